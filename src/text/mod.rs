@@ -1,0 +1,42 @@
+//! Text in and out, as people type, save and read it. Knows nothing of chips or models.
+
+pub mod encoding;
+pub mod figure;
+pub mod number;
+pub mod records;
+
+/// A value as a message repeats it: in quotes, on one line, and cut short if long.
+pub fn quoted(value: &str) -> String {
+    format!("“{}”", label(value, 48))
+}
+
+/// Free text made fit for a label: one line of at most `limit` characters.
+pub fn label(text: &str, limit: usize) -> String {
+    let reorders = |c: &char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut characters = text
+        .trim()
+        .chars()
+        .filter(|c| !reorders(c) && !matches!(c, '\u{fffe}' | '\u{ffff}'))
+        .map(|c| if c.is_control() { ' ' } else { c });
+    let mut line: String = characters.by_ref().take(limit).collect();
+    if characters.next().is_some() {
+        line.pop();
+        line.push('…');
+    }
+    line.trim().to_owned()
+}
+
+/// Lower-case letters and digits only, so that `Q4_K_M` and `q4-k-m` compare equal.
+pub fn squeezed(text: &str) -> String {
+    let kept = text.chars().filter(char::is_ascii_alphanumeric);
+    kept.map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: &[String], conjunction: &str) -> String {
+    match items.split_last() {
+        None => String::new(),
+        Some((last, [])) => last.clone(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+    }
+}
