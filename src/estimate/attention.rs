@@ -1,0 +1,74 @@
+//! The cost of looking back over the context, in closed form so that length costs nothing.
+
+use super::constants::Constant::*;
+use super::deployment::Deployment;
+use super::pass::Work;
+use crate::catalog::{Attention, Runtime};
+use crate::units::{Bytes, Flops, Seconds};
+
+/// The mean number of cache entries that tokens at positions `from` to `to` attend to.
+fn mean_entries(group: &Attention, sparse: bool, from: f64, to: f64) -> f64 {
+    let per_token = group.entries_per_token();
+    let limits = [group.window, if sparse { group.top / per_token } else { 0.0 }];
+    let reach = limits.into_iter().filter(|&limit| limit > 0.0).fold(to, f64::min).max(0.0);
+    let bend = reach.max(from);
+    let growing = (bend - from) * (from + bend) / 2.0;
+    (growing + (to - bend) * reach) / (to - from) * per_token
+}
+
+impl Deployment<'_> {
+    /// Attention and recurrence for the prompt tokens at positions `from` to `to`.
+    pub fn prefill_attention(&self, from: f64, to: f64) -> Seconds {
+        let runtime = self.engine.runtime();
+        let operations = |group: &Attention| {
+            // llama.cpp attends in the latent space; the others expand it first, which is less work.
+            let expands = group.expanded > 0.0 && runtime != Runtime::Ggml;
+            let size = if expands { group.expanded } else { group.key + group.value };
+            // Desktop engines mask the entries that sparse attention drops, but still score them.
+            let entries = mean_entries(group, runtime == Runtime::Server, from, to);
+            2.0 * group.layers * group.heads * size * entries
+        };
+        let per_token = Flops(self.shape.attention.iter().map(operations).sum());
+        let efficiency = self.constants[PrefillAttentionEfficiency];
+        let attending = per_token / (self.chip.compute * (efficiency * self.linking.width));
+        (attending + self.recurrence() + self.stored_scores(from, to)) * (to - from)
+    }
+
+    /// Without flash attention, every score makes trips to memory.
+    fn stored_scores(&self, from: f64, to: f64) -> Seconds {
+        if !self.old_build || self.engine.runtime() != Runtime::Ggml {
+            return Seconds(0.0);
+        }
+        let scores = |it: &Attention| it.layers * it.heads * mean_entries(it, false, from, to);
+        let scores: f64 = self.shape.attention.iter().map(scores).sum();
+        Bytes(scores * self.constants[ScoreBytes]) / self.bandwidth()
+    }
+
+    /// One step's attention for `users` who each try `tokens` tokens, averaged over positions
+    /// `from` to `to`.
+    pub fn decode_attention(&self, from: f64, to: f64, users: f64, tokens: f64) -> Work {
+        let bandwidth = self.chip.bandwidth * self.constants[CacheEfficiency];
+        // Only the server engines put a single token's attention on the matrix units.
+        let peak = match self.engine.runtime() {
+            Runtime::Server => self.chip.compute * self.linking.width,
+            Runtime::Ggml | Runtime::Mlx => self.vector_compute(),
+        };
+        let compute = peak * self.constants[DecodeAttentionEfficiency];
+        let attend = |group: &Attention| {
+            let entries = users * group.layers * mean_entries(group, true, from, to);
+            let bytes = entries * group.entry_elements() * self.kv.bytes_per_element();
+            let operations = 2.0 * entries * tokens * group.heads * (group.key + group.value);
+            let reading = Bytes(bytes / self.linking.cache_ways(group)) / bandwidth;
+            self.blend(reading, Flops(operations) / compute)
+        };
+        // A recurrent state is read and written back.
+        let state = self.shape.recurrent.state_bytes() * (2.0 * users / self.linking.width);
+        let recurring = self.blend(state / bandwidth, self.recurrence() * (users * tokens));
+        self.shape.attention.iter().map(attend).fold(recurring, Work::plus)
+    }
+
+    fn recurrence(&self) -> Seconds {
+        let layers = self.shape.recurrent;
+        Flops(layers.layers * layers.state * self.constants[RecurrentWork]) / self.vector_compute()
+    }
+}

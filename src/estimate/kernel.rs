@@ -1,0 +1,68 @@
+//! Which of a chip's math units a format gets under an engine.
+
+use super::Workload;
+use crate::catalog::{Chip, Engine, FormatKind, Packing, Platform, Runtime};
+use crate::units::Compute;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Math {
+    /// Weights are widened to 16 bits, if they are not already.
+    Half,
+    Int8,
+    Fp8,
+    Fp4,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    /// The math of the quantized weights.
+    pub math: Math,
+    /// One chip's peak for that math.
+    pub peak: Compute,
+    /// One chip's peak for weights that are kept at 16 bits.
+    pub half_peak: Compute,
+    pub packing: Packing,
+    /// The FP4 peak, where llama.cpp multiplies MXFP4 experts without unpacking them.
+    expert_fp4: Option<Compute>,
+}
+
+impl Kernel {
+    pub fn choose(workload: &Workload, engine: Engine, chip: &Chip) -> Self {
+        let format = workload.format;
+        let shape = &workload.model.shape;
+        // Native experts stay in MXFP4 whatever the rest is.
+        let native = shape.native_expert_bits > 0.0 && format.layer_bits > 8.5;
+        let quantized = format.packing != Packing::None || native;
+        let packing = if native { Packing::Simple } else { format.packing };
+        // NVIDIA's INT8 and FP8 rates are the same, so one stands in where the other is not listed.
+        let ggml_on_cuda =
+            engine.runtime() == Runtime::Ggml && chip.family.platform == Platform::Cuda;
+        let int8 = chip.int8.or(chip.fp8).filter(|_| ggml_on_cuda);
+        // llama.cpp sums in 16 bits, which on a GeForce is twice the listed rate.
+        let half_peak = int8.map_or(chip.compute, |int8| Compute(chip.compute.0.max(int8.0 / 2.0)));
+        let fp8 = chip.fp8.map(|peak| (Math::Fp8, peak));
+        let narrow = match (engine.runtime(), format.id.as_str()) {
+            _ if !quantized => None,
+            (Runtime::Ggml, _) => int8.map(|peak| (Math::Int8, peak)),
+            (Runtime::Mlx, _) => None,
+            // MXFP4 weights meet FP8 activations, on chips that can read them as they are.
+            _ if native || format.kind == FormatKind::Mxfp4 => chip.fp4.and(fp8),
+            (_, "8" | "fp8") => fp8,
+            (_, "4" | "nvfp4") => chip.fp4.map(|peak| (Math::Fp4, peak)),
+            _ => None,
+        };
+        let (math, peak) = narrow.unwrap_or((Math::Half, half_peak));
+        let mxfp4 = shape.native_expert_bits > 0.0 || format.kind == FormatKind::Mxfp4;
+        let expert_fp4 = chip.fp4.filter(|_| ggml_on_cuda && mxfp4);
+        Self { math, peak, half_peak, packing, expert_fp4 }
+    }
+
+    pub fn for_experts(self) -> Self {
+        self.expert_fp4.map_or(self, |peak| Self { math: Math::Fp4, peak, ..self })
+    }
+
+    /// The same kernel with its narrow math switched off.
+    pub fn weight_only(self) -> Self {
+        Self { math: Math::Half, peak: self.half_peak, expert_fp4: None, ..self }
+    }
+}

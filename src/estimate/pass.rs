@@ -1,0 +1,179 @@
+//! One pass of some tokens through the weights: what prefill and decode are both made of.
+
+use super::constants::Constant::*;
+use super::deployment::Deployment;
+use super::kernel::{Kernel, Math};
+use crate::catalog::{Packing, Runtime};
+use crate::units::{Bytes, Compute, Flops, Seconds};
+
+/// Weights this wide are not quantized.
+const HALF_BITS: f64 = 15.0;
+/// Up to about this many tokens, engines use vector kernels, which need no padding.
+const VECTOR_TOKENS: f64 = 8.0;
+/// The height of a large matrix kernel's tile.
+const TAIL_TOKENS: f64 = 128.0;
+/// Times that each block reads or writes the hidden vector outside its matrices.
+const HIDDEN_TRIPS: f64 = 4.0;
+
+/// Work that needs the memory bus and the math units at the same time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub reading: Seconds,
+    pub math: Seconds,
+    /// The two blended: a little more than the longer.
+    pub time: Seconds,
+}
+
+impl Work {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            reading: self.reading + other.reading,
+            math: self.math + other.math,
+            time: self.time + other.time,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    pub weights: Work,
+    /// Moving intermediate results between kernels.
+    pub activations: Seconds,
+    /// Launching each layer's kernels.
+    pub fixed: Seconds,
+    /// Exchanges between linked chips.
+    pub link: Seconds,
+}
+
+impl Pass {
+    pub fn time(&self) -> Seconds {
+        self.weights.time + self.activations + self.fixed + self.link
+    }
+}
+
+/// From 0 at one row toward 1 once matrix kernels have taken over from vector kernels.
+fn past_vector(rows: f64) -> f64 {
+    let beyond_one = (rows - 1.0).max(0.0);
+    beyond_one / (beyond_one + VECTOR_TOKENS)
+}
+
+impl Deployment<'_> {
+    pub fn blend(&self, reading: Seconds, math: Seconds) -> Work {
+        let power = self.constants[Overlap];
+        let (long, short) = (reading.max(math), reading.min(math));
+        let ratio = if long.0 > 0.0 { short / long } else { 0.0 };
+        Work { reading, math, time: long * (1.0 + ratio.powf(power)).powf(1.0 / power) }
+    }
+
+    /// The share of the experts that `tokens` tokens read between them.
+    pub fn experts_read(&self, tokens: f64) -> f64 {
+        let share = self.shape.experts.active_share();
+        let distinct = 1.0 - (1.0 - share).powf(tokens.powf(self.constants[RoutingSkew]));
+        if self.engine.runtime() == Runtime::Server {
+            return distinct;
+        }
+        // Vector kernels fetch each token's experts on their own, shared or not.
+        let unshared = (tokens.powi(-4) + self.constants[UnsharedTokens].powi(-4)).powf(-0.25);
+        distinct.max(share * unshared).min(1.0)
+    }
+
+    /// `tokens` go through the layers, and `outputs` of them through the output table.
+    pub fn pass(&self, tokens: f64, outputs: f64) -> Pass {
+        let experts_read = self.experts_read(tokens);
+        let on_chip = self.bytes.zip(self.spilled, |all, spilled| all - spilled);
+        let bandwidth = self.bandwidth() * self.constants[BandwidthEfficiency];
+        let reading = Bytes(on_chip.streamed(experts_read)) / bandwidth;
+        let math = self.matrix_math(tokens, outputs, experts_read);
+        let waiting = self.spill_time(tokens, experts_read);
+        Pass {
+            weights: self.blend(reading, math).plus(Work {
+                reading: waiting,
+                math: Seconds(0.0),
+                time: waiting,
+            }),
+            activations: self.activations(tokens),
+            fixed: self.launches() + self.tails(tokens),
+            link: self.exchanges(tokens),
+        }
+    }
+
+    fn matrix_math(&self, tokens: f64, outputs: f64, experts_read: f64) -> Seconds {
+        let padded = |rows: f64| rows + self.constants[TileTokens] * past_vector(rows);
+        let product = |kernel: Kernel, weights: f64, bits: f64, rows: f64| {
+            let operations = Flops(2.0 * weights * padded(rows));
+            if bits >= HALF_BITS {
+                return operations / self.achieved(kernel.half_peak);
+            }
+            operations / self.quantized_rate(kernel)
+                + self.unpacking(kernel, weights, rows, operations)
+        };
+        let (weights, bits) = (self.parameters, self.bits);
+        let per_expert = tokens * self.shape.experts.active_share() / experts_read;
+        product(self.kernel, weights.mixers, bits.mixers, tokens)
+            + product(self.kernel, weights.dense, bits.dense, tokens)
+            + product(self.kernel, weights.output, bits.output, outputs)
+            + product(
+                self.kernel.for_experts(),
+                weights.experts * experts_read,
+                bits.experts,
+                per_expert,
+            ) / self.constants[ExpertMath]
+    }
+
+    fn achieved(&self, peak: Compute) -> Compute {
+        peak * (self.constants[ComputeEfficiency] * self.linking.width)
+    }
+
+    fn quantized_rate(&self, kernel: Kernel) -> Compute {
+        let kept = match kernel.math {
+            Math::Half => self.constants[WeightOnlyMath],
+            Math::Int8 | Math::Fp8 => self.constants[NarrowMath],
+            Math::Fp4 => self.constants[NarrowMath].powi(2),
+        };
+        self.achieved(kernel.peak) * kept
+    }
+
+    /// What quantized weights cost on the vector units. Desktop engines unpack them again for each
+    /// of the first few rows, and INT8 products have to be scaled block by block.
+    fn unpacking(&self, kernel: Kernel, weights: f64, rows: f64, products: Flops) -> Seconds {
+        let packing = match (kernel.math, kernel.packing) {
+            (Math::Fp8 | Math::Fp4, _) => return Seconds(0.0),
+            (_, Packing::Nested) => self.constants[NestedUnpackWork],
+            _ => 1.0,
+        };
+        let again = match self.engine.runtime() {
+            Runtime::Server => 0.0,
+            Runtime::Ggml | Runtime::Mlx => self.constants[RepeatedUnpacking] * past_vector(rows),
+        };
+        let scaled = if kernel.math == Math::Int8 { self.constants[ScalingWork] } else { 0.0 };
+        let unpacked = weights * self.constants[UnpackWork] * packing * (1.0 + again);
+        Flops(unpacked + products.0 * scaled * packing.sqrt()) / self.vector_compute()
+    }
+
+    /// A matrix of `w` weights gives about `w ÷ hidden` numbers a token, which a tensor split
+    /// shares out. The hidden vector, and its copy for each expert, is on every chip.
+    fn activations(&self, tokens: f64) -> Seconds {
+        let (shape, experts) = (self.shape, self.shape.experts);
+        let in_layers = self.parameters.streamed(experts.active_share()) - self.parameters.output;
+        let shared_out = in_layers / shape.hidden / self.linking.width;
+        let copies = shape.blocks * HIDDEN_TRIPS + experts.layers * experts.active;
+        let numbers = tokens * (shared_out + copies * shape.hidden);
+        Bytes(numbers * self.constants[ActivationBytes]) / self.chip.bandwidth
+    }
+
+    /// Small batches are split finely enough to have no tail.
+    fn tails(&self, tokens: f64) -> Seconds {
+        let large = 1.0 / (1.0 + (TAIL_TOKENS / tokens).powi(2));
+        Seconds::from_micros(self.shape.blocks * self.constants[TailCost] * large)
+    }
+
+    fn launches(&self) -> Seconds {
+        let shape = self.shape;
+        let latent: f64 = shape.attention.iter().filter(|it| it.latent).map(|it| it.layers).sum();
+        let layers = shape.blocks
+            + shape.experts.layers * self.constants[ExpertLayerCost]
+            + shape.recurrent.layers * self.constants[RecurrentLayerCost]
+            + latent * self.constants[LatentLayerCost];
+        Seconds::from_micros(layers * self.constants[LayerCost])
+    }
+}

@@ -1,0 +1,101 @@
+//! A whole request, alone or among other users' on a server in a steady state.
+
+use super::constants::Constant::{QueueShare, RequestOverhead};
+use super::deployment::Deployment;
+use super::{Limit, Prefill, Request, Step};
+use crate::units::Seconds;
+
+/// One request's time, and the working behind it.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub request: Request,
+    pub prefill: Prefill,
+    pub step: Step,
+    /// Reading this request's own prompt.
+    pub reading: Seconds,
+    /// The decode steps alone, for each token.
+    pub per_token: Seconds,
+    /// The fixed overhead, and on a server the step that the prompt has to join.
+    pub overhead: Seconds,
+    /// Other users' prefill ahead of this prompt.
+    pub queueing: Seconds,
+    /// Other users' prefill during this answer.
+    pub stalls: Seconds,
+}
+
+impl Timing {
+    pub fn first_token(&self) -> Seconds {
+        self.overhead + self.queueing + self.reading
+    }
+
+    /// From the first token to the last.
+    pub fn writing(&self) -> Seconds {
+        self.per_token * f64::from(self.request.answer) + self.stalls
+    }
+
+    pub fn total(&self) -> Seconds {
+        self.first_token() + self.writing()
+    }
+
+    pub fn reading_limit(&self) -> Limit {
+        self.prefill.limit
+    }
+
+    /// Other users' prompts are compute, so long stalls make that the limit.
+    pub fn writing_limit(&self) -> Limit {
+        if self.stalls * 2.0 > self.writing() { self.prefill.limit } else { self.step.limit() }
+    }
+
+    pub fn prefill_rate(&self) -> f64 {
+        self.request.fresh() / self.reading.0
+    }
+
+    /// One user's tokens a second, from the steps alone.
+    pub fn decode_rate(&self) -> f64 {
+        1.0 / self.per_token.0
+    }
+
+    /// One user's tokens a second as they arrive, stalls included.
+    pub fn writing_rate(&self) -> f64 {
+        f64::from(self.request.answer) / self.writing().0
+    }
+
+    /// All users' decode, from the steps alone.
+    pub fn total_rate(&self) -> f64 {
+        self.decode_rate() * f64::from(self.request.users)
+    }
+
+    /// All users' output over wall time.
+    pub fn served_rate(&self) -> f64 {
+        f64::from(self.request.users) * f64::from(self.request.answer) / self.total().0
+    }
+}
+
+impl Deployment<'_> {
+    /// The physics alone, before measured runs set the level. While one request lasts, each other
+    /// user has one prompt read.
+    pub fn timing(&self, request: Request) -> Timing {
+        let (prefill, step) = (self.prefill(request, 1.0), self.step(request));
+        let users = f64::from(request.users);
+        let mut overhead = Seconds::from_millis(self.constants[RequestOverhead]);
+        let mut others = Seconds(0.0);
+        if request.users > 1 {
+            // A prompt rides on a decode step, which has already paid to stream the weights.
+            let riding = prefill.time() - step.weights.reading - step.overhead;
+            let batched = self.prefill(request, users).time() / users;
+            others = riding.max(batched) * (users - 1.0);
+            overhead = overhead + step.per_token();
+        }
+        let queueing = others * self.constants[QueueShare];
+        Timing {
+            request,
+            prefill,
+            step,
+            reading: prefill.time(),
+            per_token: step.per_token(),
+            overhead,
+            queueing,
+            stalls: others - queueing,
+        }
+    }
+}

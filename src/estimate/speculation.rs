@@ -1,0 +1,88 @@
+//! Modifier: speculative decoding.
+
+use super::Request;
+use super::deployment::Deployment;
+use crate::units::{Bytes, Seconds};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drafter {
+    /// A small model of its own.
+    Model,
+    /// One extra block that shares the model's output table.
+    Head,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speculation {
+    /// Draft tokens a pass; zero is off.
+    pub draft: u32,
+    /// The chance that each is accepted.
+    pub accept: f64,
+    pub drafter: Drafter,
+    /// A draft model's size, in percent of the active size.
+    pub percent: f64,
+}
+
+impl Speculation {
+    pub const OFF: Self = Self { draft: 0, accept: 0.7, drafter: Drafter::Model, percent: 5.0 };
+
+    pub fn is_on(self) -> bool {
+        self.draft > 0
+    }
+
+    /// `(1 − a^(k+1)) ÷ (1 − a)`, as a sum so that `a` may be 1.
+    pub fn tokens_per_pass(self) -> f64 {
+        (0..=self.draft).map(|kept| self.accept.powi(kept as i32)).sum()
+    }
+}
+
+impl Deployment<'_> {
+    /// The drafter's share of the model's streamed weights, and of its layers.
+    fn drafter_shares(&self) -> (f64, f64) {
+        match self.speculation.drafter {
+            _ if !self.speculation.is_on() => (0.0, 0.0),
+            Drafter::Model => {
+                // Depth grows with the cube root of size.
+                let size = self.speculation.percent / 100.0;
+                (size, size.cbrt())
+            }
+            Drafter::Head => {
+                let block = self.shape.blocks.recip();
+                let output = self.bytes.output / self.streamed_bytes().0;
+                (block + output, block)
+            }
+        }
+    }
+
+    /// The time to write one pass's drafts.
+    pub fn drafting(&self, request: Request, users: f64) -> Seconds {
+        if !self.speculation.is_on() {
+            return Seconds(0.0);
+        }
+        let (size, depth) = self.drafter_shares();
+        let pass = Self { spilled: Default::default(), ..*self }.pass(users, users);
+        let attention = self.decode_attention(request.prompt.into(), request.context(), users, 1.0);
+        let one = (pass.weights.time + attention.time) * size + pass.fixed * depth;
+        one * f64::from(self.speculation.draft)
+    }
+
+    /// The drafter has to read the prompt too.
+    pub fn draft_prefill_factor(&self) -> f64 {
+        1.0 + self.drafter_cache_share()
+    }
+
+    pub fn drafter_cache_share(&self) -> f64 {
+        let (size, depth) = self.drafter_shares();
+        size.min(depth)
+    }
+
+    pub fn drafter_weights(&self) -> Bytes {
+        let (size, depth) = self.drafter_shares();
+        match self.speculation.drafter {
+            Drafter::Model => self.streamed_bytes() * size,
+            Drafter::Head => {
+                Bytes(self.bytes.mixers + self.bytes.dense + self.bytes.experts) * depth
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! What is asked of the chips.
+
+use super::{Offload, Speculation};
+use crate::catalog::{Engine, Format, KnownFile, KvFormat, Model, Parts, Runtime, Split};
+use crate::units::Bytes;
+use std::sync::Arc;
+
+/// The model and how it is run: all that stays the same from one request to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workload {
+    pub model: Arc<Model>,
+    pub format: &'static Format,
+    /// The very file of a measured run.
+    pub file: Option<KnownFile>,
+    pub kv: KvFormat,
+    /// `None` leaves the choice to the chip.
+    pub engine: Option<Engine>,
+    /// `None` leaves the choice to the engine.
+    pub split: Option<Split>,
+    pub speculation: Speculation,
+    pub offload: Offload,
+}
+
+impl Workload {
+    pub fn plain(model: Arc<Model>, format: &'static Format) -> Self {
+        Self {
+            model,
+            format,
+            file: None,
+            kv: KvFormat::F16,
+            engine: None,
+            split: None,
+            speculation: Speculation::OFF,
+            offload: Offload::OFF,
+        }
+    }
+
+    pub fn bits(&self, runtime: Runtime) -> Parts {
+        self.file.map_or_else(|| self.model.shape.bits(self.format, runtime), |file| file.bits)
+    }
+
+    /// The size of the weights, whatever the chip. Only MXFP4 differs by engine.
+    pub fn weights(&self) -> Bytes {
+        self.model.shape.size(self.bits(self.engine.map_or(Runtime::Ggml, Engine::runtime)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Request {
+    pub prompt: u32,
+    pub answer: u32,
+    /// Prompt tokens that are already in the KV cache.
+    pub cached: u32,
+    pub users: u32,
+}
+
+impl Request {
+    pub const fn single(prompt: u32, answer: u32) -> Self {
+        Self { prompt, answer, cached: 0, users: 1 }
+    }
+
+    /// The prompt tokens that have to be read: always at least one.
+    pub fn fresh(self) -> f64 {
+        self.prompt.saturating_sub(self.cached).max(1).into()
+    }
+
+    /// The tokens in one user's cache when the answer ends.
+    pub fn context(self) -> f64 {
+        f64::from(self.prompt) + f64::from(self.answer)
+    }
+}

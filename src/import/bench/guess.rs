@@ -1,0 +1,131 @@
+//! From llama-bench's words to the catalog's chip, model and format, for the user to confirm.
+
+use super::{Bench, Test};
+use crate::catalog::{Chip, Engine, Format, FormatKind, Model, Phase, Run, Setup, Split};
+use crate::import::by_hand;
+use crate::text::{figure, label, number, records, squeezed};
+use std::sync::Arc;
+
+/// Names that drivers give to chips which are sold under another.
+const ALIASES: [(&str, &str); 5] = [
+    ("8060s", "ryzen-ai-max-395"),
+    ("gfx1151", "ryzen-ai-max-395"),
+    ("gb10", "dgx-spark"),
+    ("h10080gbhbm3", "h100-sxm"),
+    ("a10080gbpcie", "a100-pcie"),
+];
+
+/// llama.cpp's names for a format's size, and their letters in its id.
+const SIZE_WORDS: [(&str, &str); 3] = [("medium", "m"), ("small", "s"), ("large", "l")];
+
+/// How far a model's parameter count may be from the one that llama-bench printed. Its count
+/// includes prediction layers, which the catalog leaves out.
+const SAME_SIZE: f64 = 0.04;
+
+impl Bench {
+    /// The chip that the output names. Of an Apple chip's core counts, the largest is offered.
+    pub fn chip(&self) -> Option<Arc<Chip>> {
+        let device = squeezed(&self.device);
+        if let Some((_, id)) = ALIASES.iter().find(|(name, _)| device.contains(name)) {
+            return Chip::find(id, &[]);
+        }
+        let matched_length = |chip: &Chip| {
+            let name = chip.id.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'c');
+            let name = squeezed(if chip.vendor == "Apple" { name } else { &chip.id });
+            let name = if chip.vendor == "Apple" { format!("apple{name}") } else { name };
+            let (_, rest) = device.split_once(name.trim_start_matches("radeon"))?;
+            let is_variant = ["ti", "super", "laptop", "0"].iter().any(|it| rest.starts_with(it));
+            (!is_variant).then_some(name.len())
+        };
+        let named = Chip::all().iter().filter_map(|chip| Some((matched_length(chip)?, chip)));
+        named.max_by_key(|(length, _)| *length).map(|(_, chip)| chip.clone())
+    }
+
+    /// The known model of the printed size, or else a typical one of that size.
+    pub fn model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
+        let test = self.tests.first()?;
+        let total = test.parameters?;
+        let words = test.model.to_ascii_lowercase();
+        let routed = ["moe", ".a", "x7b", "x22b"].iter().any(|mark| words.contains(mark));
+        let distance = |model: &Model| (model.shape.total_parameters() / total - 1.0).abs();
+        let alike = |model: &&Arc<Model>| {
+            distance(model) < 0.002
+                || (distance(model) < SAME_SIZE && routed && model.shape.has_experts())
+        };
+        let known = Model::all().iter().chain(own).filter(alike);
+        let nearest = known.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned();
+        nearest.or_else(|| {
+            let label = words.split_once(".a").and_then(|(_, rest)| rest.split(' ').next());
+            let active = label.and_then(number::parameters).filter(|&active| active < total);
+            let name = test.model.split(' ').take(2).collect::<Vec<_>>().join(" ");
+            let active = if routed { active? } else { total };
+            let typical = by_hand::of_size(&format!("{name} (typical shape)"), total, active, None);
+            Some(Arc::new(typical.ok()?.model))
+        })
+    }
+
+    /// The format in the file's name or the description, or else the nearest by size.
+    pub fn format(&self) -> &'static Format {
+        let Some(test) = self.tests.first() else { return Format::four_bit() };
+        let mut described = squeezed(&test.model);
+        for (word, letter) in SIZE_WORDS {
+            described = described.replace(word, letter);
+        }
+        let file = squeezed(self.file_name.rsplit(['/', '\\']).next().unwrap_or(""));
+        let named_in = |text: &str| {
+            let stored = |format: &&Format| {
+                matches!(format.kind, FormatKind::Gguf | FormatKind::Float | FormatKind::Mxfp4)
+            };
+            let formats = Format::all().iter().filter(stored);
+            formats.filter(|it| text.contains(&squeezed(&it.id))).max_by_key(|it| it.id.len())
+        };
+        let bits = test.size.zip(test.parameters).map_or(4.5, |(size, count)| size.0 * 8.0 / count);
+        let mix = named_in(&file).filter(|format| format.id.starts_with("ud-"));
+        mix.or(named_in(&described)).unwrap_or(Format::nearest(FormatKind::Gguf, bits))
+    }
+
+    /// The tests as rows of the measurements file, on the chip and model that the user confirmed.
+    pub fn rows(&self, setup: &Setup, model: &Model) -> Result<Vec<String>, String> {
+        let total = model.shape.total_parameters();
+        let mut printed = self.tests.iter().filter_map(|test| test.parameters);
+        if let Some(count) = printed.find(|count| (count / total - 1.0).abs() > 0.1) {
+            let (printed, chosen) = (figure::parameters(count), figure::parameters(total));
+            return Err(format!(
+                "The runs are of a {printed} model, but {} has {chosen}.",
+                model.name
+            ));
+        }
+        let row = |test: &Test| {
+            let tokens = |phase| if test.phase == phase { test.tokens } else { 0 }.to_string();
+            let cell = |column| match column {
+                "source" => "yours".into(),
+                "chip" => setup.chip.id.clone(),
+                "chips" => setup.count.to_string(),
+                "split" if setup.count > 1 => Split::Layer.id().into(),
+                "model" => model.id.clone(),
+                "model_as_run" => test.model.clone(),
+                "quant" => self.format().id.clone(),
+                "weights_gb" => {
+                    test.size.iter().map(|it| figure::rounded(it.gb(), 4).to_string()).collect()
+                }
+                "kv" => test.kv.id().into(),
+                "engine" => Engine::LlamaCpp.id().into(),
+                "engine_version" if !self.build.is_empty() => {
+                    format!("b{}", label(&self.build, 12))
+                }
+                "date" => self.date.clone(),
+                "phase" => test.phase.id().into(),
+                "metric" => "direct".into(),
+                "prompt" => tokens(Phase::Prefill),
+                "answer" => tokens(Phase::Decode),
+                "depth" => test.depth.to_string(),
+                "users" => "1".into(),
+                "tokens_per_s" => figure::rounded(test.tokens_per_s, 7).to_string(),
+                "backend" => test.backend.clone(),
+                _ => String::new(),
+            };
+            records::line(&Run::COLUMNS.split(',').map(cell).collect::<Vec<_>>())
+        };
+        Ok(self.tests.iter().map(row).collect())
+    }
+}

@@ -1,0 +1,120 @@
+//! A model or chip from a few typed figures.
+
+use super::{Imported, NAME_LIMIT};
+use crate::catalog::{Attention, Chip, Dense, Experts, Family, Platform, Shape};
+use crate::text::{figure, label, number, quoted};
+use crate::units::{Bandwidth, Bytes, Compute};
+
+/// The typical attention that fills in for what was not typed: Llama 3's.
+const HEAD_SIZE: f64 = 128.0;
+const KV_HEADS: f64 = 8.0;
+/// Typical routing, as in Qwen3 and DeepSeek V3: eight experts a token, and about half of the
+/// active weights outside the experts.
+const ACTIVE_EXPERTS: f64 = 8.0;
+const ALWAYS_READ: f64 = 0.5;
+
+/// `active` and `kv` (KiB a token at 16 bits) may be blank.
+pub fn model(name: &str, total: &str, active: &str, kv: &str) -> Result<Imported, String> {
+    let hint = "a size such as 70B, from 10M to 100T";
+    let total = field("Total parameters", total, number::parameters, 1e7, 1e14, hint)?;
+    let active = match active.trim() {
+        "" => total,
+        text => field("Active parameters", text, number::parameters, 1e7, 1e14, hint)?,
+    };
+    if active > total {
+        return Err("Active parameters cannot be more than total parameters.".into());
+    }
+    let kibibytes = |text: &str| number::measure(text, &["kib", "kb", "k"]);
+    let kv = match kv.trim() {
+        "" => None,
+        text => Some(field("KV cache", text, kibibytes, 1.0, 16_384.0, "1 to 16,384 KiB a token")?),
+    };
+    of_size(name, total, active, kv.map(|kib| Bytes(kib * 1024.0)))
+}
+
+/// A model of typical proportions for its size.
+pub(super) fn of_size(
+    name: &str,
+    total: f64,
+    active: f64,
+    cache_per_token: Option<Bytes>,
+) -> Result<Imported, String> {
+    // Depth grows with the cube root of size: 32 layers at 8B, about 66 at 70B.
+    let size = (total * active).sqrt();
+    let blocks = (32.0 * (size / 8e9).cbrt()).round().clamp(4.0, 128.0);
+    let heads = ((active / blocks / 14.0).sqrt() / HEAD_SIZE).round().max(KV_HEADS);
+    let key = cache_per_token.map_or(HEAD_SIZE, |bytes| bytes.0 / (4.0 * blocks * KV_HEADS));
+    let kv_heads = (KV_HEADS * key / HEAD_SIZE).round().max(1.0);
+    let key = figure::rounded(key * KV_HEADS / kv_heads, 7);
+    let routed = active < total * 0.99;
+    let always = if routed { active * ALWAYS_READ } else { total };
+    let attention = Attention {
+        layers: blocks,
+        weights: (always / blocks / 4.0).round(),
+        heads,
+        kv_heads,
+        key,
+        value: key,
+        ..Attention::default()
+    };
+    let mut shape = Shape { blocks, hidden: heads * HEAD_SIZE, ..Shape::default() };
+    let rest = (always / blocks - attention.weights).round();
+    shape.attention.push(attention);
+    if routed {
+        let count = figure::rounded(ACTIVE_EXPERTS * (total - always) / (active - always), 7);
+        let weights = ((total - always) / blocks / count).round();
+        shape.experts =
+            Experts { layers: blocks, count, active: ACTIVE_EXPERTS, weights, shared: rest };
+    } else {
+        shape.dense = Dense { layers: blocks, weights: rest };
+    }
+    let mut assumed = vec![format!("{blocks} layers of full attention, typical for this size")];
+    if cache_per_token.is_none() {
+        assumed.push("a KV cache of 8 heads of 128 in each layer".into());
+    }
+    if routed {
+        assumed.push("half of the active weights are in experts, 8 to a token".into());
+    }
+    Ok(Imported { assumed, ..Imported::new(name, &shape)? })
+}
+
+pub fn chip(
+    name: &str,
+    memory: &str,
+    bandwidth: &str,
+    compute: &str,
+    family: &str,
+) -> Result<Chip, String> {
+    let name = label(name, NAME_LIMIT);
+    if name.is_empty() {
+        return Err("The chip needs a name.".into());
+    }
+    let gib = |text: &str| number::measure(text, &["gib", "gb"]);
+    let gb_per_s = |text: &str| {
+        let tb_per_s = || Some(number::measure(text, &["tb/s"])? * 1000.0);
+        number::measure(text, &["gb/s"]).or_else(tb_per_s)
+    };
+    let tflops = |text: &str| number::measure(text, &["tflops"]);
+    let memory = field("Memory", memory, gib, 2.0, 65_536.0, "2 to 65,536 GB")?;
+    let bandwidth = field("Bandwidth", bandwidth, gb_per_s, 5.0, 1e6, "5 to 1,000,000 GB/s")?;
+    let compute = field("Compute", compute, tflops, 0.05, 1e5, "0.05 to 100,000 TFLOPS")?;
+    let known = Family::find(family).filter(|family| family.platform != Platform::Sram);
+    let family = known.ok_or(format!("There is no chip family {}.", quoted(family)))?;
+    let (bandwidth, compute) = (Bandwidth::from_gb_per_s(bandwidth), Compute::from_tflops(compute));
+    Ok(Chip::own(&name, family, memory, bandwidth, compute))
+}
+
+fn field(
+    name: &str,
+    text: &str,
+    parse: fn(&str) -> Option<f64>,
+    least: f64,
+    most: f64,
+    expected: &str,
+) -> Result<f64, String> {
+    let value = parse(text).filter(|value| (least..=most).contains(value));
+    let typed = if text.trim().is_empty() { "empty".into() } else { quoted(text) };
+    value
+        .map(|value| figure::rounded(value, 12))
+        .ok_or(format!("{name} is {typed}; it must be {expected}."))
+}

@@ -1,0 +1,123 @@
+//! Attention layers: per-head caches, latent caches, and the indexers of sparse attention.
+
+use super::fields::Fields;
+use super::layers::{Mixer, WINDOW};
+use crate::catalog::{Attention, Shape};
+
+const HEADS: &str = "num_attention_heads n_head n_heads num_heads";
+const KV_HEADS: &str =
+    "num_key_value_heads num_kv_heads n_head_kv kv_n_heads multi_query_group_num";
+
+pub fn add(fields: &Fields, shape: &mut Shape, mixer: Mixer, index: usize, borrows: bool) {
+    if !matches!(mixer, Mixer::Full | Mixer::Window) {
+        return;
+    }
+    let window = match mixer {
+        Mixer::Window => fields.size(WINDOW).unwrap_or_else(|| fields.need("attention_chunk_size")),
+        _ => 0.0,
+    };
+    let base = Attention { heads: fields.need(HEADS), window, ..Attention::default() };
+    let hidden = shape.hidden;
+    let layers = if fields.has("compress_ratios") {
+        compressed(fields, hidden, base, index)
+    } else if fields.size("kv_lora_rank").is_some() {
+        latent(fields, hidden, base, index)
+    } else {
+        vec![per_head(fields, hidden, base, borrows)]
+    };
+    layers.into_iter().for_each(|layer| shape.add_attention(layer));
+}
+
+fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> Attention {
+    let heads = base.heads;
+    let global = |key| fields.size(key).filter(|_| base.window == 0.0);
+    let key = global("global_head_dim")
+        .unwrap_or_else(|| fields.size_or("head_dim kv_channels", (hidden / heads).floor()));
+    let value = fields.size("v_head_dim").unwrap_or(key);
+    let single = fields.text("attn_type") == "multiquery_attention"
+        || (fields.is_on("multi_query") && !fields.is_on("new_decoder_architecture"));
+    let kv_heads = if single && !fields.has("n_head_kv") {
+        1.0
+    } else {
+        global("num_global_key_value_heads").unwrap_or_else(|| fields.size_or(KV_HEADS, heads))
+    };
+    if kv_heads > heads {
+        fields.refuse("num_key_value_heads is more than num_attention_heads".into());
+    }
+    let gate = if fields.is_on("attn_output_gate") { value } else { 0.0 };
+    // Gemma 4's global layers have no value matrix, but engines still cache a value.
+    let own_value =
+        if base.window == 0.0 && fields.is_on("attention_k_eq_v") { 0.0 } else { value };
+    let weights = hidden * (heads * (key + gate + value) + kv_heads * (key + own_value));
+    Attention { weights, kv_heads, key, value, borrowed: f64::from(borrows), ..base }
+}
+
+/// Multi-head latent attention, as in DeepSeek V3.
+fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<Attention> {
+    let heads = base.heads;
+    let rank = fields.need("kv_lora_rank");
+    let (plain, rotated) = (fields.need("qk_nope_head_dim"), fields.need("qk_rope_head_dim"));
+    let value = fields.need("v_head_dim");
+    let query = match fields.size("q_lora_rank") {
+        Some(query_rank) => query_rank * (hidden + heads * (plain + rotated)),
+        None => hidden * heads * (plain + rotated),
+    };
+    let outputs = if fields.is_on("mla_use_output_gate") { 2.0 } else { 1.0 };
+    let layer = Attention {
+        latent: true,
+        weights: query
+            + hidden * (rank + rotated)
+            + rank * heads * (plain + value)
+            + outputs * heads * value * hidden,
+        kv_heads: 1.0,
+        key: rank + rotated,
+        value: rank,
+        expanded: plain + rotated + value,
+        top: fields.size("index_topk").unwrap_or(0.0),
+        ..base
+    };
+    let shares_indexer = fields.list("indexer_types").get(index).is_some_and(|it| it == "shared");
+    if layer.top > 0.0 && !shares_indexer {
+        vec![layer, indexer(fields, hidden, 0.0)]
+    } else {
+        vec![layer]
+    }
+}
+
+/// DeepSeek V4: a short window on every layer, beside one entry for each 4 or 128 tokens.
+fn compressed(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<Attention> {
+    let (heads, size) = (base.heads, fields.need("head_dim"));
+    let (groups, output_rank) = (fields.need("o_groups"), fields.need("o_lora_rank"));
+    let window = Attention {
+        latent: true,
+        weights: fields.need("q_lora_rank") * (hidden + heads * size)
+            + hidden * size
+            + output_rank * (heads * size + groups * hidden),
+        kv_heads: 1.0,
+        key: size,
+        value: size,
+        window: fields.need(WINDOW),
+        ..base
+    };
+    let ratio = fields.counts("compress_ratios").get(index).copied().unwrap_or(0.0);
+    let entries = Attention { weights: 2.0 * hidden * size, window: 0.0, ratio, ..window };
+    if ratio == 0.0 {
+        vec![window]
+    } else if ratio > 4.0 {
+        vec![window, entries]
+    } else {
+        // Entries of few tokens overlap, which doubles their compressor, and are picked by index.
+        let top = fields.need("index_topk");
+        let picked = Attention { weights: 2.0 * entries.weights, top, ..entries };
+        vec![window, picked, indexer(fields, hidden, ratio)]
+    }
+}
+
+/// The small attention that scores every cached entry, to pick those that are read.
+fn indexer(fields: &Fields, hidden: f64, ratio: f64) -> Attention {
+    let (heads, key) = (fields.need("index_n_heads"), fields.need("index_head_dim"));
+    let key_matrices = if ratio > 0.0 { 4.0 } else { 1.0 };
+    let query = fields.size("q_lora_rank").unwrap_or(hidden) * heads * key;
+    let weights = query + hidden * (key_matrices * key + heads);
+    Attention { latent: true, weights, heads, kv_heads: 1.0, key, ratio, ..Attention::default() }
+}

@@ -1,0 +1,76 @@
+//! Dense and expert feed-forward layers.
+
+use super::fields::Fields;
+use super::layers::Feeds;
+use crate::catalog::{Experts, Shape};
+
+pub const EXPERTS: &str = "num_experts n_routed_experts num_local_experts moe_num_experts";
+const ACTIVE: &str =
+    "num_experts_per_tok num_experts_per_token experts_per_token top_k_experts moe_top_k moe_k";
+const WIDTH: &str = "intermediate_size n_inner ffn_hidden_size ffn_dim";
+const SHARED_WIDTH: &str = "shared_expert_intermediate_size moe_shared_expert_intermediate_size \
+    shared_intermediate_size";
+
+/// Adds one layer. Dense weights are summed until [`average`] is called.
+pub fn add(fields: &Fields, shape: &mut Shape, feeds: Feeds, borrows: bool) {
+    let matrices = if fields.flag("gated_mlp") == Some(false) { 2.0 } else { 3.0 };
+    match feeds {
+        Feeds::Dense => {
+            let doubled = if borrows && fields.is_on("use_double_wide_mlp") { 2.0 } else { 1.0 };
+            let width = dense_width(fields, shape.hidden, matrices) * doubled;
+            shape.dense.layers += 1.0;
+            shape.dense.weights += matrices * shape.hidden * width;
+        }
+        Feeds::Experts => {
+            let layers = shape.experts.layers + 1.0;
+            shape.experts = Experts { layers, ..experts(fields, shape.hidden, matrices) };
+        }
+        Feeds::None => {}
+    }
+}
+
+pub fn average(shape: &mut Shape) {
+    shape.dense.weights = (shape.dense.weights / shape.dense.layers.max(1.0)).round();
+}
+
+fn dense_width(fields: &Fields, hidden: f64, matrices: f64) -> f64 {
+    if fields.is_on("block_auto_adjust_ff_dim") {
+        let width = (fields.need("block_ff_dim intermediate_size") * 2.0 / 3.0).floor();
+        let Some(factor) = fields.ratio("block_ffn_dim_multiplier") else { return width };
+        let step = fields.size_or("block_multiple_of", 256.0);
+        return ((width * factor).floor() / step).ceil() * step;
+    }
+    if let Some(width) = fields.size("intermediate_size_mlp block_ff_dim shared_intermediate_size")
+    {
+        width
+    } else if matrices == 2.0 {
+        fields.size_or(WIDTH, (hidden * fields.ratio("expansion_ratio").unwrap_or(4.0)).round())
+    } else {
+        fields.need(WIDTH)
+    }
+}
+
+fn experts(fields: &Fields, hidden: f64, matrices: f64) -> Experts {
+    let (count, active) = (fields.need(EXPERTS), fields.need(ACTIVE));
+    if active > count {
+        fields.refuse("num_experts_per_tok is more than the number of experts".into());
+    }
+    let width = fields.size("moe_intermediate_size expert_intermediate_size");
+    let width = width.unwrap_or_else(|| fields.need(WIDTH));
+    let shared_count = "n_shared_experts num_shared_experts moe_num_shared_experts";
+    let shared_width = if fields.is_on("enable_moe_block") {
+        // Gemma 4 runs its dense layer beside the experts.
+        fields.need(WIDTH)
+    } else {
+        let counted = || fields.count(shared_count).unwrap_or(0.0) * width;
+        fields.count(SHARED_WIDTH).unwrap_or_else(counted)
+    };
+    let latent = fields.size("moe_latent_size routed_expert_hidden_size");
+    Experts {
+        layers: 1.0,
+        count,
+        active,
+        weights: matrices * latent.unwrap_or(hidden) * width,
+        shared: hidden * (count + matrices * shared_width + 2.0 * latent.unwrap_or(0.0)),
+    }
+}

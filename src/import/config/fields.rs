@@ -1,0 +1,198 @@
+//! The keys of a `config.json`, with the defaults that its family leaves unwritten.
+
+use crate::text::records::Records;
+use crate::text::{number, quoted};
+use serde_json::Value;
+use std::cell::RefCell;
+
+/// Where a multimodal config keeps its text model.
+const TEXT_SECTIONS: [&str; 3] = ["text_config", "llm_config", "language_config"];
+/// Sections whose keys read as the model's own.
+const SUBSECTIONS: [&str; 2] = ["attn_config", "ffn_config"];
+
+/// Reads keys by any of their names, given as one string with spaces between them. A bad or
+/// missing value is noted and read as 1, so that readers need not stop at each key.
+pub struct Fields<'a> {
+    text: &'a Value,
+    outer: &'a Value,
+    /// `None` where the architecture is not known.
+    defaults: Option<Vec<(String, Value)>>,
+    assumed: RefCell<Vec<String>>,
+    problem: RefCell<Option<String>>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(outer: &'a Value) -> Self {
+        let section = TEXT_SECTIONS.iter().map(|key| &outer[key]).find(|value| value.is_object());
+        let text = section.unwrap_or(outer);
+        let mut fields = Self {
+            text,
+            outer,
+            defaults: None,
+            assumed: RefCell::default(),
+            problem: RefCell::default(),
+        };
+        fields.defaults = defaults(&fields.model_type());
+        fields
+    }
+
+    pub fn model_type(&self) -> String {
+        let name = self.text("model_type").trim().to_ascii_lowercase();
+        name.trim_end_matches("_text").to_owned()
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.defaults.is_some()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        let set = self.text.as_object().into_iter().flatten().filter(|(_, value)| is_set(value));
+        set.map(|(key, _)| key.as_str())
+    }
+
+    /// The value as the file has it. A dotted name looks in a section.
+    pub fn written<'k>(&self, names: &'k str) -> Option<(&'k str, &'a Value)> {
+        let look = |name: &str| match name.split_once('.') {
+            Some((section, key)) => Some(&self.text[section][key]).filter(|value| is_set(value)),
+            None => [&self.text[name]]
+                .into_iter()
+                .chain(SUBSECTIONS.iter().map(|section| &self.text[section][name]))
+                .chain([&self.outer[name]])
+                .find(|value| is_set(value)),
+        };
+        names.split(' ').find_map(|name| Some((name, look(name)?)))
+    }
+
+    fn value<'k>(&self, names: &'k str) -> Option<(&'k str, &Value)> {
+        self.written(names).or_else(|| {
+            let name = names.split(' ').next()?;
+            let (_, value) = self.defaults.as_ref()?.iter().find(|(key, _)| key == name)?;
+            self.assume(format!("{name} is {value}, as usual for {}", self.model_type()));
+            Some((name, value))
+        })
+    }
+
+    pub fn has(&self, names: &str) -> bool {
+        self.written(names).is_some()
+    }
+
+    /// A whole number, zero included.
+    pub fn count(&self, names: &str) -> Option<f64> {
+        self.value(names).map(|(name, value)| self.whole(name, value))
+    }
+
+    /// A whole number above zero; zero means that the feature is off.
+    pub fn size(&self, names: &str) -> Option<f64> {
+        self.count(names).filter(|&count| count > 0.0)
+    }
+
+    pub fn need(&self, names: &str) -> f64 {
+        self.size(names).unwrap_or_else(|| {
+            let name = names.split(' ').next().unwrap_or(names);
+            self.refuse(format!("{name} is missing or zero"));
+            1.0
+        })
+    }
+
+    /// A size, or else `usual`, which is noted as an assumption.
+    pub fn size_or(&self, names: &str, usual: f64) -> f64 {
+        self.size(names).unwrap_or_else(|| {
+            let name = names.split(' ').next().unwrap_or(names);
+            self.assume(format!("{name} is {usual}"));
+            usual
+        })
+    }
+
+    pub fn ratio(&self, names: &str) -> Option<f64> {
+        let (name, value) = self.value(names)?;
+        let ratio = value.as_f64().or_else(|| number::decimal(value.as_str()?));
+        if ratio.is_none_or(|ratio| !(0.01..=64.0).contains(&ratio)) {
+            self.refuse_value(name, value, "a ratio");
+        }
+        ratio
+    }
+
+    pub fn flag(&self, names: &str) -> Option<bool> {
+        let (name, value) = self.value(names)?;
+        match shown(value).trim().to_ascii_lowercase().as_str() {
+            "true" | "1" | "yes" => Some(true),
+            "false" | "0" | "no" => Some(false),
+            _ => {
+                self.refuse_value(name, value, "true or false");
+                None
+            }
+        }
+    }
+
+    pub fn is_on(&self, names: &str) -> bool {
+        self.flag(names) == Some(true)
+    }
+
+    pub fn text(&self, names: &str) -> &'a str {
+        self.written(names).and_then(|(_, value)| value.as_str()).unwrap_or("")
+    }
+
+    pub fn list(&self, names: &str) -> &'a [Value] {
+        let Some((name, value)) = self.written(names) else { return &[] };
+        if !value.is_array() {
+            self.refuse_value(name, value, "a list");
+        }
+        value.as_array().map_or(&[], Vec::as_slice)
+    }
+
+    /// A list of whole numbers, such as layer indices.
+    pub fn counts(&self, name: &str) -> Vec<f64> {
+        self.list(name).iter().take(8192).map(|value| self.whole(name, value)).collect()
+    }
+
+    pub fn assume(&self, assumption: String) {
+        let mut assumed = self.assumed.borrow_mut();
+        if !assumed.contains(&assumption) {
+            assumed.push(assumption);
+        }
+    }
+
+    pub fn refuse(&self, problem: String) {
+        self.problem.borrow_mut().get_or_insert(problem);
+    }
+
+    /// The assumptions made so far, or the first problem.
+    pub fn outcome(&self) -> Result<Vec<String>, String> {
+        match &*self.problem.borrow() {
+            Some(problem) => Err(format!("This config cannot be used: {problem}.")),
+            None => Ok(self.assumed.borrow().clone()),
+        }
+    }
+
+    fn whole(&self, name: &str, value: &Value) -> f64 {
+        let number = value.as_f64().or_else(|| number::count(value.as_str()?));
+        let sound = |number: &f64| number.fract() == 0.0 && (0.0..=1e10).contains(number);
+        number.filter(sound).unwrap_or_else(|| {
+            self.refuse_value(name, value, "a whole number up to ten billion");
+            1.0
+        })
+    }
+
+    fn refuse_value(&self, name: &str, value: &Value, expected: &str) {
+        self.refuse(format!("{name} is {}, which is not {expected}", quoted(&shown(value))));
+    }
+}
+
+pub fn shown(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+fn is_set(value: &Value) -> bool {
+    !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None"))
+}
+
+fn defaults(model_type: &str) -> Option<Vec<(String, Value)>> {
+    let table = Records::shipped(include_str!("../../../assets/data/architectures.csv"));
+    let row =
+        table.iter().find(|row| row.text("model_types").split(' ').any(|it| it == model_type));
+    let pair = |pair: &str| {
+        let (key, value) = pair.split_once('=')?;
+        Some((key.to_owned(), serde_json::from_str(value).ok()?))
+    };
+    Some(row?.text("defaults").split(' ').filter_map(pair).collect())
+}

@@ -1,0 +1,206 @@
+//! The layers of a GGUF model and what each caches.
+
+use super::header::Header;
+use crate::catalog::{Attention, Experts, Shape};
+use crate::text::quoted;
+
+/// Architectures whose caches follow from the keys that are read here.
+const KNOWN: &str = "llama llama4 mistral3 qwen2 qwen2moe qwen2vl qwen3 qwen3moe qwen3vl qwen3vlmoe \
+    qwen3next qwen35 qwen35moe gemma gemma2 gemma3 gemma3n gemma4 gpt-oss deepseek2 deepseek32 \
+    glm4 glm4moe glm-dsa minimax-m2 phi2 phi3 phimoe command-r cohere2 granite granitemoe \
+    granitehybrid nemotron_h nemotron_h_moe lfm2 lfm2moe falcon gpt2 gptneox mpt bloom starcoder \
+    starcoder2 olmo olmo2 olmoe smollm3 exaone4 mamba mamba2";
+
+/// Where the file does not say: every nth layer is global, and the rest have the window.
+const WINDOW_PATTERNS: [(&str, f64); 8] = [
+    ("gemma2", 2.0),
+    ("gemma3", 6.0),
+    ("gemma3n", 5.0),
+    ("gpt-oss", 2.0),
+    ("cohere2", 4.0),
+    ("exaone4", 4.0),
+    ("olmo2", 4.0),
+    ("llama4", 4.0),
+];
+
+/// Llama 4's chunk, which its files leave out.
+const LLAMA4_CHUNK: f64 = 8192.0;
+
+/// The metadata under one architecture's prefix.
+struct Keys<'a> {
+    header: &'a Header,
+    architecture: &'a str,
+}
+
+impl Keys<'_> {
+    fn all(&self, key: &str) -> &[f64] {
+        self.header.numbers(&format!("{}.{key}", self.architecture))
+    }
+
+    /// A value that may be one number or one for each layer. Zero reads as absent.
+    fn at(&self, key: &str, layer: usize) -> Option<f64> {
+        let values = self.all(key);
+        values.get(if values.len() == 1 { 0 } else { layer }).copied().filter(|&value| value > 0.0)
+    }
+
+    fn get(&self, key: &str) -> Option<f64> {
+        self.at(key, 0)
+    }
+
+    fn need(&self, key: &str) -> Result<f64, String> {
+        self.get(key)
+            .ok_or(format!("{} is missing", quoted(&format!("{}.{key}", self.architecture))))
+    }
+}
+
+/// The kinds of tensor that one layer has.
+#[derive(Clone, Copy, Default)]
+struct Roles {
+    attends: bool,
+    recurs: bool,
+    feeds: bool,
+    routes: bool,
+}
+
+/// The shape without its weights, and the number of layers that belong to the text model.
+pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64), String> {
+    let keys = Keys { header, architecture: header.text("general.architecture") };
+    check_architecture(&keys, warnings)?;
+    let count = keys.need("block_count")? - keys.get("nextn_predict_layers").unwrap_or(0.0);
+    if !(1.0..=4096.0).contains(&count) {
+        return Err(format!("block_count is {count}; it must be from 1 to 4,096"));
+    }
+    let mut shape = Shape {
+        hidden: keys.need("embedding_length")?,
+        context: keys.get("context_length").unwrap_or(0.0),
+        ..Shape::default()
+    };
+    let hybrid = keys.get("ssm.state_size").or(keys.get("shortconv.l_cache")).is_some();
+    for (layer, roles) in roles(header, count as usize).into_iter().enumerate() {
+        let heads = keys.at("attention.head_count", layer);
+        let has_kv = keys.all("attention.head_count_kv").is_empty()
+            || keys.at("attention.head_count_kv", layer).is_some();
+        let off_beat =
+            keys.get("full_attention_interval").is_some_and(|n| (layer + 1) as f64 % n > 0.0);
+        let attends = has_kv && !off_beat && (roles.attends || !roles.recurs);
+        let heads = heads.filter(|_| attends);
+        if let Some(heads) = heads {
+            add_attention(&keys, &mut shape, heads, layer, count)?;
+        }
+        let recurs = roles.recurs || (hybrid && off_beat);
+        if recurs {
+            shape.recurrent.layers += 1.0;
+            shape.recurrent.state = state(&keys, shape.hidden)?;
+        }
+        shape.blocks += f64::from(heads.is_some() || recurs || !hybrid);
+        if roles.routes {
+            let (count, active) = (keys.need("expert_count")?, keys.need("expert_used_count")?);
+            let layers = shape.experts.layers + 1.0;
+            shape.experts = Experts { layers, count, active, ..Experts::default() };
+        } else if roles.feeds {
+            shape.dense.layers += 1.0;
+        }
+    }
+    Ok((shape, count))
+}
+
+fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), String> {
+    let name = quoted(keys.architecture);
+    if keys.header.text("general.type") == "adapter" {
+        return Err("it is a LoRA adapter, not a model".into());
+    } else if keys.architecture.is_empty() {
+        return Err("general.architecture is missing".into());
+    } else if keys.architecture == "clip" {
+        return Err("it is a vision projector (mmproj), not the language model".into());
+    } else if ["bert", "t5", "rwkv"].iter().any(|kind| keys.architecture.contains(kind)) {
+        return Err(format!("general.architecture {name} is not modelled"));
+    } else if !keys.all("attention.compress_ratios").is_empty() {
+        return Err("attention.compress_ratios is not read here; use its config.json".into());
+    } else if !KNOWN.split(' ').any(|known| known == keys.architecture) {
+        warnings.push(format!(
+            "general.architecture {name} is not known. Its weights are exact, but its KV cache \
+             was worked out from the usual keys."
+        ));
+    }
+    let recurrent = keys.get("ssm.state_size").is_some();
+    if keys.all("attention.head_count").is_empty() && !recurrent {
+        keys.need("attention.head_count")?;
+    }
+    Ok(())
+}
+
+fn roles(header: &Header, count: usize) -> Vec<Roles> {
+    let mut layers = vec![Roles::default(); count];
+    for tensor in &header.tensors {
+        let parts = tensor.name.strip_prefix("blk.").and_then(|rest| rest.split_once('.'));
+        let Some((index, role)) = parts else { continue };
+        if let Some(layer) = index.parse().ok().and_then(|index: usize| layers.get_mut(index)) {
+            layer.attends |= role.starts_with("attn_output");
+            layer.recurs |= role.starts_with("ssm_") || role.starts_with("shortconv");
+            layer.feeds |= role.starts_with("ffn_");
+            layer.routes |= role.contains("_exps");
+        }
+    }
+    layers
+}
+
+fn add_attention(
+    keys: &Keys,
+    shape: &mut Shape,
+    heads: f64,
+    layer: usize,
+    count: f64,
+) -> Result<(), String> {
+    let window = window(keys, layer);
+    let length = |name: &str| {
+        let windowed = keys.at(&format!("attention.{name}_length_swa"), layer);
+        windowed.filter(|_| window > 0.0).or(keys.at(&format!("attention.{name}_length"), layer))
+    };
+    let key = length("key").unwrap_or((shape.hidden / heads).floor());
+    let value = length("value").unwrap_or(key);
+    let borrows =
+        keys.get("attention.shared_kv_layers").is_some_and(|last| layer as f64 >= count - last);
+    let base = Attention { heads, window, borrowed: f64::from(borrows), ..Attention::default() };
+    let Some(rank) = keys.get("attention.kv_lora_rank") else {
+        let kv_heads = keys.at("attention.head_count_kv", layer).unwrap_or(heads);
+        shape.add_attention(Attention { kv_heads, key, value, ..base });
+        return Ok(());
+    };
+    let latent = Attention { latent: true, kv_heads: 1.0, ..base };
+    shape.add_attention(Attention {
+        key: rank + keys.need("rope.dimension_count")?,
+        value: rank,
+        expanded: keys.get("attention.key_length_mla").unwrap_or(key)
+            + keys.get("attention.value_length_mla").unwrap_or(value),
+        top: keys.get("attention.indexer.top_k").unwrap_or(0.0),
+        ..latent
+    });
+    if let Some(key) = keys.get("attention.indexer.key_length") {
+        let heads = keys.need("attention.indexer.head_count")?;
+        shape.add_attention(Attention { heads, key, ..latent });
+    }
+    Ok(())
+}
+
+/// A layer's window, or zero. llama.cpp applies one only where there is a pattern of layers.
+fn window(keys: &Keys, layer: usize) -> f64 {
+    let stated = keys.all("attention.sliding_window");
+    let chunk = Some(LLAMA4_CHUNK).filter(|_| keys.architecture == "llama4" && stated.is_empty());
+    let usual = WINDOW_PATTERNS.iter().find(|(name, _)| *name == keys.architecture);
+    let off_beat = |period: f64| (layer + 1) as f64 % period > 0.0;
+    let windowed = match keys.all("attention.sliding_window_pattern") {
+        [] => usual.is_some_and(|&(_, period)| off_beat(period)),
+        [period] => off_beat(*period),
+        each => each.get(layer).is_some_and(|&flag| flag > 0.0),
+    };
+    keys.at("attention.sliding_window", layer).or(chunk).filter(|_| windowed).unwrap_or(0.0)
+}
+
+fn state(keys: &Keys, hidden: f64) -> Result<f64, String> {
+    if let Some(kernel) = keys.get("shortconv.l_cache") {
+        return Ok(hidden * (kernel - 1.0));
+    }
+    let (inner, size) = (keys.need("ssm.inner_size")?, keys.need("ssm.state_size")?);
+    let mixed = inner + 2.0 * keys.get("ssm.group_count").unwrap_or(0.0) * size;
+    Ok(inner * size + (keys.need("ssm.conv_kernel")? - 1.0) * mixed)
+}
