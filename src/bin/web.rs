@@ -1,0 +1,5 @@
+//! The page.
+
+fn main() {
+    tokenpace::start_page();
+}

@@ -1,0 +1,28 @@
+//! Will this language model run on that chip, how long will a request take, and why?
+//!
+//! The crate is an application: its public items are only the entry points of its two binaries.
+//! The stable interfaces are the link and the command line.
+
+// Each front uses part of the core. A native build with `web` has both, and finds dead code.
+#![cfg_attr(any(not(feature = "web"), target_arch = "wasm32"), allow(dead_code, unused_imports))]
+
+#[cfg(not(target_arch = "wasm32"))]
+mod calibrate;
+mod catalog;
+mod chart;
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+mod estimate;
+mod import;
+mod plan;
+mod report;
+mod scenario;
+mod text;
+#[cfg(feature = "web")]
+mod ui;
+mod units;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use cli::run as run_cli;
+#[cfg(feature = "web")]
+pub use ui::start as start_page;

@@ -1,0 +1,136 @@
+//! Total time against prompt length, and where one set-up overtakes another.
+
+use crate::estimate::{Estimator, Ranged, Request, largest};
+use crate::units::Seconds;
+
+const SHORTEST: u32 = 128;
+/// The longest prompt drawn, unless the scenario's own is longer.
+const LONGEST: u32 = 262_144;
+const STEPS_PER_DOUBLING: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Crossover {
+    pub prompt: u32,
+    pub total: Seconds,
+    /// Indices of the set-ups: the one that is quicker before this prompt length, and after it.
+    pub before: usize,
+    pub after: usize,
+}
+
+/// A stretch of prompt lengths with one quickest set-up.
+#[derive(Clone, Copy, Debug)]
+pub struct Lead {
+    pub setup: usize,
+    pub from: u32,
+    /// Whether the one before it ran out of memory, rather than being overtaken.
+    pub by_memory: bool,
+}
+
+pub struct Sweep {
+    pub prompts: Vec<u32>,
+    /// For each set-up, its total time at each of `prompts` while it fits.
+    pub totals: Vec<Vec<Ranged<Seconds>>>,
+    /// For each set-up whose memory ends within the sweep: the last prompt that fits, and its time.
+    pub ends: Vec<Option<(u32, Seconds)>>,
+    pub crossovers: Vec<Crossover>,
+    pub leads: Vec<Lead>,
+    /// Stretches where the ranges of the two quickest overlap.
+    pub too_close: Vec<(u32, u32)>,
+}
+
+pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
+    let longest = if context > 0.0 { LONGEST.min(context as u32) } else { LONGEST };
+    let (shortest, longest) = (SHORTEST, longest.max(base.prompt).max(8 * SHORTEST));
+    let ratio = f64::from(longest) / f64::from(shortest);
+    let steps = (ratio.log2() * STEPS_PER_DOUBLING).ceil();
+    let at_step = |step: u32| (f64::from(shortest) * ratio.powf(f64::from(step) / steps)).round();
+    let prompts: Vec<u32> = (0..=steps as u32).map(|step| at_step(step) as u32).collect();
+    let total = |setup: usize, prompt| {
+        estimators[setup].timing(Request { prompt, ..base }).map(|it| it.total())
+    };
+    let totals = |estimator: &Estimator| {
+        let ranged = |&prompt| Some(estimator.estimate(Request { prompt, ..base }).speed?.total());
+        prompts.iter().map_while(ranged).collect()
+    };
+    let end = |setup| {
+        let fits = |prompt| {
+            estimators[setup as usize].deployment.memory(Request { prompt, ..base }).fit.runs()
+        };
+        let last =
+            Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
+        Some((last, total(setup, last)?))
+    };
+    let mut sweep = Sweep {
+        totals: estimators.iter().map(totals).collect(),
+        ends: (0..estimators.len()).map(end).collect(),
+        prompts,
+        crossovers: Vec::new(),
+        leads: Vec::new(),
+        too_close: Vec::new(),
+    };
+    sweep.find_crossovers(&total);
+    sweep.find_leads(&total);
+    sweep.find_too_close();
+    sweep
+}
+
+type Total<'a> = &'a dyn Fn(usize, u32) -> Option<Seconds>;
+
+impl Sweep {
+    fn find_crossovers(&mut self, total: Total) {
+        let count = self.totals.len();
+        for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let sampled =
+                self.totals[a].iter().zip(&self.totals[b]).map(|(a, b)| (a.value, b.value));
+            let end = [a, b].into_iter().filter_map(|it| self.ends[it]).map(|end| end.0).min();
+            let at_end = end.and_then(|end| Some((end, total(a, end).zip(total(b, end))?)));
+            let points = self.prompts.iter().copied().zip(sampled).chain(at_end);
+            // Set-ups that differ only in memory size tie, and a tie is no crossing.
+            let signs: Vec<(u32, bool)> = points
+                .filter(|(_, (a, b))| a != b)
+                .map(|(prompt, (a, b))| (prompt, a < b))
+                .collect();
+            for pair in signs.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
+                let (before, after) = if pair[0].1 { (a, b) } else { (b, a) };
+                let (from, to) = (pair[0].0, pair[1].0);
+                let ahead = |step| total(before, from + step) < total(after, from + step);
+                let prompt = from + largest(to - from, ahead);
+                let crossover = |total| Crossover { prompt, total, before, after };
+                self.crossovers.extend(total(before, prompt).map(crossover));
+            }
+        }
+        self.crossovers.sort_by_key(|crossover| crossover.prompt);
+    }
+
+    fn find_leads(&mut self, total: Total) {
+        let crossed = self.crossovers.iter().map(|it| it.prompt + 1);
+        let ended = self.ends.iter().flatten().map(|end| end.0 + 1);
+        let mut changes: Vec<u32> = crossed.chain(ended).chain([SHORTEST]).collect();
+        changes.sort_unstable();
+        for from in changes {
+            let times =
+                (0..self.totals.len()).filter_map(|setup| Some((setup, total(setup, from)?.0)));
+            let Some((setup, _)) = times.min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+            let previous = self.leads.last().map(|lead| lead.setup);
+            if previous != Some(setup) {
+                let by_memory = previous.is_some_and(|previous| total(previous, from).is_none());
+                self.leads.push(Lead { setup, from, by_memory });
+            }
+        }
+    }
+
+    fn find_too_close(&mut self) {
+        for (index, &prompt) in self.prompts.iter().enumerate() {
+            let mut times: Vec<_> = self.totals.iter().filter_map(|it| it.get(index)).collect();
+            times.sort_by(|a, b| a.value.0.total_cmp(&b.value.0));
+            if !matches!(times[..], [first, second, ..] if first.overlaps(second)) {
+                continue;
+            }
+            let next = self.prompts.get(index + 1).copied().unwrap_or(prompt);
+            match self.too_close.last_mut().filter(|stretch| stretch.1 == prompt) {
+                Some(stretch) => stretch.1 = next,
+                None => self.too_close.push((prompt, next)),
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The set-ups in the whole catalog that meet the user's needs.
+
+use crate::catalog::{Chip, Setup};
+use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed};
+use crate::scenario::{Order, Scenario};
+use std::cmp::Ordering;
+
+pub const MOST_LINKED: u32 = 8;
+const NEAREST_MISSES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Need {
+    Wait,
+    Speed,
+    Budget,
+    Memory,
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub setup: Setup,
+    pub speed: Speed,
+    pub memory: Memory,
+    pub dollars: Option<f64>,
+    /// How much of each allowance it uses; above 1 is a miss.
+    pub strains: [(Need, f64); 4],
+}
+
+impl Candidate {
+    /// The need with the least room to spare.
+    pub fn tightest(&self) -> (Need, f64) {
+        self.strains.into_iter().fold(self.strains[0], |a, b| if b.1 > a.1 { b } else { a })
+    }
+
+    /// The spec-sheet number behind a need.
+    pub fn limit(&self, need: Need) -> Option<Limit> {
+        let timing = self.speed.timing;
+        match need {
+            Need::Wait => Some(timing.reading_limit()),
+            Need::Speed => Some(timing.writing_limit()),
+            Need::Memory => Some(Limit::Capacity),
+            Need::Budget => None,
+        }
+    }
+
+    fn qualifies(&self) -> bool {
+        self.tightest().1 <= 1.0
+    }
+}
+
+pub struct Search {
+    /// The best set-up of each chip that has one, in the order asked for.
+    pub found: Vec<Candidate>,
+    /// The nearest misses, where nothing is known to qualify.
+    pub misses: Vec<Candidate>,
+}
+
+pub fn search(scenario: &Scenario) -> Search {
+    let (own, needs) = (scenario.own_ratios(), scenario.needs);
+    let order = |a: &Candidate, b: &Candidate| compare(a, b, needs.order, needs.budget.is_some());
+    let by_strain = |a: &Candidate, b: &Candidate| a.tightest().1.total_cmp(&b.tightest().1);
+    let (mut found, mut misses) = (Vec::new(), Vec::new());
+    // A saved chip takes part only while it is in the comparison, and so in the link.
+    let compared = |chip: &&_| scenario.setups.iter().any(|setup| setup.chip == **chip);
+    for chip in Chip::all().iter().chain(scenario.own.chips.iter().filter(compared)) {
+        let (mut good, mut bad) = (Vec::new(), Vec::new());
+        for &memory_gib in &chip.memory_options {
+            let setups =
+                (1..=MOST_LINKED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
+            for candidate in setups.filter_map(|setup| assess(scenario, setup, &own)) {
+                if candidate.qualifies() {
+                    good.push(candidate);
+                    break;
+                }
+                bad.push(candidate);
+            }
+        }
+        found.extend(good.into_iter().min_by(order));
+        let priced = |miss: &Candidate| needs.budget.is_none() || miss.dollars.is_some();
+        misses.extend(bad.into_iter().filter(priced).min_by(by_strain));
+    }
+    found.sort_by(order);
+    misses.sort_by(by_strain);
+    let certain = found.iter().any(|it| needs.budget.is_none() || it.dollars.is_some());
+    misses.truncate(if certain { 0 } else { NEAREST_MISSES });
+    Search { found, misses }
+}
+
+fn assess(scenario: &Scenario, setup: Setup, own: &[Ratios]) -> Option<Candidate> {
+    let estimator = Estimator::new(&scenario.workload, &setup, own);
+    if !estimator.deployment.splits_evenly() {
+        return None;
+    }
+    let (estimate, needs) = (estimator.estimate(scenario.request), scenario.needs);
+    let (speed, memory, dollars) =
+        (estimate.speed?, estimate.memory, scenario.costs.dollars(&setup));
+    let strains = [
+        (Need::Wait, speed.timing.first_token().0 / needs.wait),
+        (Need::Speed, needs.speed / speed.timing.writing_rate()),
+        (Need::Budget, dollars.zip(needs.budget).map_or(0.0, |(price, budget)| price / budget)),
+        (Need::Memory, (memory.needed() / memory.raised).min(1.0)),
+    ];
+    Some(Candidate { setup, speed, memory, dollars, strains })
+}
+
+/// An unknown price sorts last wherever price matters.
+fn compare(a: &Candidate, b: &Candidate, order: Order, has_budget: bool) -> Ordering {
+    let key = |it: &Candidate| {
+        let unknown = f64::from(it.dollars.is_none() && (has_budget || order == Order::Cheapest));
+        let price = it.dollars.filter(|_| order == Order::Cheapest).unwrap_or(0.0);
+        [unknown, price, it.setup.count.into(), it.setup.memory_gib, it.setup.chip.bandwidth.0]
+    };
+    key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
+}

@@ -1,0 +1,24 @@
+//! Speed against the number of users.
+
+use crate::catalog::Run;
+use crate::estimate::{Estimator, Request, Timing, largest};
+
+pub struct Serving {
+    /// For 1, 2, 3, 4, 6, 8… users while their caches fit, and for the most that do.
+    pub timings: Vec<Timing>,
+    /// The most users with room for their caches, if memory ends before the limit of a link.
+    pub room_for: Option<u32>,
+}
+
+pub fn serving(estimator: &Estimator, request: Request) -> Serving {
+    let with = |users| Request { users, ..request };
+    let most =
+        largest(Run::MOST_USERS, |users| estimator.deployment.memory(with(users)).fit.runs());
+    let counts = (0..=12).flat_map(|power| [1 << power, (3 << power) / 2]);
+    let mut counts: Vec<u32> = counts.filter(|&users| users < most).chain([most.max(1)]).collect();
+    counts.dedup();
+    Serving {
+        timings: counts.into_iter().filter_map(|users| estimator.timing(with(users))).collect(),
+        room_for: (most < Run::MOST_USERS).then_some(most),
+    }
+}

@@ -1,0 +1,146 @@
+//! The chips by their three numbers: the FLOPs-per-byte chart and the table of specifications.
+
+use super::block::spans;
+use super::{Axis, Block, Cell, Hue, Line, Mark, Plot, Span, Table};
+use crate::catalog::{Chip, Format, Model, Setup, Status};
+use crate::estimate::{Estimator, Request, Workload};
+use crate::scenario::Scenario;
+use crate::text::figure;
+
+/// Reads ÷ writes is for this model at 4-bit, which fits every chip, and this request.
+const YARDSTICK_MODEL: &str = "qwen3-4b";
+const YARDSTICK: Request = Request::single(2048, 128);
+
+const LARGEST_RADIUS: f64 = 34.0;
+const DIAGONALS: [f64; 7] = [0.1, 1.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
+
+/// With `whole_catalog`, the table lists every chip, and the chart shows the others as dots.
+pub fn report(scenario: &Scenario, whole_catalog: bool) -> Vec<Block> {
+    let chosen = |chip: &&_| scenario.setups.iter().any(|setup| setup.chip == **chip);
+    let others = Chip::all().iter().filter(|chip| whole_catalog && !chosen(chip));
+    let setups: Vec<Setup> =
+        scenario.setups.iter().cloned().chain(others.cloned().map(Setup::single)).collect();
+    let title = "Bandwidth, compute and memory";
+    let columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []";
+    let figures = setups.iter().map(|setup| specification(scenario, setup));
+    let full = |(mut row, setup): (Vec<Cell>, &Setup)| {
+        row.push(Cell::maybe(reads_over_writes(setup), |ratio| {
+            format!("{}×", figure::rough(ratio))
+        }));
+        row.push(Cell { line: sources(&setup.chip), value: None });
+        row
+    };
+    let all_columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []|Reads ÷ writes []|Source";
+    let table = Table {
+        sortable: true,
+        selected: setups.iter().position(|setup| scenario.open.as_ref() == Some(setup)),
+        ..Table::new(
+            "Chip specifications",
+            all_columns,
+            figures.clone().zip(&setups).map(full).collect(),
+        )
+    };
+    vec![
+        Block::chart(bubbles(scenario, &setups), Table::new(title, columns, figures.collect())).assuming(
+            "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
+        ),
+        Block::Note(selection(scenario)),
+        Block::table(table),
+        Block::note(
+            "≈ marks a figure derived from others, and ? one that is unverified. Most come from \
+             secondary sources. Reads ÷ writes is estimated prefill speed over decode speed, for \
+             Qwen3 4B at 4-bit with a 2,048-token prompt.",
+        ),
+    ]
+}
+
+/// The bandwidth and compute of all of a set-up's chips.
+fn position(setup: &Setup) -> (f64, f64) {
+    let count = f64::from(setup.count);
+    (setup.chip.bandwidth.gb_per_s() * count, setup.chip.compute.tflops() * count)
+}
+
+fn bubbles(scenario: &Scenario, setups: &[Setup]) -> Plot {
+    let across = setups.iter().map(|setup| position(setup).0);
+    let up = setups.iter().map(|setup| position(setup).1);
+    let x = Axis { hue: Hue::Bandwidth, ..Axis::around("Bandwidth, GB/s", across, 1.7) };
+    let y = Axis { hue: Hue::Compute, ..Axis::around("Compute, TFLOPS", up, 2.2) };
+    let most = scenario.setups.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
+    let mark = |setup: &Setup| {
+        let dot = Mark::dot(position(setup), Hue::Muted, String::new());
+        let dot = Mark { radius: 3.0, choice: Some(scenario.showing(setup)), ..dot };
+        if !scenario.setups.contains(setup) {
+            return dot;
+        }
+        let twins = scenario.setups.iter().filter(|other| other.name() == setup.name()).count();
+        Mark {
+            radius: (LARGEST_RADIUS * (setup.capacity().0 / most).sqrt()).max(2.0),
+            hue: Hue::Capacity,
+            label: if twins > 1 { setup.full_name() } else { setup.name() },
+            selected: scenario.open.as_ref() == Some(setup),
+            ..dot
+        }
+    };
+    Plot {
+        marks: setups.iter().map(mark).collect(),
+        // TFLOPS over GB/s is thousands of FLOPs per byte.
+        diagonals: DIAGONALS.map(|ratio| (ratio / 1000.0, figure::exact(ratio))).into(),
+        diagonal_title: "FLOPs per byte",
+        ..Plot::new(x, y, 460)
+    }
+}
+
+fn selection(scenario: &Scenario) -> Line {
+    let Some(setup) = &scenario.open else {
+        return spans![
+            "Bubble area is memory; dashed lines join equal FLOPs per byte. Select a chip to see its detail."
+        ];
+    };
+    let ratio = figure::rough(setup.chip.flops_per_byte());
+    let query = format!("chip={}", setup.entry());
+    spans![
+        Hue::Ink.on(setup.full_name()),
+        format!(" can do {ratio} operations for each byte that it fetches. "),
+        Span::Action { text: "See its detail".into(), query, reveal: true },
+    ]
+}
+
+fn specification(scenario: &Scenario, setup: &Setup) -> Vec<Cell> {
+    let (chip, count) = (&setup.chip, f64::from(setup.count));
+    let marked = |value: f64, text: String, status| match status {
+        Status::Derived => Cell::number(value, format!("≈ {text}")),
+        Status::Unverified => Cell::number(value, format!("{text} ?")),
+        Status::Published | Status::Yours => Cell::number(value, text),
+    };
+    let (memory, (bandwidth, compute)) = (setup.capacity().gib(), position(setup));
+    vec![
+        Cell::text(Span::action(setup.name(), scenario.showing(setup))),
+        marked(
+            memory,
+            format!("{} GB", figure::exact(figure::rounded(memory, 6))),
+            chip.status.memory,
+        ),
+        marked(bandwidth, figure::bandwidth(chip.bandwidth * count), chip.status.bandwidth),
+        marked(compute, figure::compute(chip.compute * count), chip.status.compute),
+        Cell::maybe(Some(chip.flops_per_byte()), figure::rough),
+    ]
+}
+
+fn reads_over_writes(setup: &Setup) -> Option<f64> {
+    let workload = Workload::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::four_bit());
+    let timing = Estimator::new(&workload, setup, &[]).timing(YARDSTICK)?;
+    Some(timing.prefill_rate() / timing.decode_rate())
+}
+
+/// Numbered links to the sources that have an address.
+pub fn sources(chip: &Chip) -> Line {
+    let addresses = chip.sources.iter().filter_map(|source| source.split(' ').next());
+    let mut line = Line::default();
+    for (index, address) in addresses.filter(|it| it.starts_with("https://")).enumerate() {
+        line.append(spans![Span::link(format!("[{}]", index + 1), address), " "]);
+    }
+    match line.0.pop() {
+        Some(_) => line,
+        None => spans![if chip.is_own() { "yours" } else { "not recorded" }],
+    }
+}

@@ -1,0 +1,139 @@
+//! A set-up's memory: what fills it, the limit, and the longest context.
+
+use crate::catalog::{Kind, Platform, Run};
+use crate::estimate::{Deployment, Fit, Memory, Request};
+use crate::plan::remedy::longest_context;
+use crate::report::block::spans;
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, explorer};
+use crate::scenario::Scenario;
+use crate::text::figure;
+use crate::units::Bytes;
+
+pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Vec<Block> {
+    let mut outcome = outcome(deployment, memory);
+    if !memory.fit.runs() {
+        outcome.append(explorer::offers(scenario, deployment.setup, usize::MAX));
+    }
+    let headroom = match deployment.chip.kind {
+        Kind::Sram => "Headroom is an assumption: 2% of the weights.",
+        _ => "Headroom is an assumption: 1 GiB a chip plus 2% of the weights.",
+    };
+    let file = figure::file_size(Bytes(deployment.bytes.sum()));
+    vec![
+        Block::Heading("Memory".into()),
+        Block::Paragraph(outcome),
+        chart(deployment, memory),
+        Block::Paragraph(longest(deployment, scenario.request.users)),
+        Block::note(format!("{headroom} The weights are a {file} download.")),
+    ]
+}
+
+fn outcome(deployment: &Deployment, memory: Memory) -> Line {
+    let needs = Hue::Capacity.on(figure::memory(memory.needed()));
+    let (usable, raised) = (figure::memory(memory.usable), figure::memory(memory.raised));
+    match memory.fit {
+        Fit::Yes => {
+            spans!["It fits: it needs ", needs, format!(" of the {usable} that the GPU may use.")]
+        }
+        Fit::RaiseLimit => {
+            let mut line =
+                spans!["It needs ", needs, format!(", but the GPU may use only {usable}. ")];
+            let each = memory.raised / f64::from(deployment.setup.count);
+            line.append(if deployment.chip.family.platform == Platform::Metal {
+                let command =
+                    format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
+                spans![
+                    format!("To allow {raised} until the next restart, run "),
+                    Span::Code(command)
+                ]
+            } else {
+                let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
+                spans![format!("To allow {raised}, boot Linux with "), Span::Code(option)]
+            });
+            line
+        }
+        Fit::Offload { spilled } => {
+            let text = format!(
+                " against {usable}, so {} of the weights stay in system RAM.",
+                figure::memory(spilled)
+            );
+            spans!["It needs ", needs, text]
+        }
+        Fit::No { shortfall } => {
+            spans![
+                "It does not fit: it needs ",
+                needs,
+                format!(", which is {} too much. ", figure::memory(shortfall))
+            ]
+        }
+    }
+}
+
+fn chart(deployment: &Deployment, memory: Memory) -> Block {
+    let free = (memory.capacity - memory.needed()).max(Bytes(0.0));
+    let parts = [
+        ("Weights", Segment::solid(Hue::Capacity, memory.weights.0)),
+        ("KV cache", Segment::pale(Hue::Capacity, memory.caches.0)),
+        ("Headroom", Segment::solid(Hue::Muted, memory.headroom.0)),
+        ("Free", Segment::pale(Hue::Muted, free.0)),
+    ];
+    let mut caption = format!("The mark is the GPU limit, {}", figure::memory(memory.usable));
+    if memory.raised > memory.usable {
+        caption += &format!("; it can be raised to {}", figure::memory(memory.raised));
+    }
+    let bar = Bar {
+        name: deployment.setup.name(),
+        aside: format!("{} in all", figure::memory(memory.capacity)),
+        segments: parts.map(|part| part.1).into(),
+        ticks: vec![memory.usable.0],
+        caption: spans![caption],
+        ..Bar::default()
+    };
+    let named = |(name, segment): (&str, Segment)| {
+        (segment, format!("{name} {}", figure::memory(Bytes(segment.length))))
+    };
+    let sizes = parts.map(|(name, segment)| (name, Bytes(segment.length)));
+    let limits = [
+        ("GPU limit", memory.usable),
+        ("GPU limit, raised", memory.raised),
+        ("Memory", memory.capacity),
+    ];
+    let row = |(name, size): (&str, Bytes)| {
+        vec![Cell::text(name), Cell::number(size.gib(), figure::memory(size))]
+    };
+    let rows = sizes.into_iter().chain(limits).map(row).collect();
+    let title = format!("Memory of {}", deployment.setup.full_name());
+    Block::chart(
+        Bars { bars: vec![bar], legend: parts.map(named).into() },
+        Table::new(title, "Part|Size [GiB]", rows),
+    )
+}
+
+fn longest(deployment: &Deployment, users: u32) -> Line {
+    let (built_for, each) =
+        (deployment.shape.context, if users > 1 { " for each user" } else { "" });
+    let most = if built_for > 0.0 {
+        built_for.min(Run::MOST_PROMPT.into()) as u32
+    } else {
+        Run::MOST_PROMPT
+    };
+    let tokens = longest_context(deployment, users, most);
+    let count = Hue::Capacity.on(figure::counted(tokens, "token"));
+    let as_it_comes = deployment.memory(Request { prompt: tokens, answer: 0, cached: 0, users });
+    let condition = match as_it_comes.fit {
+        Fit::RaiseLimit => ", with the GPU limit raised",
+        Fit::Offload { .. } => ", with offload",
+        Fit::Yes | Fit::No { .. } => "",
+    };
+    match tokens {
+        0 => spans!["No context fits, however short."],
+        _ if f64::from(tokens) == built_for => {
+            spans![
+                "The longest context that fits is the model's whole ",
+                count,
+                format!("{each}{condition}.")
+            ]
+        }
+        _ => spans!["The longest context that fits is ", count, format!("{each}{condition}.")],
+    }
+}

@@ -1,0 +1,71 @@
+//! Everything about one set-up: its memory, the working, the evidence and many users.
+
+mod evidence;
+mod memory;
+mod serving;
+mod working;
+
+use super::block::spans;
+use super::runs::Published;
+use super::{Block, chips};
+use crate::catalog::Chip;
+use crate::estimate::Estimator;
+use crate::scenario::Scenario;
+pub use working::formulas;
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Memory,
+    Working,
+    Serving,
+    Evidence,
+}
+
+impl Part {
+    pub const ALL: [Self; 4] = [Self::Memory, Self::Working, Self::Serving, Self::Evidence];
+
+    /// `published` is `None` until the runs have been fetched.
+    pub fn report(self, scenario: &Scenario, published: Option<&Published>) -> Vec<Block> {
+        let Some(estimator) = opened(scenario) else { return Vec::new() };
+        let (deployment, estimate) = (&estimator.deployment, estimator.estimate(scenario.request));
+        match self {
+            Self::Memory => memory::report(scenario, deployment, estimate.memory),
+            Self::Working => working::report(deployment, &estimate),
+            Self::Serving => serving::report(&estimator, scenario.request),
+            Self::Evidence => {
+                let mut blocks = evidence::report(scenario, deployment, &estimate, published);
+                blocks.push(facts(deployment.chip));
+                blocks
+            }
+        }
+    }
+}
+
+fn opened(scenario: &Scenario) -> Option<Estimator<'_>> {
+    Some(Estimator::new(&scenario.workload, scenario.open.as_ref()?, &scenario.own_ratios()))
+}
+
+/// Whether the detail has measured runs to list.
+pub fn rests_on_published_runs(scenario: &Scenario) -> bool {
+    let speed = opened(scenario).and_then(|estimator| estimator.estimate(scenario.request).speed);
+    speed.is_some_and(|speed| !evidence::measured_phases(&speed).is_empty())
+}
+
+fn facts(chip: &Chip) -> Block {
+    let status = chip.status;
+    let mut line = spans![format!(
+        "{}: memory {}, bandwidth {}, compute {}; links by {} ({}). {} Sources: ",
+        chip.name,
+        status.memory.name(),
+        status.bandwidth.name(),
+        status.compute.name(),
+        chip.link.name,
+        status.link.name(),
+        match chip.notes.trim_end_matches('.') {
+            "" => String::new(),
+            notes => format!("{notes}."),
+        },
+    )];
+    line.append(chips::sources(chip));
+    Block::Note(line)
+}

@@ -1,0 +1,102 @@
+//! From the spec sheet's ceilings to the estimate.
+
+use crate::estimate::{Deployment, Estimate, Speed};
+use crate::report::block::spans;
+use crate::report::words::{self, time_cell};
+use crate::report::{Block, Cell, Hue, Table};
+use crate::text::figure;
+use crate::units::Seconds;
+
+/// The two speed ceilings with their numbers filled in.
+pub fn formulas(estimate: &Estimate) -> [Block; 2] {
+    let ceilings = estimate.ceilings;
+    let active = figure::parameters(ceilings.per_token.0 / 2.0);
+    [
+        Block::Formula(spans![
+            "Reading: at most ",
+            Hue::Compute.on(figure::compute(ceilings.compute)),
+            format!(" ÷ (2 × {active} active parameters) = "),
+            Hue::Ink.on(figure::speed(ceilings.prefill())),
+        ]),
+        Block::Formula(spans![
+            "Writing: at most ",
+            Hue::Bandwidth.on(figure::bandwidth(ceilings.bandwidth)),
+            format!(" ÷ {} of active weights = ", figure::file_size(ceilings.streamed)),
+            Hue::Ink.on(figure::speed(ceilings.decode())),
+        ]),
+    ]
+}
+
+pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
+    if !estimate.memory.fit.runs() {
+        return Vec::new();
+    }
+    let mut blocks = vec![Block::Heading("From ceiling to estimate".into())];
+    blocks.extend(formulas(estimate));
+    let Some(speed) = &estimate.speed else {
+        blocks.push(Block::note(
+            "Ceilings only: no measured run of an SRAM chip is known here, and the links between \
+             chips keep real systems far below these figures.",
+        ));
+        return blocks;
+    };
+    let split = match deployment.setup.count {
+        1 => String::new(),
+        _ => format!(
+            ", in a {} split over {}",
+            deployment.linking.split.id(),
+            deployment.chip.link.name
+        ),
+    };
+    blocks.push(Block::Paragraph(spans![format!(
+        "Real software gets less. This is {}{split}. Each line below adds to the ceiling's time.",
+        words::kernel(deployment)
+    )]));
+    blocks.push(Block::table(breakdown(estimate, speed)));
+    blocks
+}
+
+fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
+    let (timing, ceilings) = (speed.timing, estimate.ceilings);
+    let (prefill, step) = (timing.prefill, timing.step);
+    let read_ceiling = Seconds(timing.request.fresh() / ceilings.prefill());
+    let write_ceiling = Seconds(1.0 / ceilings.decode());
+    let (zero, answer) = (Seconds(0.0), f64::from(timing.request.answer));
+    let pass = step.per_token() * step.tokens;
+    let lines = [
+        ("At the ceiling", read_ceiling, write_ceiling),
+        (
+            "Falling short of the peak",
+            prefill.weights - read_ceiling,
+            step.weights.time - write_ceiling,
+        ),
+        ("Attention to the context", prefill.attention, step.attention.time),
+        ("Work between the matrices", prefill.overhead, step.overhead),
+        ("Exchanges between chips", prefill.link, step.link),
+        ("Drafting", zero, step.drafting),
+        ("Accepted drafts", zero, step.per_token() - pass),
+        (
+            "Level of the runs, within the ceiling",
+            timing.reading - prefill.time(),
+            timing.per_token - step.per_token(),
+        ),
+        ("Other users' prompts", timing.queueing, timing.stalls / answer),
+        ("Starting the request", timing.overhead, zero),
+        ("Estimate", timing.first_token(), timing.writing() / answer),
+    ];
+    let matters = |time: Seconds| time.0.abs() > 1e-7;
+    let cell = |time: Seconds| match time {
+        _ if !matters(time) => Cell::blank(),
+        Seconds(value) if value < 0.0 => {
+            Cell::number(value, format!("−{}", figure::time(Seconds(-value))))
+        }
+        _ => time_cell(time),
+    };
+    let row = |(name, read, write): (&str, _, _)| vec![Cell::text(name), cell(read), cell(write)];
+    let rows: Vec<_> =
+        lines.into_iter().filter(|it| matters(it.1) || matters(it.2)).map(row).collect();
+    Table {
+        selected: Some(rows.len() - 1),
+        ..Table::new("Where the time goes", "Step|First token [s]|Each further token [s]", rows)
+    }
+}

@@ -1,0 +1,168 @@
+//! Charts as data: what to draw, but not where.
+
+use super::{Hue, Line};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Drawing {
+    Bars(Bars),
+    Plot(Plot),
+}
+
+impl From<Bars> for Drawing {
+    fn from(bars: Bars) -> Self {
+        Self::Bars(bars)
+    }
+}
+
+impl From<Plot> for Drawing {
+    fn from(plot: Plot) -> Self {
+        Self::Plot(plot)
+    }
+}
+
+/// A stretch of a bar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub hue: Hue,
+    /// Drawn paler, so that neighbours differ by more than hue.
+    pub pale: bool,
+    pub length: f64,
+}
+
+impl Segment {
+    pub fn solid(hue: Hue, length: f64) -> Self {
+        Self { hue, pale: false, length }
+    }
+
+    pub fn pale(hue: Hue, length: f64) -> Self {
+        Self { hue, pale: true, length }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bar {
+    pub name: String,
+    /// Small print beside the name.
+    pub aside: String,
+    pub segments: Vec<Segment>,
+    /// The 80% range of the bar's length.
+    pub range: Option<(f64, f64)>,
+    /// Lengths to mark for comparison.
+    pub ticks: Vec<f64>,
+    /// The bar's length in words.
+    pub figure: String,
+    pub caption: Line,
+    /// The query that choosing this bar applies.
+    pub query: Option<String>,
+    pub selected: bool,
+}
+
+impl Bar {
+    pub fn length(&self) -> f64 {
+        self.segments.iter().map(|segment| segment.length).sum()
+    }
+}
+
+/// Stacked bars, linear from zero.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bars {
+    pub bars: Vec<Bar>,
+    pub legend: Vec<(Segment, String)>,
+}
+
+impl Bars {
+    /// The length that fills the width. A range may run off the end rather than squash the bars.
+    pub fn extent(&self) -> f64 {
+        let reach = |bar: &Bar| {
+            let ranged = bar.range.map_or(0.0, |range| range.1.min(bar.length() * 1.25));
+            bar.ticks.iter().fold(bar.length().max(ranged), |most, &tick| most.max(tick))
+        };
+        self.bars.iter().map(reach).fold(f64::MIN_POSITIVE, f64::max)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub title: &'static str,
+    pub hue: Hue,
+    pub logarithmic: bool,
+    pub from: f64,
+    pub to: f64,
+    /// Whether the values are seconds, to be labelled as people say times.
+    pub is_time: bool,
+}
+
+impl Axis {
+    /// A logarithmic axis that holds `values` with a factor of `margin` to spare at each end.
+    pub fn around(title: &'static str, values: impl Iterator<Item = f64>, margin: f64) -> Self {
+        let (from, to) = values.fold((f64::MAX, 0.0), |(from, to): (f64, f64), value| {
+            (from.min(value), to.max(value))
+        });
+        let (from, to) = if from <= to { (from / margin, to * margin) } else { (1.0, 10.0) };
+        Self {
+            title,
+            hue: Hue::Muted,
+            logarithmic: true,
+            from,
+            to: to.max(from * 2.0),
+            is_time: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// Set at the line's end.
+    pub label: String,
+    pub hue: Hue,
+    pub dashed: bool,
+    pub points: Vec<(f64, f64)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub at: (f64, f64),
+    /// In pixels, on a wide chart.
+    pub radius: f64,
+    pub hue: Hue,
+    pub label: String,
+    /// What choosing the mark means: a query, or whatever its chart's owner takes.
+    pub choice: Option<String>,
+    pub selected: bool,
+}
+
+impl Mark {
+    pub fn dot(at: (f64, f64), hue: Hue, label: String) -> Self {
+        Self { at, radius: 4.0, hue, label, choice: None, selected: false }
+    }
+}
+
+/// A labelled stretch of the horizontal axis.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    pub from: f64,
+    pub to: f64,
+    pub hue: Hue,
+    pub label: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+    pub marks: Vec<Mark>,
+    pub zones: Vec<Zone>,
+    /// Dashed lines of equal y ÷ x on logarithmic axes, numbered where they leave the chart.
+    pub diagonals: Vec<(f64, String)>,
+    pub diagonal_title: &'static str,
+    /// In pixels, on a wide chart.
+    pub height: u32,
+}
+
+impl Plot {
+    pub fn new(x: Axis, y: Axis, height: u32) -> Self {
+        let (series, marks, zones, diagonals) = Default::default();
+        Self { x, y, series, marks, zones, diagonals, diagonal_title: "", height }
+    }
+}

@@ -1,0 +1,303 @@
+//! One request on each set-up: the bars, the verdict and the warnings.
+
+use super::block::spans;
+use super::words::{self, rate_cell, time_cell};
+use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
+use crate::catalog::{Engine, Kind, Setup, Status};
+use crate::estimate::{Basis, Estimate, Estimator, Fit, Limit, Ranged, Speed};
+use crate::plan::remedy::{Remedy, chips_needed, remedies};
+use crate::scenario::Scenario;
+use crate::text::{figure, listed};
+use crate::units::Seconds;
+
+/// The offers that a row has room for. The detail has them all.
+const OFFERS_IN_A_ROW: usize = 3;
+
+pub struct Outcome<'a> {
+    pub setup: &'a Setup,
+    pub engine: Engine,
+    pub estimate: Estimate,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn of(estimator: &Estimator<'a>, scenario: &Scenario) -> Self {
+        let deployment = &estimator.deployment;
+        let estimate = estimator.estimate(scenario.request);
+        Self { setup: deployment.setup, engine: deployment.engine, estimate }
+    }
+}
+
+pub fn outcomes(scenario: &Scenario) -> Vec<Outcome<'_>> {
+    scenario.estimators().iter().map(|estimator| Outcome::of(estimator, scenario)).collect()
+}
+
+/// The verdict, then the bars.
+pub fn report(scenario: &Scenario) -> Vec<Block> {
+    let outcomes = outcomes(scenario);
+    let bars = outcomes.iter().map(|outcome| Bar {
+        caption: if outcome.estimate.memory.fit.runs() {
+            caption(outcome)
+        } else {
+            offers(scenario, outcome.setup, OFFERS_IN_A_ROW)
+        },
+        ..selectable(bar(scenario, outcome), scenario, outcome.setup)
+    });
+    let bars = Bars { bars: bars.collect(), legend: time_legend() };
+    vec![Block::Answer(verdict(&outcomes)), Block::chart(bars, table(scenario, &outcomes))]
+}
+
+pub fn time_legend() -> Vec<(Segment, String)> {
+    vec![
+        (Segment::solid(Hue::Compute, 1.0), "Reading the prompt".into()),
+        (Segment::pale(Hue::Bandwidth, 1.0), "Writing the answer".into()),
+    ]
+}
+
+pub fn time_segments(reading: Seconds, writing: Seconds) -> Vec<Segment> {
+    vec![Segment::solid(Hue::Compute, reading.0), Segment::pale(Hue::Bandwidth, writing.0)]
+}
+
+/// Makes a bar open its set-up's detail, or close it again.
+pub fn selectable(bar: Bar, scenario: &Scenario, setup: &Setup) -> Bar {
+    let selected = scenario.open.as_ref() == Some(setup);
+    let entry = if selected { String::new() } else { setup.entry() };
+    Bar { query: Some(format!("chip={entry}")), selected, ..bar }
+}
+
+pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
+    let (setup, estimate) = (outcome.setup, &outcome.estimate);
+    let mut bar = Bar { name: setup.name(), aside: aside(setup, outcome.engine), ..Bar::default() };
+    match (&estimate.speed, estimate.memory.fit) {
+        (Some(speed), _) => {
+            let total = speed.total();
+            bar.segments = time_segments(speed.timing.first_token(), speed.timing.writing());
+            bar.range = Some((total.low.0, total.high.0));
+            bar.figure = figure::time(total.value);
+        }
+        (None, _) => bar.figure = fit_words(scenario, outcome),
+    }
+    Bar { caption: caption(outcome), ..bar }
+}
+
+pub fn aside(setup: &Setup, engine: Engine) -> String {
+    let each = if setup.count > 1 { " each" } else { "" };
+    let engine = if engine == Engine::Vendor { "on-chip SRAM" } else { engine.name() };
+    format!("{} GB{each} · {engine}", setup.memory_gib)
+}
+
+fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
+    let sram = outcome.setup.chip.kind == Kind::Sram;
+    match outcome.estimate.memory.fit {
+        Fit::No { shortfall } => {
+            let needed =
+                sram.then(|| chips_needed(&scenario.workload, outcome.setup, scenario.request));
+            match needed.flatten() {
+                Some(linked) => format!("Needs {}", figure::counted(linked.count, "chip")),
+                None => format!("Too small by {}", figure::memory(shortfall)),
+            }
+        }
+        _ if sram => "Fits; ceilings only".into(),
+        Fit::Yes => "Fits".into(),
+        Fit::RaiseLimit => "Fits with the GPU limit raised".into(),
+        Fit::Offload { spilled } => format!("Fits with {} in system RAM", figure::memory(spilled)),
+    }
+}
+
+fn caption(outcome: &Outcome) -> Line {
+    let Estimate { memory, ceilings, speed } = &outcome.estimate;
+    let Some(speed) = speed else {
+        let ceiling = figure::speed(ceilings.decode());
+        let text = format!("at most {ceiling} by the spec sheet; nothing measured");
+        return if memory.fit.runs() { spans![text] } else { Line::default() };
+    };
+    let (timing, read, write) = (speed.timing, speed.prefill.level.basis, speed.decode.level.basis);
+    let mut text = format!("first token {}", figure::time(timing.first_token()));
+    if read != write || read != Basis::Estimated {
+        text += &format!(" {}", words::basis(read));
+    }
+    let each = if timing.request.users > 1 { " each" } else { "" };
+    let comma = if read == write && read == Basis::Estimated { " ·" } else { "" };
+    text += &format!(
+        " · {}{each}{comma} {}",
+        figure::speed(timing.writing_rate()),
+        words::basis(write)
+    );
+    if !speed.untested.is_empty() {
+        text += " · untested";
+    }
+    match memory.fit {
+        Fit::RaiseLimit => spans![text, " · ", Hue::Capacity.on("raise the GPU limit")],
+        Fit::Offload { spilled } => {
+            spans![text, " · ", Hue::Capacity.on(format!("{} in RAM", figure::memory(spilled)))]
+        }
+        Fit::Yes | Fit::No { .. } => spans![text],
+    }
+}
+
+/// What would fit, one tap each.
+pub fn offers(scenario: &Scenario, setup: &Setup, most: usize) -> Line {
+    let offer = |remedy: Remedy| match remedy {
+        Remedy::Setup(other) => {
+            let text = match other.count == setup.count {
+                true => format!("{} GB", other.memory_gib),
+                false => figure::counted(other.count, "chip"),
+            };
+            Span::action(text, scenario.replacing(setup, other))
+        }
+        Remedy::Format(format) => Span::action(&format.name, format!("precision={}", format.id)),
+        Remedy::Users(users) => {
+            Span::action(figure::counted(users, "user"), format!("users={users}"))
+        }
+        Remedy::Prompt(tokens) => {
+            Span::action(format!("{}k prompt", tokens / 1024), format!("prompt={tokens}"))
+        }
+        Remedy::Kv(kv) => Span::action(format!("{} KV cache", kv.id()), format!("kv={}", kv.id())),
+        Remedy::Offload(gib) => {
+            Span::action(format!("offload to {gib} GB"), format!("offload={gib}"))
+        }
+    };
+    let mut line = spans!["Would fit with "];
+    for remedy in remedies(&scenario.workload, setup, scenario.request).into_iter().take(most) {
+        if line.0.len() > 1 {
+            line.push(" or ");
+        }
+        line.push(offer(remedy));
+    }
+    if line.0.len() > 1 { line } else { spans!["No nearby setting would fit."] }
+}
+
+/// "A is quickest, at about 9 s", or "A and B are close" where their ranges overlap.
+pub fn quickest(mut times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
+    times.sort_by(|a, b| a.1.value.0.total_cmp(&b.1.value.0));
+    let (&(best, time), rest) = times.split_first()?;
+    let name = |setup: &Setup| {
+        let twins = times.iter().filter(|other| other.0.name() == setup.name()).count();
+        Hue::Ink.on(if twins > 1 { setup.full_name() } else { setup.name() })
+    };
+    let about = Hue::Ink.on(figure::time(time.value));
+    Some(match rest.iter().find(|other| other.1.overlaps(&time)) {
+        Some(&(second, other)) => {
+            let other = Hue::Ink.on(figure::time(other.value));
+            spans![
+                name(best),
+                " and ",
+                name(second),
+                format!(" are close{task}, at about "),
+                about,
+                " and ",
+                other
+            ]
+        }
+        None if rest.is_empty() => spans![name(best), " takes about ", about, task],
+        None => spans![name(best), format!(" is quickest{task}, at about "), about],
+    })
+}
+
+pub fn verdict(outcomes: &[Outcome]) -> Line {
+    let running: Vec<(&Setup, &Speed)> =
+        outcomes.iter().filter_map(|it| Some((it.setup, it.estimate.speed.as_ref()?))).collect();
+    let times = running.iter().map(|(setup, speed)| (*setup, speed.total())).collect();
+    let best =
+        running.iter().map(|it| it.1.timing).min_by(|a, b| a.total().0.total_cmp(&b.total().0));
+    let Some((mut line, best)) = quickest(times, "").zip(best) else {
+        if outcomes.iter().any(|outcome| outcome.estimate.memory.fit.runs()) {
+            return spans![
+                "Only SRAM chips hold this model here, and they have ceilings but no estimate."
+            ];
+        }
+        let least = outcomes.iter().map(|it| it.estimate.memory.needed()).reduce(|a, b| a.min(b));
+        let needs = figure::memory(least.unwrap_or_default());
+        let text = format!("None of these chips has the {needs} that this needs: ");
+        return spans![text, Limit::Capacity, " is the limit."];
+    };
+    line.append(if best.first_token() > best.writing() {
+        spans!["; most of that is reading the prompt, which ", best.reading_limit(), " limits."]
+    } else {
+        spans!["; most of that is writing the answer, which ", best.writing_limit(), " limits."]
+    });
+    line
+}
+
+pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
+    let row = |outcome: &Outcome| {
+        let (name, engine) = (outcome.setup.full_name(), outcome.engine.name());
+        let mut row =
+            vec![Cell::text(name), Cell::text(engine), Cell::text(fit_words(scenario, outcome))];
+        row.extend(outcome.estimate.speed.iter().flat_map(|speed| {
+            let (read, write) = (speed.prefill.level.basis, speed.decode.level.basis);
+            let basis = match read == write {
+                true => words::basis(read),
+                false => format!("reading {}; writing {}", words::basis(read), words::basis(write)),
+            };
+            [
+                time_cell(speed.timing.first_token()),
+                rate_cell(speed.timing.writing_rate()),
+                time_cell(speed.timing.total()),
+                Cell::text(words::time_range(speed.total())),
+                Cell::text(basis),
+            ]
+        }));
+        row.resize(8, Cell::blank());
+        row
+    };
+    let columns = "Chip|Engine|Memory|First token [s]|Tokens/s []|Total [s]|80% range|Basis";
+    Table::new("Time for one request", columns, outcomes.iter().map(row).collect())
+}
+
+/// What the user should know about the scenario as a whole.
+pub fn warnings(scenario: &Scenario) -> Vec<String> {
+    let (workload, request) = (&scenario.workload, scenario.request);
+    let (model, format, shape) = (&workload.model, workload.format, &workload.model.shape);
+    let mut warnings = Vec::new();
+    if shape.context > 0.0 && request.context() > shape.context {
+        let (limit, asked) = (figure::whole(shape.context), figure::whole(request.context()));
+        warnings.push(format!(
+            "{} was built for a context of {limit} tokens; this request has {asked}.",
+            model.name
+        ));
+    }
+    if request.cached >= request.prompt {
+        warnings.push("The whole prompt is cached, but one token is always read.".into());
+    }
+    if shape.native_expert_bits > 0.0 && format.layer_bits > 5.0 {
+        warnings.push(format!(
+            "{} was released with 4-bit experts, and they stay so at {}.",
+            model.name, format.name
+        ));
+    }
+    if format.status == Status::Unverified && !shape.files.iter().any(|it| it.format == format) {
+        warnings.push(format!("{} files vary by model; this size is a typical one.", format.name));
+    }
+    if model.status == Status::Unverified {
+        warnings.push(format!(
+            "The shape of {} comes from an unverified copy of its config.",
+            model.name
+        ));
+    }
+    let estimators = scenario.estimators();
+    let those = |rule: &dyn Fn(&Estimator) -> bool| {
+        let names: Vec<_> =
+            estimators.iter().filter(|it| rule(it)).map(|it| it.deployment.setup.name()).collect();
+        match names.len() {
+            0 => None,
+            1..=3 => Some(listed(&names, "and")),
+            count => Some(format!("{count} of these chips")),
+        }
+    };
+    if let Some(wanted) = workload.engine {
+        let elsewhere = those(&|it| it.deployment.engine != wanted);
+        warnings.extend(elsewhere.map(|chips| {
+            format!("{} does not run on {chips}; each row names its engine.", wanted.name())
+        }));
+    }
+    let foreign = those(&|it| !it.deployment.engine.loads(format));
+    warnings.extend(foreign.map(|chips| {
+        format!(
+            "{} is not made for the engine on {chips}; a format of its size is assumed.",
+            format.name
+        )
+    }));
+    let uneven = those(&|it| !it.deployment.splits_evenly());
+    warnings.extend(uneven.map(|chips| format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split.")));
+    warnings
+}

@@ -1,0 +1,66 @@
+//! The live figures of "How it works". The prose names each in a `data-slot` attribute.
+
+pub mod animation;
+mod before_after;
+mod character;
+mod macs;
+
+use super::block::spans;
+use super::explorer::{Outcome, outcomes};
+use super::{Block, Hue, detail, words};
+use crate::scenario::Scenario;
+use crate::text::figure;
+
+pub fn figure(name: &str, scenario: &Scenario) -> Option<Vec<Block>> {
+    match name.split_once(':') {
+        Some(("character", ids)) => character::figure(ids),
+        Some(("modifier", name)) => before_after::figure(name, scenario),
+        _ if name == "formulas" => formulas(scenario),
+        _ if name == "macs" => Some(macs::figure(scenario)),
+        _ => None,
+    }
+}
+
+/// The open set-up, or else the first on which the model runs.
+fn featured(scenario: &Scenario) -> Option<Outcome<'_>> {
+    let rank =
+        |it: &Outcome| (scenario.open.as_ref() != Some(it.setup), it.estimate.speed.is_none());
+    outcomes(scenario).into_iter().min_by_key(rank)
+}
+
+fn formulas(scenario: &Scenario) -> Option<Vec<Block>> {
+    let Outcome { setup, estimate, .. } = featured(scenario)?;
+    let memory = estimate.memory;
+    let [weights, caches, headroom, needed] =
+        [memory.weights, memory.caches, memory.headroom, memory.needed()].map(figure::memory);
+    let limit = if memory.needed() <= memory.usable { memory.usable } else { memory.raised };
+    let mut blocks = vec![
+        Block::note(format!(
+            "Your scenario on {}: {}.",
+            setup.full_name(),
+            words::assumptions(scenario)
+        )),
+        Block::Formula(spans![
+            format!(
+                "Fitting: {weights} of weights + {caches} of KV cache + {headroom} of headroom = "
+            ),
+            Hue::Ink.on(needed),
+            if memory.needed() <= limit { ", within " } else { ", more than " },
+            Hue::Capacity.on(format!("{} usable", figure::memory(limit))),
+        ]),
+    ];
+    blocks.extend(detail::formulas(&estimate));
+    blocks.extend(estimate.speed.as_ref().map(|speed| {
+        let share = |rate: f64, ceiling: f64| {
+            format!("{} ({} of the ceiling)", figure::speed(rate), figure::percent(rate / ceiling))
+        };
+        Block::Paragraph(spans![
+            "The estimate is ",
+            Hue::Compute.on(share(speed.timing.prefill_rate(), estimate.ceilings.prefill())),
+            " for reading and ",
+            Hue::Bandwidth.on(share(speed.timing.decode_rate(), estimate.ceilings.decode())),
+            " for writing.",
+        ])
+    }));
+    Some(blocks)
+}

@@ -1,0 +1,105 @@
+//! What was understood of the user's files, and their runs against the estimate.
+
+use super::block::spans;
+use super::runs::test_words;
+use super::words::{self, rate_cell};
+use super::{Block, Cell, Hue, Span, Table};
+use crate::catalog::{KnownFile, KvFormat, Run};
+use crate::estimate::{Calibration, Replay, Trial};
+use crate::import::Imported;
+use crate::scenario::{Library, OwnRun, Scenario};
+use crate::text::{figure, listed};
+
+pub fn understood(imported: &Imported) -> Vec<Block> {
+    let (model, shape) = (&imported.model, &imported.model.shape);
+    let mut facts = vec![
+        format!("{} parameters", figure::parameters(shape.total_parameters())),
+        format!("{} active", figure::parameters(shape.active_parameters())),
+        format!(
+            "{} bytes of KV cache a token",
+            figure::whole(shape.cache_per_token(KvFormat::F16).0)
+        ),
+    ];
+    let windows = shape.attention.iter().filter(|it| it.window > 0.0);
+    let windowed: f64 = windows.map(|group| group.layers).sum();
+    if windowed > 0.0 {
+        facts.push(format!("a window in {}", figure::counted(windowed, "layer")));
+    }
+    if shape.recurrent.layers > 0.0 {
+        facts.push(format!("{} of fixed state", figure::memory(shape.recurrent.state_bytes())));
+    }
+    let file = |file: &KnownFile| {
+        format!("{} of weights in {}", figure::file_size(shape.size(file.bits)), file.format.name)
+    };
+    facts.extend(shape.files.first().map(file));
+    let read = spans!["Read ", Hue::Ink.on(&model.name), format!(": {}.", listed(&facts, "and"))];
+    let warning = |text: &String| Block::Paragraph(spans![Hue::Ink.on("Warning: "), text.as_str()]);
+    let mut blocks = vec![Block::Paragraph(read)];
+    blocks.extend(imported.warnings.iter().map(warning));
+    blocks.extend(assumed(imported).map(Block::note));
+    blocks
+}
+
+pub fn assumed(imported: &Imported) -> Option<String> {
+    (!imported.assumed.is_empty()).then(|| format!("Assumed: {}.", imported.assumed.join("; ")))
+}
+
+/// The user's runs beside what Tokenpace would have said without them.
+pub fn compared(runs: &[OwnRun]) -> Table {
+    let row = |OwnRun { run, .. }: &OwnRun| {
+        let predicted = Replay::new(run.clone()).predict(Calibration::shipped()).rate;
+        let trial = Trial { measured: run.tokens_per_s?, predicted };
+        let place = match trial.measured {
+            yours if yours < predicted.low => "below the range",
+            yours if yours > predicted.high => "above the range",
+            _ => "in the range",
+        };
+        Some(vec![
+            Cell::text(test_words(run)),
+            Cell::maybe(run.tokens_per_s, figure::precise),
+            rate_cell(predicted.value),
+            Cell::text(words::rate_range(predicted)),
+            Cell::text(place),
+        ])
+    };
+    let columns = "Test|Yours [tokens/s]|Estimate [tokens/s]|80% range|Result";
+    Table::new("Your runs against the estimate", columns, runs.iter().filter_map(row).collect())
+}
+
+/// The user's runs as rows for the measurements file.
+pub fn measurements(runs: &[OwnRun]) -> String {
+    let rows = runs.iter().map(|own| own.row.as_str());
+    [Run::COLUMNS].into_iter().chain(rows).map(|row| format!("{row}\n")).collect()
+}
+
+/// A saved item's name.
+pub fn describe(library: &Library) -> String {
+    match (library.runs.first(), library.models.first(), library.chips.first()) {
+        (Some(OwnRun { run, .. }), ..) => {
+            let count = figure::counted(library.runs.len() as u32, "run");
+            format!("{count} of {} {} on {}", run.model.name, run.format.name, run.setup.name())
+        }
+        (None, Some(model), _) => format!("{} ({})", model.name, words::model_size(model)),
+        (None, None, chip) => {
+            chip.map(|it| format!("{} ({} GB)", it.name, it.default_memory)).unwrap_or_default()
+        }
+    }
+}
+
+/// The commands that test the scenario: the prompt, then the answer on top of it.
+pub fn how_to_test(scenario: &Scenario) -> Vec<Block> {
+    let request = scenario.request;
+    let cache = match scenario.workload.kv {
+        KvFormat::F16 => String::new(),
+        KvFormat::Q4 => " -ctk q4_0 -ctv q4_0".into(),
+        KvFormat::Q8 | KvFormat::Fp8 => " -ctk q8_0 -ctv q8_0".into(),
+    };
+    let base = format!("llama-bench -m model.gguf -fa 1{cache}");
+    let depth = match f64::from(request.prompt) - request.fresh() {
+        0.0 => String::new(),
+        cached => format!(" -d {cached}"),
+    };
+    let (fresh, answer, prompt) = (request.fresh(), request.answer, request.prompt);
+    let command = format!("{base} -p {fresh} -n 0{depth} && {base} -p 0 -n {answer} -d {prompt}");
+    vec![Block::Note(spans!["To test the current scenario, run ", Span::Code(command)])]
+}

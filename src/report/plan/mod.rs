@@ -1,0 +1,30 @@
+//! The three questions of the Plan section, each as a sentence and a chart, or as JSON.
+
+mod conversation;
+mod crossover;
+mod needs;
+
+use super::Block;
+use crate::scenario::{Question, Scenario};
+use serde_json::Value;
+
+pub fn report(scenario: &Scenario) -> Vec<Block> {
+    match scenario.question {
+        Question::Conversation => conversation::report(scenario),
+        Question::Crossover => crossover::report(scenario),
+        Question::Needs => needs::report(scenario),
+    }
+}
+
+/// The estimate's document, with the answer to the scenario's question under `plan`.
+pub fn document(scenario: &Scenario, notices: &[String]) -> Value {
+    let mut plan = match scenario.question {
+        Question::Conversation => conversation::document(scenario),
+        Question::Crossover => crossover::document(scenario),
+        Question::Needs => needs::document(scenario),
+    };
+    plan["question"] = scenario.get("plan").into();
+    let mut document = super::document::document(scenario, notices);
+    document["plan"] = plan;
+    document
+}

@@ -1,0 +1,267 @@
+//! What meets my needs.
+
+use crate::catalog::{Price, PriceKind, Setup, Status};
+use crate::estimate::{Fit, Limit};
+use crate::plan::search::{Candidate, Need, Search, search};
+use crate::report::block::spans;
+use crate::report::document::object;
+use crate::report::words::{self, rate_cell, time_cell};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
+use crate::scenario::{Order, Scenario};
+use crate::text::figure;
+use crate::units::Seconds;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The chart shows this many; its table has them all.
+const MOST_BARS: usize = 6;
+
+pub fn report(scenario: &Scenario) -> Vec<Block> {
+    let search = search(scenario);
+    let mut blocks = vec![Block::Answer(answer(scenario, &search))];
+    let listed: Vec<&Candidate> = search.misses.iter().chain(&search.found).collect();
+    if listed.is_empty() {
+        return blocks;
+    }
+    let needs = scenario.needs;
+    let assumptions = format!(
+        "{}; a wait of at most {} and at least {}",
+        words::assumptions(scenario),
+        figure::time(Seconds(needs.wait)),
+        figure::speed(needs.speed)
+    );
+    let bars = listed.iter().take(MOST_BARS).map(|it| bar(scenario, it)).collect();
+    blocks.push(
+        Block::chart(Bars { bars, legend: Vec::new() }, table(scenario, &listed))
+            .assuming(assumptions),
+    );
+    blocks.push(Block::Note(cost_note(scenario, &listed)));
+    let title =
+        format!("Prices and power of all {}", figure::counted(listed.len() as u32, "set-up"));
+    blocks.push(Block::Fold(title, Arc::new(vec![Block::table(prices(scenario, &listed))])));
+    blocks
+}
+
+fn answer(scenario: &Scenario, search: &Search) -> Line {
+    let budgeted = scenario.needs.budget.is_some();
+    let certain = search.found.first().filter(|best| !budgeted || best.dollars.is_some());
+    let Some(best) = certain else {
+        let mut line = match search.found.len() as u32 {
+            0 => spans!["Nothing in the catalog meets these needs"],
+            count => spans![format!(
+                "Nothing with a known price meets these needs ({} might: type in a price below)",
+                figure::counted(count, "set-up")
+            )],
+        };
+        line.append(match search.misses.first() {
+            Some(miss) => spans!["; the nearest is ", Hue::Ink.on(miss.setup.full_name()), "."],
+            None if search.found.is_empty() => spans![
+                ": eight chips lack the ",
+                Limit::Capacity,
+                ". Try fewer bits, fewer users or a shorter prompt."
+            ],
+            None => spans!["."],
+        });
+        return line;
+    };
+    let kind = match (scenario.needs.order, best.dollars) {
+        (Order::Cheapest, Some(_)) => "cheapest with a known price",
+        _ => "smallest",
+    };
+    let mut line = spans![
+        format!(
+            "{} can do it; the {kind} is ",
+            figure::counted(search.found.len() as u32, "set-up")
+        ),
+        Hue::Ink.on(best.setup.full_name()),
+    ];
+    if let Some((dollars, price)) = best.dollars.zip(scenario.costs.price(&best.setup)) {
+        line.append(spans![
+            ", at ",
+            Hue::Ink.on(figure::dollars(dollars)),
+            format!(" ({})", price_words(&price))
+        ]);
+    }
+    line.push(".");
+    line
+}
+
+fn price_words(price: &Price) -> String {
+    let kind = match price.kind {
+        PriceKind::Yours => return "your price".into(),
+        PriceKind::Current => format!("price of {}", price.date),
+        PriceKind::Launch => "old launch price".into(),
+        PriceKind::Estimate => "undated estimate".into(),
+    };
+    let buys = if price.buys == "card only" { "without the host computer" } else { &price.buys };
+    let doubt = if price.status == Status::Unverified { ", unverified" } else { "" };
+    format!("{kind}{doubt}, {buys}")
+}
+
+fn need_id(need: Need) -> &'static str {
+    match need {
+        Need::Wait => "wait",
+        Need::Speed => "speed",
+        Need::Budget => "budget",
+        Need::Memory => "memory",
+    }
+}
+
+/// The need that binds, or for a miss the needs to relax.
+fn binding(it: &Candidate) -> Line {
+    let ((need, strain), timing) = (it.tightest(), it.speed.timing);
+    if strain <= 1.0 {
+        let mut line = spans![format!("tightest on {}", need_id(need))];
+        if let Some(limit) = it.limit(need) {
+            line.append(spans![" (", limit, ")"]);
+        }
+        return line;
+    }
+    // Rounded away from the estimate, so that the relaxed need is met.
+    let relax = |&(need, _): &(Need, f64)| match need {
+        Need::Wait => {
+            let wait = figure::rounded(timing.first_token().0 * 1.06, 2);
+            (format!("a wait of {}", figure::time(Seconds(wait))), format!("wait={wait}"))
+        }
+        Need::Speed => {
+            let speed = figure::rounded(timing.writing_rate() * 0.94, 2);
+            (figure::speed(speed), format!("speed={speed}"))
+        }
+        Need::Budget | Need::Memory => {
+            let budget = it.dollars.unwrap_or(0.0).ceil();
+            (format!("a budget of {}", figure::dollars(budget)), format!("budget={budget}"))
+        }
+    };
+    let (texts, queries): (Vec<_>, Vec<_>) =
+        it.strains.iter().filter(|it| it.1 > 1.0).map(relax).unzip();
+    spans!["misses; relax to ", Span::action(texts.join(" and "), queries.join("&"))]
+}
+
+/// What could keep a qualifying set-up from delivering.
+fn doubts(scenario: &Scenario, it: &Candidate) -> String {
+    let (needs, speed) = (scenario.needs, &it.speed);
+    let borderline =
+        speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed;
+    let doubts = [
+        (borderline && it.tightest().1 <= 1.0, " · its range crosses your limit"),
+        (!speed.untested.is_empty(), " · untested"),
+        (it.memory.fit == Fit::RaiseLimit, " · raise the GPU limit"),
+    ];
+    doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
+}
+
+fn per_million(scenario: &Scenario, it: &Candidate) -> Option<f64> {
+    scenario.costs.per_million_tokens(&it.setup, it.speed.timing.served_rate())
+}
+
+fn open(scenario: &Scenario, setup: &Setup, text: String) -> Span {
+    Span::Action { text, query: scenario.showing(setup), reveal: true }
+}
+
+fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
+    let timing = it.speed.timing;
+    let (wait, rate) = (figure::time(timing.first_token()), figure::speed(timing.writing_rate()));
+    let mut caption = spans![format!("first token {wait} · {rate} · est. · ")];
+    caption.append(binding(it));
+    caption.append(spans![doubts(scenario, it) + " · ", open(scenario, &it.setup, "Open".into())]);
+    let price = scenario
+        .costs
+        .price(&it.setup)
+        .map_or(String::new(), |it| format!(" · {}", price_words(&it)));
+    let cost = per_million(scenario, it)
+        .map_or(String::new(), |it| format!(" · {}/M", figure::dollars(it)));
+    let paint = if it.tightest().1 > 1.0 { Segment::pale } else { Segment::solid };
+    Bar {
+        name: it.setup.name(),
+        aside: format!("{} GB{price}", it.setup.memory_gib),
+        segments: it.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
+        figure: it.dollars.map_or("Price unknown".into(), figure::dollars) + &cost,
+        caption,
+        ..Bar::default()
+    }
+}
+
+fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
+    let costs = &scenario.costs;
+    let mut line = spans![format!(
+        "Bars show the price. /M is the cost of a million output tokens, working flat out for {} \
+         hours a day over {} years at {} a kWh.",
+        costs.hours,
+        costs.years,
+        figure::dollars(costs.electricity)
+    )];
+    let cheapest = listed.iter().filter_map(|it| Some((it, per_million(scenario, it)?)));
+    if let Some(((it, cost), api)) = cheapest.min_by(|a, b| a.1.total_cmp(&b.1)).zip(costs.api) {
+        let text = format!(
+            " The lowest is {} on {}, against your API price of {}.",
+            figure::dollars(cost),
+            it.setup.name(),
+            figure::dollars(api)
+        );
+        line.push(Hue::Ink.on(text));
+    }
+    line
+}
+
+fn table(scenario: &Scenario, listed: &[&Candidate]) -> Table {
+    let row = |it: &&Candidate| {
+        let price = scenario.costs.price(&it.setup);
+        vec![
+            Cell::text(open(scenario, &it.setup, it.setup.full_name())),
+            time_cell(it.speed.timing.first_token()),
+            rate_cell(it.speed.timing.writing_rate()),
+            Cell { line: binding(it), value: None },
+            Cell::maybe(it.dollars, figure::dollars),
+            Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
+            Cell::maybe(per_million(scenario, it), figure::dollars),
+            Cell::maybe(scenario.costs.api, figure::dollars),
+        ]
+    };
+    let columns = "Set-up|First token [s]|Tokens/s each []|Limit|Price [USD]|Kind of price|\
+                   A million tokens [USD]|Your API price [USD]";
+    Table::new("Set-ups for these needs", columns, listed.iter().map(row).collect())
+}
+
+fn prices(scenario: &Scenario, listed: &[&Candidate]) -> Table {
+    let row = |Candidate { setup, .. }: &&Candidate| {
+        let entry = |key, what: &str, value: Option<f64>| {
+            let one = Setup { count: 1, ..setup.clone() };
+            let label = format!("{what} of one {}", one.full_name());
+            let entry = format!("{}:{}", setup.chip.id, setup.memory_gib);
+            let shown = value.map_or(String::new(), figure::exact);
+            Cell { value, ..Cell::text(Span::Entry { label, key, entry, value: shown }) }
+        };
+        let (price, watts) = (scenario.costs.price(setup), scenario.costs.watts(setup));
+        vec![
+            Cell::text(open(scenario, setup, setup.full_name())),
+            entry("prices", "Price", price.as_ref().map(|price| price.dollars)),
+            Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
+            entry("watts", "Power", watts.map(|watts| watts.0)),
+            Cell::text(watts.map_or("unknown", |watts| watts.1.name())),
+        ]
+    };
+    let columns = "Set-up|Dollars for one []|Kind of price|Watts for one []|Status of power";
+    Table::new("Prices and power", columns, listed.iter().map(row).collect())
+}
+
+pub fn document(scenario: &Scenario) -> Value {
+    let search = search(scenario);
+    let result = |it: &Candidate| {
+        let price = scenario.costs.price(&it.setup);
+        object([
+            ("chip", it.setup.entry().into()),
+            ("link", scenario.with(&scenario.showing(&it.setup)).link().into()),
+            ("first_token_s", it.speed.timing.first_token().0.into()),
+            ("tokens_per_s", it.speed.timing.writing_rate().into()),
+            ("binds", need_id(it.tightest().0).into()),
+            ("usd", it.dollars.into()),
+            ("price_kind", price.map(|price| price_words(&price)).into()),
+            ("usd_per_million_tokens", per_million(scenario, it).into()),
+        ])
+    };
+    object([
+        ("results", search.found.iter().map(result).collect()),
+        ("nearest_misses", search.misses.iter().map(result).collect()),
+        ("api_usd_per_million_tokens", scenario.costs.api.into()),
+    ])
+}
