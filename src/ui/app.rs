@@ -1,0 +1,95 @@
+//! The page's state: one scenario, and what has to be said about it.
+
+use super::browser::{history, network};
+use super::saved::Shelf;
+use crate::report::runs::{FILES, Published};
+use crate::scenario::Scenario;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use std::sync::Arc;
+
+/// The measured runs, which are fetched only once something needs them.
+#[derive(Clone, Default)]
+pub enum Runs {
+    #[default]
+    NotAsked,
+    Coming,
+    Here(Arc<Published>),
+    Failed,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub scenario: RwSignal<Scenario>,
+    /// What went wrong with a link or an action.
+    pub notices: RwSignal<Vec<String>>,
+    pub shelf: RwSignal<Shelf>,
+    pub runs: RwSignal<Runs>,
+}
+
+impl App {
+    pub fn new() -> Self {
+        let app = Self {
+            scenario: RwSignal::new(Scenario::default()),
+            notices: RwSignal::default(),
+            shelf: RwSignal::new(Shelf::load()),
+            runs: RwSignal::default(),
+        };
+        app.open(&history::link());
+        app
+    }
+
+    /// Replaces the scenario with a link's.
+    pub fn open(self, link: &str) {
+        let mut opened = Scenario::open(link);
+        self.shelf.read_untracked().offer(&mut opened.scenario.own);
+        self.scenario.set(opened.scenario);
+        self.notices.set(opened.notices);
+    }
+
+    /// Makes a change whole, or not at all.
+    pub fn change(
+        self,
+        change: &dyn Fn(&mut Scenario) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut scenario = self.scenario.get_untracked();
+        change(&mut scenario)?;
+        scenario.check_link()?;
+        self.scenario.set(scenario);
+        Ok(())
+    }
+
+    /// Shows a problem that no field of its own can.
+    pub fn tell(self, outcome: Result<(), String>) {
+        if let Err(problem) = outcome {
+            self.notices.set(vec![problem]);
+            super::browser::scroll::reveal("notices");
+        }
+    }
+
+    pub fn whole_link(self) -> String {
+        history::page() + &self.scenario.read_untracked().link()
+    }
+
+    pub fn fetch_runs(self) {
+        if matches!(*self.runs.read_untracked(), Runs::Coming | Runs::Here(_)) {
+            return;
+        }
+        self.runs.set(Runs::Coming);
+        spawn_local(async move {
+            let mut texts: [String; 3] = Default::default();
+            for (text, file) in texts.iter_mut().zip(FILES) {
+                *text = network::fetch_text(&format!("data/{file}")).await.unwrap_or_default();
+            }
+            let published = Published::read(texts.each_ref().map(String::as_str));
+            self.runs.set(published.map_or(Runs::Failed, |it| Runs::Here(Arc::new(it))));
+        });
+    }
+
+    pub fn published(self) -> Option<Arc<Published>> {
+        match self.runs.get() {
+            Runs::Here(published) => Some(published),
+            Runs::NotAsked | Runs::Coming | Runs::Failed => None,
+        }
+    }
+}

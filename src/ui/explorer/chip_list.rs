@@ -1,0 +1,93 @@
+//! Adding, removing, resizing and linking the chips being compared.
+
+use super::chip_choices;
+use crate::catalog::{Chip, MOST_LINKED, Setup};
+use crate::text::{number, quoted};
+use crate::ui::app::App;
+use crate::ui::browser::scroll;
+use crate::ui::view::control::{Binding, field, named_button, row, select};
+use leptos::prelude::*;
+
+pub fn chip_list(app: App) -> AnyView {
+    let count = Memo::new(move |_| app.scenario.read().setups.len());
+    let add = Binding::new(String::new, move |id| {
+        app.change(&|scenario| match Chip::find(&id, &scenario.own.chips) {
+            Some(chip) => scenario.compare_another(chip),
+            None => Ok(()),
+        })
+    });
+    let rows = view! { <For each=move || 0..count.get() key=|index| *index children=move |index| entry(app, index) /> };
+    vec![
+        row("chip-list", vec![rows.into_any()]),
+        row("fields add-chip", vec![select("Add a chip", chip_choices(app, "Choose…"), add)]),
+    ]
+    .into_any()
+}
+
+fn entry(app: App, index: usize) -> AnyView {
+    let setup = Memo::new(move |_| app.scenario.read().setups.get(index).cloned());
+    let of = move |describe: fn(&Setup) -> String| {
+        setup.read().as_ref().map(describe).unwrap_or_default()
+    };
+    let replace = move |change: &dyn Fn(Setup) -> Option<Setup>| {
+        app.change(&|scenario| {
+            let Some(old) = scenario.setups.get(index).cloned() else { return Ok(()) };
+            let new = change(old.clone());
+            if new.is_none() && scenario.setups.len() == 1 {
+                return Err("One chip has to stay. Add another first.".into());
+            } else if new.as_ref().is_some_and(|new| *new != old && scenario.setups.contains(new)) {
+                return Err("That set-up is in the list already.".into());
+            }
+            scenario.replace(&old, new);
+            Ok(())
+        })
+    };
+    let sizes = Memo::new(move |_| {
+        let sizes =
+            setup.read().as_ref().map(|it| it.chip.memory_options.clone()).unwrap_or_default();
+        vec![(
+            String::new(),
+            sizes.iter().map(|size| (size.to_string(), format!("{size} GB"))).collect(),
+        )]
+    });
+    let memory = Binding::new(
+        move || of(|it| it.memory_gib.to_string()),
+        move |size| {
+            replace(&|old| {
+                Some(Setup { memory_gib: size.parse().unwrap_or(old.memory_gib), ..old })
+            })
+        },
+    );
+    let linked = Binding::new(
+        move || of(|it| it.count.to_string()),
+        move |text| {
+            let count = number::count(&text).filter(|it| (1.0..=MOST_LINKED.into()).contains(it));
+            let count =
+                count.ok_or(format!("{} is not a whole number from 1 to 4,096", quoted(&text)))?;
+            replace(&|old| Some(Setup { count: count as u32, ..old }))
+        },
+    );
+    let remove = move || {
+        let act = move || {
+            app.tell(replace(&|_| None));
+            if index >= app.scenario.read_untracked().setups.len() {
+                scroll::focus(".add-chip select");
+            }
+        };
+        named_button(
+            "Remove".into(),
+            Some(format!("Remove {}", of(Setup::full_name))),
+            "link",
+            Box::new(act),
+        )
+    };
+    view! {
+        <fieldset>
+            <legend>{move || of(|it| it.chip.short_name.clone())}</legend>
+            {select("Memory", sizes, memory)}
+            {field("Linked", "", linked)}
+            {remove}
+        </fieldset>
+    }
+    .into_any()
+}

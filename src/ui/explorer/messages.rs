@@ -1,0 +1,37 @@
+//! Notices about the link, tags for folded settings, and warnings about the scenario.
+
+use crate::report::{explorer, modifiers};
+use crate::ui::app::App;
+use crate::ui::view::control::button;
+use leptos::prelude::*;
+
+fn paragraphs(texts: Vec<String>) -> AnyView {
+    texts.into_iter().map(|text| view! { <p>{text}</p> }).collect_view().into_any()
+}
+
+pub fn notices(app: App) -> AnyView {
+    let content = move || {
+        let notices = Some(app.notices.get()).filter(|notices| !notices.is_empty())?;
+        Some(vec![
+            paragraphs(notices),
+            button("Dismiss", "link", move || app.notices.set(Vec::new())),
+        ])
+    };
+    view! { <div id="notices" class="notices" role="alert" tabindex="-1">{content}</div> }
+        .into_any()
+}
+
+pub fn warnings(app: App) -> AnyView {
+    let warnings = Memo::new(move |_| explorer::warnings(&app.scenario.read()));
+    view! { <div class="warnings">{move || paragraphs(warnings.get())}</div> }.into_any()
+}
+
+pub fn tags(app: App) -> AnyView {
+    let tags = Memo::new(move |_| modifiers(&app.scenario.read()));
+    let tag = |(text, query): (String, String)| {
+        let name = format!("Remove: {text}");
+        view! { <button type="button" data-query=query aria-label=name>{text}</button> }
+    };
+    view! { <div class="tags">{move || tags.get().into_iter().map(tag).collect_view()}</div> }
+        .into_any()
+}

@@ -1,0 +1,87 @@
+//! Try it: the basic controls, the bars, and all that is folded under them.
+
+mod chip_list;
+mod detail;
+mod messages;
+mod modifiers;
+mod share;
+
+use super::app::App;
+use super::own;
+use super::view::control::{self, Binding, Choices, row};
+use super::view::{apply, blocks, fold};
+use crate::catalog::{Chip, Model};
+use crate::report::{explorer, model_size};
+use leptos::prelude::*;
+use std::sync::Arc;
+
+const PRECISIONS: [(&str, &str); 3] = [("16", "16-bit"), ("8", "8-bit"), ("4", "4-bit")];
+const JOBS: [(&str, &str); 3] = [
+    ("Chat", "prompt=512&answer=256"),
+    ("Coding agent", "prompt=32768&answer=1024"),
+    ("Long document", "prompt=98304&answer=512"),
+];
+
+pub fn explorer(app: App) -> AnyView {
+    let results = Memo::new(move |_| explorer::report(&app.scenario.read()));
+    let panel = |title: &str, content: fn(App) -> AnyView| {
+        fold(Signal::stored(title.to_owned()), "panel", move || content(app))
+    };
+    let choices = vec![
+        control::select("Model", model_choices(app), Binding::key(app, "model")),
+        control::radios("Precision", &PRECISIONS, Binding::key(app, "precision")),
+    ];
+    let lengths = vec![
+        control::slider("Prompt tokens", (4, 20), Binding::key(app, "prompt")),
+        control::slider("Answer tokens", (4, 17), Binding::key(app, "answer")),
+    ];
+    let panels = vec![
+        panel("Add or remove chips", chip_list::chip_list),
+        panel("More settings", modifiers::modifiers),
+        panel("Bring your own", own::own),
+    ];
+    let stage = vec![
+        row("choices", choices),
+        row("lengths", lengths),
+        control::presets(app, "Typical jobs", &JOBS),
+        row(
+            "results",
+            vec![messages::tags(app), blocks(app, results, apply(app)), messages::warnings(app)],
+        ),
+    ];
+    let parts = vec![
+        messages::notices(app),
+        row("stage", stage),
+        share::share(app),
+        row("panels", panels),
+        detail::detail(app),
+    ];
+    row("explorer", parts)
+}
+
+pub fn model_choices(app: App) -> Memo<Choices> {
+    let own = Memo::new(move |_| app.scenario.read().own.models.clone());
+    Memo::new(move |_| {
+        let entry = |model: &Arc<Model>| {
+            (
+                model.family.clone(),
+                model.id.clone(),
+                format!("{} ({})", model.name, model_size(model)),
+            )
+        };
+        control::grouped(&mut own.read().iter().chain(Model::all()).map(entry))
+    })
+}
+
+/// The chips, under a first choice of none that reads `prompt`.
+pub fn chip_choices(app: App, prompt: &'static str) -> Memo<Choices> {
+    let own = Memo::new(move |_| app.scenario.read().own.chips.clone());
+    Memo::new(move |_| {
+        let entry =
+            |chip: &Arc<Chip>| (chip.vendor.clone(), chip.id.clone(), chip.short_name.clone());
+        let none = (String::new(), String::new(), prompt.to_owned());
+        control::grouped(
+            &mut [none].into_iter().chain(own.read().iter().chain(Chip::all()).map(entry)),
+        )
+    })
+}

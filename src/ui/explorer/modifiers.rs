@@ -1,0 +1,85 @@
+//! More settings: everything else that moves the numbers.
+
+use crate::catalog::{Engine, Format, FormatKind};
+use crate::ui::app::App;
+use crate::ui::view::control::{
+    self, Binding, Choices, field, fixed, plain_choices, row, select, when,
+};
+use leptos::prelude::*;
+
+const KV_FORMATS: [(&str, &str); 4] =
+    [("f16", "16-bit"), ("fp8", "FP8"), ("q8_0", "Q8_0"), ("q4_0", "Q4_0")];
+const SPLITS: [(&str, &str); 3] =
+    [("auto", "The engine's usual"), ("layer", "By layers"), ("tensor", "By tensors")];
+const DRAFTERS: [(&str, &str); 2] = [("model", "A draft model"), ("head", "A built-in head")];
+
+pub fn modifiers(app: App) -> AnyView {
+    let key = move |key| Binding::key(app, key);
+    let is_set = move |key| Memo::new(move |_| !app.scenario.read().is_default(key));
+    let drafts = move || {
+        let size = move || field("Draft size, % of active", "", key("draft-size"));
+        let by_model = Memo::new(move |_| app.scenario.read().is_default("drafter"));
+        vec![
+            field("Chance of acceptance", "0.7", key("accept")),
+            select("Drafted by", fixed(plain_choices(&DRAFTERS)), key("drafter")),
+            when(by_model, Box::new(size)),
+        ]
+        .into_any()
+    };
+    let ram_speed = move || field("RAM bandwidth, GB/s", "", key("ram-speed"));
+    let group = |legend: &'static str, controls| {
+        view! { <fieldset class="group"><legend>{legend}</legend>{row("fields", controls)}</fieldset> }.into_any()
+    };
+    vec![
+        group(
+            "Software",
+            vec![
+                select("Weight format", fixed(formats()), key("precision")),
+                select("KV cache format", fixed(plain_choices(&KV_FORMATS)), key("kv")),
+                select("Engine", fixed(engines()), key("engine")),
+            ],
+        ),
+        group(
+            "Load",
+            vec![
+                field("Users at once", "", key("users")),
+                field("Cached tokens", "", key("cached")),
+            ],
+        ),
+        group(
+            "Speculative decoding",
+            vec![
+                field("Draft tokens (0 is off)", "", key("draft")),
+                when(is_set("draft"), Box::new(drafts)),
+            ],
+        ),
+        group(
+            "More memory",
+            vec![
+                select("Split of linked chips", fixed(plain_choices(&SPLITS)), key("split")),
+                field("Offload RAM, GB (0 is off)", "", key("offload")),
+                when(is_set("offload"), Box::new(ram_speed)),
+            ],
+        ),
+    ]
+    .into_any()
+}
+
+fn formats() -> Choices {
+    let entry = |format: &Format| {
+        let group = match format.kind {
+            FormatKind::Width => "Each engine's usual",
+            FormatKind::Float | FormatKind::Mxfp4 => "Any engine",
+            FormatKind::Gguf => "llama.cpp and Ollama",
+            FormatKind::Mlx => "MLX",
+            FormatKind::Server => "Server engines",
+        };
+        (group.into(), format.id.clone(), format.name.clone())
+    };
+    control::grouped(&mut Format::all().iter().map(entry))
+}
+
+fn engines() -> Choices {
+    let named = Engine::CHOICES.map(|engine| (engine.id(), engine.name()));
+    plain_choices(&[&[("auto", "Each chip's usual")], &named[..]].concat())
+}

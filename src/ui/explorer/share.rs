@@ -1,0 +1,56 @@
+//! Taking the scenario away, or starting again.
+
+use crate::report::{document::document, prose};
+use crate::ui::app::App;
+use crate::ui::browser::{clipboard, download, history, timer};
+use crate::ui::view::control::button;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+const SHOWN_MS: u32 = 3000;
+
+pub fn share(app: App) -> AnyView {
+    let (status, uncopied) = (RwSignal::new(""), RwSignal::new(None::<String>));
+    let copy = move |text: String| {
+        spawn_local(async move {
+            let copied = clipboard::copy(&text).await;
+            uncopied.set((!copied).then_some(text));
+            status.set(if copied { "Copied" } else { "" });
+            timer::sleep(SHOWN_MS).await;
+            status.set("");
+        });
+    };
+    let json = move || {
+        let text = format!(
+            "{:#}\n",
+            document(&app.scenario.read_untracked(), &app.notices.read_untracked())
+        );
+        app.tell(download::text("tokenpace.json", download::JSON, &text));
+    };
+    let markdown = move || copy(prose::markdown(&app.scenario.read_untracked(), &history::page()));
+    let by_hand = move || {
+        let node = NodeRef::<leptos::html::Textarea>::new();
+        node.on_load(|area| {
+            area.focus().ok();
+            area.select();
+        });
+        let text = uncopied.get()?;
+        Some(view! {
+            <label class="by-hand">
+                <span>"The browser would not copy. Copy this by hand:"</span>
+                <textarea readonly rows="2" node_ref=node prop:value=text></textarea>
+            </label>
+        })
+    };
+    view! {
+        <div class="share">
+            <span role="status">{move || status.get()}</span>
+            {button("Copy link", "link", move || copy(app.whole_link()))}
+            {button("Copy as Markdown", "link", markdown)}
+            {button("Download JSON", "link", json)}
+            {button("Reset", "link", move || app.open(""))}
+            {by_hand}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,98 @@
+//! Bring your own: a model, a chip or a benchmark.
+
+mod by_hand;
+mod model_file;
+mod runs;
+mod shelf;
+
+use super::app::App;
+use super::browser::file::{self, Picked};
+use super::saved::Shelf;
+use super::view::control::{Binding, radios};
+use super::view::{apply, blocks};
+use crate::import::Imported;
+use crate::report::{self, Block};
+use crate::scenario::{Item, Library};
+use leptos::prelude::*;
+use std::sync::Arc;
+
+const KINDS: [(&str, &str); 4] =
+    [("file", "Model file"), ("model", "Model by hand"), ("chip", "Chip"), ("runs", "Benchmark")];
+
+/// What a form last had to say: a report, or the cause of a refusal.
+type Outcome = RwSignal<Result<Vec<Block>, String>>;
+
+pub fn own(app: App) -> AnyView {
+    let kind = Binding::local("file");
+    let form = move || {
+        let form = match kind.value.read().as_str() {
+            "file" => model_file::form,
+            "model" => by_hand::model_form,
+            "chip" => by_hand::chip_form,
+            _ => runs::form,
+        };
+        untrack(|| with_outcome(app, form))
+    };
+    vec![radios("What to bring", &KINDS, kind), form.into_any(), shelf::shelf(app)].into_any()
+}
+
+fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {
+    let outcome = RwSignal::new(Ok(Vec::new()));
+    let report = Memo::new(move |_| outcome.get().unwrap_or_default());
+    view! {
+        <div class="own">
+            {form(app, outcome)}
+            <p class="problem" role="alert">{move || outcome.get().err()}</p>
+            <div class="report" role="status">{blocks(app, report, apply(app))}</div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Saves what was brought, adding to `report` if the browser would not keep it.
+fn keep(app: App, library: &Library, mut report: Vec<Block>) -> Vec<Block> {
+    report.extend(Shelf::keep(library).err().map(Block::note));
+    app.shelf.set(Shelf::load());
+    report
+}
+
+fn adopt(app: App, imported: Result<Imported, String>) -> Result<Vec<Block>, String> {
+    let imported = imported?;
+    app.change(&|scenario| {
+        scenario.adopt(&imported);
+        Ok(())
+    })?;
+    let library = Library::of(Item::Model(Arc::new(imported.model.clone())));
+    Ok(keep(app, &library, report::own::understood(&imported)))
+}
+
+/// A form that Enter submits too.
+fn submitting(controls: Vec<AnyView>, label: &'static str, submit: Box<dyn Fn()>) -> AnyView {
+    let submitted = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        submit();
+    };
+    view! { <form class="fields" on:submit=submitted>{controls}<button class="solid">{label}</button></form> }.into_any()
+}
+
+/// A file picker that files can be dropped on.
+fn file_zone(label: &'static str, read: impl Fn(Vec<Picked>) + Copy + 'static) -> AnyView {
+    let chosen = move |event: web_sys::Event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        let files = file::picked(input.files());
+        // So that choosing the same file again is noticed.
+        input.set_value("");
+        read(files);
+    };
+    let dropped = move |event: web_sys::DragEvent| {
+        event.prevent_default();
+        read(file::picked(event.data_transfer().and_then(|it| it.files())));
+    };
+    view! {
+        <label class="drop" on:dragover=|event| event.prevent_default() on:drop=dropped>
+            <span>{label}</span>
+            <input type="file" multiple on:change=chosen />
+        </label>
+    }
+    .into_any()
+}

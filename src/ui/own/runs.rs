@@ -1,0 +1,126 @@
+//! The user's llama-bench output: read it, confirm the chip and model, and let it set the level.
+
+use super::{Outcome, file_zone, keep, submitting};
+use crate::catalog::{Chip, Model, Setup};
+use crate::import::bench::{self, Bench};
+use crate::import::read_text;
+use crate::report::{Block, own};
+use crate::scenario::{Library, OwnRun, Scenario};
+use crate::text::{figure, quoted};
+use crate::ui::app::App;
+use crate::ui::browser::file::Picked;
+use crate::ui::explorer::{chip_choices, model_choices};
+use crate::ui::view::control::{Binding, button, row, select, text_area, when};
+use crate::ui::view::live;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub fn form(app: App, outcome: Outcome) -> AnyView {
+    let [pasted, chip, model] = [""; 3].map(Binding::local);
+    let bench = RwSignal::new(None::<Bench>);
+    let runs = move || {
+        confirmed(
+            &app.scenario.read_untracked(),
+            bench.get().as_ref()?,
+            &chip.value.read(),
+            &model.value.read(),
+        )
+        .into()
+    };
+    Effect::new(move || {
+        if let Some(runs) = runs() {
+            outcome.set(comparison(bench.get_untracked(), runs));
+        }
+    });
+    let read = move |text: Result<String, String>| match text.and_then(|text| bench::read(&text)) {
+        Ok(read) => {
+            let guess = read.model(&app.scenario.read_untracked().own.models);
+            app.scenario.update(|scenario| scenario.own.add_own(&guess, []));
+            chip.put(read.chip().map(|it| it.id.clone()).unwrap_or_default());
+            model.put(
+                guess.unwrap_or(app.scenario.read_untracked().workload.model.clone()).id.clone(),
+            );
+            bench.set(Some(read));
+        }
+        Err(cause) => {
+            bench.set(None);
+            outcome.set(Err(cause));
+        }
+    };
+    let read_file = move |files: Vec<Picked>| {
+        spawn_local(async move {
+            let Some(file) = files.first() else { return };
+            let text = read_text(file).await;
+            if !outcome.is_disposed() {
+                read(text);
+            }
+        });
+    };
+    let accept = move || {
+        let runs: Option<Result<Vec<OwnRun>, String>> = untrack(runs);
+        if let Some(runs) = runs {
+            outcome.set(runs.and_then(|runs| put_in_force(app, &runs)));
+        }
+    };
+    let confirm = move || {
+        let controls = vec![
+            select("Chip of these runs", chip_choices(app, "Choose the chip…"), chip),
+            select("Model of these runs", model_choices(app), model),
+            button("Use these runs", "solid", accept),
+        ];
+        row("fields", controls)
+    };
+    vec![
+        live(app, own::how_to_test),
+        submitting(
+            vec![text_area("Paste llama-bench's output", pasted)],
+            "Read",
+            Box::new(move || read(Ok(pasted.text()))),
+        ),
+        file_zone("Or choose or drop a file of it", read_file),
+        when(Memo::new(move |_| bench.read().is_some()), Box::new(confirm)),
+    ]
+    .into_any()
+}
+
+fn confirmed(
+    scenario: &Scenario,
+    bench: &Bench,
+    chip: &str,
+    model: &str,
+) -> Result<Vec<OwnRun>, String> {
+    let own = &scenario.own;
+    let device = match bench.device.as_str() {
+        "" => "The output names no chip".into(),
+        name => format!("The catalog has no chip named {}", quoted(name)),
+    };
+    let unknown = format!("{device}. Choose the chip above, or add it first under “Chip”.");
+    let chip = Chip::find(chip, &own.chips).ok_or(unknown)?;
+    let model = Model::find(model, &own.models).ok_or("Choose the model.")?;
+    let read = |row: &String| {
+        OwnRun::read(row, own).map_err(|it| format!("These runs cannot be used: {it}."))
+    };
+    bench.rows(&Setup::single(chip), &model)?.iter().map(read).collect()
+}
+
+fn comparison(
+    bench: Option<Bench>,
+    runs: Result<Vec<OwnRun>, String>,
+) -> Result<Vec<Block>, String> {
+    let runs = runs?;
+    let notes = bench.iter().flat_map(|bench| &bench.notes).map(|&note| Block::note(note));
+    let count = figure::counted(runs.len() as u32, "run");
+    let ask = Block::note(format!("Read {count}. Check the chip and the model, then use them."));
+    Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())
+}
+
+fn put_in_force(app: App, runs: &[OwnRun]) -> Result<Vec<Block>, String> {
+    app.change(&|scenario| scenario.use_runs(runs))?;
+    let mut library = Library::default();
+    library.add_runs(runs)?;
+    let report = vec![
+        Block::note("Your runs now set the level for this chip."),
+        Block::table(own::compared(runs)),
+    ];
+    Ok(keep(app, &library, report))
+}

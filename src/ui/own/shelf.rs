@@ -1,0 +1,60 @@
+//! The list of what is saved in this browser, and of the runs in force.
+
+use crate::report::own;
+use crate::scenario::Library;
+use crate::text::figure;
+use crate::ui::app::App;
+use crate::ui::browser::download;
+use crate::ui::saved::Shelf;
+use crate::ui::view::control::{button, named_button, row, when};
+use leptos::prelude::*;
+
+pub fn shelf(app: App) -> AnyView {
+    let list = move || {
+        let shelf = app.shelf.get();
+        let items = Some(shelf.items).filter(|items| !items.is_empty()).map(|items| {
+            let items =
+                items.into_iter().map(|(key, library)| item(app, key, library)).collect_view();
+            view! { <p class="subhead">"Saved in this browser"</p><ul class="shelf">{items}</ul> }
+        });
+        let unreadable = Some(shelf.unreadable.len() as u32).filter(|&count| count > 0).map(|count| {
+            let items = figure::counted(count, "saved item");
+            view! { <p class="note">{format!("{items} could not be read, and will be left untouched.")}</p> }
+        });
+        (items, unreadable)
+    };
+    let has_runs = Memo::new(move |_| !app.scenario.read().own.runs.is_empty());
+    let export = move || {
+        let rows = own::measurements(&app.scenario.read_untracked().own.runs);
+        app.tell(download::text("tokenpace-measurements.csv", download::CSV, &rows));
+    };
+    let in_force = move || {
+        row(
+            "in-force",
+            vec![button("Export your runs as rows for measurements.csv", "link", export)],
+        )
+    };
+    vec![when(has_runs, Box::new(in_force)), list.into_any()].into_any()
+}
+
+fn item(app: App, key: String, library: Library) -> impl IntoView {
+    let name = own::describe(&library);
+    let (used, deleted) = (library.clone(), library);
+    let put_in_use = move || app.tell(app.change(&|scenario| scenario.use_own(&used)));
+    let delete = move || {
+        Shelf::delete(&key);
+        let shelf = Shelf::load();
+        app.scenario.update(|scenario| {
+            scenario.forget(&deleted);
+            shelf.offer(&mut scenario.own);
+        });
+        app.shelf.set(shelf);
+    };
+    view! {
+        <li>
+            <span>{name.clone()}</span>
+            {named_button("Use".into(), Some(format!("Use {name}")), "link", Box::new(put_in_use))}
+            {named_button("Delete".into(), Some(format!("Delete {name}")), "link", Box::new(delete))}
+        </li>
+    }
+}

@@ -1,0 +1,68 @@
+//! Stacked bars as HTML, so that their text wraps and their rows are buttons.
+
+use super::line::line;
+use crate::report::{Bar, Bars, Segment};
+use crate::ui::app::App;
+use leptos::prelude::*;
+
+pub fn bars(app: App, bars: &Bars) -> AnyView {
+    let extent = bars.extent();
+    let key = |(segment, name): &(Segment, String)| {
+        view! { <span><i class=paint(*segment)></i>{name.clone()}</span> }
+    };
+    let ranged = bars.bars.iter().any(|bar| bar.range.is_some());
+    view! {
+        <p class="legend" hidden=bars.legend.is_empty()>
+            {bars.legend.iter().map(key).collect_view()}
+            <span hidden=!ranged><i class="range"></i>"80% range"</span>
+        </p>
+        <ul class="bars">{bars.bars.iter().map(|it| bar(app, it, extent)).collect_view()}</ul>
+    }
+    .into_any()
+}
+
+fn paint(segment: Segment) -> String {
+    format!("{} {}", segment.hue.name(), if segment.pale { "pale" } else { "solid" })
+}
+
+fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
+    let share = |length: f64| format!("{}%", ((length / extent).min(1.0) * 1e4).round() / 100.0);
+    let mark = |class: String, from: f64, to: f64| {
+        view! { <i class=class style:left=share(from) style:width=share(to.min(extent) - from)></i> }
+    };
+    let mut end = 0.0;
+    let segments = bar.segments.iter().map(|segment| {
+        end += segment.length;
+        mark(paint(*segment), end - segment.length, end)
+    });
+    let range = bar.range.map(|(low, high)| mark("range".into(), low, high));
+    let ticks = bar.ticks.iter().map(|&at| mark("tick".into(), at, at));
+    let marks: Vec<_> = segments.chain(range).chain(ticks).collect();
+    let name = match bar.query.clone() {
+        Some(query) => {
+            let expanded = if bar.selected { "true" } else { "false" };
+            view! {
+                <button type="button" data-query=query data-reveal=!bar.selected aria-expanded=expanded>
+                    {bar.name.clone()}
+                </button>
+            }
+            .into_any()
+        }
+        None => bar.name.clone().into_any(),
+    };
+    let class = match (bar.selected, bar.segments.is_empty()) {
+        (true, true) => "selected empty",
+        (true, false) => "selected",
+        (false, true) => "empty",
+        (false, false) => "",
+    };
+    view! {
+        <li class=class>
+            <span class="name">{name}</span>
+            <span class="aside">{bar.aside.clone()}</span>
+            <span class="track" aria-hidden="true">{marks}</span>
+            <span class="figure"><span style:left=share(bar.length())>{bar.figure.clone()}</span></span>
+            <span class="caption">{line(app, &bar.caption)}</span>
+        </li>
+    }
+}

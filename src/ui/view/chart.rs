@@ -1,0 +1,70 @@
+//! A chart, with its numbers and downloads folded under it.
+
+use super::control::button;
+use super::table::{file_name, table};
+use super::{Choose, bars, fold};
+use crate::chart::{self, Drawn};
+use crate::report::{Block, Drawing, assumptions};
+use crate::ui::app::App;
+use crate::ui::browser::{download, observe};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub fn chart(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
+    let is_plot = Memo::new(move |_| {
+        matches!(block.read().as_chart().map(|chart| &chart.drawing), Some(Drawing::Plot(_)))
+    });
+    let drawing = move || match is_plot.get() {
+        true => Some(untrack(|| plot(block, choose))),
+        false => match &block.read().as_chart()?.drawing {
+            Drawing::Bars(it) => Some(bars::bars(app, it)),
+            Drawing::Plot(_) => None,
+        },
+    };
+    let numbers = move || {
+        view! {
+            {table(app, block)}
+            {button("Download SVG", "link save", move || save(app, block, false))}
+            {button("Download PNG", "link save", move || save(app, block, true))}
+        }
+        .into_any()
+    };
+    let title = Signal::stored("Table and downloads".to_owned());
+    view! { <div class="chart">{drawing} {fold(title, "numbers", numbers)}</div> }.into_any()
+}
+
+fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
+    let node = NodeRef::new();
+    let width = observe::width(node);
+    let drawn =
+        Memo::new(move |_| match (block.read().as_chart().map(|it| &it.drawing), width.get()) {
+            (Some(Drawing::Plot(plot)), width @ 120..) => chart::for_page(plot, width.into()),
+            _ => Drawn::default(),
+        });
+    let pick = move |event: web_sys::MouseEvent| {
+        let Some(frame) = node.get().map(|it| it.get_bounding_client_rect()) else { return };
+        let (x, y) =
+            (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top());
+        let choice = drawn.read().choice_at(x, y).map(String::from);
+        choice.into_iter().for_each(|choice| choose.run(choice));
+    };
+    let label = move || {
+        block.read().as_table().map(|it| format!("Chart: {}. Its table follows.", it.title))
+    };
+    let svg = move || drawn.read().svg.clone();
+    view! { <div class="plot" role="img" aria-label=label node_ref=node on:click=pick inner_html=svg></div> }
+        .into_any()
+}
+
+fn save(app: App, block: Memo<Block>, as_png: bool) {
+    let block = block.get_untracked();
+    let Some(chart) = block.as_chart() else { return };
+    let svg =
+        chart::for_file(chart, &assumptions(&app.scenario.read_untracked()), &app.whole_link());
+    if as_png {
+        let name = file_name(&chart.table, "png");
+        spawn_local(async move { app.tell(download::png(&name, &svg).await) });
+    } else {
+        app.tell(download::text(&file_name(&chart.table, "svg"), download::SVG, &svg));
+    }
+}

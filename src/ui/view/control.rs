@@ -1,0 +1,245 @@
+//! Native, labelled controls.
+
+use crate::text::figure;
+use crate::ui::app::App;
+use leptos::prelude::*;
+
+/// Slider positions for each doubling.
+const STEPS: u32 = 8;
+
+/// A value as text, and the way to change it.
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub value: Memo<String>,
+    set: Callback<String, Result<(), String>>,
+}
+
+impl Binding {
+    pub fn new(
+        value: impl Fn() -> String + Send + Sync + 'static,
+        set: impl Fn(String) -> Result<(), String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { value: Memo::new(move |_| value()), set: Callback::new(set) }
+    }
+
+    /// One of the link's keys.
+    pub fn key(app: App, key: &'static str) -> Self {
+        Self::new(
+            move || app.scenario.read().get(key),
+            move |text| app.change(&|it| it.set(key, &text)),
+        )
+    }
+
+    /// A value of a form, which is not part of the scenario.
+    pub fn local(start: &str) -> Self {
+        let held = RwSignal::new(start.to_owned());
+        Self::new(
+            move || held.get(),
+            move |text| {
+                held.set(text);
+                Ok(())
+            },
+        )
+    }
+
+    pub fn text(self) -> String {
+        self.value.get_untracked()
+    }
+
+    pub fn put(self, text: String) {
+        self.set.run(text).ok();
+    }
+
+    /// A handler that passes typed text on, and the reason that it was last refused.
+    fn guarded(self) -> (impl Fn(web_sys::Event) + Copy, RwSignal<Option<String>>) {
+        let problem = RwSignal::new(None);
+        Effect::new(move || {
+            self.value.track();
+            problem.set(None);
+        });
+        (
+            move |event: web_sys::Event| {
+                problem.set(self.set.run(event_target_value(&event)).err())
+            },
+            problem,
+        )
+    }
+}
+
+/// A group's heading, which may be empty, and its values with their labels.
+pub type Choices = Vec<(String, Vec<(String, String)>)>;
+
+pub fn plain_choices(choices: &[(&str, &str)]) -> Choices {
+    vec![(
+        String::new(),
+        choices.iter().map(|&(value, label)| (value.into(), label.into())).collect(),
+    )]
+}
+
+/// Gathers `(group, value, label)` under groups, in order of first appearance.
+pub fn grouped(entries: &mut dyn Iterator<Item = (String, String, String)>) -> Choices {
+    let mut groups = Choices::new();
+    for (group, value, label) in entries {
+        match groups.iter_mut().find(|known| known.0 == group) {
+            Some(known) => known.1.push((value, label)),
+            None => groups.push((group, vec![(value, label)])),
+        }
+    }
+    groups
+}
+
+pub fn button(
+    label: &'static str,
+    class: &'static str,
+    act: impl Fn() + Send + Sync + 'static,
+) -> AnyView {
+    named_button(label.into(), None, class, Box::new(act))
+}
+
+/// `name` is for screen readers, where several buttons have one label.
+pub fn named_button(
+    label: String,
+    name: Option<String>,
+    class: &'static str,
+    act: Box<dyn Fn() + Send + Sync>,
+) -> AnyView {
+    view! { <button type="button" class=class aria-label=name on:click=move |_| act()>{label}</button> }.into_any()
+}
+
+/// A row of controls that wraps.
+pub fn row(class: &'static str, controls: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{controls}</div> }.into_any()
+}
+
+/// Shows `content` while `holds` is true.
+pub fn when(holds: Memo<bool>, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    (move || holds.get().then(|| untrack(&content))).into_any()
+}
+
+pub fn note(text: &'static str) -> AnyView {
+    view! { <p class="note">{text}</p> }.into_any()
+}
+
+fn labelled(label: String, control: AnyView, problem: RwSignal<Option<String>>) -> AnyView {
+    let message = move || problem.get().map(|it| format!("{}.", it.trim_end_matches('.')));
+    view! {
+        <div class="field">
+            <label><span>{label}</span>{control}</label>
+            <span class="problem" role="alert">{message}</span>
+        </div>
+    }
+    .into_any()
+}
+
+pub fn field(label: &'static str, hint: &'static str, binding: Binding) -> AnyView {
+    let (typed, problem) = binding.guarded();
+    let shown = move || {
+        let text = binding.value.get();
+        text.parse::<u32>().map_or(text, |count| figure::whole(count.into()))
+    };
+    let invalid = move || problem.read().is_some().then_some("true");
+    let input = view! {
+        <input type="text" autocomplete="off" spellcheck="false" placeholder=hint
+            aria-invalid=invalid prop:value=shown on:change=typed />
+    };
+    labelled(label.into(), input.into_any(), problem)
+}
+
+pub fn text_area(label: &'static str, binding: Binding) -> AnyView {
+    let (typed, problem) = binding.guarded();
+    let area = view! { <textarea rows="4" spellcheck="false" prop:value=move || binding.value.get() on:input=typed></textarea> };
+    labelled(label.into(), area.into_any(), problem)
+}
+
+pub fn select(label: &str, choices: Memo<Choices>, binding: Binding) -> AnyView {
+    let (chosen, problem) = binding.guarded();
+    let node = NodeRef::<leptos::html::Select>::new();
+    // A refused choice, or new options, must not leave the box showing another value.
+    Effect::new(move || {
+        choices.track();
+        problem.track();
+        let value = binding.value.get();
+        node.get().inspect(|select| select.set_value(&value));
+    });
+    let option = |(value, label): (String, String)| view! { <option value=value>{label}</option> };
+    let group = move |(heading, options): (String, Vec<_>)| {
+        let options = options.into_iter().map(option).collect_view();
+        match heading.is_empty() {
+            true => options.into_any(),
+            false => view! { <optgroup label=heading>{options}</optgroup> }.into_any(),
+        }
+    };
+    let options = move || choices.get().into_iter().map(group).collect_view();
+    labelled(
+        label.into(),
+        view! { <select node_ref=node on:change=chosen>{options}</select> }.into_any(),
+        problem,
+    )
+}
+
+pub fn fixed(choices: Choices) -> Memo<Choices> {
+    Memo::new(move |_| choices.clone())
+}
+
+pub fn radios(legend: &'static str, choices: &'static [(&str, &str)], binding: Binding) -> AnyView {
+    let radio = |&(value, label): &'static (&str, &str)| {
+        let checked = move || *binding.value.read() == value;
+        let input = view! {
+            <input type="radio" name=legend value=value prop:checked=checked on:change=move |_| binding.put(value.into()) />
+        };
+        view! { <label>{input}<span>{label}</span></label> }
+    };
+    view! {
+        <fieldset class="radios">
+            <legend>{legend}</legend>
+            <div>{choices.iter().map(radio).collect_view()}</div>
+        </fieldset>
+    }
+    .into_any()
+}
+
+/// A logarithmic slider between two powers of two, with a field that takes any count.
+pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyView {
+    let tokens = move || binding.value.read().parse().unwrap_or(1u32).max(1);
+    let position = move || {
+        let power = tokens().ilog2();
+        let part = (f64::from(tokens()) / f64::from(1u32 << power) - 1.0) * f64::from(STEPS);
+        (power * STEPS + part.round() as u32).to_string()
+    };
+    let moved = move |event: web_sys::Event| {
+        let position: u32 = event_target_value(&event).parse().unwrap_or(0);
+        binding.put((((STEPS + position % STEPS) << (position / STEPS)) / STEPS).to_string());
+    };
+    let spoken = move || figure::counted(tokens(), "token");
+    view! {
+        <div class="slider">
+            {field(label, "", binding)}
+            <input type="range" aria-label=format!("{label} slider") aria-valuetext=spoken
+                min=(powers.0 * STEPS).to_string() max=(powers.1 * STEPS).to_string()
+                prop:value=position on:input=moved />
+        </div>
+    }
+    .into_any()
+}
+
+/// Buttons that each apply a query, pressed while the scenario agrees with it.
+pub fn presets(app: App, label: &'static str, presets: &'static [(&str, &str)]) -> AnyView {
+    let preset = |&(name, query): &'static (&str, &str)| {
+        let agrees = Memo::new(move |_| {
+            let scenario = app.scenario.read();
+            query
+                .split('&')
+                .filter_map(|it| it.split_once('='))
+                .all(|(key, value)| scenario.get(key) == value)
+        });
+        let pressed = move || if agrees.get() { "true" } else { "false" };
+        view! { <button type="button" data-query=query aria-pressed=pressed>{name}</button> }
+    };
+    view! {
+        <fieldset class="presets">
+            <legend>{label}</legend>
+            <div>{presets.iter().map(preset).collect_view()}</div>
+        </fieldset>
+    }
+    .into_any()
+}

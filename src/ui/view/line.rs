@@ -1,0 +1,38 @@
+//! A line of a report. Its buttons and links are handled in `clicks`.
+
+use crate::report::{Line, Span};
+use crate::ui::app::App;
+use leptos::prelude::*;
+
+pub fn line(app: App, line: &Line) -> Vec<AnyView> {
+    line.0.iter().map(|it| span(app, it.clone())).collect()
+}
+
+fn span(app: App, span: Span) -> AnyView {
+    match span {
+        Span::Text(text) => text.into_any(),
+        Span::Hued(hue, text) => view! { <b class=hue.name()>{text}</b> }.into_any(),
+        Span::Code(text) => view! { <code>{text}</code> }.into_any(),
+        Span::Link { text, address } => {
+            view! { <a href=address rel="noreferrer">{text}</a> }.into_any()
+        }
+        Span::Action { text, query, reveal } => view! {
+            <button type="button" class="link" data-query=query data-reveal=reveal>
+                {text}
+            </button>
+        }
+        .into_any(),
+        Span::Entry { label, key, entry, value } => {
+            let typed = move |event: web_sys::Event| {
+                let input = event_target::<web_sys::HtmlInputElement>(&event);
+                let outcome = app.change(&|scenario| {
+                    scenario.set(key, &format!("{},{entry}:{}", scenario.get(key), input.value()))
+                });
+                input.set_custom_validity(&outcome.err().unwrap_or_default());
+                input.report_validity();
+            };
+            view! { <input class="entry" aria-label=label inputmode="decimal" prop:value=value on:change=typed /> }
+                .into_any()
+        }
+    }
+}

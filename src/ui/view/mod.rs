@@ -1,0 +1,110 @@
+//! Reports and controls as HTML.
+
+mod bars;
+mod chart;
+pub mod control;
+mod line;
+mod table;
+
+use super::app::App;
+use super::browser::observe;
+use crate::report::Block;
+use crate::scenario::Scenario;
+use leptos::prelude::*;
+use line::line;
+use std::mem::discriminant;
+
+/// What choosing a chart's mark does.
+pub type Choose = Callback<String>;
+
+/// Blocks that follow the scenario, but do no work while they are off screen.
+pub fn live(app: App, report: impl Fn(&Scenario) -> Vec<Block> + Send + Sync + 'static) -> AnyView {
+    live_boxed(app, Box::new(report))
+}
+
+type Report = Box<dyn Fn(&Scenario) -> Vec<Block> + Send + Sync>;
+
+fn live_boxed(app: App, report: Report) -> AnyView {
+    let node = NodeRef::new();
+    let visible = observe::on_screen(node);
+    let content = Memo::new(move |before: Option<&Vec<Block>>| match (visible.get(), before) {
+        (false, Some(before)) => before.clone(),
+        (false, None) => untrack(|| report(&app.scenario.read())),
+        (true, _) => report(&app.scenario.read()),
+    });
+    view! { <div class="report" node_ref=node>{blocks(app, content, apply(app))}</div> }.into_any()
+}
+
+/// A mark's choice is a query.
+pub fn apply(app: App) -> Choose {
+    Callback::new(move |query: String| app.tell(app.change(&|scenario| scenario.apply(&query))))
+}
+
+/// Each position keeps its elements, and with them its focus, sorting and open folds, for as
+/// long as it holds the same kind of block.
+pub fn blocks(app: App, all: Memo<Vec<Block>>, choose: Choose) -> AnyView {
+    let places = move || all.read().iter().map(discriminant).enumerate().collect::<Vec<_>>();
+    let child = move |(index, kind)| {
+        let block = Memo::new(move |before: Option<&Block>| {
+            let now = all.read().get(index).filter(|it| discriminant(*it) == kind).cloned();
+            now.or(before.cloned()).unwrap_or(Block::note(""))
+        });
+        one(app, block, choose)
+    };
+    view! { <For each=places key=|place| *place children=child /> }.into_any()
+}
+
+fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
+    let text = move || match &*block.read() {
+        Block::Heading(text) | Block::Fold(text, _) => text.clone(),
+        _ => String::new(),
+    };
+    let paragraph = |class: &'static str| {
+        let spans = move || block.read().line().map(|it| line(app, it));
+        view! { <p class=class>{spans}</p> }.into_any()
+    };
+    match block.get_untracked() {
+        Block::Heading(_) => view! { <h3>{text}</h3> }.into_any(),
+        Block::Answer(_) => paragraph("answer"),
+        Block::Paragraph(_) => paragraph("paragraph"),
+        Block::Note(_) => paragraph("note"),
+        Block::Formula(_) => paragraph("formula"),
+        Block::Table(_) => table::table(app, block),
+        Block::Chart(_) => chart::chart(app, block, choose),
+        Block::Fold(..) => fold(Signal::derive(text), "fold", move || {
+            let inner = Memo::new(move |_| match &*block.read() {
+                Block::Fold(_, inner) => inner.to_vec(),
+                _ => Vec::new(),
+            });
+            blocks(app, inner, choose)
+        }),
+    }
+}
+
+/// A disclosure whose content exists only while it is open.
+pub fn fold(
+    title: Signal<String>,
+    class: &'static str,
+    content: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    fold_boxed(title, class, Box::new(content))
+}
+
+fn fold_boxed(
+    title: Signal<String>,
+    class: &'static str,
+    content: Box<dyn Fn() -> AnyView + Send + Sync>,
+) -> AnyView {
+    let open = RwSignal::new(false);
+    let toggled = move |event: web_sys::Event| {
+        open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
+    };
+    let content = move || open.get().then(|| untrack(&content));
+    view! {
+        <details class=class on:toggle=toggled>
+            <summary>{move || title.get()}</summary>
+            <div class="folded">{content}</div>
+        </details>
+    }
+    .into_any()
+}

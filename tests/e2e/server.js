@@ -1,0 +1,44 @@
+// A static host on loopback that serves a folder under a sub-path, as a project site would.
+
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, normalize } from "node:path";
+import { fileURLToPath } from "node:url";
+import { brotliCompressSync } from "node:zlib";
+
+export const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
+const SUB_PATH = "/some/where/";
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".csv": "text/csv",
+};
+
+/** `requests` lists each file that was sent, with its size on the wire. */
+export async function serve(folder = DIST, { brotli = false } = {}) {
+  const requests = [];
+  const compressed = new Map();
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const file = normalize(pathname.slice(SUB_PATH.length) || "index.html");
+    let body = pathname.startsWith(SUB_PATH) && (await readFile(join(folder, file)).catch(() => null));
+    if (!body) return response.writeHead(404).end();
+    if (brotli) {
+      if (!compressed.has(file)) compressed.set(file, brotliCompressSync(body));
+      body = compressed.get(file);
+      response.setHeader("Content-Encoding", "br");
+    }
+    requests.push({ file, bytes: body.length });
+    response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain" }).end(body);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, requests, close };
+}
