@@ -8,6 +8,7 @@ TOOLS="$PWD/.tools"
 WASM=wasm32-unknown-unknown
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
+SPLITTER=0.2.4
 # Older versions corrupt wasm-bindgen's output.
 OLDEST_BINARYEN=116
 export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH"
@@ -68,6 +69,12 @@ need_wasm_bindgen() {
   hash -r
 }
 
+need_splitter() {
+  has wasm-split-cli && return
+  say "Building wasm-split-cli"
+  cargo install wasm_split_cli_support --version "$SPLITTER" --features build-binary --root "$TOOLS"
+}
+
 has_wasm_opt() {
   has wasm-opt && [ "$(wasm-opt --version | awk '{ print $3 }')" -ge "$OLDEST_BINARYEN" ]
 }
@@ -77,6 +84,7 @@ need_web_tools() {
   need_rust
   need_trunk
   need_wasm_bindgen
+  need_splitter
   export TRUNK_OFFLINE=true
   has_wasm_opt || from_conda helpers "binaryen>=$OLDEST_BINARYEN" || TRUNK_OFFLINE=false
   cargo fetch --quiet --locked

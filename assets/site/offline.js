@@ -16,7 +16,7 @@ async function keep(page) {
   const cache = await caches.open(CACHE);
   const html = await page.clone().text();
   if (!page.ok || !html.includes("data-wasm")) return;
-  const named = [...html.matchAll(/(?:href|src|data-js|data-wasm)="?(\.?\/[^"\s>]+)/g)].map((match) => match[1]);
+  const named = [...html.matchAll(/[="\s](\.\/[^"\s>]+\.(?:css|js|wasm|svg))/g)].map((match) => match[1]);
   const files = [...new Set([...named, ...DATA].map((file) => new URL(file, PAGE).href))];
   await cache.addAll(files.map((file) => new Request(file, { cache: "no-cache" })));
   await cache.put(PAGE, new Response(html, { headers: page.headers }));

@@ -1,6 +1,7 @@
 //! The page's state: one scenario, and what has to be said about it.
 
 use super::browser::{history, network};
+use super::later::Later;
 use super::saved::Shelf;
 use crate::report::runs::{FILES, Published};
 use crate::scenario::Scenario;
@@ -25,6 +26,7 @@ pub struct App {
     pub notices: RwSignal<Vec<String>>,
     pub shelf: RwSignal<Shelf>,
     pub runs: RwSignal<Runs>,
+    pub later: RwSignal<Option<Later>>,
 }
 
 impl App {
@@ -34,6 +36,7 @@ impl App {
             notices: RwSignal::default(),
             shelf: RwSignal::new(Shelf::load()),
             runs: RwSignal::default(),
+            later: RwSignal::default(),
         };
         app.open(&history::link());
         app

@@ -8,55 +8,60 @@ mod browser;
 mod chips;
 mod clicks;
 mod explorer;
+mod later;
 mod own;
 mod plan;
 mod saved;
 mod view;
 
-use crate::report::guide;
 use app::App;
+use browser::{history, scroll, timer};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-/// Starts the page. The document must hold the slots of `index.html`.
+/// Long enough for the first bars to be painted before anything else is fetched.
+const FIRST_PAINT_MS: u32 = 120;
+
+/// Starts the page. The document must hold the slots of `index.html`, the explorer's first.
 pub fn start() {
     let app = App::new();
-    let slots = document().query_selector_all("[data-slot]").ok();
-    let slots =
-        slots.iter().flat_map(|slots| (0..slots.length()).filter_map(|index| slots.get(index)));
-    let mut slots = slots.map(JsCast::unchecked_into).collect::<Vec<HtmlElement>>().into_iter();
-    slots.next().into_iter().for_each(|explorer| mount(app, explorer));
-    clicks::listen(app);
-    // The rest take a task each, after the first bars, so that input is never kept waiting.
-    spawn_local(async move {
-        for slot in slots {
-            browser::timer::sleep(8).await;
-            mount(app, slot);
-        }
-        let fragment = browser::history::fragment();
-        if let Some(section) = fragment.strip_prefix('#').filter(|it| !it.contains('=')) {
-            browser::scroll::reveal(section);
-        }
-        document().body().map(|body| body.set_attribute("data-ready", ""));
-    });
-}
-
-/// Replaces a slot's placeholder with what it names.
-fn mount(app: App, slot: HtmlElement) {
-    let name = slot.get_attribute("data-slot").unwrap_or_default();
-    slot.set_text_content(None);
-    let section = move || match name.as_str() {
-        "explorer" => {
+    let all = document().query_selector_all("[data-slot]").ok();
+    let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
+    let mut slots = nodes.map(JsCast::unchecked_into).collect::<Vec<HtmlElement>>().into_iter();
+    let Some(first) = slots.next() else { return };
+    mount(
+        first,
+        Box::new(move || {
             address::follow(app);
             explorer::explorer(app)
-        }
-        "chips" => chips::chips(app),
-        "plan" => plan::plan(app),
-        "animation" => animation::animation(app),
-        "accuracy" => accuracy::accuracy(app),
-        _ => view::live(app, move |scenario| guide::figure(&name, scenario).unwrap_or_default()),
+        }),
+    );
+    clicks::listen(app);
+    spawn_local(start_the_rest(app, slots.collect()));
+}
+
+async fn start_the_rest(app: App, slots: Vec<HtmlElement>) {
+    timer::sleep(FIRST_PAINT_MS).await;
+    let Some(later) = later::load().await else {
+        let problem = "The rest of the page could not load. Check your connection, and reload.";
+        return app.notices.update(|notices| notices.push(problem.into()));
     };
-    leptos::mount::mount_to(slot, section).forget();
+    app.later.set(Some(later));
+    for slot in slots {
+        // One task each, so that input is never kept waiting.
+        timer::sleep(0).await;
+        let name = slot.get_attribute("data-slot").unwrap_or_default();
+        mount(slot, Box::new(move || (later.section)(app, name)));
+    }
+    if let Some(section) = history::fragment().strip_prefix('#').filter(|it| !it.contains('=')) {
+        scroll::reveal(section);
+    }
+    document().body().map(|body| body.set_attribute("data-ready", ""));
+}
+
+fn mount(slot: HtmlElement, content: Box<dyn FnOnce() -> AnyView>) {
+    slot.set_text_content(None);
+    leptos::mount::mount_to(slot, content).forget();
 }

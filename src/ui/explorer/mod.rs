@@ -7,13 +7,18 @@ mod modifiers;
 mod share;
 
 use super::app::App;
-use super::own;
+use super::later::{Later, deferred};
 use super::view::control::{self, Binding, Choices, row};
 use super::view::{apply, blocks, fold};
 use crate::catalog::{Chip, Model};
 use crate::report::{explorer, model_size};
 use leptos::prelude::*;
 use std::sync::Arc;
+
+pub use chip_list::chip_list;
+pub use detail::detail;
+pub use modifiers::modifiers;
+pub use share::exports;
 
 const PRECISIONS: [(&str, &str); 3] = [("16", "16-bit"), ("8", "8-bit"), ("4", "4-bit")];
 const JOBS: [(&str, &str); 3] = [
@@ -24,8 +29,9 @@ const JOBS: [(&str, &str); 3] = [
 
 pub fn explorer(app: App) -> AnyView {
     let results = Memo::new(move |_| explorer::report(&app.scenario.read()));
-    let panel = |title: &str, content: fn(App) -> AnyView| {
-        fold(Signal::stored(title.to_owned()), "panel", move || content(app))
+    let panel = |title: &str, pick: fn(Later) -> fn(App) -> AnyView| {
+        let content = move || deferred(app, Box::new(move |later| pick(later)(app)));
+        fold(Signal::stored(title.to_owned()), "panel", content)
     };
     let choices = vec![
         control::select("Model", model_choices(app), Binding::key(app, "model")),
@@ -36,9 +42,9 @@ pub fn explorer(app: App) -> AnyView {
         control::slider("Answer tokens", (4, 17), Binding::key(app, "answer")),
     ];
     let panels = vec![
-        panel("Add or remove chips", chip_list::chip_list),
-        panel("More settings", modifiers::modifiers),
-        panel("Bring your own", own::own),
+        panel("Add or remove chips", |later| later.chip_list),
+        panel("More settings", |later| later.modifiers),
+        panel("Bring your own", |later| later.own),
     ];
     let stage = vec![
         row("choices", choices),
@@ -54,7 +60,7 @@ pub fn explorer(app: App) -> AnyView {
         row("stage", stage),
         share::share(app),
         row("panels", panels),
-        detail::detail(app),
+        deferred(app, Box::new(move |later| (later.detail)(app))),
     ];
     row("explorer", parts)
 }

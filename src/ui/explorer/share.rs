@@ -3,6 +3,7 @@
 use crate::report::{document::document, prose};
 use crate::ui::app::App;
 use crate::ui::browser::{clipboard, download, history, timer};
+use crate::ui::later::deferred;
 use crate::ui::view::control::button;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -20,14 +21,6 @@ pub fn share(app: App) -> AnyView {
             status.set("");
         });
     };
-    let json = move || {
-        let text = format!(
-            "{:#}\n",
-            document(&app.scenario.read_untracked(), &app.notices.read_untracked())
-        );
-        app.tell(download::text("tokenpace.json", download::JSON, &text));
-    };
-    let markdown = move || copy(prose::markdown(&app.scenario.read_untracked(), &history::page()));
     let by_hand = move || {
         let node = NodeRef::<leptos::html::Textarea>::new();
         node.on_load(|area| {
@@ -46,11 +39,24 @@ pub fn share(app: App) -> AnyView {
         <div class="share">
             <span role="status">{move || status.get()}</span>
             {button("Copy link", "link", move || copy(app.whole_link()))}
-            {button("Copy as Markdown", "link", markdown)}
-            {button("Download JSON", "link", json)}
             {button("Reset", "link", move || app.open(""))}
+            {deferred(app, Box::new(move |later| (later.exports)(app, Callback::new(copy))))}
             {by_hand}
         </div>
     }
     .into_any()
+}
+
+pub fn exports(app: App, copy: Callback<String>) -> AnyView {
+    let json = move || {
+        let text = format!(
+            "{:#}\n",
+            document(&app.scenario.read_untracked(), &app.notices.read_untracked())
+        );
+        app.tell(download::text("tokenpace.json", download::JSON, &text));
+    };
+    let markdown =
+        move || copy.run(prose::markdown(&app.scenario.read_untracked(), &history::page()));
+    vec![button("Copy as Markdown", "link", markdown), button("Download JSON", "link", json)]
+        .into_any()
 }

@@ -7,6 +7,7 @@ use crate::chart::{self, Drawn};
 use crate::report::{Block, Drawing, assumptions};
 use crate::ui::app::App;
 use crate::ui::browser::{download, observe};
+use crate::ui::later::deferred;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -15,25 +16,24 @@ pub fn chart(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         matches!(block.read().as_chart().map(|chart| &chart.drawing), Some(Drawing::Plot(_)))
     });
     let drawing = move || match is_plot.get() {
-        true => Some(untrack(|| plot(block, choose))),
+        true => Some(deferred(app, Box::new(move |later| (later.plot)(block, choose)))),
         false => match &block.read().as_chart()?.drawing {
             Drawing::Bars(it) => Some(bars::bars(app, it)),
             Drawing::Plot(_) => None,
         },
     };
-    let numbers = move || {
-        view! {
-            {table(app, block)}
-            {button("Download SVG", "link save", move || save(app, block, false))}
-            {button("Download PNG", "link save", move || save(app, block, true))}
-        }
-        .into_any()
-    };
+    let numbers = move || deferred(app, Box::new(move |later| (later.numbers)(app, block)));
     let title = Signal::stored("Table and downloads".to_owned());
     view! { <div class="chart">{drawing} {fold(title, "numbers", numbers)}</div> }.into_any()
 }
 
-fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
+pub fn numbers(app: App, block: Memo<Block>) -> AnyView {
+    let svg = button("Download SVG", "link save", move || save(app, block, false));
+    let png = button("Download PNG", "link save", move || save(app, block, true));
+    vec![table(app, block), svg, png].into_any()
+}
+
+pub fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
     let node = NodeRef::new();
     let width = observe::width(node);
     let drawn =

@@ -1,13 +1,14 @@
 //! Reports and controls as HTML.
 
 mod bars;
-mod chart;
+pub mod chart;
 pub mod control;
 mod line;
-mod table;
+pub mod table;
 
 use super::app::App;
 use super::browser::observe;
+use super::later::deferred;
 use crate::report::Block;
 use crate::scenario::Scenario;
 use leptos::prelude::*;
@@ -33,6 +34,12 @@ fn live_boxed(app: App, report: Report) -> AnyView {
         (true, _) => report(&app.scenario.read()),
     });
     view! { <div class="report" node_ref=node>{blocks(app, content, apply(app))}</div> }.into_any()
+}
+
+/// A view that is redrawn when its signals change. Every closure in a view adds kilobytes of its
+/// own to the bundle, unless it is boxed first.
+pub fn dynamic(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+    view.into_any()
 }
 
 /// A mark's choice is a query.
@@ -69,7 +76,7 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         Block::Paragraph(_) => paragraph("paragraph"),
         Block::Note(_) => paragraph("note"),
         Block::Formula(_) => paragraph("formula"),
-        Block::Table(_) => table::table(app, block),
+        Block::Table(_) => deferred(app, Box::new(move |later| (later.table)(app, block))),
         Block::Chart(_) => chart::chart(app, block, choose),
         Block::Fold(..) => fold(Signal::derive(text), "fold", move || {
             let inner = Memo::new(move |_| match &*block.read() {

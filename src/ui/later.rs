@@ -1,0 +1,63 @@
+//! All that the first bars do not need. With the `split` feature, `scripts/split` moves whatever
+//! is reached only through [`Later`] into a second file, which is fetched once the bars are up.
+
+use super::app::App;
+use super::view::{Choose, chart, table};
+use super::{accuracy, animation, chips, explorer, own, plan, view};
+use crate::report::{Block, guide};
+use leptos::prelude::*;
+use leptos::wasm_split::SplitLoaderError;
+
+#[derive(Clone, Copy)]
+pub struct Later {
+    /// What a slot of `index.html` names.
+    pub section: fn(App, String) -> AnyView,
+    pub chip_list: fn(App) -> AnyView,
+    pub modifiers: fn(App) -> AnyView,
+    pub own: fn(App) -> AnyView,
+    pub detail: fn(App) -> AnyView,
+    pub exports: fn(App, Callback<String>) -> AnyView,
+    pub table: fn(App, Memo<Block>) -> AnyView,
+    pub numbers: fn(App, Memo<Block>) -> AnyView,
+    pub plot: fn(Memo<Block>, Choose) -> AnyView,
+}
+
+#[cfg_attr(
+    feature = "split",
+    leptos::wasm_split::wasm_split(later, wasm_split_path = ::leptos::wasm_split, fallible)
+)]
+fn parts() -> Result<Later, SplitLoaderError> {
+    Ok(Later {
+        section,
+        chip_list: explorer::chip_list,
+        modifiers: explorer::modifiers,
+        own: own::own,
+        detail: explorer::detail,
+        exports: explorer::exports,
+        table: table::table,
+        numbers: chart::numbers,
+        plot: chart::plot,
+    })
+}
+
+pub async fn load() -> Option<Later> {
+    let parts = parts();
+    #[cfg(feature = "split")]
+    let parts = parts.await;
+    parts.ok()
+}
+
+/// Shows a part once it has been loaded.
+pub fn deferred(app: App, part: Box<dyn Fn(Later) -> AnyView + Send + Sync>) -> AnyView {
+    view::dynamic(Box::new(move || app.later.get().map(|later| untrack(|| part(later))).into_any()))
+}
+
+fn section(app: App, name: String) -> AnyView {
+    match name.as_str() {
+        "chips" => chips::chips(app),
+        "plan" => plan::plan(app),
+        "animation" => animation::animation(app),
+        "accuracy" => accuracy::accuracy(app),
+        _ => view::live(app, move |scenario| guide::figure(&name, scenario).unwrap_or_default()),
+    }
+}
