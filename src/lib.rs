@@ -17,6 +17,8 @@ mod import;
 mod plan;
 mod report;
 mod scenario;
+#[cfg(test)]
+mod testing;
 mod text;
 #[cfg(feature = "web")]
 mod ui;

@@ -64,3 +64,6 @@ pub fn own_id(name: &str, definition: &str) -> String {
     let stem = format!("{OWN_PREFIX}{}", slug.to_ascii_lowercase());
     format!("{}-{:06x}", stem.trim_end_matches('-'), digest >> 8)
 }
+
+#[cfg(test)]
+mod tests;

@@ -13,10 +13,11 @@ const BAR_HEIGHT: f64 = 16.0;
 fn texts(bar: &Bar, width: f64) -> [Vec<String>; 3] {
     let spans = bar.caption.0.iter().filter(|span| span.text() != "Open");
     let caption: String = spans.map(Span::text).collect();
+    let lines = caption.lines().map(|line| line.trim_end_matches([' ', '·']));
     [
         wrap(&bar.name, NAME_WIDTH - 12.0),
         wrap(&bar.aside, NAME_WIDTH - 12.0),
-        wrap(caption.trim_end_matches([' ', '·']), width - NAME_WIDTH),
+        lines.flat_map(|line| wrap(line, width - NAME_WIDTH)).collect(),
     ]
 }
 
@@ -57,8 +58,7 @@ pub fn draw(canvas: &mut Canvas, bars: &Bars, width: f64) {
             length += segment.length;
         }
         if let Some((low, high)) = bar.range {
-            let y = top + BAR_HEIGHT + 2.0;
-            canvas.line(&[(x(low), y), (x(high), y)], Hue::Muted, 1.0, false);
+            canvas.line(&[(x(low), middle), (x(high), middle)], Hue::Ink, 1.0, false);
         }
         for &tick in &bar.ticks {
             canvas.line(
@@ -69,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, bars: &Bars, width: f64) {
             );
         }
         let gap = if bar.segments.is_empty() { 0.0 } else { 8.0 };
-        canvas.text(&bar.figure, (x(length) + gap, middle), Align::Left, Hue::Ink);
+        canvas.text(&bar.figure, (x(bar.end()) + gap, middle), Align::Left, Hue::Ink);
         for (index, line) in caption.iter().enumerate() {
             let y = middle + 4.0 + LINE_HEIGHT * (index + 1) as f64;
             canvas.text(line, (NAME_WIDTH, y), Align::Left, Hue::Muted);

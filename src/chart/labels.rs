@@ -95,8 +95,27 @@ impl Placer {
                 best = best.filter(|best| best.0 <= cost).or(Some((cost, frame)));
             }
         }
-        self.taken.extend(best.map(|best| best.1));
-        best.map(|best| best.1)
+        let frame = best.map(|best| best.1).or_else(|| self.anywhere(width, at));
+        self.taken.extend(frame);
+        frame
+    }
+
+    /// The nearest free place of all, for a label that is too wide to go around its mark.
+    fn anywhere(&self, width: f64, at: Point) -> Option<Frame> {
+        let Frame { left, top, right, bottom } = self.bounds;
+        let steps = |from: f64, to: f64| {
+            (0..=((to - from) / RING) as u32).map(move |it| from + f64::from(it) * RING)
+        };
+        let row = |top: f64| {
+            steps(left, right - width).map(move |left| Frame {
+                left,
+                top,
+                right: left + width,
+                bottom: top + LINE_HEIGHT,
+            })
+        };
+        let free = steps(top, bottom).flat_map(row).filter(|&frame| self.is_free(frame));
+        free.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
     }
 
     pub fn is_free(&self, frame: Frame) -> bool {

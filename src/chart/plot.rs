@@ -172,8 +172,11 @@ fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut P
         .series
         .iter()
         .filter_map(|it| Some((it.label.as_str(), layout.pixel(*it.points.last()?), 3.0, it.hue)));
+    let placer_right = placer.bounds.right;
     let zones = plot.zones.iter().map(|zone| {
         let middle = (layout.x.pixel(zone.from) + layout.x.pixel(zone.to)) / 2.0;
+        let half = text_width(zone.label) / 2.0 + 3.0;
+        let middle = middle.min(placer_right - half).max(layout.area.left + half);
         (zone.label, (middle, layout.area.top + LINE_HEIGHT / 2.0 + 2.0), 0.0, zone.hue)
     });
     let mut placed = Vec::new();

@@ -10,9 +10,9 @@ use plotters::coord::types::RangedCoordf64;
 /// plotters maps to whole numbers, so it is given many to a pixel.
 const STEPS: i32 = 1 << 20;
 
-const SPOKEN_TIMES: [f64; 14] = [
-    0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 120.0, 600.0, 3600.0, 21_600.0, 86_400.0,
-    864_000.0,
+const SPOKEN_TIMES: [f64; 19] = [
+    0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0,
+    3600.0, 21_600.0, 86_400.0, 864_000.0,
 ];
 
 pub struct Scale<'a> {

@@ -26,7 +26,7 @@ pub use calibration::Calibration;
 pub use ceiling::Ceilings;
 pub use decode::{Limit, Step};
 pub use deployment::Deployment;
-pub use estimator::{Confidence, Estimate, Estimator, Speed};
+pub use estimator::{Estimate, Estimator, Speed};
 pub use kernel::Math;
 pub use level::{Basis, Level, Ratios, quantile, sorted};
 pub use memory::{Fit, Memory, largest};

@@ -45,12 +45,6 @@ pub struct Pass {
     pub link: Seconds,
 }
 
-impl Pass {
-    pub fn time(&self) -> Seconds {
-        self.weights.time + self.activations + self.fixed + self.link
-    }
-}
-
 /// From 0 at one row toward 1 once matrix kernels have taken over from vector kernels.
 fn past_vector(rows: f64) -> f64 {
     let beyond_one = (rows - 1.0).max(0.0);

@@ -52,10 +52,9 @@ pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
         let ranged = |&prompt| Some(estimator.estimate(Request { prompt, ..base }).speed?.total());
         prompts.iter().map_while(ranged).collect()
     };
-    let end = |setup| {
-        let fits = |prompt| {
-            estimators[setup as usize].deployment.memory(Request { prompt, ..base }).fit.runs()
-        };
+    let end = |setup: usize| {
+        let fits =
+            |prompt| estimators[setup].deployment.memory(Request { prompt, ..base }).fit.runs();
         let last =
             Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
         Some((last, total(setup, last)?))

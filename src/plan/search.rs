@@ -1,6 +1,6 @@
 //! The set-ups in the whole catalog that meet the user's needs.
 
-use crate::catalog::{Chip, Setup};
+use crate::catalog::{Chip, Engine, Setup};
 use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed};
 use crate::scenario::{Order, Scenario};
 use std::cmp::Ordering;
@@ -19,6 +19,7 @@ pub enum Need {
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub setup: Setup,
+    pub engine: Engine,
     pub speed: Speed,
     pub memory: Memory,
     pub dollars: Option<f64>,
@@ -100,7 +101,8 @@ fn assess(scenario: &Scenario, setup: Setup, own: &[Ratios]) -> Option<Candidate
         (Need::Budget, dollars.zip(needs.budget).map_or(0.0, |(price, budget)| price / budget)),
         (Need::Memory, (memory.needed() / memory.raised).min(1.0)),
     ];
-    Some(Candidate { setup, speed, memory, dollars, strains })
+    let engine = estimator.deployment.engine;
+    Some(Candidate { setup, engine, speed, memory, dollars, strains })
 }
 
 /// An unknown price sorts last wherever price matters.

@@ -61,6 +61,11 @@ impl Bar {
     pub fn length(&self) -> f64 {
         self.segments.iter().map(|segment| segment.length).sum()
     }
+
+    /// Where the bar and its range end, which is where its figure goes.
+    pub fn end(&self) -> f64 {
+        self.range.map_or(0.0, |range| range.1).max(self.length())
+    }
 }
 
 /// Stacked bars, linear from zero.

@@ -4,7 +4,7 @@ use super::block::spans;
 use super::words::{self, rate_cell, time_cell};
 use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
 use crate::catalog::{Engine, Kind, Setup, Status};
-use crate::estimate::{Basis, Estimate, Estimator, Fit, Limit, Ranged, Speed};
+use crate::estimate::{Estimate, Estimator, Fit, Limit, Ranged, Speed};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -48,8 +48,8 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 
 pub fn time_legend() -> Vec<(Segment, String)> {
     vec![
-        (Segment::solid(Hue::Compute, 1.0), "Reading the prompt".into()),
-        (Segment::pale(Hue::Bandwidth, 1.0), "Writing the answer".into()),
+        (Segment::solid(Hue::Compute, 1.0), "Reading prompt".into()),
+        (Segment::pale(Hue::Bandwidth, 1.0), "Writing answer".into()),
     ]
 }
 
@@ -112,18 +112,18 @@ fn caption(outcome: &Outcome) -> Line {
     };
     let (timing, read, write) = (speed.timing, speed.prefill.level.basis, speed.decode.level.basis);
     let mut text = format!("first token {}", figure::time(timing.first_token()));
-    if read != write || read != Basis::Estimated {
+    if read != write {
         text += &format!(" {}", words::basis(read));
     }
     let each = if timing.request.users > 1 { " each" } else { "" };
-    let comma = if read == write && read == Basis::Estimated { " ·" } else { "" };
+    let comma = if read == write { " ·" } else { "" };
     text += &format!(
         " · {}{each}{comma} {}",
         figure::speed(timing.writing_rate()),
         words::basis(write)
     );
     if !speed.untested.is_empty() {
-        text += " · untested";
+        text += " · no run backs this set-up";
     }
     match memory.fit {
         Fit::RaiseLimit => spans![text, " · ", Hue::Capacity.on("raise the GPU limit")],
@@ -167,30 +167,37 @@ pub fn offers(scenario: &Scenario, setup: &Setup, most: usize) -> Line {
 }
 
 /// "A is quickest, at about 9 s", or "A and B are close" where their ranges overlap.
-pub fn quickest(mut times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
-    times.sort_by(|a, b| a.1.value.0.total_cmp(&b.1.value.0));
-    let (&(best, time), rest) = times.split_first()?;
+pub fn quickest(times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
+    let by_time =
+        |a: &&(_, Ranged<Seconds>), b: &&(_, Ranged<Seconds>)| a.1.value.0.total_cmp(&b.1.value.0);
+    let &(best, time) = times.iter().min_by(by_time)?;
     let name = |setup: &Setup| {
         let twins = times.iter().filter(|other| other.0.name() == setup.name()).count();
         Hue::Ink.on(if twins > 1 { setup.full_name() } else { setup.name() })
     };
     let about = Hue::Ink.on(figure::time(time.value));
-    Some(match rest.iter().find(|other| other.1.overlaps(&time)) {
-        Some(&(second, other)) => {
-            let other = Hue::Ink.on(figure::time(other.value));
-            spans![
-                name(best),
-                " and ",
-                name(second),
-                format!(" are close{task}, at about "),
-                about,
-                " and ",
-                other
-            ]
-        }
-        None if rest.is_empty() => spans![name(best), " takes about ", about, task],
-        None => spans![name(best), format!(" is quickest{task}, at about "), about],
-    })
+    Some(
+        match times
+            .iter()
+            .filter(|other| other.0 != best && other.1.overlaps(&time))
+            .min_by(by_time)
+        {
+            Some(&(second, other)) => {
+                let other = Hue::Ink.on(figure::time(other.value));
+                spans![
+                    name(best),
+                    " and ",
+                    name(second),
+                    format!(" are close{task}, at about "),
+                    about,
+                    " and ",
+                    other
+                ]
+            }
+            None if times.len() == 1 => spans![name(best), " takes about ", about, task],
+            None => spans![name(best), format!(" is quickest{task}, at about "), about],
+        },
+    )
 }
 
 pub fn verdict(outcomes: &[Outcome]) -> Line {

@@ -40,3 +40,6 @@ pub fn listed(items: &[String], conjunction: &str) -> String {
         Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -67,20 +67,26 @@ impl Bench {
     /// The format in the file's name or the description, or else the nearest by size.
     pub fn format(&self) -> &'static Format {
         let Some(test) = self.tests.first() else { return Format::four_bit() };
-        let mut described = squeezed(&test.model);
+        let mut described = test.model.to_ascii_lowercase();
         for (word, letter) in SIZE_WORDS {
             described = described.replace(word, letter);
         }
-        let file = squeezed(self.file_name.rsplit(['/', '\\']).next().unwrap_or(""));
+        let file = self.file_name.rsplit(['/', '\\']).next().unwrap_or("");
+        // Whole words only: "20B F16" is not BF16.
+        let words = |text: &str| {
+            let parts =
+                text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+            format!(" {} ", parts.collect::<Vec<_>>().join(" ").to_ascii_lowercase())
+        };
         let named_in = |text: &str| {
             let stored = |format: &&Format| {
                 matches!(format.kind, FormatKind::Gguf | FormatKind::Float | FormatKind::Mxfp4)
             };
-            let formats = Format::all().iter().filter(stored);
-            formats.filter(|it| text.contains(&squeezed(&it.id))).max_by_key(|it| it.id.len())
+            let (formats, text) = (Format::all().iter().filter(stored), words(text));
+            formats.filter(|it| text.contains(&words(&it.id))).max_by_key(|it| it.id.len())
         };
         let bits = test.size.zip(test.parameters).map_or(4.5, |(size, count)| size.0 * 8.0 / count);
-        let mix = named_in(&file).filter(|format| format.id.starts_with("ud-"));
+        let mix = named_in(file).filter(|format| format.id.starts_with("ud-"));
         mix.or(named_in(&described)).unwrap_or(Format::nearest(FormatKind::Gguf, bits))
     }
 

@@ -7,6 +7,9 @@ use crate::report::words::{count_cell, rate_cell, time_cell};
 use crate::report::{Axis, Block, Cell, Hue, Line, Plot, Series, Table, Zone};
 use crate::text::figure;
 
+/// Tokens a second that keep ahead of a reader.
+const BRISK: f64 = 10.0;
+
 fn limit_words(limit: Limit) -> &'static str {
     match limit {
         Limit::Bandwidth => "limited by bandwidth",
@@ -21,8 +24,9 @@ pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
     let row = |timing: &Timing| {
         vec![
             count_cell(timing.request.users),
-            rate_cell(timing.served_rate()),
+            rate_cell(together(timing)),
             rate_cell(timing.writing_rate()),
+            rate_cell(timing.served_rate()),
             time_cell(timing.first_token()),
             Cell::text(limit_words(timing.writing_limit())),
         ]
@@ -30,33 +34,54 @@ pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
     let mut rows: Vec<_> = serving.timings.iter().map(row).collect();
     rows.extend(serving.room_for.map(|most| {
         let no_room = Cell::text(limit_words(Limit::Capacity));
-        vec![count_cell(most + 1), Cell::blank(), Cell::blank(), Cell::blank(), no_room]
+        vec![
+            count_cell(most + 1),
+            Cell::blank(),
+            Cell::blank(),
+            Cell::blank(),
+            Cell::blank(),
+            no_room,
+        ]
     }));
     let title = format!("Serving many people on {}", estimator.deployment.setup.full_name());
-    let columns = "Users []|All users [tokens/s]|Each user [tokens/s]|First token [s]|Limit";
+    let columns = "Users []|All users [tokens/s]|Each user [tokens/s]|All, waits included [tokens/s]|First token [s]|Limit";
     vec![
         Block::Heading("Serving many people".into()),
-        Block::Paragraph(sentence(&serving, last)),
+        Block::Paragraph(sentence(&serving)),
         Block::chart(plot(&serving, last), Table::new(title, columns, rows)),
     ]
 }
 
-fn sentence(serving: &Serving, last: &Timing) -> Line {
-    let users = figure::counted(last.request.users, "user");
-    let (each, all) = (figure::speed(last.writing_rate()), figure::speed(last.served_rate()));
-    match serving.room_for {
+/// All users' tokens a second while they are being answered.
+fn together(timing: &Timing) -> f64 {
+    timing.writing_rate() * f64::from(timing.request.users)
+}
+
+fn sentence(serving: &Serving) -> Line {
+    let mut line = match serving.room_for {
         Some(1) => {
-            spans!["There is ", Hue::Capacity.on("no room"), " for a second user's KV cache."]
+            return spans![
+                "There is ",
+                Hue::Capacity.on("no room"),
+                " for a second user's KV cache."
+            ];
         }
-        Some(_) => spans![
-            "There is room for ",
-            Hue::Capacity.on(users),
-            format!(", at about {each} each and {all} in all, reading included.")
-        ],
-        None => spans![format!(
-            "Even {users} fit, at about {each} each and {all} in all, reading included."
-        )],
-    }
+        Some(most) => {
+            spans!["There is room for ", Hue::Capacity.on(figure::counted(most, "user")), ". "]
+        }
+        None => spans!["There is room for thousands of users. "],
+    };
+    let brisk = serving.timings.iter().rfind(|timing| timing.writing_rate() >= BRISK);
+    line.push(match brisk {
+        Some(timing) if timing.request.users > 1 => format!(
+            "With {}, each gets about {}, or {} in all.",
+            figure::whole(timing.request.users.into()),
+            figure::speed(timing.writing_rate()),
+            figure::rough(together(timing))
+        ),
+        _ => format!("But with two, each already gets under {BRISK} tokens/s."),
+    });
+    line
 }
 
 fn plot(serving: &Serving, last: &Timing) -> Plot {
@@ -65,10 +90,8 @@ fn plot(serving: &Serving, last: &Timing) -> Plot {
         let points = serving.timings.iter().map(|timing| (users(timing), rate(timing))).collect();
         Series { label: label.into(), hue: Hue::Ink, dashed, points }
     };
-    let series = vec![
-        line("all users", false, Timing::served_rate),
-        line("each user", true, Timing::writing_rate),
-    ];
+    let series =
+        vec![line("all users", false, together), line("each user", true, Timing::writing_rate)];
     let end =
         users(last) * if serving.room_for.is_some() { users(last).sqrt().max(2.0) } else { 1.0 };
     let mut zones: Vec<Zone> = Vec::new();

@@ -36,7 +36,7 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
             let standing = match ahead {
                 0 => "the most of the seven".into(),
                 _ if of(setup) == least => "the least of the seven".into(),
-                _ => format!("{ahead} of the seven have more"),
+                _ => format!("more in {ahead} of the seven"),
             };
             bars.push(Bar {
                 name: name.into(),
@@ -44,7 +44,7 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
                 segments: vec![paint(hue, place(setup))],
                 ticks: all.iter().map(place).collect(),
                 caption: spans![
-                    hue.on(format!("{} {unit}", figure::precise(of(setup)))),
+                    hue.on(format!("{} {unit}", figure::exact(figure::rounded(of(setup), 4)))),
                     format!(" · {standing}")
                 ],
                 ..Bar::default()
@@ -52,7 +52,8 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
         }
     }
     let row = |setup: &Setup| {
-        let values = NUMBERS.map(|number| Cell::maybe(Some(number.3(setup)), figure::precise));
+        let values = NUMBERS
+            .map(|number| Cell::maybe(Some(figure::rounded(number.3(setup), 4)), figure::exact));
         [Cell::text(setup.name())].into_iter().chain(values).collect()
     };
     let names: Vec<String> = featured.iter().map(|setup| setup.name()).collect();

@@ -64,7 +64,7 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
             (0, _) if sweep.ends[lead.setup].is_some() => {
                 spans![name(lead.setup), " is quickest wherever it fits"]
             }
-            (0, _) => spans![name(lead.setup), " is quickest at every prompt length"],
+            (0, _) => spans![name(lead.setup), " leads at every prompt length"],
             (_, true) => spans![
                 format!("; its memory ends at about {from} tokens, and "),
                 name(lead.setup),
@@ -86,6 +86,11 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
     }
     line.push(match sweep.too_close[..] {
         [] => ".".into(),
+        [(from, to)]
+            if Some(&from) == sweep.prompts.first() && Some(&to) == sweep.prompts.last() =>
+        {
+            ". The lead is too close to call throughout.".into()
+        }
         [(from, to)] => {
             format!(". From {} to {} tokens it is too close to call.", tokens(from), tokens(to))
         }

@@ -6,7 +6,7 @@ use crate::plan::search::{Candidate, Need, Search, search};
 use crate::report::block::spans;
 use crate::report::document::object;
 use crate::report::words::{self, rate_cell, time_cell};
-use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, explorer};
 use crate::scenario::{Order, Scenario};
 use crate::text::figure;
 use crate::units::Seconds;
@@ -143,8 +143,8 @@ fn doubts(scenario: &Scenario, it: &Candidate) -> String {
     let borderline =
         speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed;
     let doubts = [
-        (borderline && it.tightest().1 <= 1.0, " · its range crosses your limit"),
-        (!speed.untested.is_empty(), " · untested"),
+        (borderline && it.tightest().1 <= 1.0, " · borderline"),
+        (!speed.untested.is_empty(), " · no run backs this set-up"),
         (it.memory.fit == Fit::RaiseLimit, " · raise the GPU limit"),
     ];
     doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
@@ -161,21 +161,21 @@ fn open(scenario: &Scenario, setup: &Setup, text: String) -> Span {
 fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
     let timing = it.speed.timing;
     let (wait, rate) = (figure::time(timing.first_token()), figure::speed(timing.writing_rate()));
-    let mut caption = spans![format!("first token {wait} · {rate} · est. · ")];
+    let basis = words::basis(it.speed.decode.level.basis);
+    let mut caption = spans![format!("first token {wait} · {rate} {basis} · ")];
     caption.append(binding(it));
-    caption.append(spans![doubts(scenario, it) + " · ", open(scenario, &it.setup, "Open".into())]);
-    let price = scenario
-        .costs
-        .price(&it.setup)
-        .map_or(String::new(), |it| format!(" · {}", price_words(&it)));
-    let cost = per_million(scenario, it)
-        .map_or(String::new(), |it| format!(" · {}/M", figure::dollars(it)));
+    let cost =
+        per_million(scenario, it).map(|it| format!("{} a million tokens · ", figure::dollars(it)));
+    let price = scenario.costs.price(&it.setup).map(|it| format!("{} · ", price_words(&it)));
+    let money =
+        [doubts(scenario, it), "\n".into(), cost.unwrap_or_default(), price.unwrap_or_default()];
+    caption.append(spans![money.concat(), open(scenario, &it.setup, "Open".into())]);
     let paint = if it.tightest().1 > 1.0 { Segment::pale } else { Segment::solid };
     Bar {
         name: it.setup.name(),
-        aside: format!("{} GB{price}", it.setup.memory_gib),
+        aside: explorer::aside(&it.setup, it.engine),
         segments: it.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
-        figure: it.dollars.map_or("Price unknown".into(), figure::dollars) + &cost,
+        figure: it.dollars.map_or("Price unknown".into(), figure::dollars),
         caption,
         ..Bar::default()
     }
@@ -184,8 +184,8 @@ fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
 fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
     let costs = &scenario.costs;
     let mut line = spans![format!(
-        "Bars show the price. /M is the cost of a million output tokens, working flat out for {} \
-         hours a day over {} years at {} a kWh.",
+        "Bars show the price. The cost of a million output tokens assumes working flat out for {} \
+         hours a day over {} years at {} a kWh. Borderline: its 80% range crosses your limit.",
         costs.hours,
         costs.years,
         figure::dollars(costs.electricity)

@@ -9,16 +9,14 @@ fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
-/// This app's keys and their values, in order of key.
+/// This app's keys and their values.
 pub fn all() -> Vec<(String, String)> {
     let Some(storage) = storage() else { return Vec::new() };
     let entry = |index| {
         let key = storage.key(index).ok()??;
         Some((key.strip_prefix(PREFIX)?.to_owned(), storage.get_item(&key).ok()??))
     };
-    let mut entries: Vec<_> = (0..storage.length().unwrap_or(0)).filter_map(entry).collect();
-    entries.sort();
-    entries
+    (0..storage.length().unwrap_or(0)).filter_map(entry).collect()
 }
 
 /// Whether the value was kept.

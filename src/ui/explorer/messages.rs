@@ -3,6 +3,7 @@
 use crate::report::{explorer, modifiers};
 use crate::ui::app::App;
 use crate::ui::view::control::button;
+use crate::ui::view::dynamic;
 use leptos::prelude::*;
 
 fn paragraphs(texts: Vec<String>) -> AnyView {
@@ -17,13 +18,14 @@ pub fn notices(app: App) -> AnyView {
             button("Dismiss", "link", move || app.notices.set(Vec::new())),
         ])
     };
-    view! { <div id="notices" class="notices" role="alert" tabindex="-1">{content}</div> }
+    view! { <div id="notices" class="notices" role="alert" tabindex="-1">{dynamic(Box::new(move || content().into_any()))}</div> }
         .into_any()
 }
 
 pub fn warnings(app: App) -> AnyView {
     let warnings = Memo::new(move |_| explorer::warnings(&app.scenario.read()));
-    view! { <div class="warnings">{move || paragraphs(warnings.get())}</div> }.into_any()
+    view! { <div class="warnings">{dynamic(Box::new(move || paragraphs(warnings.get())))}</div> }
+        .into_any()
 }
 
 pub fn tags(app: App) -> AnyView {
@@ -32,6 +34,6 @@ pub fn tags(app: App) -> AnyView {
         let name = format!("Remove: {text}");
         view! { <button type="button" data-query=query aria-label=name>{text}</button> }
     };
-    view! { <div class="tags">{move || tags.get().into_iter().map(tag).collect_view()}</div> }
-        .into_any()
+    let content = move || tags.get().into_iter().map(tag).collect_view().into_any();
+    view! { <div class="tags">{dynamic(Box::new(content))}</div> }.into_any()
 }

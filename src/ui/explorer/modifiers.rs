@@ -10,7 +10,7 @@ use leptos::prelude::*;
 const KV_FORMATS: [(&str, &str); 4] =
     [("f16", "16-bit"), ("fp8", "FP8"), ("q8_0", "Q8_0"), ("q4_0", "Q4_0")];
 const SPLITS: [(&str, &str); 3] =
-    [("auto", "The engine's usual"), ("layer", "By layers"), ("tensor", "By tensors")];
+    [("auto", "Automatic"), ("layer", "By layers"), ("tensor", "By tensors")];
 const DRAFTERS: [(&str, &str); 2] = [("model", "A draft model"), ("head", "A built-in head")];
 
 pub fn modifiers(app: App) -> AnyView {
@@ -81,5 +81,5 @@ fn formats() -> Choices {
 
 fn engines() -> Choices {
     let named = Engine::CHOICES.map(|engine| (engine.id(), engine.name()));
-    plain_choices(&[&[("auto", "Each chip's usual")], &named[..]].concat())
+    plain_choices(&[&[("auto", "Automatic")], &named[..]].concat())
 }

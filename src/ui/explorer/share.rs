@@ -5,6 +5,7 @@ use crate::ui::app::App;
 use crate::ui::browser::{clipboard, download, history, timer};
 use crate::ui::later::deferred;
 use crate::ui::view::control::button;
+use crate::ui::view::dynamic;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -37,11 +38,11 @@ pub fn share(app: App) -> AnyView {
     };
     view! {
         <div class="share">
-            <span role="status">{move || status.get()}</span>
+            <span role="status">{dynamic(Box::new(move || status.get().into_any()))}</span>
             {button("Copy link", "link", move || copy(app.whole_link()))}
             {button("Reset", "link", move || app.open(""))}
             {deferred(app, Box::new(move |later| (later.exports)(app, Callback::new(copy))))}
-            {by_hand}
+            {dynamic(Box::new(move || by_hand().into_any()))}
         </div>
     }
     .into_any()

@@ -11,7 +11,8 @@ use leptos::prelude::*;
 
 pub fn shelf(app: App) -> AnyView {
     let list = move || {
-        let shelf = app.shelf.get();
+        let mut shelf = app.shelf.get();
+        shelf.items.sort_by_key(|(_, library)| own::describe(library));
         let items = Some(shelf.items).filter(|items| !items.is_empty()).map(|items| {
             let items =
                 items.into_iter().map(|(key, library)| item(app, key, library)).collect_view();

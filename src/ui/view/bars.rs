@@ -61,7 +61,7 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
             <span class="track" aria-hidden="true">{marks}</span>
-            <span class="figure"><span style:left=share(bar.length())>{bar.figure.clone()}</span></span>
+            <span class="figure"><span style:left=share(bar.end())>{bar.figure.clone()}</span></span>
             <span class="caption">{line(app, &bar.caption)}</span>
         </li>
     }

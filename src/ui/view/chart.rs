@@ -2,7 +2,7 @@
 
 use super::control::button;
 use super::table::{file_name, table};
-use super::{Choose, bars, fold};
+use super::{Choose, bars, dynamic, fold};
 use crate::chart::{self, Drawn};
 use crate::report::{Block, Drawing, assumptions};
 use crate::ui::app::App;
@@ -15,13 +15,16 @@ pub fn chart(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
     let is_plot = Memo::new(move |_| {
         matches!(block.read().as_chart().map(|chart| &chart.drawing), Some(Drawing::Plot(_)))
     });
-    let drawing = move || match is_plot.get() {
-        true => Some(deferred(app, Box::new(move |later| (later.plot)(block, choose)))),
-        false => match &block.read().as_chart()?.drawing {
-            Drawing::Bars(it) => Some(bars::bars(app, it)),
-            Drawing::Plot(_) => None,
-        },
+    // No closure reads both `is_plot` and `block`: Leptos loses a memo's change for an effect
+    // that first checks another memo derived from it.
+    let stacked = move || match block.read().as_chart().map(|chart| &chart.drawing) {
+        Some(Drawing::Bars(it)) => bars::bars(app, it),
+        _ => ().into_any(),
     };
+    let drawing = dynamic(Box::new(move || match is_plot.get() {
+        true => deferred(app, Box::new(move |later| (later.plot)(block, choose))),
+        false => dynamic(Box::new(stacked)),
+    }));
     let numbers = move || deferred(app, Box::new(move |later| (later.numbers)(app, block)));
     let title = Signal::stored("Table and downloads".to_owned());
     view! { <div class="chart">{drawing} {fold(title, "numbers", numbers)}</div> }.into_any()

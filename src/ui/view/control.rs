@@ -1,5 +1,6 @@
 //! Native, labelled controls.
 
+use super::dynamic;
 use crate::text::figure;
 use crate::ui::app::App;
 use leptos::prelude::*;
@@ -113,7 +114,7 @@ pub fn row(class: &'static str, controls: Vec<AnyView>) -> AnyView {
 
 /// Shows `content` while `holds` is true.
 pub fn when(holds: Memo<bool>, content: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-    (move || holds.get().then(|| untrack(&content))).into_any()
+    dynamic(Box::new(move || holds.get().then(|| untrack(&content)).into_any()))
 }
 
 pub fn note(text: &'static str) -> AnyView {
@@ -121,7 +122,8 @@ pub fn note(text: &'static str) -> AnyView {
 }
 
 fn labelled(label: String, control: AnyView, problem: RwSignal<Option<String>>) -> AnyView {
-    let message = move || problem.get().map(|it| format!("{}.", it.trim_end_matches('.')));
+    let sentence = |problem: String| format!("{}.", problem.trim_end_matches('.'));
+    let message = dynamic(Box::new(move || problem.get().map(sentence).into_any()));
     view! {
         <div class="field">
             <label><span>{label}</span>{control}</label>
@@ -169,7 +171,8 @@ pub fn select(label: &str, choices: Memo<Choices>, binding: Binding) -> AnyView 
             false => view! { <optgroup label=heading>{options}</optgroup> }.into_any(),
         }
     };
-    let options = move || choices.get().into_iter().map(group).collect_view();
+    let options =
+        dynamic(Box::new(move || choices.get().into_iter().map(group).collect_view().into_any()));
     labelled(
         label.into(),
         view! { <select node_ref=node on:change=chosen>{options}</select> }.into_any(),

@@ -67,11 +67,13 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         _ => String::new(),
     };
     let paragraph = |class: &'static str| {
-        let spans = move || block.read().line().map(|it| line(app, it));
-        view! { <p class=class>{spans}</p> }.into_any()
+        let spans = move || block.read().line().map(|it| line(app, it)).into_any();
+        view! { <p class=class>{dynamic(Box::new(spans))}</p> }.into_any()
     };
     match block.get_untracked() {
-        Block::Heading(_) => view! { <h3>{text}</h3> }.into_any(),
+        Block::Heading(_) => {
+            view! { <h3>{dynamic(Box::new(move || text().into_any()))}</h3> }.into_any()
+        }
         Block::Answer(_) => paragraph("answer"),
         Block::Paragraph(_) => paragraph("paragraph"),
         Block::Note(_) => paragraph("note"),
@@ -106,10 +108,10 @@ fn fold_boxed(
     let toggled = move |event: web_sys::Event| {
         open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
     };
-    let content = move || open.get().then(|| untrack(&content));
+    let content = dynamic(Box::new(move || open.get().then(|| untrack(&content)).into_any()));
     view! {
         <details class=class on:toggle=toggled>
-            <summary>{move || title.get()}</summary>
+            <summary>{dynamic(Box::new(move || title.get().into_any()))}</summary>
             <div class="folded">{content}</div>
         </details>
     }

@@ -1,0 +1,92 @@
+//! Right answers from arithmetic and from other people's measurements.
+
+use crate::estimate::{Fit, Timing};
+use crate::testing::{assert_near, estimate, estimates, open, timing};
+
+type Rate = fn(&Timing) -> f64;
+
+fn fits(link: &str) -> Vec<&'static str> {
+    estimates(link).iter().map(|it| it.memory.fit.id()).collect()
+}
+
+#[test]
+fn llama_70b_at_four_bits() {
+    assert_near(open("").workload.weights().gb(), 40.0, 0.05, "size");
+    assert_near(estimate("chips=h100-sxm").ceilings.decode(), 84.0, 0.05, "H100");
+    assert_near(estimate("chips=m3-ultra-80c").ceilings.decode(), 20.0, 0.05, "M3 Ultra");
+    assert_eq!(fits("chips=rtx-5090,2x-rtx-5090"), ["no", "yes"]);
+}
+
+#[test]
+fn an_8b_model_on_an_m4_pro() {
+    let link = "model=llama-3.1-8b&chips=m4-pro-20c";
+    assert_near(open(link).workload.weights().gb(), 4.5, 0.05, "size");
+    for lengths in ["", "&prompt=1&answer=128"] {
+        assert!((43.0..=56.0).contains(&timing(&format!("{link}{lengths}")).decode_rate()));
+    }
+}
+
+#[test]
+fn deepseek_fits_a_large_mac_and_reads_for_minutes() {
+    let link = "model=deepseek-v3&chips=m3-ultra-80c&prompt=30000";
+    assert_eq!(fits(link), ["yes"]);
+    assert!((120.0..900.0).contains(&timing(link).first_token().0));
+}
+
+#[test]
+fn the_fit_has_three_outcomes() {
+    assert_eq!(fits("model=qwen3.5-122b-a10b&precision=q4_k_m&chips=m4-pro-20c:48"), ["no"]);
+    assert_eq!(fits("chips=m4-pro-20c:24,m4-pro-20c:48,m4-pro-20c"), ["no", "raise-limit", "yes"]);
+    // 36.96 GiB of weights, 1.41 of cache and 1.74 of headroom, against 98% of 32.
+    let Fit::No { shortfall } = estimate("chips=rtx-5090").memory.fit else { panic!() };
+    assert_near(shortfall.gib(), 8.75, 0.005, "shortfall");
+}
+
+#[test]
+fn usable_memory_is_not_the_number_on_the_box() {
+    let cases = [
+        ("m4-10c:16", 11.84, 12.0),
+        ("m4-pro-20c", 51.84, 56.0),
+        ("m3-ultra-80c:96", 79.2, 88.0),
+        ("m3-ultra-80c", 465.92, 504.0),
+        ("ryzen-ai-max-395", 96.0, 120.0),
+        ("dgx-spark", 121.7, 121.7),
+        ("h100-sxm", 79.0, 79.0),
+        ("rtx-4090", 23.52, 23.52),
+    ];
+    for (chip, usable, raised) in cases {
+        let memory = estimate(&format!("chips={chip}")).memory;
+        assert_near(memory.usable.gib(), usable, 1e-9, chip);
+        assert_near(memory.raised.gib(), raised, 1e-9, chip);
+    }
+}
+
+#[test]
+fn native_experts_cap_the_size() {
+    for precision in ["16", "f16", "q8_0", "mxfp4"] {
+        let size = open(&format!("model=gpt-oss-120b&precision={precision}")).workload.weights();
+        assert!((63.0..65.5).contains(&size.gb()), "{precision}: {size:?}");
+    }
+}
+
+#[test]
+fn the_measured_links_are_within_15_percent() {
+    let qwen = "model=qwen3-30b-a3b&precision=q8_0&chips=dgx-spark&answer=32";
+    let oss = "model=gpt-oss-120b&precision=mxfp4&chips=dgx-spark&prompt=512&answer=32";
+    let llama = "model=llama-3.1-405b&precision=4&prompt=1024&answer=100";
+    let (read, write): (Rate, Rate) = (Timing::prefill_rate, Timing::total_rate);
+    let cases = [
+        (qwen, "prompt=1", write, 61.0),
+        (qwen, "prompt=32768", write, 30.0),
+        (qwen, "prompt=2048", read, 2987.0),
+        (qwen, "prompt=34816&cached=32768", read, 1348.0),
+        (oss, "users=1", write, 57.0),
+        (oss, "users=32", write, 353.0),
+        (llama, "chips=m3-ultra-80c", write, 3.0),
+        (llama, "chips=2x-m3-ultra-80c", write, 4.3),
+        (llama, "chips=4x-m3-ultra-80c", write, 6.4),
+    ];
+    for (base, rest, rate, measured) in cases {
+        assert_near(rate(&timing(&format!("{base}&{rest}"))), measured, 0.15, rest);
+    }
+}

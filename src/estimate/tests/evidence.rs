@@ -1,0 +1,90 @@
+//! Levels, ranges and the published error.
+
+use crate::estimate::constants::{COUNT, Constant, Definition};
+use crate::estimate::{Basis, Calibration, Class, Evidence, Ranged, Speed};
+use crate::report::accuracy::errors;
+use crate::report::runs::Published;
+use crate::testing::estimate;
+
+fn speed(link: &str) -> Speed {
+    estimate(link).speed.unwrap()
+}
+
+fn spread(range: Ranged<f64>) -> f64 {
+    range.high / range.low
+}
+
+fn published() -> Published {
+    Published::read([
+        include_str!("../../../assets/data/measurements.csv"),
+        include_str!("../../../assets/data/sources.csv"),
+        include_str!("../../../assets/data/fitted/left-out.csv"),
+    ])
+    .unwrap()
+}
+
+#[test]
+fn the_constants_are_in_the_order_of_their_file_and_all_are_shipped() {
+    let names: Vec<_> = Definition::all().iter().map(|it| it.name.as_str()).collect();
+    assert_eq!(names.len(), COUNT);
+    let places =
+        [Constant::LayerCost, Constant::TileTokens, Constant::Overlap, Constant::QueueShare];
+    assert_eq!(
+        places.map(|it| names[it as usize]),
+        ["layer_cost", "tile_tokens", "overlap", "queue_share"]
+    );
+    assert_eq!(Calibration::shipped().factors.iter().filter(|it| it.scope == "all").count(), COUNT);
+}
+
+#[test]
+fn only_matching_current_runs_set_the_level() {
+    let basis = |link: &str| speed(link).decode.level.basis;
+    let spark = "model=qwen3-30b-a3b&chips=dgx-spark";
+    assert_eq!(basis(&format!("{spark}&precision=q8_0")), Basis::Measured(3));
+    assert_eq!(basis(&format!("{spark}&precision=8")), Basis::Measured(3));
+    assert_eq!(basis(&format!("{spark}&precision=8&users=4")), Basis::Measured(5));
+    for other in ["precision=q6_k", "precision=8&engine=vllm", "precision=8&draft=2"] {
+        assert_eq!(basis(&format!("{spark}&{other}")), Basis::Estimated, "{other}");
+    }
+    // Its only runs are on a build of 2023.
+    assert_eq!(basis("model=llama-2-7b&precision=q4_0&chips=m2-max-38c"), Basis::Estimated);
+    assert_eq!(basis("model=qwen3.6-27b&chips=m5-ultra-80c"), Basis::Measured(3));
+}
+
+#[test]
+fn the_range_shows_backends_that_disagree() {
+    let link =
+        "model=gpt-oss-120b&precision=mxfp4&chips=ryzen-ai-max-395&prompt=67584&cached=65536";
+    let range = speed(link).prefill_rate();
+    assert!(range.low <= 146.0 && range.high >= 371.0, "{range:?}");
+}
+
+#[test]
+fn thin_evidence_and_untested_effects_widen_the_range() {
+    let (known, thin) = (speed("chips=8x-h200&users=32"), speed("chips=8x-mi300x&users=32"));
+    assert_eq!((known.decode.evidence, thin.decode.evidence), (Evidence::Nearby, Evidence::Thin));
+    assert!(spread(thin.decode_rate()) > spread(known.decode_rate()));
+    assert!((0.4..1.5).contains(&(thin.timing.decode_rate() / known.timing.decode_rate())));
+    let small_mac = speed("model=qwen3-4b&chips=m1-8c");
+    assert_eq!(small_mac.decode.evidence, Evidence::Thin);
+    let (plain, drafted) = (speed("chips=h100-sxm"), speed("chips=h100-sxm&draft=3"));
+    assert!(plain.untested.is_empty() && drafted.untested[0].id == "speculation");
+    assert!(spread(drafted.decode_rate()) > spread(plain.decode_rate()));
+}
+
+#[test]
+fn left_out_runs_meet_the_decode_target_and_the_range_holds_its_share() {
+    let published = published();
+    assert_eq!(published.entries.len(), 853);
+    assert!(errors(&published, Some(Class::Decode)).unwrap().median <= 0.11);
+    assert!((0.75..=0.85).contains(&errors(&published, None).unwrap().held));
+}
+
+#[test]
+fn the_readme_repeats_the_current_medians() {
+    let (readme, published) = (include_str!("../../../README.md"), published());
+    for class in [Class::Decode, Class::Prefill, Class::Many] {
+        let median = crate::text::figure::percent(errors(&published, Some(class)).unwrap().median);
+        assert!(readme.contains(&format!("**{median}**")), "{class:?} is {median}");
+    }
+}

@@ -1,0 +1,111 @@
+use crate::estimate::Fit;
+use crate::plan::remedy::chips_needed;
+use crate::testing::{assert_near, estimate, estimates, open, timing};
+
+fn decode(link: &str) -> f64 {
+    timing(link).decode_rate()
+}
+
+#[test]
+fn a_layer_split_adds_no_speed_and_a_tensor_split_does() {
+    assert_near(decode("chips=4x-rtx-4090"), decode("chips=2x-rtx-4090"), 0.05, "layer split");
+    let llama = "model=llama-3.1-405b&split=tensor";
+    let gain = decode(&format!("{llama}&chips=4x-m3-ultra-80c"))
+        / decode(&format!("{llama}&chips=m3-ultra-80c"));
+    assert!((1.8..=2.6).contains(&gain), "{gain}");
+}
+
+#[test]
+fn a_tensor_split_copies_latent_caches_and_whole_heads() {
+    let copies = |link: &str| {
+        let memory = estimate(link).memory;
+        memory.caches / memory.one_cache
+    };
+    assert_eq!(copies("model=deepseek-v3&chips=8x-h200"), 8.0);
+    assert_eq!(copies("model=deepseek-v3&chips=8x-h200&split=layer"), 1.0);
+    assert_eq!(copies("model=qwen3-235b-a22b&chips=8x-h200"), 2.0);
+    assert_eq!(copies("chips=8x-h200"), 1.0);
+}
+
+#[test]
+fn a_cached_prefix_shortens_the_wait_and_leaves_memory_and_decode_alone() {
+    let (cold, warm) = ("chips=dgx-spark&prompt=32k", "chips=dgx-spark&prompt=32k&cached=31k");
+    assert!(timing(warm).first_token() < timing(cold).first_token() / 10.0);
+    assert_eq!(estimate(warm).memory.needed(), estimate(cold).memory.needed());
+    assert_eq!(decode(warm), decode(cold));
+    assert_eq!(timing("chips=dgx-spark&cached=1m").request.fresh(), 1.0);
+}
+
+#[test]
+fn speculation_gains_with_good_drafts_and_loses_with_bad() {
+    for chip in
+        ["m4-pro-20c", "m3-ultra-80c", "m5-ultra-80c", "ryzen-ai-max-395", "dgx-spark", "h100-sxm"]
+    {
+        for drafter in ["model", "head"] {
+            let with =
+                |accept| decode(&format!("chips={chip}&draft=4&drafter={drafter}&accept={accept}"));
+            let plain = decode(&format!("chips={chip}"));
+            assert!(with(0.8) > plain && with(0.05) < plain, "{chip} {} {plain}", with(0.8));
+        }
+    }
+    assert_near(timing("chips=h100-sxm&draft=4&accept=0.8").step.tokens, 3.3616, 1e-9, "tokens");
+    assert_eq!(timing("chips=h100-sxm&draft=4&accept=1").step.tokens, 5.0);
+    assert!(estimate("draft=4").memory.weights > estimate("").memory.weights);
+}
+
+#[test]
+fn offload_is_slower_than_fitting_and_kinder_to_experts() {
+    // The same card, with and without room for the whole model.
+    let slowdown = |model: &str| {
+        let link =
+            format!("model={model}&offload=64&chips=rtx-5060-ti:8,rtx-5060-ti&precision=q2_k");
+        let [small, large] = &estimates(&link)[..] else { panic!() };
+        assert!(matches!(small.memory.fit, Fit::Offload { .. }) && large.memory.fit == Fit::Yes);
+        let (small, large) =
+            (small.speed.clone().unwrap().timing, large.speed.clone().unwrap().timing);
+        assert!(small.first_token() > large.first_token());
+        small.per_token / large.per_token
+    };
+    let (experts, dense) = (slowdown("qwen3-30b-a3b"), slowdown("qwen3-32b"));
+    assert!(1.0 < experts && experts < dense, "{experts} {dense}");
+    assert_eq!(estimate("offload=8&chips=rtx-5090").memory.fit.id(), "no");
+    assert_eq!(estimate("offload=512&chips=m4-10c").memory.fit.id(), "no");
+}
+
+#[test]
+fn users_share_the_weights_until_their_caches_fill_the_memory() {
+    let (one, many) = (timing("chips=h100-sxm"), timing("chips=h100-sxm&users=16"));
+    assert!(many.decode_rate() < one.decode_rate() && many.total_rate() > 8.0 * one.total_rate());
+    assert!(many.served_rate() < many.total_rate() && many.first_token() > one.first_token());
+    assert_eq!(estimate("chips=h100-sxm&users=32").memory.fit.id(), "no");
+    assert_eq!(estimate("chips=h100-sxm&users=32&kv=fp8").memory.fit.id(), "yes");
+}
+
+#[test]
+fn sram_chips_get_a_count_and_ceilings_only() {
+    let scenario = open("precision=8&chips=groq-lpu");
+    let needed = chips_needed(&scenario.workload, &scenario.setups[0], scenario.request).unwrap();
+    // 65.7 GiB of weights, 2% of headroom and 1.41 GiB of cache, at 0.23 a chip.
+    assert_eq!(needed.count, 298);
+    let linked = estimate("precision=8&chips=298x-groq-lpu");
+    assert!(linked.memory.fit == Fit::Yes && linked.speed.is_none());
+}
+
+#[test]
+fn a_neutral_setting_changes_nothing() {
+    let numbers = |link: &str| format!("{:?}", estimates(&format!("model=qwen3-8b&{link}")));
+    let neutral = [
+        "users=1",
+        "cached=0",
+        "kv=f16",
+        "engine=auto",
+        "split=layer",
+        "split=tensor",
+        "draft=0&accept=0.9&drafter=head&draft-size=20",
+        "offload=256&ram-speed=400",
+    ];
+    for link in neutral {
+        assert_eq!(numbers(link), numbers(""), "{link}");
+    }
+    assert_eq!(numbers("chips=1x-h200"), numbers("chips=h200"));
+}

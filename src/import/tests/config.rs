@@ -1,0 +1,171 @@
+use super::{CONFIG, import};
+use crate::catalog::{KvFormat, Model, Runtime, Shape};
+use crate::testing::{assert_near, sample};
+use crate::text::records::Records;
+
+fn shape(config: &str) -> Shape {
+    import(config).unwrap().model.shape
+}
+
+/// The made-up config with more keys, which replace those that it has.
+fn with(keys: &str) -> String {
+    CONFIG.replace("50000", &format!("50000, {keys}"))
+}
+
+#[test]
+fn a_config_gives_the_sizes_worked_by_hand() {
+    let shape = shape(CONFIG);
+    let attention = 12 * 1024 * (2 * 16 * 128 + 2 * 4 * 128);
+    let always = attention + 3 * 1024 * 4096 + 11 * 1024 * 64 + 50_000 * 1024;
+    let expert = 3 * 1024 * 512;
+    assert_eq!(shape.total_parameters(), f64::from(always + 50_000 * 1024 + 11 * 64 * expert));
+    assert_eq!(shape.active_parameters(), f64::from(always + 11 * 4 * expert));
+    assert_eq!(shape.cache_per_token(KvFormat::F16).0, f64::from(12 * 2 * 4 * 128 * 2));
+}
+
+/// Parameter counts are those of the models' cards.
+#[test]
+fn older_and_hybrid_families_read_right() {
+    let cases = [
+        (
+            r#""model_type":"gpt2","n_embd":768,"n_layer":12,"n_head":12,"n_positions":1024,"vocab_size":50257"#,
+            124.4e6,
+            36_864.0,
+        ),
+        (
+            r#""model_type":"falcon","hidden_size":4544,"n_layer":32,"n_head":71,"multi_query":true,"vocab_size":65024"#,
+            6.92e9,
+            8192.0,
+        ),
+        (
+            r#""model_type":"falcon","hidden_size":8192,"num_hidden_layers":60,"num_attention_heads":128,"num_kv_heads":8,"multi_query":true,"new_decoder_architecture":true,"vocab_size":65024"#,
+            41.3e9,
+            122_880.0,
+        ),
+        (
+            r#""model_type":"mpt","d_model":4096,"n_layers":32,"n_heads":32,"expansion_ratio":4,"max_seq_len":2048,"vocab_size":50432"#,
+            6.65e9,
+            524_288.0,
+        ),
+        (
+            r#""model_type":"lfm2","hidden_size":2048,"num_hidden_layers":16,"num_attention_heads":32,"num_key_value_heads":8,"block_ff_dim":12288,"block_auto_adjust_ff_dim":true,"block_ffn_dim_multiplier":1.0,"block_multiple_of":256,"full_attn_idxs":[2,5,8,10,12,14],"vocab_size":65536"#,
+            1.17e9,
+            12_288.0,
+        ),
+        (
+            r#""model_type":"gemma3","text_config":{"model_type":"gemma3_text","hidden_size":2560,"intermediate_size":10240,"num_hidden_layers":34,"sliding_window":1024}"#,
+            3.88e9,
+            20_480.0,
+        ),
+    ];
+    for (keys, parameters, per_token) in cases {
+        let imported = import(format!("{{{keys}}}")).unwrap();
+        assert_near(imported.model.shape.total_parameters(), parameters, 0.005, keys);
+        assert_eq!(imported.model.shape.cache_per_token(KvFormat::F16).0, per_token, "{keys}");
+        assert!(imported.warnings.is_empty() && !imported.assumed.is_empty(), "{keys}");
+    }
+}
+
+#[test]
+fn latent_attention_and_layer_patterns_decide_the_cache() {
+    let per_token = |keys: &str| shape(&with(keys)).cache_per_token(KvFormat::F16).0;
+    let latent =
+        r#""kv_lora_rank":512,"qk_rope_head_dim":64,"qk_nope_head_dim":128,"v_head_dim":128"#;
+    assert_eq!(per_token(latent), 12.0 * 576.0 * 2.0);
+    assert_eq!(per_token(r#""use_sliding_window":true,"max_window_layers":3"#), 3.0 * 2048.0);
+    assert_eq!(
+        per_token(r#""use_sliding_window":true,"sliding_window_pattern":"LLG""#),
+        4.0 * 2048.0
+    );
+}
+
+#[test]
+fn a_quantized_checkpoint_keeps_its_format_and_what_it_leaves_alone() {
+    let settings = r#""quantization_config":{"quant_method":"fp8","modules_to_not_convert":["model.layers.*.self_attn"]}"#;
+    let imported = import(with(settings)).unwrap();
+    let bits = imported.model.shape.bits(imported.format.unwrap(), Runtime::Server);
+    assert_eq!((&*imported.format.unwrap().id, bits.mixers, bits.experts), ("fp8", 16.0, 8.0));
+    let unknown = import(with(r#""quantization_config":{"quant_method":"novel"}"#)).unwrap();
+    assert!(unknown.format.is_none() && unknown.warnings[0].contains("novel"));
+}
+
+#[test]
+fn untidy_input_gives_the_clean_result() {
+    let windows = format!("\u{feff}{}", CONFIG.replace('\n', "\r\n"));
+    let variants = [
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.into_bytes(),
+        with("").into_bytes(),
+        format!("Here it is:\n```json\n{CONFIG}```\nGood luck {{you}}!").into_bytes(),
+        with(r#""rope_scaling": null, "kv_lora_rank": null, "limit": [0, Infinity,] // note"#)
+            .into_bytes(),
+        CONFIG
+            .replace("1024", "\"1024\"")
+            .replace("12,", "12.0,")
+            .replace("false", "\"False\"")
+            .into_bytes(),
+        CONFIG.replace('"', "'").replace("false", "False").into_bytes(),
+    ];
+    for bytes in variants {
+        assert_eq!(import(&bytes), import(CONFIG), "{}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    let cases = [
+        (r#"{"tokenizer_class":"X","model_max_length":8}"#.to_owned(), "tokenizer config"),
+        ("<!DOCTYPE html><html>".into(), "HTML page"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00".into(), "LFS pointer"),
+        (String::new(), "empty"),
+        (CONFIG[..200].into(), "cut off"),
+        (with(r#""hidden_size":null"#), "hidden_size is missing"),
+        (with(r#""head_dim":"wide""#), "head_dim is “wide”"),
+        (with(r#""num_hidden_layers":1e9"#), "limit is 4,096"),
+        (with(r#""num_experts_per_tok":65"#), "num_experts_per_tok"),
+        (with(r#""num_hidden_layers":1,"layer_types":["psychic"]"#), "layer_types has “psychic”"),
+        (with(r#""model_type":"novel","mamba_d_state":16"#), "mamba_d_state"),
+        (with(r#""model_type":"bert""#), "encoder"),
+        ("{\"a\":".repeat(100_000), "cannot be read"),
+        (" ".repeat(5 << 20), "4 MB"),
+    ];
+    for (text, cause) in cases {
+        let message = import(text).unwrap_err();
+        assert!(message.contains(cause), "{message} should name {cause}");
+    }
+    assert!(import(with(r#""model_type":"novel""#)).unwrap().warnings[0].contains("“novel”"));
+}
+
+#[test]
+#[ignore = "needs TOKENPACE_SAMPLES"]
+fn every_sample_config_reads_as_its_catalog_model() {
+    let table = Records::shipped(include_str!("../../../tests/data/published-sizes.csv"));
+    for row in table.iter() {
+        let file = row.text("file");
+        let imported = import(sample(&format!("configs/{file}"))).unwrap();
+        let (shape, total) = (&imported.model.shape, imported.model.shape.total_parameters());
+        assert_eq!(
+            Some(shape.cache_per_token(KvFormat::F16).0),
+            row.number("kv_bytes_per_token"),
+            "{file}"
+        );
+        let published = row.text("published_parameters");
+        match row.number("exact_parameters") {
+            Some(exact) => assert_near(total, exact, 0.01, file),
+            // Its published 671B repeats V3's. The Hub counts 865,535,376 more weights than V3
+            // has, in 62 indexers, of which one belongs to the prediction layer.
+            None if file == "deepseek-v3.2.json" => {
+                assert_near(total, 671.026e9 + 865_535_376.0 * 61.0 / 62.0, 1e-5, file);
+            }
+            None => {
+                let rounding = 0.5
+                    * 10f64.powi((published.len() - published.trim_end_matches('0').len()) as i32);
+                let published: f64 = published.parse().unwrap();
+                assert_near(total, published, (rounding / published).max(0.001), file);
+            }
+        }
+        assert_eq!(imported.model.twin, Model::find(row.text("model"), &[]).unwrap().twin);
+        assert_eq!(imported.warnings, [""; 0], "{file}");
+    }
+    assert_eq!(table.iter().count(), 49);
+}

@@ -1,0 +1,99 @@
+use super::{GGUF, Memory, import};
+use crate::catalog::{KvFormat, Runtime};
+use crate::cli::finish;
+use crate::import::read_model;
+use crate::testing::assert_near;
+
+fn string(text: &str) -> Vec<u8> {
+    [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat()
+}
+
+fn entry(key: &str, kind: u32, value: &[u8]) -> Vec<u8> {
+    [&string(key), &kind.to_le_bytes()[..], value].concat()
+}
+
+fn array(kind: u32, count: u64) -> Vec<u8> {
+    [&kind.to_le_bytes()[..], &count.to_le_bytes()].concat()
+}
+
+/// A header whose tensors are 8-bit matrices of `rows` by 8,192.
+fn header(entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
+    let counts = [tensors.len() as u64, entries.len() as u64].map(u64::to_le_bytes).concat();
+    let tensor = |&(name, rows): &(&str, u64)| {
+        let sizes = [8192, rows].map(u64::to_le_bytes).concat();
+        [&string(name), &2u32.to_le_bytes()[..], &sizes, &8u32.to_le_bytes(), &[0; 8]].concat()
+    };
+    let tensors: Vec<u8> = tensors.iter().flat_map(tensor).collect();
+    [b"GGUF\x03\0\0\0", &counts[..], &entries.concat(), &tensors].concat()
+}
+
+fn number(key: &str, value: u32) -> Vec<u8> {
+    entry(key, 4, &value.to_le_bytes())
+}
+
+fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    let numbers = [
+        ("block_count", 12),
+        ("embedding_length", 8192),
+        ("attention.head_count", 64),
+        ("attention.head_count_kv", 8),
+        ("attention.sliding_window", 1024),
+    ];
+    let numbers = numbers.map(|(key, value)| number(&format!("gemma3.{key}"), value));
+    [vec![entry("general.architecture", 8, &string("gemma3"))], numbers.into(), more].concat()
+}
+
+#[test]
+fn a_file_from_the_formats_own_writer_reads_right() {
+    let imported = import(GGUF).unwrap();
+    let (shape, format) = (&imported.model.shape, imported.format.unwrap());
+    assert_eq!((&*imported.model.name, &*format.id), ("Tiny Experts", "q4_0"));
+    assert_eq!(shape.total_parameters(), 107_200.0);
+    assert_near(shape.size(shape.bits(format, Runtime::Ggml)).0, 83_968.0, 1e-6, "bytes");
+    assert_eq!(shape.cache_per_token(KvFormat::F16).0, (2.0 + 1.0) * 64.0 * 2.0);
+    assert_eq!(shape.experts.active_share(), 0.25);
+}
+
+#[test]
+fn only_the_header_of_a_400_gb_file_is_read() {
+    let tokens: Vec<u8> = (0..250_000).flat_map(|index| string(&format!("token{index}"))).collect();
+    let vocabulary = entry("tokenizer.ggml.tokens", 9, &[array(8, 250_000), tokens].concat());
+    let bytes = header(&gemma(vec![vocabulary]), &[("blk.0.ffn_up.weight", 46_000_000)]);
+    let files = [Memory { size: 401_000_000_000, ..Memory::new(&bytes) }];
+    let imported = finish(read_model(&files)).unwrap();
+    let shape = &imported.model.shape;
+    assert_near(shape.size(shape.files[0].bits).gb(), 400.4, 0.001, "size");
+    // Every sixth layer is global.
+    assert_eq!(shape.cache_per_token(KvFormat::F16).0, 2.0 * 8.0 * 256.0 * 2.0);
+    assert!(files[0].read.get() < bytes.len() + (2 << 20));
+}
+
+#[test]
+fn shards_are_added_up_and_one_alone_is_named() {
+    let split = |index| vec![number("split.no", index), number("split.count", 2)];
+    let first = header(&gemma(split(0)), &[("blk.0.ffn_up.weight", 1200)]);
+    let second = header(&split(1), &[("blk.1.ffn_up.weight", 2400)]);
+    assert!(import(&second).unwrap_err().contains("shard 2 of 2"));
+    let whole = finish(read_model(&[Memory::new(&second), Memory::new(&first)])).unwrap();
+    assert_eq!(whole.model.shape.total_parameters(), 3600.0 * 8192.0);
+}
+
+#[test]
+fn counts_lengths_and_nesting_past_the_limits_are_refused_unread() {
+    let one = |entry: Vec<u8>| header(&[entry], &[]);
+    let cases = [
+        ([b"GGUF\x03\0\0\0", &[0xff; 16][..]].concat(), "tensors; the limit"),
+        (one([0xff; 8].into()), "bytes in a name"),
+        (one(entry("a", 8, &[0xff; 8])), "bytes in a string"),
+        (one(entry("a", 9, &array(4, 1 << 60))), "items in an array"),
+        (one(entry("a", 9, &array(9, 1).repeat(20))), "nested arrays"),
+        (one(entry("a", 99, &[])), "type 99"),
+        (b"GGUF\0\0\0\x03".into(), "big-endian"),
+    ];
+    for (bytes, cause) in cases {
+        let files = [Memory { size: 1 << 40, ..Memory::new(&bytes) }];
+        let message = finish(read_model(&files)).unwrap_err();
+        assert!(message.contains(cause) && files[0].read.get() < 2 << 20, "{message}");
+    }
+    assert!(import(&GGUF[..500]).unwrap_err().contains("cut short"));
+}

@@ -1,0 +1,91 @@
+mod guide;
+
+use super::detail::Part;
+use super::{Block, chips, explorer, plan, prose};
+use crate::import::by_hand;
+use crate::scenario::{Item, Library};
+use crate::testing::{any_scenario, open};
+use fastrand::Rng;
+use std::sync::Arc;
+
+fn verdict(link: &str) -> String {
+    explorer::verdict(&explorer::outcomes(&open(link))).text()
+}
+
+#[test]
+fn the_verdict_names_the_winner_and_its_limit_or_says_that_it_is_close() {
+    assert!(
+        verdict("").starts_with("H100 SXM is quickest")
+            && verdict("").ends_with("bandwidth limits.")
+    );
+    assert!(verdict("prompt=64k&answer=16").ends_with("reading the prompt, which compute limits."));
+    assert!(verdict("chips=m1-ultra-64c,m2-ultra-76c").contains("are close"));
+    assert!(verdict("chips=rtx-5090").contains("capacity is the limit"));
+}
+
+#[test]
+fn warnings_say_what_the_numbers_assume() {
+    assert_eq!(explorer::warnings(&open("")), [""; 0]);
+    let cases = [
+        ("prompt=200k", "131,072 tokens"),
+        ("model=gpt-oss-120b&precision=16", "4-bit experts"),
+        ("engine=mlx", "MLX does not run on 4 of these chips"),
+        ("precision=mlx-4bit&chips=h200", "not made for the engine"),
+        ("chips=3x-h200", "do not divide"),
+    ];
+    for (link, words) in cases {
+        assert!(explorer::warnings(&open(link)).concat().contains(words), "{link}");
+    }
+}
+
+#[test]
+fn every_report_of_any_scenario_is_whole_and_finite() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..300 {
+        let scenario = any_scenario(&mut rng);
+        let mut blocks =
+            [explorer::report(&scenario), chips::report(&scenario, false), plan::report(&scenario)]
+                .concat();
+        blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
+        blocks.extend(
+            ["formulas", "macs", "modifier:batching"]
+                .iter()
+                .flat_map(|name| super::guide::figure(name, &scenario).unwrap()),
+        );
+        for table in blocks.iter().filter_map(Block::as_table) {
+            assert!(
+                table.rows.iter().all(|row| row.len() == table.columns.len()),
+                "{}",
+                table.title
+            );
+        }
+        let text = prose::plain(&blocks) + &plan::document(&scenario, &[]).to_string();
+        assert!(!text.contains("NaN") && !text.contains("inf "), "{}\n{text}", scenario.link());
+    }
+}
+
+#[test]
+fn the_working_adds_up_to_the_estimate() {
+    for link in ["chip=dgx-spark", "chips=4x-h200&chip=4x-h200&precision=fp8&users=16&draft=3"] {
+        let blocks = Part::Working.report(&open(link), None);
+        let (total, steps) = blocks.last().unwrap().as_table().unwrap().rows.split_last().unwrap();
+        for column in [1, 2] {
+            let sum: f64 = steps.iter().filter_map(|row| row[column].value).sum();
+            crate::testing::assert_near(sum, total[column].value.unwrap(), 1e-4, link);
+        }
+    }
+}
+
+#[test]
+fn a_users_name_stays_text_in_csv_and_markdown() {
+    let mut scenario = open("chips=h200");
+    let chip = by_hand::chip("=1+1 | <b>*x*", "96", "900", "90", "geforce").unwrap();
+    scenario.use_own(&Library::of(Item::Chip(Arc::new(chip)))).unwrap();
+    let csv = prose::csv(&explorer::table(&scenario, &explorer::outcomes(&scenario)));
+    assert!(
+        csv.starts_with("Chip,Engine,Memory,First token (s),") && csv.contains("\n'=1+1 | <b>*x*,")
+    );
+    let markdown = prose::markdown(&scenario, "https://example.com/");
+    assert!(markdown.contains("| =1+1 \\| &lt;b&gt;\\*x\\* | llama.cpp |"), "{markdown}");
+    assert!(markdown.ends_with(&format!("(https://example.com/{})\n", scenario.link())));
+}

@@ -1,0 +1,135 @@
+//! The command line, as a script would use it.
+#![cfg(not(target_arch = "wasm32"))]
+#![allow(clippy::unwrap_used)]
+
+use serde_json::Value;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    (output.status.code().unwrap(), out, error)
+}
+
+fn json(arguments: &[&str]) -> Value {
+    let (code, out, error) = run(&[arguments, &["--json"]].concat(), "");
+    assert_eq!(code, 0, "{error}");
+    serde_json::from_str(&out).unwrap()
+}
+
+#[test]
+fn the_document_has_every_released_field() {
+    let document = json(&["estimate"]);
+    assert_eq!(document["link"], "?model=llama-3.3-70b&precision=4&prompt=4096&answer=512");
+    assert_eq!(document["model"]["name"], "Llama 3.3 70B");
+    for field in ["total_parameters", "active_parameters", "weights_bytes"] {
+        assert!(document["model"][field].is_u64(), "{field}");
+    }
+    let (small, large) = (&document["results"][5], &document["results"][6]);
+    assert_eq!(
+        [&small["chip"], &small["fit"], &large["engine"], &large["fit"]],
+        ["rtx-5090", "no", "vllm", "yes"]
+    );
+    assert_eq!(
+        [&small["kv_bytes"], &small["chips_needed"], &large["measured_runs"]["decode"]],
+        [327_680 * 4608, 2, 0]
+    );
+    let speeds = ["prefill", "decode", "total", "served", "decode_ceiling", "prefill_ceiling"];
+    let speeds = speeds.map(|name| format!("{name}_tokens_per_s"));
+    for field in speeds.iter().map(String::as_str).chain(["first_token_s", "total_s"]) {
+        assert!(
+            small.get(field) == Some(&Value::Null) && large[field].as_f64() > Some(0.0),
+            "{field}"
+        );
+    }
+    assert!(large["ranges"]["total_s"][1].as_f64() > large["total_s"].as_f64());
+}
+
+#[test]
+fn a_table_goes_to_standard_output_and_notices_to_standard_error() {
+    let (code, out, error) =
+        run(&["estimate", "https://example.com/?prompt=lots&chips=rtx-5090"], "");
+    assert!(code == 0 && out.contains("Too small by") && error.contains("“lots”"));
+    assert_eq!(json(&["estimate", "prompt=lots"])["notices"][0], error.trim());
+}
+
+#[test]
+fn a_model_file_of_either_kind_travels_in_the_link() {
+    for file in ["tests/data/config.json", "tests/data/tiny-experts.gguf"] {
+        let read = json(&["estimate", "--model-file", file]);
+        let reopened = json(&["estimate", read["link"].as_str().unwrap()]);
+        assert_eq!((&read["model"], &read["results"]), (&reopened["model"], &reopened["results"]));
+    }
+    let size = |link| {
+        json(&["estimate", "--model-file", "tests/data/tiny-experts.gguf", link])["model"]["weights_bytes"].clone()
+    };
+    assert_eq!([size(""), size("precision=16")], [83_968, 2 * 107_200]);
+}
+
+#[test]
+fn what_cannot_be_read_exits_2_with_the_cause() {
+    let cases: [(&[&str], &str); 5] = [
+        (&["estimate", "--model-file", "no-such-file"], "no-such-file"),
+        (&["estimate", "--model-file", "index.html"], "HTML page"),
+        (&["estimate", "--fast"], "--fast"),
+        (&["score", "Cargo.toml"], "no header row"),
+        (&["guess"], "“guess”"),
+    ];
+    for (arguments, cause) in cases {
+        let (code, out, error) = run(arguments, "");
+        assert!(code == 2 && out.is_empty() && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn score_says_what_the_page_says_and_learns_nothing_from_the_file() {
+    let header = "chip,model,quant,engine,phase,prompt,answer,depth,tokens_per_s";
+    let row = "rtx-3060,llama-3.3-70b,q4_0,llama.cpp,decode,0,128,2048";
+    let fits = "dgx-spark,qwen3-30b-a3b,q8_0,llama.cpp,decode,0,32,4096";
+    let (code, out, error) =
+        run(&["score", "-"], &format!("{header}\n{row},1\n{row},900\n{fits},50\n"));
+    let predicted: Vec<f64> =
+        out.lines().skip(1).map(|line| line.split(',').nth(9).unwrap().parse().unwrap()).collect();
+    assert!(
+        code == 0
+            && out.starts_with(&format!("{header},predicted,low,high\n"))
+            && error.contains("3 runs")
+    );
+    assert_eq!(predicted[0], predicted[1]);
+    let page = json(&["estimate", "model=qwen3-30b-a3b&precision=q8_0&chips=dgx-spark&answer=32"]);
+    assert!(
+        (page["results"][0]["decode_tokens_per_s"].as_f64().unwrap() / predicted[2] - 1.0).abs()
+            < 1e-5
+    );
+}
+
+#[test]
+fn score_names_the_line_and_cause_and_scores_the_rest() {
+    let rows = "chip;model;quant;engine;phase;prompt\nabacus;qwen3-8b;4;vllm;prefill;512\nh200;qwen3-8b;4;vllm;prefill;512\n";
+    let (code, out, error) = run(&["score", "-"], rows);
+    assert!(code == 2 && error.contains("line 2: chip “abacus”"), "{error}");
+    assert_eq!(
+        out.lines().map(|line| line.ends_with(",,,")).collect::<Vec<_>>(),
+        [false, true, false]
+    );
+    let (code, out, _) = run(&["score", "assets/data/measurements.csv"], "");
+    assert_eq!((code, out.lines().count()), (0, 854));
+}
+
+#[test]
+fn plan_answers_each_question() {
+    assert_eq!(
+        json(&["plan", "turns=3"])["plan"]["results"][0]["waits_s"].as_array().unwrap().len(),
+        3
+    );
+    assert_eq!(json(&["plan", "plan=crossover"])["plan"]["leads"][0]["chip"], "h100-sxm");
+    let best = &json(&["plan", "plan=needs&users=50&speed=20"])["plan"]["results"][0];
+    assert!(best["tokens_per_s"].as_f64() >= Some(20.0) && best["usd_per_million_tokens"].is_f64());
+    assert!(run(&["plan", "plan=needs&speed=5000"], "").1.contains("relax to"));
+}
