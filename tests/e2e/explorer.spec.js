@@ -1,0 +1,135 @@
+import { expect, test } from "./page.js";
+
+test("opens on an answer, with nothing folded showing", async ({ app, page }) => {
+  await app.open();
+  await expect(app.verdict).toContainText("H100 SXM is quickest");
+  await expect(app.bars).toHaveCount(7);
+  await expect(app.bars.last()).toBeInViewport({ ratio: 1 });
+  await expect(app.bar("RTX 5090")).toContainText("Too small by 8.75 GiB");
+  await expect(page.locator("#try :is(select, input[type=text])")).toHaveCount(3);
+  await expect(page).toHaveTitle(/Llama 3.3 70B at 4-bit/);
+});
+
+test("sliders, fields, model, precision and presets move the bars", async ({ app, page }) => {
+  await app.open();
+  const slider = page.getByRole("slider", { name: "Prompt tokens" });
+  const changes = [
+    [() => slider.press("ArrowRight"), "prompt", "4608"],
+    [() => page.getByRole("slider", { name: "Answer tokens" }).fill("80"), "answer", "1024"],
+    [() => app.type("Prompt tokens", "1,5k"), "prompt", "1536"],
+    [() => app.select("Model").selectOption("qwen3-32b"), "model", "qwen3-32b"],
+    [() => app.pick("8-bit"), "precision", "8"],
+    [() => app.button("Coding agent", page.locator("#try")).click(), "prompt", "32768"],
+  ];
+  for (const [act, key, value] of changes) {
+    const before = await app.bar("M3 Ultra").textContent();
+    await act();
+    await expect(app.bar("M3 Ultra")).not.toHaveText(before);
+    await app.expectKey(key, value);
+  }
+  await expect(slider).toHaveAttribute("aria-valuetext", "32,768 tokens");
+  await expect(page.locator("#announcement")).toHaveText(await app.verdict.textContent());
+});
+
+test("a bad number is named and the scenario is kept", async ({ app, page }) => {
+  await app.open();
+  const before = await app.bars.allTextContents();
+  await app.type("Prompt tokens", "lots");
+  await expect(page.getByText("“lots” is not a whole number")).toBeVisible();
+  expect(await app.bars.allTextContents()).toEqual(before);
+});
+
+test("a chip's detail shows its memory, working, users and runs", async ({ app, page }) => {
+  await app.open("?model=qwen3-30b-a3b&precision=q8_0");
+  await expect(app.bar("DGX Spark")).toContainText("from 3 measured runs");
+  await app.button("DGX Spark", app.bar("DGX Spark")).click();
+  await expect(app.detail.getByRole("heading", { name: "DGX Spark" })).toBeInViewport();
+  for (const words of ["GPU limit", "longest context", "273 GB/s ÷", "no room for more KV caches"]) {
+    await expect(app.detail).toContainText(words);
+  }
+  await app.show(app.detail.getByText("How sure it is"));
+  await app.unfold("The 6 measured runs");
+  await expect(app.detail.getByRole("row", { name: /61\.06.*llama\.cpp b7941.*2026-02.*Gerganov/ })).toBeVisible();
+  await app.button("Close").click();
+  await expect(app.detail).toHaveCount(0);
+  await expect(page.locator(".results :focus")).toHaveText("DGX Spark");
+});
+
+test("chips are added, resized, linked and removed", async ({ app, page }) => {
+  await app.open("?chips=m4-pro-20c,h100-sxm");
+  await app.unfold("Add or remove chips");
+  await app.select("Add a chip").selectOption("rtx-4090");
+  await app.select("Memory", page.getByRole("group", { name: "M4 Pro" })).selectOption("48");
+  await app.type("Linked", "2", page.getByRole("group", { name: "RTX 4090" }));
+  await app.button("Remove H100 SXM").click();
+  await app.expectKey("chips", "m4-pro-20c:48,2x-rtx-4090");
+  await expect(app.select("Add a chip")).toHaveValue("");
+  await expect(app.bar("M4 Pro")).toContainText("raise the GPU limit");
+});
+
+test("a bubble selects its chip everywhere, and the table sorts", async ({ app, page }) => {
+  await app.open();
+  const chips = page.locator("#chips");
+  await chips.locator("circle").last().click({ force: true });
+  await app.expectKey("chip", "h100-sxm");
+  await expect(page.locator(".results .selected")).toContainText("H100 SXM");
+  await expect(chips.locator("tr.selected")).toContainText("H100 SXM");
+  await app.button("FLOPs per byte", chips).click();
+  await expect(chips.locator("tbody tr").first()).toContainText(/DGX Spark.*≈ 125 TFLOPS/);
+  await app.pick("Whole catalog");
+  await expect(chips.locator("tbody tr")).toHaveCount(59);
+});
+
+test("Copy link, reload, Back, Forward and Reset restore the state", async ({ app, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await app.open();
+  const start = await app.bars.allTextContents();
+  await app.type("Prompt tokens", "32k");
+  await app.button("Copy link").click();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(link).toBe(`${app.url}?model=llama-3.3-70b&precision=4&prompt=32768&answer=512`);
+  await expect(page).toHaveURL(link);
+  const changed = await app.bars.allTextContents();
+  for (const [go, bars] of [["reload", changed], ["goBack", start], ["goForward", changed]]) {
+    await page[go]();
+    await expect(app.bars).toHaveText(bars);
+  }
+  await app.button("Reset").click();
+  await expect(app.bars).toHaveText(start);
+});
+
+test("without a clipboard, the link is offered for copying by hand", async ({ app, page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
+  await app.open();
+  await app.button("Copy link").click();
+  await expect(page.locator("textarea[readonly]:focus")).toHaveValue(/prompt=4096/);
+});
+
+test("a bad link falls back value by value", async ({ app }) => {
+  await app.open("?model=<b>x</b>&prompt=-1&answer=2K&utm_source=a");
+  await expect(app.notices.locator("p")).toHaveText([/model.*“<b>x<\/b>”/, /prompt.*“-1”/]);
+  await expect(app.field("Answer tokens")).toHaveValue("2,048");
+  await app.button("Dismiss").click();
+  await expect(app.notices).toBeEmpty();
+});
+
+test("on a phone the bars stay in view with the sliders", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await app.open();
+  await app.bars.first().evaluate((bar) => bar.scrollIntoView());
+  const slider = page.getByRole("slider", { name: "Prompt tokens" });
+  await expect(slider).toBeInViewport({ ratio: 1 });
+  const [last, sliders] = [await app.bars.last().boundingBox(), await page.locator(".lengths").boundingBox()];
+  expect(last.y + last.height).toBeLessThanOrEqual(sliders.y);
+});
+
+test.describe("when WebAssembly fails to load", () => {
+  test.use({ expectedErrors: /Failed to load resource/ });
+
+  test("the page says so, and the guide still reads", async ({ app, page }) => {
+    await page.route("**/*.wasm", (route) => route.abort());
+    await page.goto(app.url);
+    await expect(page.getByRole("alert")).toContainText("could not load");
+    await expect(page.locator("#how")).toContainText("Choosing a Mac");
+  });
+});

@@ -1,0 +1,144 @@
+import { readFileSync } from "node:fs";
+import { Tokenpace, expect, fixture, test } from "./page.js";
+
+const CONFIG = readFileSync(fixture("config.json"), "utf8");
+const HOSTILE = "=1+1<img src=x onerror=alert(1)>";
+
+async function bring(app, kind, link = "") {
+  await app.open(link);
+  await app.unfold("Bring your own");
+  await app.pick(kind);
+}
+
+async function addChip(app, name) {
+  const figures = { "Chip name": name, "Memory, GB": "96", "Bandwidth, GB/s": "1,200", "16-bit dense TFLOPS": "150" };
+  for (const [label, text] of Object.entries(figures)) await app.type(label, text);
+  await app.button("Add this chip").click();
+}
+
+test("a pasted config is read, and a wrong file is named with the scenario kept", async ({ app }) => {
+  await bring(app, "Model file");
+  await app.type("Or paste a config.json", `\`\`\`json\n${CONFIG}\`\`\``);
+  await app.button("Read").click();
+  await expect(app.own).toContainText("1.29B parameters, 197M active and 24,576 bytes of KV cache a token");
+  await app.type("Or paste a config.json", "<!doctype html>");
+  await app.button("Read").click();
+  await expect(app.own).toContainText("This is an HTML page");
+  await expect(app.select("Model")).toHaveValue(/^my-qwen3-moe/);
+});
+
+test("a GGUF is picked and a config is dropped", async ({ app, page }) => {
+  await bring(app, "Model file");
+  await page.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));
+  await expect(app.own).toContainText(/Read Tiny Experts.*in Q4_0/);
+  await app.expectKey("precision", "q4_0");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "Dropped.json"));
+    return transfer;
+  }, CONFIG);
+  await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
+  await expect(app.own).toContainText("Read Dropped");
+});
+
+test.describe("Hugging Face, mocked", () => {
+  test.use({ expectedErrors: /Failed to load resource/ });
+
+  test("each answer gets its own message", async ({ app, page }) => {
+    const answers = {
+      gated: [401, "GatedRepo", "is gated"],
+      missing: [401, "", "was not found"],
+      bare: [404, "EntryNotFound", "has no config.json"],
+      busy: [429, "", "too many requests"],
+      away: [0, "", "could not be reached"],
+      fine: [200, "", "Read fine"],
+    };
+    await page.route("https://huggingface.co/**", (route) => {
+      const [status, code] = answers[route.request().url().match(/owner\/(\w+)\/resolve\/main\/config.json$/)[1]];
+      const headers = { "access-control-allow-origin": "*", "access-control-expose-headers": "*", "x-error-code": code };
+      return status ? route.fulfill({ status, headers, body: CONFIG }) : route.abort();
+    });
+    await bring(app, "Model file");
+    for (const [name, [status, , message]] of Object.entries(answers)) {
+      await app.type("Or a Hugging Face id or address", `https://huggingface.co/owner/${name}/tree/main`);
+      await app.button("Fetch").click();
+      await expect(app.own).toContainText(new RegExp(status === 200 ? message : `${message}.*paste`));
+    }
+  });
+});
+
+test("a model and a chip by hand stay text, travel in the link, and are kept until deleted", async ({ app, page, browser }) => {
+  await bring(app, "Model by hand");
+  await app.type("Model name", HOSTILE);
+  await app.type("Total parameters", "30B");
+  await app.button("Use this model").click();
+  await app.pick("Chip");
+  await addChip(app, HOSTILE);
+  await expect(app.bar(HOSTILE)).toContainText("tokens/s");
+  await expect(await app.show(page.locator("#chips .plot"))).toContainText("=1+1<img");
+  await expect(await app.show(app.plan.locator(".bars"))).toContainText(HOSTILE);
+  await expect(page.locator("main img")).toHaveCount(0);
+  await page.getByRole("link", { name: "Try it" }).click();
+  await expect(page).toHaveURL(/#own-model=.*own-chip=/);
+
+  const fresh = new Tokenpace(await browser.newPage(), app.url);
+  await fresh.open(page.url());
+  await expect(fresh.bars).toHaveText(await app.bars.allTextContents());
+  await fresh.page.close();
+
+  await bring(app, "Chip");
+  await expect(app.select("Model")).toContainText(HOSTILE);
+  await app.button(`Use ${HOSTILE} (96 GB)`).click();
+  await expect(app.bars).toHaveCount(8);
+  await app.button(`Delete ${HOSTILE} (30B)`).click();
+  await expect(app.select("Model")).not.toContainText(HOSTILE);
+  expect(await page.evaluate(() => localStorage.length)).toBe(1);
+});
+
+test("llama-bench runs are confirmed, set the level, and export as rows", async ({ app, page }) => {
+  await bring(app, "Benchmark", "?answer=128");
+  await expect(await app.show(app.own)).toContainText("llama-bench -m model.gguf -fa 1 -p 4096 -n 0");
+  await app.type("Paste llama-bench's output", readFileSync(fixture("bench.txt"), "utf8"));
+  await app.button("Read").click();
+  await expect(app.select("Chip of these runs")).toHaveValue("rtx-5080");
+  await expect(app.select("Model of these runs")).toHaveValue("llama-3.1-8b");
+  await expect(app.own.getByRole("row", { name: /writing 128 after 4,096 100 .* the range/ })).toBeVisible();
+  await app.button("Use these runs").click();
+  await expect(app.bar("RTX 5080")).toContainText(/100 tokens\/s.*from your 1 run/);
+  const rows = String(await app.download("Export your runs as rows for measurements.csv")).split("\n");
+  expect(rows[0]).toMatch(/^source,chip,chips,split,model,/);
+  expect(rows[2]).toMatch(/^yours,rtx-5080,1,,llama-3.1-8b,.*,decode,direct,0,128,4096,1,100,/);
+  await page.getByRole("button", { name: "Remove: your 2 runs" }).click();
+  await expect(app.bar("RTX 5080")).toContainText("est.");
+});
+
+const BROKEN = {
+  blocked: () => Object.defineProperty(window, "localStorage", { get: () => JSON.parse("") }),
+  full: () => (Storage.prototype.setItem = () => JSON.parse("")),
+};
+
+for (const [name, breakIt] of Object.entries(BROKEN)) {
+  test(`the app works when storage is ${name}`, async ({ app, page }) => {
+    await page.addInitScript(breakIt);
+    await bring(app, "Chip");
+    await addChip(app, "Mine");
+    await expect(app.own).toContainText("was not saved");
+    await expect(app.bar("Mine")).toContainText("tokens/s");
+  });
+}
+
+test("stored items of format 1 open, and unreadable ones are left untouched", async ({ app, page }) => {
+  const stored = {
+    "tokenpace:a": "own-chip=my-box-1,cpu,192,460.8,2.5,Old+box&v=1",
+    "tokenpace:b": "own-chip=my-box-2,future&v=9",
+    "tokenpace:c": "{ broken",
+  };
+  await app.open();
+  await page.evaluate((items) => Object.assign(localStorage, items), stored);
+  await bring(app, "Chip");
+  await expect(page.locator(".shelf")).toContainText("Old box (192 GB)");
+  await expect(page.getByText("2 saved items could not be read")).toBeVisible();
+  await addChip(app, "New");
+  await expect(page.locator(".shelf li")).toHaveCount(2);
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(stored);
+});

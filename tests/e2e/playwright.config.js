@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./browser.js";
+
+export default defineConfig({
+  testMatch: "*.spec.js",
+  fullyParallel: true,
+  forbidOnly: true,
+  workers: 2,
+  timeout: 90_000,
+  expect: { timeout: 8000 },
+  reporter: "list",
+  use: { launchOptions, viewport: { width: 1280, height: 800 }, serviceWorkers: "block" },
+});
