@@ -31,6 +31,11 @@ pub struct Deployment<'a> {
 }
 
 impl<'a> Deployment<'a> {
+    /// With today's software and the constants that ship.
+    pub fn shipped(workload: &'a Workload, setup: &'a Setup) -> Self {
+        Self::new(workload, setup, Calibration::shipped(), false)
+    }
+
     pub fn new(
         workload: &'a Workload,
         setup: &'a Setup,

@@ -1,7 +1,7 @@
 //! The nearest changes that would make a model fit a set-up.
 
 use crate::catalog::{Format, Kind, KvFormat, MOST_LINKED, Runtime, Setup};
-use crate::estimate::{Calibration, Deployment, Offload, Request, Workload, largest};
+use crate::estimate::{Deployment, Offload, Request, Workload, largest};
 
 /// Narrower formats in the order offered. Below Q2_K, answers suffer too much to suggest.
 const NARROWER: [&str; 4] = ["8", "4", "q3_k_m", "q2_k"];
@@ -20,12 +20,14 @@ pub enum Remedy {
     Offload(f64),
 }
 
+fn fits(workload: &Workload, setup: &Setup, request: Request) -> bool {
+    let deployment = Deployment::shipped(workload, setup);
+    deployment.splits_evenly() && deployment.memory(request).fit.runs()
+}
+
 pub fn remedies(workload: &Workload, setup: &Setup, request: Request) -> Vec<Remedy> {
-    let fits = |workload: &Workload, setup: &Setup| {
-        let deployment = Deployment::new(workload, setup, Calibration::shipped(), false);
-        deployment.splits_evenly() && deployment.memory(request).fit.runs()
-    };
-    let deployment = Deployment::new(workload, setup, Calibration::shipped(), false);
+    let fits = |workload: &Workload, setup: &Setup| fits(workload, setup, request);
+    let deployment = Deployment::shipped(workload, setup);
     let holds = |request| deployment.memory(request).fit.runs();
     let sizes = setup.chip.memory_options.iter().filter(|&&size| size > setup.memory_gib);
     let mut larger = sizes.map(|&memory_gib| Setup { memory_gib, ..setup.clone() });
@@ -59,11 +61,7 @@ pub fn remedies(workload: &Workload, setup: &Setup, request: Request) -> Vec<Rem
 /// The fewest linked chips that hold the model: up to eight, or thousands of SRAM chips.
 pub fn chips_needed(workload: &Workload, setup: &Setup, request: Request) -> Option<Setup> {
     let linked = |count| Setup { count, ..setup.clone() };
-    let fits = |count| {
-        let setup = linked(count);
-        let deployment = Deployment::new(workload, &setup, Calibration::shipped(), false);
-        deployment.splits_evenly() && deployment.memory(request).fit.runs()
-    };
+    let fits = |count| fits(workload, &linked(count), request);
     let count = match setup.chip.kind {
         Kind::Sram => {
             Some(largest(MOST_LINKED, |count| !fits(count)) + 1).filter(|&it| it <= MOST_LINKED)

@@ -4,7 +4,7 @@ use super::block::spans;
 use super::words::{self, rate_cell, time_cell};
 use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
 use crate::catalog::{Engine, Kind, Setup, Status};
-use crate::estimate::{Estimate, Estimator, Fit, Limit, Ranged, Speed};
+use crate::estimate::{Deployment, Estimate, Estimator, Fit, Limit, Ranged, Speed};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -281,10 +281,11 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
             model.name
         ));
     }
-    let estimators = scenario.estimators();
-    let those = |rule: &dyn Fn(&Estimator) -> bool| {
+    let deploy = |setup| Deployment::shipped(workload, setup);
+    let deployments: Vec<_> = scenario.setups.iter().map(deploy).collect();
+    let those = |rule: &dyn Fn(&Deployment) -> bool| {
         let names: Vec<_> =
-            estimators.iter().filter(|it| rule(it)).map(|it| it.deployment.setup.name()).collect();
+            deployments.iter().filter(|it| rule(it)).map(|it| it.setup.name()).collect();
         match names.len() {
             0 => None,
             1..=3 => Some(listed(&names, "and")),
@@ -292,19 +293,19 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
         }
     };
     if let Some(wanted) = workload.engine {
-        let elsewhere = those(&|it| it.deployment.engine != wanted);
+        let elsewhere = those(&|it| it.engine != wanted);
         warnings.extend(elsewhere.map(|chips| {
             format!("{} does not run on {chips}; each row names its engine.", wanted.name())
         }));
     }
-    let foreign = those(&|it| !it.deployment.engine.loads(format));
+    let foreign = those(&|it| !it.engine.loads(format));
     warnings.extend(foreign.map(|chips| {
         format!(
             "{} is not made for the engine on {chips}; a format of its size is assumed.",
             format.name
         )
     }));
-    let uneven = those(&|it| !it.deployment.splits_evenly());
+    let uneven = those(&|it| !it.splits_evenly());
     warnings.extend(uneven.map(|chips| format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split.")));
     warnings
 }

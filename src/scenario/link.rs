@@ -1,7 +1,7 @@
 //! A scenario as a link, and back. `docs/link.md` describes the format.
 
 use super::settings::{self, ALWAYS_WRITTEN, SETTINGS};
-use super::{Library, Scenario};
+use super::{Costs, Library, Scenario};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::sync::LazyLock;
 
@@ -114,8 +114,9 @@ impl Scenario {
 
     /// Refuses a scenario whose link could not be opened again.
     pub fn check_link(&self) -> Result<(), String> {
-        // The address before the query needs room too.
-        if self.link().len() + 512 > MOST_LINK_BYTES {
+        let lists = self.own != Library::default() || self.costs != Costs::default();
+        // Nothing else can make it that long. The address before the query needs room too.
+        if lists && self.link().len() + 512 > MOST_LINK_BYTES {
             return Err(
                 "That would make the link longer than 16 KB. Remove something first.".into()
             );

@@ -14,10 +14,11 @@ mod plan;
 mod saved;
 mod view;
 
+use crate::catalog::Model;
+use crate::estimate::Calibration;
 use app::App;
 use browser::{history, scroll, timer};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -26,20 +27,26 @@ const FIRST_PAINT_MS: u32 = 120;
 
 /// Starts the page. The document must hold the slots of `index.html`, the explorer's first.
 pub fn start() {
-    let app = App::new();
-    let all = document().query_selector_all("[data-slot]").ok();
-    let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
-    let mut slots = nodes.map(JsCast::unchecked_into).collect::<Vec<HtmlElement>>().into_iter();
-    let Some(first) = slots.next() else { return };
-    mount(
-        first,
-        Box::new(move || {
+    wasm_bindgen_futures::spawn_local(async {
+        // The data is read in short tasks, so that a slow phone is never held up for long.
+        Model::all();
+        timer::sleep(0).await;
+        Calibration::shipped();
+        timer::sleep(0).await;
+        let app = App::new();
+        timer::sleep(0).await;
+        let all = document().query_selector_all("[data-slot]").ok();
+        let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
+        let mut slots = nodes.map(JsCast::unchecked_into);
+        let Some(first) = slots.next() else { return };
+        let explorer = move || {
             address::follow(app);
             explorer::explorer(app)
-        }),
-    );
-    clicks::listen(app);
-    spawn_local(start_the_rest(app, slots.collect()));
+        };
+        mount(first, Box::new(explorer));
+        clicks::listen(app);
+        start_the_rest(app, slots.collect()).await;
+    });
 }
 
 async fn start_the_rest(app: App, slots: Vec<HtmlElement>) {

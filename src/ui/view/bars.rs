@@ -26,9 +26,11 @@ fn paint(segment: Segment) -> String {
 }
 
 fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
-    let share = |length: f64| format!("{}%", ((length / extent).min(1.0) * 1e4).round() / 100.0);
+    let percent = |length: f64| ((length / extent).min(1.0) * 1e4).round() / 100.0;
+    // Each mark is as wide as the track and is scaled to size, which needs no layout.
     let mark = |class: String, from: f64, to: f64| {
-        view! { <i class=class style:left=share(from) style:width=share(to.min(extent) - from)></i> }
+        let (shift, scale) = (percent(from), percent(to.min(extent) - from));
+        view! { <i class=class style:transform=format!("translate({shift}%) scale({scale}%, 1)")></i> }
     };
     let mut end = 0.0;
     let segments = bar.segments.iter().map(|segment| {
@@ -36,8 +38,8 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
         mark(paint(*segment), end - segment.length, end)
     });
     let range = bar.range.map(|(low, high)| mark("range".into(), low, high));
-    let ticks = bar.ticks.iter().map(|&at| mark("tick".into(), at, at));
-    let marks: Vec<_> = segments.chain(range).chain(ticks).collect();
+    let marks: Vec<_> = segments.chain(range).collect();
+    let tick = |&at: &f64| view! { <i class="tick" style:left=format!("{}%", percent(at))></i> };
     let name = match bar.query.clone() {
         Some(query) => {
             let expanded = if bar.selected { "true" } else { "false" };
@@ -60,8 +62,8 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
         <li class=class>
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
-            <span class="track" aria-hidden="true">{marks}</span>
-            <span class="figure"><span style:left=share(bar.end())>{bar.figure.clone()}</span></span>
+            <span class="track" aria-hidden="true">{marks}{bar.ticks.iter().map(tick).collect_view()}</span>
+            <span class="figure"><span style:left=format!("{}%", percent(bar.end()))>{bar.figure.clone()}</span></span>
             <span class="caption">{line(app, &bar.caption)}</span>
         </li>
     }

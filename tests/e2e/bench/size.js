@@ -3,7 +3,7 @@ import { serve } from "../server.js";
 /** The Brotli size of the page and all that it asked for before its first bar appeared. */
 export async function bytesBeforeFirstBars(browser) {
   const site = await serve(undefined, { brotli: true });
-  const page = await browser.newPage();
+  const page = await browser.newPage({ serviceWorkers: "block" });
   await page.addInitScript(() => {
     const note = () => document.querySelector(".bars li") && (window.firstBars ??= performance.now());
     new MutationObserver(note).observe(document, { childList: true, subtree: true });
