@@ -103,6 +103,10 @@ impl Shape {
             // Quantizers copy native experts as they are, whatever the file is called.
             let copied = format.kind == FormatKind::Gguf;
             let native = self.native_expert_bits;
+            if format.kind == FormatKind::Width {
+                // Their usual 4-bit file is the released one, which is wider outside the experts.
+                bits = Parts::uniform(format.layer_bits.max(8.0));
+            }
             bits.experts = if copied { native } else { bits.experts.min(native) };
         }
         bits

@@ -7,9 +7,10 @@ use super::scale::Scale;
 use crate::report::{Hue, Mark, Plot};
 use crate::text::label;
 
-/// Under this width, labels stay inside the axes and bubbles shrink.
+/// Under this width, labels are shorter and bubbles shrink.
 const NARROW: f64 = 600.0;
 const LONGEST_LABEL: usize = 28;
+const SHORT_LABEL: usize = 11;
 
 /// Taller where many labels need room.
 pub fn height(plot: &Plot, width: f64) -> f64 {
@@ -24,6 +25,8 @@ struct Layout<'a> {
     y: Scale<'a>,
     /// What bubbles' radii are multiplied by.
     shrink: f64,
+    /// The most characters in the label of a line.
+    longest: usize,
 }
 
 impl<'a> Layout<'a> {
@@ -34,14 +37,18 @@ impl<'a> Layout<'a> {
             labels.map(|it| text_width(&label(it, LONGEST_LABEL))).fold(0.0, f64::max)
         };
         let left = widest(&mut y.ticks(26.0).iter().map(|tick| &tick.1)) + 8.0;
-        let beside =
-            widest(&mut plot.series.iter().filter(|_| width >= NARROW).map(|it| &it.label));
+        // Many lines can be told apart only by labels at their ends, so those are cut to fit.
+        let longest = if width < NARROW { SHORT_LABEL } else { LONGEST_LABEL };
+        let outside = plot.series.iter().filter(|_| width >= NARROW || plot.series.len() > 2);
+        let ends: Vec<String> = outside.map(|it| label(&it.label, longest)).collect();
+        let beside = widest(&mut ends.iter());
         let right = width - beside.max(widest(&mut plot.diagonals.iter().map(|it| &it.1))) - 12.0;
         Self {
             area: Frame { left, top, right, bottom },
             x: Scale { axis: &plot.x, ends: (left, right) },
             y,
             shrink: (width / NARROW).min(1.0),
+            longest,
         }
     }
 
@@ -101,7 +108,7 @@ fn draw_axes(canvas: &mut Canvas, plot: &Plot, layout: &Layout, width: f64) {
         canvas.hairline((left, y), (right, y));
         canvas.text(&text, (left - 6.0, y), Align::Right, Hue::Muted);
     }
-    for (x, text) in layout.x.ticks(62.0) {
+    for (x, text) in layout.x.ticks(if plot.x.to < 1e4 { 46.0 } else { 62.0 }) {
         canvas.hairline((x, top), (x, bottom));
         let half = text_width(&text) / 2.0;
         canvas.text(&text, (x.min(width - half), bottom + 14.0), Align::Centre, Hue::Muted);
@@ -166,22 +173,25 @@ fn draw_marks(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Pl
 fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Placer) {
     let marks = plot.marks.iter().filter(|mark| !mark.label.is_empty()).map(|mark| {
         let ring = if mark.selected { 3.0 } else { 0.0 };
-        (mark.label.as_str(), layout.pixel(mark.at), layout.radius(mark) + ring, Hue::Ink)
+        (
+            label(&mark.label, LONGEST_LABEL),
+            layout.pixel(mark.at),
+            layout.radius(mark) + ring,
+            Hue::Ink,
+        )
     });
-    let ends = plot
-        .series
-        .iter()
-        .filter_map(|it| Some((it.label.as_str(), layout.pixel(*it.points.last()?), 3.0, it.hue)));
+    let ends = plot.series.iter().filter_map(|it| {
+        Some((label(&it.label, layout.longest), layout.pixel(*it.points.last()?), 3.0, it.hue))
+    });
     let placer_right = placer.bounds.right;
     let zones = plot.zones.iter().map(|zone| {
         let middle = (layout.x.pixel(zone.from) + layout.x.pixel(zone.to)) / 2.0;
         let half = text_width(zone.label) / 2.0 + 3.0;
         let middle = middle.min(placer_right - half).max(layout.area.left + half);
-        (zone.label, (middle, layout.area.top + LINE_HEIGHT / 2.0 + 2.0), 0.0, zone.hue)
+        (zone.label.to_owned(), (middle, layout.area.top + LINE_HEIGHT / 2.0 + 2.0), 0.0, zone.hue)
     });
     let mut placed = Vec::new();
     for (text, at, radius, hue) in zones.chain(ends).chain(marks) {
-        let text = label(text, LONGEST_LABEL);
         // A zone's label sits right on its point where it can.
         let centred = Frame::around(at, text_width(&text) + 4.0, LINE_HEIGHT);
         let on_point = (radius == 0.0 && placer.is_free(centred)).then_some(centred);

@@ -32,7 +32,7 @@ impl Scale<'_> {
         self.ends.0 + (self.ends.1 - self.ends.0) * f64::from(step) / f64::from(STEPS)
     }
 
-    /// Ticks at least `gap` pixels apart: at 1, 2 and 5 where they fit, else at powers of ten.
+    /// Ticks at least `gap` pixels apart: at 1, 2 and 5 where they fit, else fewer.
     pub fn ticks(&self, gap: f64) -> Vec<(f64, String)> {
         let Axis { from, to, is_time, logarithmic, .. } = *self.axis;
         let powers = from.max(1e-9).log10().floor() as i32..=to.log10().ceil() as i32;
@@ -53,6 +53,8 @@ impl Scale<'_> {
                 .collect()
         } else if 2f64.ln() / (to / from).ln() * length >= gap || to / from < 20.0 {
             round(&[1.0, 2.0, 5.0])
+        } else if 3f64.ln() / (to / from).ln() * length >= gap || to / from < 100.0 {
+            round(&[1.0, 3.0])
         } else {
             round(&[1.0])
         };

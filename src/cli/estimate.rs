@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
             prose::plain(&blocks)
         }
     };
-    notices.extend(explorer::warnings(&scenario));
+    notices.extend(report::warnings(&scenario));
     Ok(Output { text, notices, exit_code: 0 })
 }
 

@@ -18,6 +18,8 @@ pub enum Limit {
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
     pub weights: Work,
+    /// The part of `weights` spent waiting for system RAM.
+    pub offloaded: Seconds,
     pub attention: Work,
     /// Kernel launches, intermediate results and sampling.
     pub overhead: Seconds,
@@ -53,6 +55,7 @@ impl Deployment<'_> {
         let sampling = Seconds::from_micros(self.constants[UserCost]) * (users - 1.0);
         Step {
             weights: pass.weights,
+            offloaded: pass.offloaded,
             attention,
             overhead: pass.fixed + pass.activations + sampling,
             link: pass.link,

@@ -2,7 +2,7 @@
 
 use super::deployment::Deployment;
 use super::level::Ratios;
-use super::range::Band;
+use super::range::{Band, FAR_CONTEXT};
 use super::{
     Basis, Calibration, Ceilings, Class, Effect, Evidence, Fit, Level, Memory, Ranged, Request,
     Timing, Workload,
@@ -154,6 +154,7 @@ impl<'a> Estimator<'a> {
         let confidence = |phase: Phase, class: Class, headroom: f64| {
             let mut level = self.level(phase, request);
             let modified = deployment.spilled.sum() > 0.0
+                || request.context() > FAR_CONTEXT
                 || (phase == Phase::Decode && deployment.speculation.is_on());
             if modified {
                 level = level.borrowed();

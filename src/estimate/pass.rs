@@ -37,6 +37,8 @@ impl Work {
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     pub weights: Work,
+    /// The part of `weights` spent waiting for system RAM.
+    pub offloaded: Seconds,
     /// Moving intermediate results between kernels.
     pub activations: Seconds,
     /// Launching each layer's kernels.
@@ -85,6 +87,7 @@ impl Deployment<'_> {
                 math: Seconds(0.0),
                 time: waiting,
             }),
+            offloaded: waiting,
             activations: self.activations(tokens),
             fixed: self.launches() + self.tails(tokens),
             link: self.exchanges(tokens),

@@ -10,6 +10,8 @@ use crate::units::Seconds;
 pub struct Prefill {
     /// Matrix math, or streaming the weights where few tokens share them.
     pub weights: Seconds,
+    /// The part of `weights` spent waiting for system RAM.
+    pub offloaded: Seconds,
     pub attention: Seconds,
     /// Intermediate results and kernel launches.
     pub overhead: Seconds,
@@ -37,6 +39,7 @@ impl Deployment<'_> {
         let math = pass.weights.math + attention / passes;
         Prefill {
             weights: pass.weights.time * (passes * share),
+            offloaded: pass.offloaded * (passes * share),
             attention: attention * share,
             overhead: (pass.activations + pass.fixed) * (passes * share),
             link: pass.link * (passes * share),

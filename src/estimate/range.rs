@@ -7,7 +7,7 @@ use crate::catalog::{Engine, KvFormat, LinkKind, Phase, Runtime, Split};
 /// Assumed: what each untested effect adds to the range, as a logarithm, in quadrature.
 const UNTESTED_WIDTH: f64 = 0.3;
 /// Twice the longest context among the measured runs.
-const FAR_CONTEXT: f64 = 262_144.0;
+pub const FAR_CONTEXT: f64 = 262_144.0;
 
 /// The kinds of figure whose errors are counted apart.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! The set-ups in the whole catalog that meet the user's needs.
 
-use crate::catalog::{Chip, Engine, Setup};
-use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed};
+use crate::catalog::{Chip, Engine, Setup, Split};
+use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed, Workload};
 use crate::scenario::{Order, Scenario};
 use std::cmp::Ordering;
 
@@ -20,6 +20,8 @@ pub enum Need {
 pub struct Candidate {
     pub setup: Setup,
     pub engine: Engine,
+    /// Set where the engine's usual split would not do.
+    pub split: Option<Split>,
     pub speed: Speed,
     pub memory: Memory,
     pub dollars: Option<f64>,
@@ -42,6 +44,12 @@ impl Candidate {
             Need::Memory => Some(Limit::Capacity),
             Need::Budget => None,
         }
+    }
+
+    /// The query that opens it in the explorer.
+    pub fn query(&self, scenario: &Scenario) -> String {
+        let split = self.split.map(|split| format!("&split={}", split.id()));
+        scenario.showing(&self.setup) + &split.unwrap_or_default()
     }
 
     fn qualifies(&self) -> bool {
@@ -68,7 +76,7 @@ pub fn search(scenario: &Scenario) -> Search {
         for &memory_gib in &chip.memory_options {
             let setups =
                 (1..=MOST_LINKED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
-            for candidate in setups.filter_map(|setup| assess(scenario, setup, &own)) {
+            for candidate in setups.flat_map(|setup| ways(scenario, setup, &own)) {
                 if candidate.qualifies() {
                     good.push(candidate);
                     break;
@@ -87,8 +95,30 @@ pub fn search(scenario: &Scenario) -> Search {
     Search { found, misses }
 }
 
-fn assess(scenario: &Scenario, setup: Setup, own: &[Ratios]) -> Option<Candidate> {
-    let estimator = Estimator::new(&scenario.workload, &setup, own);
+/// A set-up as the scenario would run it, and with the other split unless the user chose one.
+fn ways(
+    scenario: &Scenario,
+    setup: Setup,
+    own: &[Ratios],
+) -> impl Iterator<Item = Candidate> + use<> {
+    let workload = &scenario.workload;
+    let usual = Split::usual(Engine::choose(workload.engine, &setup.chip, workload.format));
+    let is_open = setup.count > 1 && workload.split.is_none();
+    let other = Split::ALL.into_iter().find(|&split| is_open && split != usual);
+    let plain = assess(scenario, setup.clone(), None, own);
+    let changed = other.and_then(|split| assess(scenario, setup, Some(split), own));
+    plain.into_iter().chain(changed)
+}
+
+fn assess(
+    scenario: &Scenario,
+    setup: Setup,
+    split: Option<Split>,
+    own: &[Ratios],
+) -> Option<Candidate> {
+    let workload =
+        Workload { split: split.or(scenario.workload.split), ..scenario.workload.clone() };
+    let estimator = Estimator::new(&workload, &setup, own);
     if !estimator.deployment.splits_evenly() {
         return None;
     }
@@ -102,7 +132,7 @@ fn assess(scenario: &Scenario, setup: Setup, own: &[Ratios]) -> Option<Candidate
         (Need::Memory, (memory.needed() / memory.raised).min(1.0)),
     ];
     let engine = estimator.deployment.engine;
-    Some(Candidate { setup, engine, speed, memory, dollars, strains })
+    Some(Candidate { setup, engine, split, speed, memory, dollars, strains })
 }
 
 /// An unknown price sorts last wherever price matters.

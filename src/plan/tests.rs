@@ -87,8 +87,8 @@ fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
         let found = search(&scenario).found;
         assert!(found.len() >= 2, "{link}");
         for candidate in &found {
-            let timing =
-                timing(&scenario.with(&format!("chips={}", candidate.setup.entry())).link());
+            let opened = scenario.with(&candidate.query(&scenario));
+            let timing = timing(&opened.with(&format!("chips={}", candidate.setup.entry())).link());
             assert!(
                 timing.first_token().0 <= scenario.needs.wait
                     && timing.writing_rate() >= scenario.needs.speed
@@ -104,6 +104,14 @@ fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
     let prices: Vec<f64> =
         search(&open(links[1])).found.iter().map(|it| it.dollars.unwrap_or(f64::MAX)).collect();
     assert!(prices.is_sorted());
+}
+
+#[test]
+fn the_search_is_no_dearer_than_with_either_split_chosen() {
+    let cheapest = |split| {
+        search(&open(&format!("model=kimi-k2&speed=20&prompt=512&split={split}"))).found[0].dollars
+    };
+    assert!(cheapest("auto") <= cheapest("layer") && cheapest("auto") < cheapest("tensor"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The JSON document of the CLI and the page's export. Fields may be added, never renamed.
 
-use super::explorer::{Outcome, outcomes, warnings};
+use super::explorer::{Outcome, outcomes};
+use super::warnings;
 use crate::catalog::Kind;
 use crate::estimate::{Fit, Ranged, Speed};
 use crate::plan::remedy::chips_needed;

@@ -3,8 +3,8 @@
 use super::block::spans;
 use super::words::{self, rate_cell, time_cell};
 use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
-use crate::catalog::{Engine, Kind, Setup, Status};
-use crate::estimate::{Deployment, Estimate, Estimator, Fit, Limit, Ranged, Speed};
+use crate::catalog::{Engine, Kind, Setup};
+use crate::estimate::{Estimate, Estimator, Fit, Limit, Ranged, Speed};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -43,7 +43,22 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         ..selectable(bar(scenario, outcome), scenario, outcome.setup)
     });
     let bars = Bars { bars: bars.collect(), legend: time_legend() };
-    vec![Block::Answer(verdict(&outcomes)), Block::chart(bars, table(scenario, &outcomes))]
+    let mut blocks =
+        vec![Block::Answer(verdict(&outcomes)), Block::chart(bars, table(scenario, &outcomes))];
+    let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
+    let mut untested: Vec<String> = Vec::new();
+    for effect in speeds.flat_map(|speed| &speed.untested) {
+        if !untested.iter().any(|name| name == effect.name) {
+            untested.push(effect.name.into());
+        }
+    }
+    if !untested.is_empty() {
+        blocks.push(Block::note(format!(
+            "Untested: no measurement backs {}, so those ranges are wider.",
+            listed(&untested, "or")
+        )));
+    }
+    blocks
 }
 
 pub fn time_legend() -> Vec<(Segment, String)> {
@@ -107,7 +122,7 @@ fn caption(outcome: &Outcome) -> Line {
     let Estimate { memory, ceilings, speed } = &outcome.estimate;
     let Some(speed) = speed else {
         let ceiling = figure::speed(ceilings.decode());
-        let text = format!("at most {ceiling} by the spec sheet; nothing measured");
+        let text = format!("at most {ceiling} by the spec sheet; real systems run far slower");
         return if memory.fit.runs() { spans![text] } else { Line::default() };
     };
     let (timing, read, write) = (speed.timing, speed.prefill.level.basis, speed.decode.level.basis);
@@ -123,7 +138,7 @@ fn caption(outcome: &Outcome) -> Line {
         words::basis(write)
     );
     if !speed.untested.is_empty() {
-        text += " · no run backs this set-up";
+        text += " · untested";
     }
     match memory.fit {
         Fit::RaiseLimit => spans![text, " · ", Hue::Capacity.on("raise the GPU limit")],
@@ -217,7 +232,13 @@ pub fn verdict(outcomes: &[Outcome]) -> Line {
         let text = format!("None of these chips has the {needs} that this needs: ");
         return spans![text, Limit::Capacity, " is the limit."];
     };
-    line.append(if best.first_token() > best.writing() {
+    line.append(if (best.queueing + best.stalls) * 2.0 > best.total() {
+        spans![
+            "; most of that is waiting for others' prompts, which ",
+            best.reading_limit(),
+            " limits."
+        ]
+    } else if best.first_token() > best.writing() {
         spans!["; most of that is reading the prompt, which ", best.reading_limit(), " limits."]
     } else {
         spans!["; most of that is writing the answer, which ", best.writing_limit(), " limits."]
@@ -249,63 +270,4 @@ pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
     };
     let columns = "Chip|Engine|Memory|First token [s]|Tokens/s []|Total [s]|80% range|Basis";
     Table::new("Time for one request", columns, outcomes.iter().map(row).collect())
-}
-
-/// What the user should know about the scenario as a whole.
-pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let (workload, request) = (&scenario.workload, scenario.request);
-    let (model, format, shape) = (&workload.model, workload.format, &workload.model.shape);
-    let mut warnings = Vec::new();
-    if shape.context > 0.0 && request.context() > shape.context {
-        let (limit, asked) = (figure::whole(shape.context), figure::whole(request.context()));
-        warnings.push(format!(
-            "{} was built for a context of {limit} tokens; this request has {asked}.",
-            model.name
-        ));
-    }
-    if request.cached >= request.prompt {
-        warnings.push("The whole prompt is cached, but one token is always read.".into());
-    }
-    if shape.native_expert_bits > 0.0 && format.layer_bits > 5.0 {
-        warnings.push(format!(
-            "{} was released with 4-bit experts, and they stay so at {}.",
-            model.name, format.name
-        ));
-    }
-    if format.status == Status::Unverified && !shape.files.iter().any(|it| it.format == format) {
-        warnings.push(format!("{} files vary by model; this size is a typical one.", format.name));
-    }
-    if model.status == Status::Unverified {
-        warnings.push(format!(
-            "The shape of {} comes from an unverified copy of its config.",
-            model.name
-        ));
-    }
-    let deploy = |setup| Deployment::shipped(workload, setup);
-    let deployments: Vec<_> = scenario.setups.iter().map(deploy).collect();
-    let those = |rule: &dyn Fn(&Deployment) -> bool| {
-        let names: Vec<_> =
-            deployments.iter().filter(|it| rule(it)).map(|it| it.setup.name()).collect();
-        match names.len() {
-            0 => None,
-            1..=3 => Some(listed(&names, "and")),
-            count => Some(format!("{count} of these chips")),
-        }
-    };
-    if let Some(wanted) = workload.engine {
-        let elsewhere = those(&|it| it.engine != wanted);
-        warnings.extend(elsewhere.map(|chips| {
-            format!("{} does not run on {chips}; each row names its engine.", wanted.name())
-        }));
-    }
-    let foreign = those(&|it| !it.engine.loads(format));
-    warnings.extend(foreign.map(|chips| {
-        format!(
-            "{} is not made for the engine on {chips}; a format of its size is assumed.",
-            format.name
-        )
-    }));
-    let uneven = those(&|it| !it.splits_evenly());
-    warnings.extend(uneven.map(|chips| format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split.")));
-    warnings
 }

@@ -33,7 +33,7 @@ pub fn markdown(scenario: &Scenario, page: &str) -> String {
     let mut text = format!("**{}**\n\n", escaped(&assumptions(scenario)));
     text += &format!("{}\n\n", escaped(&explorer::verdict(&outcomes).text()));
     text += &markdown_table(&explorer::table(scenario, &outcomes));
-    for warning in explorer::warnings(scenario) {
+    for warning in super::warnings(scenario) {
         text += &format!("\n{}\n", escaped(&warning));
     }
     text + &format!("\n[Open in Tokenpace]({page}{})\n", scenario.link())

@@ -91,6 +91,9 @@ pub fn basis(basis: Basis) -> String {
 pub fn kernel(deployment: &Deployment) -> String {
     let (format, math): (&Format, _) = (deployment.format, deployment.kernel.math);
     let name = match (format.id.as_str(), deployment.engine.runtime(), math) {
+        ("4" | "8", ..) if deployment.shape.native_expert_bits > 0.0 => {
+            "the released 4-bit experts"
+        }
         ("16", Runtime::Ggml, _) => "F16",
         ("16", ..) => "BF16",
         ("8", Runtime::Ggml, _) => "Q8_0",
@@ -109,7 +112,12 @@ pub fn kernel(deployment: &Deployment) -> String {
         Math::Fp8 => "FP8",
         Math::Fp4 => "FP4",
     };
-    format!("{} with {name}, computing in {math}", deployment.engine.name())
+    let only = if deployment.kernel.for_experts().math == deployment.kernel.math {
+        ""
+    } else {
+        "the experts "
+    };
+    format!("{} with {name}, computing {only}in {math}", deployment.engine.name())
 }
 
 pub fn time_cell(time: Seconds) -> Cell {

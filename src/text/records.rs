@@ -20,7 +20,7 @@ pub struct Record<'a> {
 
 impl Records {
     /// Finds the header by a column that it must have, under any title rows, and takes the
-    /// separator from it. Empty rows, comments and repeats of the header are passed over.
+    /// separator from it. Empty rows, comments, fences and repeats of the header are passed over.
     pub fn read(text: &str, column: &str) -> Result<Self, String> {
         let wanted = squeezed(column);
         let mut offset = 0;
@@ -45,7 +45,7 @@ impl Records {
         let mut rows = split(text, separator as u8, first_line).into_iter();
         let header = rows.next().unwrap_or_default().1;
         let holds_data = |cells: &[String]| {
-            let is_comment = cells.first().is_some_and(|cell| cell.starts_with('#'));
+            let is_comment = cells.first().is_some_and(|cell| cell.starts_with(['#', '`']));
             let has_text = cells.iter().any(|cell| cell.contains(|c| c != '-' && c != ':'));
             has_text && !is_comment && *cells != header
         };

@@ -68,7 +68,7 @@ fn every_encoding_gives_the_same_text() {
 
 #[test]
 fn a_table_is_found_under_titles_with_its_line_numbers() {
-    let text = "My runs\n\nChip; Tokens per s\n\n\"a;b\";1,5\n;\nc;2\n";
+    let text = "My runs\n\nChip; Tokens per s\n\n\"a;b\";1,5\n;\nc;2\n```\n";
     let table = Records::read(text, "chip").unwrap();
     let rows = table.iter().map(|row| (row.line, row.text("chip"), row.decimal("tokens_per_s")));
     assert_eq!(rows.collect::<Vec<_>>(), [(5, "a;b", Ok(Some(1.5))), (7, "c", Ok(Some(2.0)))]);

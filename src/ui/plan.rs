@@ -3,7 +3,7 @@
 use super::app::App;
 use super::view::control::{Binding, field, fixed, plain_choices, presets, radios, row, select};
 use super::view::{fold, live};
-use crate::report::{Block, plan, workload_assumptions};
+use crate::report::{Block, assumptions, plan, workload_assumptions};
 use crate::scenario::Question;
 use leptos::prelude::*;
 
@@ -49,10 +49,11 @@ pub fn plan(app: App) -> AnyView {
         untrack(|| inputs(app, question))
     };
     let basis = live(app, |scenario| {
-        vec![Block::note(format!(
-            "On the explorer's settings: {}.",
-            workload_assumptions(scenario)
-        ))]
+        let settings = match scenario.question {
+            Question::Conversation => workload_assumptions(scenario),
+            Question::Crossover | Question::Needs => assumptions(scenario),
+        };
+        vec![Block::note(format!("On the explorer's settings: {settings}."))]
     });
     // Each question gets elements of its own, so that none shows the last one's answer.
     let answer = move || {

@@ -63,7 +63,7 @@ fn usable_memory_is_not_the_number_on_the_box() {
 
 #[test]
 fn native_experts_cap_the_size() {
-    for precision in ["16", "f16", "q8_0", "mxfp4"] {
+    for precision in ["16", "8", "4", "f16", "q8_0", "mxfp4"] {
         let size = open(&format!("model=gpt-oss-120b&precision={precision}")).workload.weights();
         assert!((63.0..65.5).contains(&size.gb()), "{precision}: {size:?}");
     }
@@ -81,6 +81,7 @@ fn the_measured_links_are_within_15_percent() {
         (qwen, "prompt=2048", read, 2987.0),
         (qwen, "prompt=34816&cached=32768", read, 1348.0),
         (oss, "users=1", write, 57.0),
+        (oss, "precision=4", write, 57.0),
         (oss, "users=32", write, 353.0),
         (llama, "chips=m3-ultra-80c", write, 3.0),
         (llama, "chips=2x-m3-ultra-80c", write, 4.3),

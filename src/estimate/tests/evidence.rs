@@ -43,7 +43,12 @@ fn only_matching_current_runs_set_the_level() {
     assert_eq!(basis(&format!("{spark}&precision=q8_0")), Basis::Measured(3));
     assert_eq!(basis(&format!("{spark}&precision=8")), Basis::Measured(3));
     assert_eq!(basis(&format!("{spark}&precision=8&users=4")), Basis::Measured(5));
-    for other in ["precision=q6_k", "precision=8&engine=vllm", "precision=8&draft=2"] {
+    for other in [
+        "precision=q6_k",
+        "precision=8&engine=vllm",
+        "precision=8&draft=2",
+        "precision=8&prompt=300k",
+    ] {
         assert_eq!(basis(&format!("{spark}&{other}")), Basis::Estimated, "{other}");
     }
     // Its only runs are on a build of 2023.

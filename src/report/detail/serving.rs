@@ -79,7 +79,8 @@ fn sentence(serving: &Serving) -> Line {
             figure::speed(timing.writing_rate()),
             figure::rough(together(timing))
         ),
-        _ => format!("But with two, each already gets under {BRISK} tokens/s."),
+        None => format!("But even one gets under {BRISK} tokens/s."),
+        Some(_) => format!("But with two, each already gets under {BRISK} tokens/s."),
     });
     line
 }

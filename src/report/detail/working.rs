@@ -66,10 +66,15 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
     let lines = [
         ("At the ceiling", read_ceiling, write_ceiling),
         (
-            "Falling short of the peak",
-            prefill.weights - read_ceiling,
-            step.weights.time - write_ceiling,
+            if timing.request.users > 1 || step.tokens > 1.0 {
+                "Short of the peak, and more tokens a pass"
+            } else {
+                "Falling short of the peak"
+            },
+            prefill.weights - prefill.offloaded - read_ceiling,
+            step.weights.time - step.offloaded - write_ceiling,
         ),
+        ("Weights in system RAM", prefill.offloaded, step.offloaded),
         ("Attention to the context", prefill.attention, step.attention.time),
         ("Work between the matrices", prefill.overhead, step.overhead),
         ("Exchanges between chips", prefill.link, step.link),

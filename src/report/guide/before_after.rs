@@ -1,5 +1,5 @@
-//! Each modifier's effect, as two bars. An example keeps the reader's lengths unless it is
-//! about them.
+//! Each modifier's effect, as two bars. An example keeps the reader's lengths unless it sets
+//! its own.
 
 use crate::report::block::spans;
 use crate::report::explorer::{self, outcomes};

@@ -36,7 +36,8 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
             let standing = match ahead {
                 0 => "the most of the seven".into(),
                 _ if of(setup) == least => "the least of the seven".into(),
-                _ => format!("more in {ahead} of the seven"),
+                1 => "one of the seven has more".into(),
+                _ => format!("{ahead} of the seven have more"),
             };
             bars.push(Bar {
                 name: name.into(),

@@ -75,27 +75,23 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
             }
         });
     }
-    if let ([_], Some(it)) = (&sweep.leads[..], sweep.crossovers.first()) {
-        line.append(spans![
-            "; behind it, ",
-            name(it.after),
-            " overtakes ",
-            name(it.before),
-            format!(" at about {} tokens", tokens(it.prompt))
-        ]);
-    }
+    let (first, last) = (sweep.prompts.first(), sweep.prompts.last());
     line.push(match sweep.too_close[..] {
-        [] => ".".into(),
-        [(from, to)]
-            if Some(&from) == sweep.prompts.first() && Some(&to) == sweep.prompts.last() =>
-        {
-            ". The lead is too close to call throughout.".into()
+        [] => ".".to_owned(),
+        [(from, to)] if (Some(&from), Some(&to)) == (first, last) => {
+            ", but it is too close to call against the runner-up.".into()
         }
-        [(from, to)] => {
-            format!(". From {} to {} tokens it is too close to call.", tokens(from), tokens(to))
-        }
-        _ => ". In the shaded stretches it is too close to call.".to_owned(),
+        [(from, to)] => format!(
+            ". The top two are too close to call from {} to {} tokens.",
+            tokens(from),
+            tokens(to)
+        ),
+        _ => ". The top two are too close to call in the shaded stretches.".into(),
     });
+    if let ([_], Some(it)) = (&sweep.leads[..], sweep.crossovers.first()) {
+        let at = format!(" at about {} tokens.", tokens(it.prompt));
+        line.append(spans![" Further back, ", name(it.after), " overtakes ", name(it.before), at]);
+    }
     line
 }
 

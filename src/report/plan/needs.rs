@@ -1,6 +1,6 @@
 //! What meets my needs.
 
-use crate::catalog::{Price, PriceKind, Setup, Status};
+use crate::catalog::{Price, PriceKind, Setup, Split, Status};
 use crate::estimate::{Fit, Limit};
 use crate::plan::search::{Candidate, Need, Search, search};
 use crate::report::block::spans;
@@ -144,7 +144,9 @@ fn doubts(scenario: &Scenario, it: &Candidate) -> String {
         speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed;
     let doubts = [
         (borderline && it.tightest().1 <= 1.0, " · borderline"),
-        (!speed.untested.is_empty(), " · no run backs this set-up"),
+        (!speed.untested.is_empty(), " · untested"),
+        (it.split == Some(Split::Layer), " · split by layers"),
+        (it.split == Some(Split::Tensor), " · split by tensors"),
         (it.memory.fit == Fit::RaiseLimit, " · raise the GPU limit"),
     ];
     doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
@@ -154,8 +156,8 @@ fn per_million(scenario: &Scenario, it: &Candidate) -> Option<f64> {
     scenario.costs.per_million_tokens(&it.setup, it.speed.timing.served_rate())
 }
 
-fn open(scenario: &Scenario, setup: &Setup, text: String) -> Span {
-    Span::Action { text, query: scenario.showing(setup), reveal: true }
+fn open(scenario: &Scenario, it: &Candidate, text: String) -> Span {
+    Span::Action { text, query: it.query(scenario), reveal: true }
 }
 
 fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
@@ -169,7 +171,7 @@ fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
     let price = scenario.costs.price(&it.setup).map(|it| format!("{} · ", price_words(&it)));
     let money =
         [doubts(scenario, it), "\n".into(), cost.unwrap_or_default(), price.unwrap_or_default()];
-    caption.append(spans![money.concat(), open(scenario, &it.setup, "Open".into())]);
+    caption.append(spans![money.concat(), open(scenario, it, "Open".into())]);
     let paint = if it.tightest().1 > 1.0 { Segment::pale } else { Segment::solid };
     Bar {
         name: it.setup.name(),
@@ -185,7 +187,7 @@ fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
     let costs = &scenario.costs;
     let mut line = spans![format!(
         "Bars show the price. The cost of a million output tokens assumes working flat out for {} \
-         hours a day over {} years at {} a kWh. Borderline: its 80% range crosses your limit.",
+         hours a day over {} years at {} a kWh. Borderline: its 80% range crosses your limit. Untested: no run backs it.",
         costs.hours,
         costs.years,
         figure::dollars(costs.electricity)
@@ -207,7 +209,7 @@ fn table(scenario: &Scenario, listed: &[&Candidate]) -> Table {
     let row = |it: &&Candidate| {
         let price = scenario.costs.price(&it.setup);
         vec![
-            Cell::text(open(scenario, &it.setup, it.setup.full_name())),
+            Cell::text(open(scenario, it, it.setup.full_name())),
             time_cell(it.speed.timing.first_token()),
             rate_cell(it.speed.timing.writing_rate()),
             Cell { line: binding(it), value: None },
@@ -223,7 +225,8 @@ fn table(scenario: &Scenario, listed: &[&Candidate]) -> Table {
 }
 
 fn prices(scenario: &Scenario, listed: &[&Candidate]) -> Table {
-    let row = |Candidate { setup, .. }: &&Candidate| {
+    let row = |it: &&Candidate| {
+        let setup = &it.setup;
         let entry = |key, what: &str, value: Option<f64>| {
             let one = Setup { count: 1, ..setup.clone() };
             let label = format!("{what} of one {}", one.full_name());
@@ -233,7 +236,7 @@ fn prices(scenario: &Scenario, listed: &[&Candidate]) -> Table {
         };
         let (price, watts) = (scenario.costs.price(setup), scenario.costs.watts(setup));
         vec![
-            Cell::text(open(scenario, setup, setup.full_name())),
+            Cell::text(open(scenario, it, setup.full_name())),
             entry("prices", "Price", price.as_ref().map(|price| price.dollars)),
             Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
             entry("watts", "Power", watts.map(|watts| watts.0)),
@@ -250,7 +253,7 @@ pub fn document(scenario: &Scenario) -> Value {
         let price = scenario.costs.price(&it.setup);
         object([
             ("chip", it.setup.entry().into()),
-            ("link", scenario.with(&scenario.showing(&it.setup)).link().into()),
+            ("link", scenario.with(&it.query(scenario)).link().into()),
             ("first_token_s", it.speed.timing.first_token().0.into()),
             ("tokens_per_s", it.speed.timing.writing_rate().into()),
             ("binds", need_id(it.tightest().0).into()),

@@ -20,21 +20,24 @@ fn the_verdict_names_the_winner_and_its_limit_or_says_that_it_is_close() {
     );
     assert!(verdict("prompt=64k&answer=16").ends_with("reading the prompt, which compute limits."));
     assert!(verdict("chips=m1-ultra-64c,m2-ultra-76c").contains("are close"));
+    let crowded = "model=llama-3.1-8b&users=64&prompt=32k&answer=64&chips=8x-h100-sxm";
+    assert!(verdict(crowded).contains("waiting for others' prompts"));
     assert!(verdict("chips=rtx-5090").contains("capacity is the limit"));
 }
 
 #[test]
 fn warnings_say_what_the_numbers_assume() {
-    assert_eq!(explorer::warnings(&open("")), [""; 0]);
+    assert_eq!(super::warnings(&open("")), [""; 0]);
     let cases = [
         ("prompt=200k", "131,072 tokens"),
         ("model=gpt-oss-120b&precision=16", "4-bit experts"),
         ("engine=mlx", "MLX does not run on 4 of these chips"),
         ("precision=mlx-4bit&chips=h200", "not made for the engine"),
+        ("model=qwen3-30b-a3b&chips=2x-m3-ultra-80c", "a layer split would write faster"),
         ("chips=3x-h200", "do not divide"),
     ];
     for (link, words) in cases {
-        assert!(explorer::warnings(&open(link)).concat().contains(words), "{link}");
+        assert!(super::warnings(&open(link)).concat().contains(words), "{link}");
     }
 }
 
@@ -66,7 +69,11 @@ fn every_report_of_any_scenario_is_whole_and_finite() {
 
 #[test]
 fn the_working_adds_up_to_the_estimate() {
-    for link in ["chip=dgx-spark", "chips=4x-h200&chip=4x-h200&precision=fp8&users=16&draft=3"] {
+    for link in [
+        "chip=dgx-spark",
+        "chip=rtx-5090&offload=64",
+        "chips=4x-h200&chip=4x-h200&precision=fp8&users=16&draft=3",
+    ] {
         let blocks = Part::Working.report(&open(link), None);
         let (total, steps) = blocks.last().unwrap().as_table().unwrap().rows.split_last().unwrap();
         for column in [1, 2] {

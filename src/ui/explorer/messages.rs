@@ -1,6 +1,6 @@
 //! Notices about the link, tags for folded settings, and warnings about the scenario.
 
-use crate::report::{explorer, modifiers};
+use crate::report::{self, modifiers};
 use crate::ui::app::App;
 use crate::ui::view::control::button;
 use crate::ui::view::dynamic;
@@ -23,7 +23,7 @@ pub fn notices(app: App) -> AnyView {
 }
 
 pub fn warnings(app: App) -> AnyView {
-    let warnings = Memo::new(move |_| explorer::warnings(&app.scenario.read()));
+    let warnings = Memo::new(move |_| report::warnings(&app.scenario.read()));
     view! { <div class="warnings">{dynamic(Box::new(move || paragraphs(warnings.get())))}</div> }
         .into_any()
 }
