@@ -98,6 +98,7 @@ pub fn draw(canvas: &mut Canvas, plot: &Plot, size: Point) -> Vec<Hit> {
         }
     }
     let hits = draw_marks(canvas, plot, &layout, &mut placer);
+    label_zones(canvas, plot, &layout, &mut placer);
     draw_labels(canvas, plot, &layout, &mut placer);
     hits
 }
@@ -170,6 +171,23 @@ fn draw_marks(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Pl
     hits
 }
 
+/// Each label stays over its own zone, a line lower where its neighbour is in the way.
+fn label_zones(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Placer) {
+    for zone in &plot.zones {
+        let half = text_width(zone.label) / 2.0 + 2.0;
+        let middle = (layout.x.pixel(zone.from) + layout.x.pixel(zone.to)) / 2.0;
+        let x = middle.min(placer.bounds.right - half).max(layout.area.left + half);
+        let on_line = |line: u32| {
+            let y = layout.area.top + (LINE_HEIGHT + 1.0) * (f64::from(line) + 0.6);
+            Frame::around((x, y), 2.0 * half - 0.1, LINE_HEIGHT)
+        };
+        if let Some(frame) = (0..4).map(on_line).find(|&frame| placer.is_free(frame)) {
+            canvas.text(zone.label, frame.centre(), Align::Centre, zone.hue);
+            placer.taken.push(frame);
+        }
+    }
+}
+
 fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Placer) {
     let marks = plot.marks.iter().filter(|mark| !mark.label.is_empty()).map(|mark| {
         let ring = if mark.selected { 3.0 } else { 0.0 };
@@ -183,28 +201,17 @@ fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut P
     let ends = plot.series.iter().filter_map(|it| {
         Some((label(&it.label, layout.longest), layout.pixel(*it.points.last()?), 3.0, it.hue))
     });
-    let placer_right = placer.bounds.right;
-    let zones = plot.zones.iter().map(|zone| {
-        let middle = (layout.x.pixel(zone.from) + layout.x.pixel(zone.to)) / 2.0;
-        let half = text_width(zone.label) / 2.0 + 3.0;
-        let middle = middle.min(placer_right - half).max(layout.area.left + half);
-        (zone.label.to_owned(), (middle, layout.area.top + LINE_HEIGHT / 2.0 + 2.0), 0.0, zone.hue)
-    });
     let mut placed = Vec::new();
-    for (text, at, radius, hue) in zones.chain(ends).chain(marks) {
-        // A zone's label sits right on its point where it can.
-        let centred = Frame::around(at, text_width(&text) + 4.0, LINE_HEIGHT);
-        let on_point = (radius == 0.0 && placer.is_free(centred)).then_some(centred);
-        placer.taken.extend(on_point);
-        let Some(frame) = on_point.or_else(|| placer.place(&text, at, radius)) else { continue };
+    for (text, at, radius, hue) in ends.chain(marks) {
+        let Some(frame) = placer.place(&text, at, radius) else { continue };
         let (end, distance) = (frame.nearest(at), frame.distance(at));
         if distance > radius + 9.0 {
             let edge = |from: f64, to: f64| from + (to - from) * radius / distance;
             canvas.line(&[(edge(at.0, end.0), edge(at.1, end.1)), end], Hue::Muted, 0.75, false);
         }
-        placed.push((text, frame, at, radius > 0.0, hue));
+        placed.push((text, frame, at, hue));
     }
-    for (text, frame, at, covers, hue) in placed {
+    for (text, frame, at, hue) in placed {
         // The frame is as wide as the widest font needs, so the text keeps to its mark's side.
         let middle = frame.centre();
         let (x, align) = match at.0 {
@@ -212,7 +219,7 @@ fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut P
             x if x >= frame.right => (frame.right - 2.0, Align::Right),
             _ => (middle.0, Align::Centre),
         };
-        if covers && plot.zones.is_empty() {
+        if plot.zones.is_empty() {
             canvas.paper(frame, 0.7);
         }
         canvas.text(&text, (x, middle.1), align, hue);

@@ -109,5 +109,6 @@ fn plot(serving: &Serving, last: &Timing) -> Plot {
     let rates = series.iter().flat_map(|it| &it.points).map(|point| point.1);
     let y = Axis::around("Tokens/s", rates, 1.5);
     let x = Axis::around("Users", [1.0, end].into_iter(), 1.0);
-    Plot { series, zones, ..Plot::new(x, Axis { to: y.to * 2.0, ..y }, 300) }
+    // The zones are labelled in the room above the lines.
+    Plot { series, zones, ..Plot::new(x, Axis { to: y.to * (y.to / y.from).powf(0.35), ..y }, 340) }
 }

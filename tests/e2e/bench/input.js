@@ -9,7 +9,8 @@ export async function timeInputs({ selector, event, values, count, watched, ever
   const channel = new MessageChannel();
   const nextTask = () => new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
   for (let index = 0; index < count; index++) {
-    await (everyFrame ? new Promise(requestAnimationFrame).then(nextTask) : nextTask());
+    // Browsers deliver a drag's input at the start of a frame.
+    await (everyFrame ? new Promise(requestAnimationFrame) : nextTask());
     const [start, before] = [performance.now(), changes];
     control.value = values[index % values.length];
     control.dispatchEvent(new Event(event, { bubbles: true }));

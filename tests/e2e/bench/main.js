@@ -18,7 +18,7 @@ const browser = await chromium.launch({ ...launchOptions, args: [...launchOption
 function print(name, value, unit, bound, isFloor = false) {
   const met = isFloor ? value >= bound : value <= bound;
   const target = `${isFloor ? "at least" : "at most"} ${bound}`;
-  console.log(`${name.padEnd(52)}${`${Number(value.toPrecision(3))} ${unit}`.padEnd(12)}${target.padEnd(15)}${met ? "met" : "MISSED"}`);
+  console.log(`${name.padEnd(62)}${`${Number(value.toPrecision(3))} ${unit}`.padEnd(12)}${target.padEnd(15)}${met ? "met" : "MISSED"}`);
 }
 
 async function open(link, viewport = { width: 1280, height: 800 }) {
@@ -30,21 +30,22 @@ async function open(link, viewport = { width: 1280, height: 800 }) {
   return page;
 }
 
-const p95 = (times) => times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
+const quantile = (times, share) => times.sort((a, b) => a - b)[Math.floor(times.length * share)];
 const positions = (from, to) => Array.from({ length: (to - from) / 4 }, (_, index) => from + index * 4);
 const drag = { selector: "input[type=range]", event: "input", watched: ".explorer", values: positions(48, 144), count: 300, everyFrame: true };
 
-async function slide(name, link, bound, { throttle = 1, values = drag.values } = {}) {
+async function slide(name, link, bound, { throttle = 1, ...changes } = {}) {
   const page = await open(link);
   await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: throttle });
-  print(name, p95(await page.evaluate(timeInputs, { ...drag, values })), "ms", bound);
+  const times = await page.evaluate(timeInputs, { ...drag, ...changes });
+  print(`${name} (median ${quantile(times, 0.5).toFixed(1)})`, quantile(times, 0.95), "ms", bound);
   await page.close();
 }
 
 async function search() {
   const page = await open("?plan=needs&users=50&speed=20#plan");
   const typing = { selector: "#plan input[type=text]", event: "change", watched: "#plan", values: [1, 60], count: 40, everyFrame: true };
-  print("Catalog search to layout, p95", p95(await page.evaluate(timeInputs, typing)), "ms", 50);
+  print("Catalog search to layout, p95", quantile(await page.evaluate(timeInputs, typing), 0.95), "ms", 50);
   await page.close();
 }
 
@@ -77,10 +78,13 @@ async function shift(name, viewport) {
 }
 
 print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 250);
-await slide("Slider to layout, p95, 7 chips", "", 4);
-await slide("The same, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { values: positions(136, 164) });
-await slide("Slider to layout, p95, 24 chips", `?chips=${MANY_CHIPS}`, 8);
-await slide("Slider to layout, p95, 7 chips, CPU 4× slower", "", 16, { throttle: 4 });
+for (const [pace, everyFrame] of [["back to back", false], ["one a frame", true]]) {
+  console.log(`Slider input to layout, p95, ${pace}:`);
+  await slide("  7 chips", "", 4, { everyFrame });
+  await slide("  7 chips, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { everyFrame, values: positions(136, 164) });
+  await slide("  24 chips", `?chips=${MANY_CHIPS}`, 8, { everyFrame });
+  await slide("  7 chips, CPU 4× slower", "", 16, { everyFrame, throttle: 4 });
+}
 await search();
 await shift("desktop");
 await shift("phone", { width: 375, height: 667 });
