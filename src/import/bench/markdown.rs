@@ -12,7 +12,11 @@ pub fn read(text: &str, bench: &mut Bench) -> Result<(), String> {
         let names = |name: &str| cells.iter().any(|cell| cell.eq_ignore_ascii_case(name));
         let is_rule = line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' '));
         if names("test") && names("t/s") {
-            header = cells.iter().map(|cell| cell.to_ascii_lowercase()).collect();
+            // The speed is the last column. What follows it is a log line that ran into the row.
+            let count = cells.iter().rposition(|cell| cell.eq_ignore_ascii_case("t/s"));
+            let is_overrun = line.starts_with('|') && !line.ends_with('|');
+            let count = count.filter(|_| is_overrun).map_or(cells.len(), |last| last + 1);
+            header = cells[..count].iter().map(|cell| cell.to_ascii_lowercase()).collect();
         } else if !header.is_empty()
             && !is_rule
             && (line.starts_with('|') || is_row(&header, &cells))

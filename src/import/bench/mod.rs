@@ -6,7 +6,7 @@ mod markdown;
 use super::json;
 use crate::catalog::{KvFormat, Phase, Run};
 use crate::text::records::Records;
-use crate::text::{figure, label, number, quoted};
+use crate::text::{figure, label, number, quoted, squeezed};
 use crate::units::Bytes;
 use serde_json::Value;
 
@@ -46,6 +46,7 @@ type Row<'a> = &'a dyn Fn(&str) -> String;
 
 pub fn read(text: &str) -> Result<Bench, String> {
     json::recognise_wrong_file(text)?;
+    let text = &without_colours(text);
     let mut bench = Bench::default();
     if text.lines().any(|line| line.contains("avg_ts") && line.contains(':')) {
         for value in json::values(text, &['{', '['])? {
@@ -78,15 +79,30 @@ pub fn read(text: &str) -> Result<Bench, String> {
     Ok(bench)
 }
 
+/// Drops the escape codes, such as `ESC[1;32m`, that a terminal's log keeps.
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\u{1b}[");
+    let first = parts.next();
+    let rest = parts.map(|part| {
+        let code = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        code.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(code)
+    });
+    first.into_iter().chain(rest).collect()
+}
+
 impl Bench {
     fn add(&mut self, place: &str, row: Row) -> Result<(), String> {
         let test = read_test(row).map_err(|problem| format!("{place}: {problem}."))?;
-        let differs =
-            |first: &Test, test: &Test| first.model != test.model || first.size != test.size;
+        let differs = |first: &Test, test: &Test| {
+            squeezed(&first.model) != squeezed(&test.model) || first.size != test.size
+        };
+        let layers = |key: &str| number::decimal(&row(key));
+        let is_offloaded = layers("n_gpu_layers") == Some(0.0)
+            || layers("n_cpu_moe").is_some_and(|layers| layers > 0.0);
         let on_cpu = row("backends") == "CPU";
         let left_out = match test {
             None => "Tests that read and write at once (pp+tg) were left out.",
-            Some(_) if !on_cpu && (row("n_gpu_layers") == "0" || !is_zero(&row("n_cpu_moe"))) => {
+            Some(_) if !on_cpu && is_offloaded => {
                 "Tests that keep layers on the CPU were left out."
             }
             Some(test) if self.tests.first().is_some_and(|first| differs(first, &test)) => {
@@ -116,10 +132,6 @@ impl Bench {
         }
         Ok(())
     }
-}
-
-fn is_zero(cell: &str) -> bool {
-    matches!(cell, "" | "0")
 }
 
 /// `None` for a test of both phases together.
