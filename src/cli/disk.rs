@@ -5,7 +5,6 @@ use crate::text::encoding::TEXT_LIMIT;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::task::{Context, Poll, Waker};
 
 enum Content {
     Seekable(File, u64),
@@ -68,21 +67,13 @@ impl Slices for DiskFile {
     }
 }
 
-/// The readers are asynchronous for the browser's sake; a disk never makes them wait.
-pub fn finish<T>(reading: impl Future<Output = Result<T, String>>) -> Result<T, String> {
-    match std::pin::pin!(reading).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(outcome) => outcome,
-        Poll::Pending => Err("the file is not ready".into()),
-    }
-}
-
 fn about<T>(path: &Path, outcome: Result<T, impl std::fmt::Display>) -> Result<T, String> {
     outcome.map_err(|cause| format!("{}: {cause}", path.display()))
 }
 
 pub fn read_text(path: &Path) -> Result<String, String> {
     let file = about(path, DiskFile::open(path))?;
-    about(path, finish(import::read_text(&file)))
+    about(path, import::finish(import::read_text(&file)))
 }
 
 /// Given one shard of a GGUF model, also reads those beside it.
@@ -91,5 +82,5 @@ pub fn read_model(path: &Path) -> Result<Imported, String> {
     let open = |name: String| DiskFile::open(&path.with_file_name(name)).ok();
     let shards =
         gguf::shard_names(&file.name).and_then(|names| names.into_iter().map(open).collect());
-    about(path, finish(import::read_model(&shards.unwrap_or(vec![file]))))
+    about(path, import::finish(import::read_model(&shards.unwrap_or(vec![file]))))
 }

@@ -5,8 +5,6 @@ mod disk;
 mod estimate;
 mod score;
 
-#[cfg(test)]
-pub use disk::finish;
 use lexopt::Arg::{Long, Short, Value};
 use std::io::Write;
 use std::path::PathBuf;

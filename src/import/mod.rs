@@ -10,6 +10,7 @@ mod json;
 use crate::catalog::{Format, Model, Shape};
 use crate::text::{encoding, label};
 pub use config::read as read_config;
+use std::task::{Context, Poll, Waker};
 
 /// The longest name kept for a user's chip or model.
 pub const NAME_LIMIT: usize = 60;
@@ -69,6 +70,14 @@ pub async fn read_model<File: Slices>(files: &[File]) -> Result<Imported, String
     let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
     let is_telling = !stem.to_ascii_lowercase().starts_with("config");
     read_config(&read_text(first).await?, Some(stem).filter(|_| is_telling))
+}
+
+/// The readers are asynchronous for the browser's sake; a disk never makes them wait.
+pub fn finish<T>(reading: impl Future<Output = Result<T, String>>) -> Result<T, String> {
+    match std::pin::pin!(reading).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(outcome) => outcome,
+        Poll::Pending => Err("the file is not ready".into()),
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use super::{GGUF, Memory, import};
 use crate::catalog::{KvFormat, Runtime};
-use crate::cli::finish;
+use crate::import::finish;
 use crate::import::read_model;
 use crate::testing::assert_near;
 

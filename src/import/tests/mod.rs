@@ -5,7 +5,7 @@ mod mutations;
 mod typed;
 
 use super::{Imported, Slices, read_model};
-use crate::cli::finish;
+use crate::import::finish;
 use std::cell::Cell;
 
 /// A file in memory, which can claim to be longer, with zeros, and counts what is read of it.
