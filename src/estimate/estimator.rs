@@ -60,16 +60,15 @@ impl<'a> Estimator<'a> {
     ) -> Self {
         let deployment = Deployment::new(workload, setup, calibration, old_build);
         let (signature, bits) = (deployment.signature(), deployment.layer_bits());
-        let matching = |groups: &'_ [Ratios]| -> Vec<Ratios> {
-            groups.iter().filter(|it| !old_build && it.matches(&signature, bits)).cloned().collect()
-        };
-        let (published, yours) = (matching(&calibration.levels), matching(own));
+        let [published, yours] = [&calibration.levels[..], own].map(|groups| -> Vec<&Ratios> {
+            groups.iter().filter(|it| !old_build && it.matches(&signature, bits)).collect()
+        });
         let same_chip =
             |group: &&Ratios| group.signature.starts_with(&deployment.hardware_signature());
         let levels = [Phase::Prefill, Phase::Decode].map(|phase| {
-            let of = |groups: &[Ratios], many: bool, basis| {
+            let of = |groups: &[&Ratios], many: bool, basis| {
                 Level::of(
-                    groups.iter().filter(|it| it.phase == phase && it.many_users == many),
+                    groups.iter().copied().filter(|it| it.phase == phase && it.many_users == many),
                     basis,
                 )
             };

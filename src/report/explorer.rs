@@ -34,13 +34,12 @@ pub fn outcomes(scenario: &Scenario) -> Vec<Outcome<'_>> {
 /// The verdict, then the bars.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
-    let bars = outcomes.iter().map(|outcome| Bar {
-        caption: if outcome.estimate.memory.fit.runs() {
-            caption(outcome)
-        } else {
-            offers(scenario, outcome.setup, OFFERS_IN_A_ROW)
-        },
-        ..selectable(bar(scenario, outcome), scenario, outcome.setup)
+    let bars = outcomes.iter().map(|outcome| {
+        let mut bar = selectable(bar(scenario, outcome), scenario, outcome.setup);
+        if !outcome.estimate.memory.fit.runs() {
+            bar.caption = offers(scenario, outcome.setup, OFFERS_IN_A_ROW);
+        }
+        bar
     });
     let bars = Bars { bars: bars.collect(), legend: time_legend() };
     let mut blocks =
