@@ -124,7 +124,9 @@ need_browser_tools() {
   need_chromium
 }
 
-build_site() {
+# release build|serve [OPTION...]
+release() {
   need_web_tools
-  trunk build --release
+  # Panic messages name source files, and the site should not give away the builder's folders.
+  CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" trunk "$1" --release "${@:2}"
 }

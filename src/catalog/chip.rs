@@ -1,6 +1,8 @@
 //! Chips and their families.
 
 use super::{Status, own_id};
+use crate::text::columns::data_before;
+use crate::text::number;
 use crate::text::records::{Record, Records};
 use crate::units::{Bandwidth, Compute};
 use std::sync::{Arc, LazyLock};
@@ -56,7 +58,7 @@ impl Family {
                     vector_share: row.number("vector_share")?,
                 })
             };
-            let table = Records::shipped(include_str!("../../assets/data/families.csv"));
+            let table = Records::shipped(data_before!("families.csv", "vector_status"));
             table.iter().filter_map(read).collect()
         });
         &ALL
@@ -138,6 +140,8 @@ pub struct Chip {
     pub memory_options: Vec<f64>,
     /// The size that a link means when it names none. It never changes.
     pub default_memory: f64,
+    /// The part of its memory that a card is seen to offer, where that is known.
+    pub usable_share: Option<f64>,
     pub bandwidth: Bandwidth,
     /// The dense 16-bit peak.
     pub compute: Compute,
@@ -147,14 +151,12 @@ pub struct Chip {
     pub link: Link,
     pub watts: Option<f64>,
     pub status: Statuses,
-    pub sources: Vec<String>,
-    pub notes: String,
 }
 
 impl Chip {
     pub fn all() -> &'static [Arc<Self>] {
         static ALL: LazyLock<Vec<Arc<Chip>>> = LazyLock::new(|| {
-            let table = Records::shipped(include_str!("../../assets/data/chips.csv"));
+            let table = Records::shipped(data_before!("chips.csv", "source"));
             table.iter().filter_map(Chip::read).map(Arc::new).collect()
         });
         &ALL
@@ -187,6 +189,7 @@ impl Chip {
             kind: peer.map_or(Kind::Machine, |peer| peer.kind),
             memory_options: vec![memory_gib],
             default_memory: memory_gib,
+            usable_share: None,
             bandwidth,
             compute,
             fp8: scaled(|chip| chip.fp8),
@@ -201,13 +204,29 @@ impl Chip {
                 link: Status::Unverified,
                 power: Status::Unverified,
             },
-            sources: Vec::new(),
-            notes: format!("Your figures, with the software behaviour of: {}.", family.name),
         }
     }
 
     pub fn is_own(&self) -> bool {
         self.status.memory == Status::Yours
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &'static str> {
+        self.credit("source").split(" | ").filter(|source| !source.is_empty())
+    }
+
+    pub fn notes(&self) -> String {
+        match self.is_own() {
+            true => format!("Your figures, with the software behaviour of: {}.", self.family.name),
+            false => self.credit("notes").into(),
+        }
+    }
+
+    /// One of the columns that the first bars do without.
+    fn credit(&self, column: &str) -> &'static str {
+        static WHOLE: LazyLock<Records> =
+            LazyLock::new(|| Records::shipped(include_str!("../../assets/data/chips.csv")));
+        WHOLE.iter().find(|row| row.text("id") == self.id).map_or("", |row| row.text(column))
     }
 
     /// Whether it sits in a host whose RAM can take what does not fit.
@@ -236,8 +255,9 @@ impl Chip {
                 "sram" => Kind::Sram,
                 _ => return None,
             },
-            memory_options: sizes.map(|size| size.parse().ok()).collect::<Option<_>>()?,
+            memory_options: sizes.map(number::plain).collect::<Option<_>>()?,
             default_memory: row.number("default_memory_gb")?,
+            usable_share: row.number("usable_share"),
             bandwidth: Bandwidth::from_gb_per_s(row.number("bandwidth_gb_s")?),
             compute: rate("fp16_tflops")?,
             fp8: rate("fp8_tflops"),
@@ -252,8 +272,6 @@ impl Chip {
                 link: status("link_status"),
                 power: status("power_status"),
             },
-            sources: row.text("source").split(" | ").map(String::from).collect(),
-            notes: row.text("notes").into(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! How weights and KV caches are stored.
 
 use super::Status;
+use crate::text::columns::data_before;
 use crate::text::records::{Record, Records};
 use crate::text::squeezed;
 use std::sync::LazyLock;
@@ -42,7 +43,7 @@ pub struct Format {
 impl Format {
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
-            let table = Records::shipped(include_str!("../../assets/data/formats.csv"));
+            let table = Records::shipped(data_before!("formats.csv", "source"));
             table.iter().filter_map(Format::read).collect()
         });
         &ALL
@@ -58,6 +59,9 @@ impl Format {
     }
 
     pub fn find(name: &str) -> Option<&'static Self> {
+        if let exact @ Some(_) = Self::all().iter().find(|format| format.id == name) {
+            return exact;
+        }
         let name = squeezed(name);
         let name = match name.as_str() {
             "fp16" | "float16" => "f16",

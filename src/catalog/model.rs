@@ -1,6 +1,7 @@
 //! Models: a name and a shape.
 
 use super::{Shape, Status, own_id};
+use crate::text::columns::data_before;
 use crate::text::records::{Record, Records};
 use std::sync::{Arc, LazyLock};
 
@@ -18,7 +19,7 @@ pub struct Model {
 impl Model {
     pub fn all() -> &'static [Arc<Self>] {
         static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
-            let table = Records::shipped(include_str!("../../assets/data/models.csv"));
+            let table = Records::shipped(data_before!("models.csv", "source"));
             let mut models = Vec::new();
             for model in table.iter().filter_map(Model::read) {
                 models.push(Arc::new(model.twinned(&models)));

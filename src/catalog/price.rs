@@ -1,6 +1,7 @@
 //! US prices, each for one memory size.
 
 use super::{Setup, Status};
+use crate::text::columns::data_before;
 use crate::text::records::{Record, Records};
 use std::sync::LazyLock;
 
@@ -41,7 +42,7 @@ impl Price {
                 };
                 Some((row.text("chip").into(), row.number("memory_gb")?, price))
             };
-            let table = Records::shipped(include_str!("../../assets/data/prices.csv"));
+            let table = Records::shipped(data_before!("prices.csv", "source"));
             table.iter().filter_map(read).collect()
         });
         let found = ALL.iter().find(|row| row.1 == setup.memory_gib && row.0 == setup.chip.id);

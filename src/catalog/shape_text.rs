@@ -2,7 +2,7 @@
 //! groups such as `dense:layers=32:weights=176160768`, with spaces between them.
 
 use super::{Attention, Format, KnownFile, Parts, Shape};
-use crate::text::quoted;
+use crate::text::{number, quoted};
 use crate::units::Bytes;
 
 const MOST_LAYERS: f64 = 4096.0;
@@ -84,7 +84,7 @@ fn read(group: &str, text: &str, mut fields: Fields) -> Result<(), String> {
             return Err(format!("{group} has no field {}", quoted(name)));
         };
         let in_range = |number: &f64| *number == 0.0 || (1.0..=*most).contains(number);
-        **place = value.parse().ok().filter(in_range).ok_or_else(|| {
+        **place = number::plain(value).filter(in_range).ok_or_else(|| {
             format!("{group} {name} is {}; it must be from 1 to {most}", quoted(value))
         })?;
     }
@@ -137,7 +137,7 @@ impl Shape {
         let (name, fields) = text.split_once(':').unwrap_or((text, ""));
         let format = Format::find(name).ok_or(format!("{} is no format", quoted(name)))?;
         if let Some(size) = fields.strip_prefix("gb=") {
-            let size = size.parse().map_err(|_| format!("{} is no file size", quoted(size)))?;
+            let size = number::plain(size).ok_or(format!("{} is no file size", quoted(size)))?;
             return KnownFile::of_size(self, format, Bytes::from_gb(size));
         }
         let mut bits = Parts::uniform(format.layer_bits);

@@ -64,6 +64,16 @@ fn every_row_of_every_data_file_is_read_and_has_its_own_id() {
 }
 
 #[test]
+fn every_chip_has_its_sources_and_notes() {
+    for chip in Chip::all() {
+        assert!(chip.sources().next().is_some(), "{}", chip.id);
+    }
+    let h100 = Chip::find("h100-pcie", &[]).unwrap();
+    assert_eq!(h100.notes(), "An 80 GB H100 reports about 79 GiB");
+    assert_eq!(h100.usable_share, Some(79.0 / 80.0));
+}
+
+#[test]
 fn caches_match_what_engines_logged() {
     let table = oracles();
     let logged = table

@@ -71,7 +71,7 @@ impl KnownFile {
         let (usual, left) = (others.zip(bits, |a, b| a * b).sum(), spare / others.sum().max(1.0));
         if shape.has_experts() && (spare > usual || shape.native_expert_bits > 0.0) {
             let most = if shape.native_expert_bits > 0.0 { 16.0 } else { Q8_BITS };
-            let raised = left.clamp(format.layer_bits.min(4.0), most.max(format.layer_bits));
+            let raised = left.max(format.layer_bits.min(4.0)).min(most.max(format.layer_bits));
             bits = Parts { experts: bits.experts, ..Parts::uniform(raised) };
         }
         let scale = size / shape.size(bits);

@@ -6,12 +6,14 @@ use super::level::Ratios;
 use super::{Class, Evidence};
 use crate::catalog::{Engine, Family, Phase};
 use crate::text::figure::rounded;
+use crate::text::number;
 use crate::text::records::{Record, Records};
 use std::sync::{LazyLock, Mutex};
 
 #[derive(Default)]
 pub struct Calibration {
     pub factors: Vec<Factor>,
+    /// In the order of their signatures.
     pub levels: Vec<Ratios>,
     /// The half-width of the 80% range, as a logarithm, by class and evidence.
     pub widths: [[f64; 3]; 4],
@@ -44,6 +46,11 @@ impl Calibration {
         let constants = resolve();
         resolved.push((key.0, engine, old_build, constants));
         constants
+    }
+
+    pub fn levels_of(&self, signature: &str) -> &[Ratios] {
+        let from = &self.levels[self.levels.partition_point(|it| *it.signature < *signature)..];
+        &from[..from.iter().take_while(|it| it.signature == signature).count()]
     }
 
     /// The key under which a deployment's neighbours are listed in `scatter`.
@@ -85,8 +92,8 @@ impl Calibration {
                     signature: name.into(),
                     phase: Phase::find(words.next()?)?,
                     many_users: words.next()? == "many",
-                    bits: words.next()?.parse().ok()?,
-                    ratios: row.text("value").split(' ').filter_map(|it| it.parse().ok()).collect(),
+                    bits: number::plain(words.next()?)?,
+                    ratios: row.text("value").split(' ').filter_map(number::plain).collect(),
                 });
             }
             _ => {}

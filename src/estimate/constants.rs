@@ -1,6 +1,8 @@
 //! The fitted constants. `assets/data/constants.csv` gives each one's unit, range and meaning.
 
 use crate::catalog::{Engine, Family};
+use crate::text::columns::data_before;
+use crate::text::number;
 use crate::text::records::{Record, Records};
 use std::ops::Index;
 use std::sync::LazyLock;
@@ -62,7 +64,7 @@ pub struct Definition {
 impl Definition {
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-            let table = Records::shipped(include_str!("../../assets/data/constants.csv"));
+            let table = Records::shipped(data_before!("constants.csv", "meaning"));
             table.iter().filter_map(Definition::read).collect()
         });
         &ALL
@@ -72,13 +74,13 @@ impl Definition {
     pub fn bounded(&self, value: f64) -> f64 {
         const SHARPNESS: f64 = 30.0;
         let bend = |ratio: f64| (1.0 + ratio.min(1e6).powf(SHARPNESS)).powf(1.0 / SHARPNESS);
-        (value * bend(self.low / value) / bend(value / self.high)).clamp(self.low, self.high)
+        (value * bend(self.low / value) / bend(value / self.high)).max(self.low).min(self.high)
     }
 
     fn read(row: Record) -> Option<Self> {
         let spread = |pair: &str| {
             let (kind, spread) = pair.split_once(':')?;
-            Some((kind.to_owned(), spread.parse().ok()?))
+            Some((kind.to_owned(), number::plain(spread)?))
         };
         let mut spreads = vec![(GLOBAL.to_owned(), row.number("spread")?)];
         spreads.extend(row.text("varies_by").split(' ').filter_map(spread));

@@ -60,9 +60,10 @@ impl<'a> Estimator<'a> {
     ) -> Self {
         let deployment = Deployment::new(workload, setup, calibration, old_build);
         let (signature, bits) = (deployment.signature(), deployment.layer_bits());
-        let [published, yours] = [&calibration.levels[..], own].map(|groups| -> Vec<&Ratios> {
-            groups.iter().filter(|it| !old_build && it.matches(&signature, bits)).collect()
-        });
+        let [published, yours] =
+            [calibration.levels_of(&signature), own].map(|groups| -> Vec<&Ratios> {
+                groups.iter().filter(|it| !old_build && it.matches(&signature, bits)).collect()
+            });
         let same_chip =
             |group: &&Ratios| group.signature.starts_with(&deployment.hardware_signature());
         let levels = [Phase::Prefill, Phase::Decode].map(|phase| {

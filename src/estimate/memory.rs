@@ -15,8 +15,7 @@ const MACOS_SHARES: [(f64, f64); 6] =
 /// Of 128 GiB: 96 is the Windows setting on a Ryzen AI Max, and a DGX Spark reports 121.7.
 const RYZEN_SHARE: f64 = 0.75;
 const SPARK_RESERVED_GIB: f64 = 128.0 - 121.7;
-/// An 80 GB H100 reports about 79 GiB; other cards are assumed to give 98%.
-const H100_SHARE: f64 = 79.0 / 80.0;
+/// Assumed for a card whose own share is not known.
 const CARD_SHARE: f64 = 0.98;
 
 /// llama.cpp keeps one micro-batch of tokens beyond a window.
@@ -99,8 +98,7 @@ fn limits(setup: &Setup) -> (f64, f64) {
         (Kind::Machine, Platform::Rocm) => raisable(gib * RYZEN_SHARE),
         (Kind::Machine, Platform::Cuda) => fixed((gib - SPARK_RESERVED_GIB).max(gib / 2.0)),
         (Kind::Machine, _) => fixed(after_system(gib)),
-        _ if chip.id.starts_with("h100") => fixed(gib * H100_SHARE),
-        _ => fixed(gib * CARD_SHARE),
+        _ => fixed(gib * chip.usable_share.unwrap_or(CARD_SHARE)),
     }
 }
 

@@ -134,7 +134,7 @@ fn reads_over_writes(setup: &Setup) -> Option<f64> {
 
 /// Numbered links to the sources that have an address.
 pub fn sources(chip: &Chip) -> Line {
-    let addresses = chip.sources.iter().filter_map(|source| source.split(' ').next());
+    let addresses = chip.sources().filter_map(|source| source.split(' ').next());
     let mut line = Line::default();
     for (index, address) in addresses.filter(|it| it.starts_with("https://")).enumerate() {
         line.append(spans![Span::link(format!("[{}]", index + 1), address), " "]);

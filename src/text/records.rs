@@ -74,7 +74,7 @@ impl<'a> Record<'a> {
 
     /// A cell of a shipped file as a number.
     pub fn number(&self, column: &str) -> Option<f64> {
-        self.text(column).parse().ok()
+        number::plain(self.text(column))
     }
 
     /// A cell that a person may have typed, as a whole number; `None` if it is blank.
@@ -155,7 +155,7 @@ pub fn line(cells: &[String]) -> String {
     let write = |cell: &String| {
         let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
             && cell.len() > 1
-            && cell.parse::<f64>().is_err();
+            && number::plain(cell).is_none();
         let cell = if is_formula { format!("'{cell}") } else { cell.clone() };
         if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
             format!("\"{}\"", cell.replace('"', "\"\""))

@@ -1,5 +1,5 @@
 use super::records::{self, Records};
-use super::{encoding, figure, number};
+use super::{columns, encoding, figure, number};
 use crate::units::Seconds;
 
 #[test]
@@ -33,6 +33,28 @@ fn decimals_prices_and_sizes_read_in_either_convention() {
     for text in ["70B", "70", "70 billion", "0.07T", "70,000,000,000"] {
         assert_eq!(number::parameters(text), Some(70e9), "{text}");
     }
+}
+
+#[test]
+fn plain_numbers_read_as_the_standard_library_reads_them() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let mut any = || match rng.u8(..3) {
+        0 => f64::from_bits(rng.u64(..)).to_string(),
+        1 => format!("{}.{}e{}", rng.u64(..), rng.u64(..), rng.i32(-340..320)),
+        _ => (0..rng.usize(..7)).map(|_| rng.choice(*b"0159.eE+- _x").unwrap() as char).collect(),
+    };
+    let odd = ["", ".", "1.", ".5", "+1", "-0", "1e", "inf", "-Infinity", "NaN", "1e999", "１"];
+    for text in odd.map(String::from).into_iter().chain((0..20_000).map(|_| any())) {
+        let [ours, theirs] = [number::plain(&text), text.parse().ok()].map(|it| format!("{it:?}"));
+        assert_eq!(ours, theirs, "{text}");
+    }
+}
+
+#[test]
+fn a_data_file_is_cut_at_a_column_whatever_its_cells_hold() {
+    let whole = b"id,name,source,notes\na,\"b, \"\"c\"\"\",\"d,\ne\",f\ng,,,\n";
+    let (kept, length) = columns::cut::<64>(whole, "source");
+    assert_eq!(columns::text(&kept[..length]), "id,name\na,\"b, \"\"c\"\"\"\ng,\n");
 }
 
 #[test]

@@ -37,6 +37,16 @@ fn the_constants_are_in_the_order_of_their_file_and_all_are_shipped() {
 }
 
 #[test]
+fn every_shipped_level_is_found_under_its_signature() {
+    let calibration = Calibration::shipped();
+    assert!(calibration.levels_of("no such chip").is_empty());
+    for level in &calibration.levels {
+        let listed = calibration.levels.iter().filter(|it| it.signature == level.signature);
+        assert_eq!(calibration.levels_of(&level.signature).len(), listed.count());
+    }
+}
+
+#[test]
 fn only_matching_current_runs_set_the_level() {
     let basis = |link: &str| speed(link).decode.level.basis;
     let spark = "model=qwen3-30b-a3b&chips=dgx-spark";

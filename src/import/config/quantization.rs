@@ -2,7 +2,7 @@
 
 use super::fields::{Fields, shown};
 use crate::catalog::{Format, FormatKind, KnownFile, Parts, Shape};
-use crate::text::quoted;
+use crate::text::{self, quoted};
 use serde_json::Value;
 
 /// MXFP4: four bits, and an 8-bit scale for every 32 weights.
@@ -122,7 +122,7 @@ fn names(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    shown(value).trim().parse().ok()
+    text::number::plain(shown(value).trim())
 }
 
 fn width(value: &Value) -> Option<f64> {

@@ -5,7 +5,7 @@ mod layers;
 
 use super::{Imported, Slices};
 use crate::catalog::{Format, FormatKind, KnownFile, Parts, Shape};
-use crate::text::figure;
+use crate::text::{figure, number};
 use header::{Header, Tensor};
 
 /// `general.file_type` values, by position; `-` has no format here.
@@ -91,7 +91,7 @@ fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
         let role = path.next().unwrap_or("");
         let part = match first {
             "v" | "a" | "mm" => continue,
-            "blk" if layer.parse().is_ok_and(|layer: f64| layer >= layers) => continue,
+            "blk" if number::plain(layer).is_some_and(|layer| layer >= layers) => continue,
             "blk" if role.ends_with("_exps") => &mut parts.experts,
             "blk" if role.starts_with("ffn_") => &mut parts.dense,
             "token_embd" if tied => &mut parts.output,

@@ -61,7 +61,7 @@ fn facts(chip: &Chip) -> Block {
         status.compute.name(),
         chip.link.name,
         status.link.name(),
-        match chip.notes.trim_end_matches('.') {
+        match chip.notes().trim_end_matches('.') {
             "" => String::new(),
             notes => format!("{notes}."),
         },
