@@ -7,5 +7,8 @@ pub mod remedy;
 pub mod search;
 pub mod serving;
 
+/// The most chips that are suggested for one model: a full server.
+const MOST_SUGGESTED: u32 = 8;
+
 #[cfg(test)]
 mod tests;

@@ -1,12 +1,12 @@
 //! The nearest changes that would make a model fit a set-up.
 
+use super::MOST_SUGGESTED;
 use crate::catalog::{Format, Kind, KvFormat, MOST_LINKED, Runtime, Setup};
 use crate::estimate::{Deployment, Offload, Request, Workload, largest};
 
 /// Narrower formats in the order offered. Below Q2_K, answers suffer too much to suggest.
 const NARROWER: [&str; 4] = ["8", "4", "q3_k_m", "q2_k"];
 const RAM_SIZES: [f64; 6] = [32.0, 64.0, 128.0, 256.0, 512.0, 1024.0];
-const MOST_OFFERED: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
@@ -66,7 +66,7 @@ pub fn chips_needed(workload: &Workload, setup: &Setup, request: Request) -> Opt
         Kind::Sram => {
             Some(largest(MOST_LINKED, |count| !fits(count)) + 1).filter(|&it| it <= MOST_LINKED)
         }
-        _ => (1..=MOST_OFFERED).find(|&count| fits(count)),
+        _ => (1..=MOST_SUGGESTED).find(|&count| fits(count)),
     };
     count.map(linked)
 }

@@ -1,11 +1,11 @@
 //! The set-ups in the whole catalog that meet the user's needs.
 
+use super::MOST_SUGGESTED;
 use crate::catalog::{Chip, Engine, Setup, Split};
 use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed, Workload};
 use crate::scenario::{Order, Scenario};
 use std::cmp::Ordering;
 
-pub const MOST_LINKED: u32 = 8;
 const NEAREST_MISSES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +75,7 @@ pub fn search(scenario: &Scenario) -> Search {
         let (mut good, mut bad) = (Vec::new(), Vec::new());
         for &memory_gib in &chip.memory_options {
             let setups =
-                (1..=MOST_LINKED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
+                (1..=MOST_SUGGESTED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
             for candidate in setups.flat_map(|setup| ways(scenario, setup, &own)) {
                 if candidate.qualifies() {
                     good.push(candidate);
