@@ -7,7 +7,11 @@ use crate::report::runs::{FILES, Published};
 use crate::scenario::Scenario;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use std::ops::Deref;
 use std::sync::Arc;
+
+/// The keys that the sliders set, many times a second.
+const LENGTHS: [&str; 2] = ["prompt", "answer"];
 
 /// The measured runs, which are fetched only once something needs them.
 #[derive(Clone, Default)]
@@ -21,7 +25,10 @@ pub enum Runs {
 
 #[derive(Clone, Copy)]
 pub struct App {
-    pub scenario: RwSignal<Scenario>,
+    pub scenario: ReadSignal<Scenario>,
+    writer: WriteSignal<Scenario>,
+    /// Fires on every change but one of the lengths alone.
+    other_change: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
     pub shelf: RwSignal<Shelf>,
@@ -31,8 +38,11 @@ pub struct App {
 
 impl App {
     pub fn new() -> Self {
+        let (scenario, writer) = signal(Scenario::default());
         let app = Self {
-            scenario: RwSignal::new(Scenario::default()),
+            scenario,
+            writer,
+            other_change: Trigger::new(),
             notices: RwSignal::default(),
             shelf: RwSignal::new(Shelf::load()),
             runs: RwSignal::default(),
@@ -46,8 +56,36 @@ impl App {
     pub fn open(self, link: &str) {
         let mut opened = Scenario::open(link);
         self.shelf.read_untracked().offer(&mut opened.scenario.own);
-        self.scenario.set(opened.scenario);
+        self.update(|scenario| *scenario = opened.scenario);
         self.notices.set(opened.notices);
+    }
+
+    /// Makes a change that cannot fail.
+    pub fn update(self, change: impl FnOnce(&mut Scenario)) {
+        change(&mut self.writer.write());
+        self.other_change.notify();
+    }
+
+    /// The scenario, for a reader that ignores its two lengths, and so can sleep through a drag.
+    pub fn settings(self) -> impl Deref<Target = Scenario> {
+        self.other_change.track();
+        self.scenario.read_untracked()
+    }
+
+    /// One of the link's keys.
+    pub fn get(self, key: &str) -> String {
+        if LENGTHS.contains(&key) {
+            self.scenario.read().get(key)
+        } else {
+            self.settings().get(key)
+        }
+    }
+
+    pub fn set(self, key: &str, text: &str) -> Result<(), String> {
+        match LENGTHS.contains(&key) {
+            true => self.writer.write().set(key, text),
+            false => self.change(&|scenario| scenario.set(key, text)),
+        }
     }
 
     /// Makes a change whole, or not at all.
@@ -58,7 +96,7 @@ impl App {
         let mut scenario = self.scenario.get_untracked();
         change(&mut scenario)?;
         scenario.check_link()?;
-        self.scenario.set(scenario);
+        self.update(|old| *old = scenario);
         Ok(())
     }
 

@@ -39,12 +39,13 @@ pub fn start() {
         let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
         let mut slots = nodes.map(JsCast::unchecked_into);
         let Some(first) = slots.next() else { return };
-        let explorer = move || {
-            address::follow(app);
-            explorer::explorer(app)
-        };
-        mount(first, Box::new(explorer));
+        let results = explorer::results(app);
+        results.with_untracked(|_| ());
+        timer::sleep(0).await;
+        mount(first, Box::new(move || explorer::explorer(app, results)));
         clicks::listen(app);
+        timer::sleep(0).await;
+        address::follow(app);
         start_the_rest(app, slots.collect()).await;
     });
 }

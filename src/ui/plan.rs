@@ -43,7 +43,7 @@ const COSTS: [Field; 4] = [
 ];
 
 pub fn plan(app: App) -> AnyView {
-    let question = Memo::new(move |_| app.scenario.read().question);
+    let question = Memo::new(move |_| app.settings().question);
     let inputs = move || {
         let question = question.get();
         untrack(|| inputs(app, question))

@@ -9,7 +9,7 @@ use crate::ui::view::control::{Binding, field, named_button, row, select};
 use leptos::prelude::*;
 
 pub fn chip_list(app: App) -> AnyView {
-    let count = Memo::new(move |_| app.scenario.read().setups.len());
+    let count = Memo::new(move |_| app.settings().setups.len());
     let add = Binding::new(String::new, move |id| {
         app.change(&|scenario| match Chip::find(&id, &scenario.own.chips) {
             Some(chip) => scenario.compare_another(chip),
@@ -25,7 +25,7 @@ pub fn chip_list(app: App) -> AnyView {
 }
 
 fn entry(app: App, index: usize) -> AnyView {
-    let setup = Memo::new(move |_| app.scenario.read().setups.get(index).cloned());
+    let setup = Memo::new(move |_| app.settings().setups.get(index).cloned());
     let of = move |describe: fn(&Setup) -> String| {
         setup.read().as_ref().map(describe).unwrap_or_default()
     };
@@ -54,7 +54,7 @@ fn entry(app: App, index: usize) -> AnyView {
         move || of(|it| it.memory_gib.to_string()),
         move |size| {
             replace(&|old| {
-                Some(Setup { memory_gib: size.parse().unwrap_or(old.memory_gib), ..old })
+                Some(Setup { memory_gib: number::plain(&size).unwrap_or(old.memory_gib), ..old })
             })
         },
     );

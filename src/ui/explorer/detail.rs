@@ -8,8 +8,10 @@ use crate::ui::view::live;
 use leptos::prelude::*;
 
 pub fn detail(app: App) -> AnyView {
-    let open = Memo::new(move |_| app.scenario.read().open.clone());
-    let measured = Memo::new(move |_| detail::rests_on_published_runs(&app.scenario.read()));
+    let open = Memo::new(move |_| app.settings().open.clone());
+    let measured = Memo::new(move |_| {
+        open.read().is_some() && detail::rests_on_published_runs(&app.scenario.read())
+    });
     Effect::new(move || {
         if measured.get() {
             app.fetch_runs();

@@ -29,7 +29,7 @@ pub fn warnings(app: App) -> AnyView {
 }
 
 pub fn tags(app: App) -> AnyView {
-    let tags = Memo::new(move |_| modifiers(&app.scenario.read()));
+    let tags = Memo::new(move |_| modifiers(&app.settings()));
     let tag = |(text, query): (String, String)| {
         let name = format!("Remove: {text}");
         view! { <button type="button" data-query=query aria-label=name>{text}</button> }

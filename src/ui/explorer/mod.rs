@@ -11,14 +11,14 @@ use super::later::{Later, deferred};
 use super::view::control::{self, Binding, Choices, row};
 use super::view::{apply, blocks, fold};
 use crate::catalog::{Chip, Model};
-use crate::report::{explorer, model_size};
+use crate::report::{Block, explorer, model_size};
 use leptos::prelude::*;
 use std::sync::Arc;
 
 pub use chip_list::chip_list;
 pub use detail::detail;
 pub use modifiers::modifiers;
-pub use share::exports;
+pub use share::share;
 
 const PRECISIONS: [(&str, &str); 3] = [("16", "16-bit"), ("8", "8-bit"), ("4", "4-bit")];
 const JOBS: [(&str, &str); 3] = [
@@ -27,11 +27,17 @@ const JOBS: [(&str, &str); 3] = [
     ("Long document", "prompt=98304&answer=512"),
 ];
 
-pub fn explorer(app: App) -> AnyView {
-    let results = Memo::new(move |_| explorer::report(&app.scenario.read()));
-    let panel = |title: &str, pick: fn(Later) -> fn(App) -> AnyView| {
-        let content = move || deferred(app, Box::new(move |later| pick(later)(app)));
-        fold(Signal::stored(title.to_owned()), "panel", content)
+/// One of the parts that are loaded later.
+type Pick = fn(Later) -> fn(App) -> AnyView;
+
+pub fn results(app: App) -> Memo<Vec<Block>> {
+    Memo::new(move |_| explorer::report(&app.scenario.read()))
+}
+
+pub fn explorer(app: App, results: Memo<Vec<Block>>) -> AnyView {
+    let part = move |pick: Pick| deferred(app, Box::new(move |later| pick(later)(app)));
+    let panel = |title: &str, pick: Pick| {
+        fold(Signal::stored(title.to_owned()), "panel", move || part(pick))
     };
     let choices = vec![
         control::select("Model", model_choices(app), Binding::key(app, "model")),
@@ -58,15 +64,15 @@ pub fn explorer(app: App) -> AnyView {
     let parts = vec![
         messages::notices(app),
         row("stage", stage),
-        share::share(app),
+        row("share", vec![part(|later| later.share)]),
         row("panels", panels),
-        deferred(app, Box::new(move |later| (later.detail)(app))),
+        part(|later| later.detail),
     ];
     row("explorer", parts)
 }
 
 pub fn model_choices(app: App) -> Memo<Choices> {
-    let own = Memo::new(move |_| app.scenario.read().own.models.clone());
+    let own = Memo::new(move |_| app.settings().own.models.clone());
     Memo::new(move |_| {
         let entry = |model: &Arc<Model>| {
             (
@@ -81,7 +87,7 @@ pub fn model_choices(app: App) -> Memo<Choices> {
 
 /// The chips, under a first choice of none that reads `prompt`.
 pub fn chip_choices(app: App, prompt: &'static str) -> Memo<Choices> {
-    let own = Memo::new(move |_| app.scenario.read().own.chips.clone());
+    let own = Memo::new(move |_| app.settings().own.chips.clone());
     Memo::new(move |_| {
         let entry =
             |chip: &Arc<Chip>| (chip.vendor.clone(), chip.id.clone(), chip.short_name.clone());

@@ -15,10 +15,10 @@ const DRAFTERS: [(&str, &str); 2] = [("model", "A draft model"), ("head", "A bui
 
 pub fn modifiers(app: App) -> AnyView {
     let key = move |key| Binding::key(app, key);
-    let is_set = move |key| Memo::new(move |_| !app.scenario.read().is_default(key));
+    let is_set = move |key| Memo::new(move |_| !app.settings().is_default(key));
     let drafts = move || {
         let size = move || field("Draft size, % of active", "", key("draft-size"));
-        let by_model = Memo::new(move |_| app.scenario.read().is_default("drafter"));
+        let by_model = Memo::new(move |_| app.settings().is_default("drafter"));
         vec![
             field("Chance of acceptance", "0.7", key("accept")),
             select("Drafted by", fixed(plain_choices(&DRAFTERS)), key("drafter")),

@@ -3,7 +3,6 @@
 use crate::report::{document::document, prose};
 use crate::ui::app::App;
 use crate::ui::browser::{clipboard, download, history, timer};
-use crate::ui::later::deferred;
 use crate::ui::view::control::button;
 use crate::ui::view::dynamic;
 use leptos::prelude::*;
@@ -36,19 +35,6 @@ pub fn share(app: App) -> AnyView {
             </label>
         })
     };
-    view! {
-        <div class="share">
-            <span role="status">{dynamic(Box::new(move || status.get().into_any()))}</span>
-            {button("Copy link", "link", move || copy(app.whole_link()))}
-            {button("Reset", "link", move || app.open(""))}
-            {deferred(app, Box::new(move |later| (later.exports)(app, Callback::new(copy))))}
-            {dynamic(Box::new(move || by_hand().into_any()))}
-        </div>
-    }
-    .into_any()
-}
-
-pub fn exports(app: App, copy: Callback<String>) -> AnyView {
     let json = move || {
         let text = format!(
             "{:#}\n",
@@ -56,8 +42,15 @@ pub fn exports(app: App, copy: Callback<String>) -> AnyView {
         );
         app.tell(download::text("tokenpace.json", download::JSON, &text));
     };
-    let markdown =
-        move || copy.run(prose::markdown(&app.scenario.read_untracked(), &history::page()));
-    vec![button("Copy as Markdown", "link", markdown), button("Download JSON", "link", json)]
-        .into_any()
+    let markdown = move || copy(prose::markdown(&app.scenario.read_untracked(), &history::page()));
+    vec![
+        view! { <span role="status">{dynamic(Box::new(move || status.get().into_any()))}</span> }
+            .into_any(),
+        button("Copy link", "link", move || copy(app.whole_link())),
+        button("Reset", "link", move || app.open("")),
+        button("Copy as Markdown", "link", markdown),
+        button("Download JSON", "link", json),
+        dynamic(Box::new(move || by_hand().into_any())),
+    ]
+    .into_any()
 }

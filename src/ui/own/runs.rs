@@ -35,7 +35,7 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
     let read = move |text: Result<String, String>| match text.and_then(|text| bench::read(&text)) {
         Ok(read) => {
             let guess = read.model(&app.scenario.read_untracked().own.models);
-            app.scenario.update(|scenario| scenario.own.add_own(&guess, []));
+            app.update(|scenario| scenario.own.add_own(&guess, []));
             chip.put(read.chip().map(|it| it.id.clone()).unwrap_or_default());
             model.put(
                 guess.unwrap_or(app.scenario.read_untracked().workload.model.clone()).id.clone(),

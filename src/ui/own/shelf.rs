@@ -24,7 +24,7 @@ pub fn shelf(app: App) -> AnyView {
         });
         (items, unreadable)
     };
-    let has_runs = Memo::new(move |_| !app.scenario.read().own.runs.is_empty());
+    let has_runs = Memo::new(move |_| !app.settings().own.runs.is_empty());
     let export = move || {
         let rows = own::measurements(&app.scenario.read_untracked().own.runs);
         app.tell(download::text("tokenpace-measurements.csv", download::CSV, &rows));
@@ -45,7 +45,7 @@ fn item(app: App, key: String, library: Library) -> impl IntoView {
     let delete = move || {
         Shelf::delete(&key);
         let shelf = Shelf::load();
-        app.scenario.update(|scenario| {
+        app.update(|scenario| {
             scenario.forget(&deleted);
             shelf.offer(&mut scenario.own);
         });

@@ -1,9 +1,12 @@
 //! Stacked bars as HTML, so that their text wraps and their rows are buttons.
 
-use super::line::line;
+use super::line::{brevity, line};
 use crate::report::{Bar, Bars, Segment};
 use crate::ui::app::App;
 use leptos::prelude::*;
+
+/// What surely fits on one line of a wide page.
+const BRIEF_CAPTION: usize = 96;
 
 pub fn bars(app: App, bars: &Bars) -> AnyView {
     let extent = bars.extent();
@@ -63,8 +66,8 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
             <span class="track" aria-hidden="true">{marks}{bar.ticks.iter().map(tick).collect_view()}</span>
-            <span class="figure"><span style:left=format!("{}%", percent(bar.end()))>{bar.figure.clone()}</span></span>
-            <span class="caption">{line(app, &bar.caption)}</span>
+            <span class="figure"><span style:transform=format!("translate({}%)", percent(bar.end()))>{bar.figure.clone()}</span></span>
+            <span class="caption"><span class=brevity(&bar.caption, BRIEF_CAPTION)>{line(app, &bar.caption)}</span></span>
         </li>
     }
 }

@@ -25,10 +25,7 @@ impl Binding {
 
     /// One of the link's keys.
     pub fn key(app: App, key: &'static str) -> Self {
-        Self::new(
-            move || app.scenario.read().get(key),
-            move |text| app.change(&|it| it.set(key, &text)),
-        )
+        Self::new(move || app.get(key), move |text| app.set(key, &text))
     }
 
     /// A value of a form, which is not part of the scenario.
@@ -53,10 +50,10 @@ impl Binding {
 
     /// A handler that passes typed text on, and the reason that it was last refused.
     fn guarded(self) -> (impl Fn(web_sys::Event) + Copy, RwSignal<Option<String>>) {
-        let problem = RwSignal::new(None);
+        let problem = RwSignal::new(None::<String>);
         Effect::new(move || {
             self.value.track();
-            problem.set(None);
+            problem.maybe_update(|problem| problem.take().is_some());
         });
         (
             move |event: web_sys::Event| {
@@ -217,9 +214,11 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
     view! {
         <div class="slider">
             {field(label, "", binding)}
-            <input type="range" aria-label=format!("{label} slider") aria-valuetext=spoken
-                min=(powers.0 * STEPS).to_string() max=(powers.1 * STEPS).to_string()
-                prop:value=position on:input=moved />
+            <div>
+                <input type="range" aria-label=format!("{label} slider") aria-valuetext=spoken
+                    min=(powers.0 * STEPS).to_string() max=(powers.1 * STEPS).to_string()
+                    prop:value=position on:input=moved />
+            </div>
         </div>
     }
     .into_any()
@@ -229,11 +228,8 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
 pub fn presets(app: App, label: &'static str, presets: &'static [(&str, &str)]) -> AnyView {
     let preset = |&(name, query): &'static (&str, &str)| {
         let agrees = Memo::new(move |_| {
-            let scenario = app.scenario.read();
-            query
-                .split('&')
-                .filter_map(|it| it.split_once('='))
-                .all(|(key, value)| scenario.get(key) == value)
+            let mut pairs = query.split('&').filter_map(|it| it.split_once('='));
+            pairs.all(|(key, value)| app.get(key) == value)
         });
         let pressed = move || if agrees.get() { "true" } else { "false" };
         view! { <button type="button" data-query=query aria-pressed=pressed>{name}</button> }

@@ -12,8 +12,11 @@ use super::later::deferred;
 use crate::report::Block;
 use crate::scenario::Scenario;
 use leptos::prelude::*;
-use line::line;
+use line::{brevity, line};
 use std::mem::discriminant;
+
+/// What surely fits on two lines of a wide page.
+const BRIEF_PARAGRAPH: usize = 140;
 
 /// What choosing a chart's mark does.
 pub type Choose = Callback<String>;
@@ -67,8 +70,12 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         _ => String::new(),
     };
     let paragraph = |class: &'static str| {
-        let spans = move || block.read().line().map(|it| line(app, it)).into_any();
-        view! { <p class=class>{dynamic(Box::new(spans))}</p> }.into_any()
+        dynamic(Box::new(move || {
+            let block = block.read();
+            let Some(it) = block.line() else { return ().into_any() };
+            let class = format!("{class} {}", brevity(it, BRIEF_PARAGRAPH));
+            view! { <p class=class>{line(app, it)}</p> }.into_any()
+        }))
     };
     match block.get_untracked() {
         Block::Heading(_) => {
