@@ -171,18 +171,20 @@ fn draw_marks(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Pl
     hits
 }
 
-/// Each label stays over its own zone, a line lower where its neighbour is in the way.
+/// Each label stays over its own zone: shorter where that is narrow, and a line lower where its
+/// neighbour is in the way.
 fn label_zones(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Placer) {
     for zone in &plot.zones {
-        let half = text_width(zone.label) / 2.0 + 2.0;
-        let middle = (layout.x.pixel(zone.from) + layout.x.pixel(zone.to)) / 2.0;
+        let (left, right) = (layout.x.pixel(zone.from), layout.x.pixel(zone.to));
+        let label = if text_width(zone.label) <= right - left { zone.label } else { zone.short };
+        let (half, middle) = (text_width(label) / 2.0 + 2.0, (left + right) / 2.0);
         let x = middle.min(placer.bounds.right - half).max(layout.area.left + half);
         let on_line = |line: u32| {
             let y = layout.area.top + (LINE_HEIGHT + 1.0) * (f64::from(line) + 0.6);
             Frame::around((x, y), 2.0 * half - 0.1, LINE_HEIGHT)
         };
         if let Some(frame) = (0..4).map(on_line).find(|&frame| placer.is_free(frame)) {
-            canvas.text(zone.label, frame.centre(), Align::Centre, zone.hue);
+            canvas.text(label, frame.centre(), Align::Centre, zone.hue);
             placer.taken.push(frame);
         }
     }

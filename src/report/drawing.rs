@@ -149,6 +149,8 @@ pub struct Zone {
     pub to: f64,
     pub hue: Hue,
     pub label: &'static str,
+    /// For a zone that is narrower than its label.
+    pub short: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq)]

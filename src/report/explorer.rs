@@ -8,7 +8,7 @@ use crate::estimate::{Estimate, Estimator, Fit, Limit, Ranged, Speed};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
-use crate::units::Seconds;
+use crate::units::{Bytes, Seconds};
 
 /// The offers that a row has room for. The detail has them all.
 const OFFERS_IN_A_ROW: usize = 3;
@@ -36,7 +36,8 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
     let bars = outcomes.iter().map(|outcome| {
         let mut bar = selectable(bar(scenario, outcome), scenario, outcome.setup);
-        if !outcome.estimate.memory.fit.runs() {
+        if let Fit::No { shortfall } = outcome.estimate.memory.fit {
+            bar.figure = too_small(shortfall);
             bar.caption = offers(scenario, outcome.setup, OFFERS_IN_A_ROW);
         }
         bar
@@ -95,8 +96,12 @@ pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
 
 pub fn aside(setup: &Setup, engine: Engine) -> String {
     let each = if setup.count > 1 { " each" } else { "" };
-    let engine = if engine == Engine::Vendor { "on-chip SRAM" } else { engine.name() };
+    let engine = if engine == Engine::Vendor { "SRAM" } else { engine.name() };
     format!("{} GB{each} · {engine}", setup.memory_gib)
+}
+
+fn too_small(shortfall: Bytes) -> String {
+    format!("Too small by {}", figure::memory(shortfall))
 }
 
 fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
@@ -107,7 +112,7 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
                 sram.then(|| chips_needed(&scenario.workload, outcome.setup, scenario.request));
             match needed.flatten() {
                 Some(linked) => format!("Needs {}", figure::counted(linked.count, "chip")),
-                None => format!("Too small by {}", figure::memory(shortfall)),
+                None => too_small(shortfall),
             }
         }
         _ if sram => "Fits; ceilings only".into(),

@@ -14,10 +14,10 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
     let (model, format, shape) = (&workload.model, workload.format, &workload.model.shape);
     let mut warnings = Vec::new();
     if shape.context > 0.0 && request.context() > shape.context {
-        let (limit, asked) = (figure::whole(shape.context), figure::whole(request.context()));
         warnings.push(format!(
-            "{} was built for a context of {limit} tokens; this request has {asked}.",
-            model.name
+            "{} was built for a context of {} tokens; prompt and answer together exceed that.",
+            model.name,
+            figure::whole(shape.context)
         ));
     }
     if request.cached >= request.prompt {

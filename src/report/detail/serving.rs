@@ -103,7 +103,9 @@ fn plot(serving: &Serving, last: &Timing) -> Plot {
             Some(zone) => zone.to = from,
             None => {}
         }
-        zones.push(Zone { from, to: end, hue: limit.into(), label: limit_words(limit) });
+        let hue = Hue::from(limit);
+        let short = if limit == Limit::Capacity { "no room" } else { hue.name() };
+        zones.push(Zone { from, to: end, hue, label: limit_words(limit), short });
     }
     zones.retain(|zone| zone.to > zone.from);
     let rates = series.iter().flat_map(|it| &it.points).map(|point| point.1);

@@ -128,6 +128,7 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
         to: to.into(),
         hue: Hue::Muted,
         label: "too close to call",
+        short: "too close",
     };
     let x = Axis::around("Prompt, tokens", sweep.prompts.iter().map(|&it| it.into()), 1.0);
     let totals = series.iter().flat_map(|it| &it.points).map(|point| point.1);

@@ -84,6 +84,18 @@ fn the_working_adds_up_to_the_estimate() {
 }
 
 #[test]
+fn the_working_says_where_8_bit_has_faster_math_than_4_bit() {
+    let says = |link: &str| {
+        let text = prose::plain(&Part::Working.report(&open(link), None));
+        text.split_whitespace().collect::<Vec<_>>().join(" ").contains("reading is 2 times as high")
+    };
+    assert!(says("chip=h100-sxm"));
+    for other in ["chips=h200&chip=h200&precision=8", "chips=b200&chip=b200", "chip=dgx-spark"] {
+        assert!(!says(other), "{other}");
+    }
+}
+
+#[test]
 fn a_users_name_stays_text_in_csv_and_markdown() {
     let mut scenario = open("chips=h200");
     let chip = by_hand::chip("=1+1 | <b>*x*", "96", "900", "90", "geforce").unwrap();
