@@ -124,7 +124,8 @@ impl Scenario {
         Ok(())
     }
 
-    pub(super) fn own_in_use(&self) -> Library {
+    /// The user's own items that the link has to carry.
+    pub fn own_in_use(&self) -> Library {
         let priced = self.costs.prices.iter().chain(&self.costs.watts).map(|(setup, _)| setup);
         let runs = || self.own.runs.iter().map(|own| &own.run);
         let setups = self.setups.iter().chain(priced).chain(runs().map(|run| &run.setup));

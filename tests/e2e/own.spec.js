@@ -27,6 +27,15 @@ test("a pasted config is read, and a wrong file is named with the scenario kept"
   await expect(app.select("Model")).toHaveValue(/^my-qwen3-moe/);
 });
 
+test("what a form reported goes away with the item that it spoke of", async ({ app, page }) => {
+  await bring(app, "Chip");
+  await addChip(app, "Garage");
+  await expect(app.own).toContainText("Garage is now in every chart");
+  await expect(page).toHaveURL(/garage/);
+  await page.goBack();
+  await expect(app.own).not.toContainText("Garage is now");
+});
+
 test("a GGUF is picked and a config is dropped", async ({ app, page }) => {
   await bring(app, "Model file");
   await page.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));

@@ -38,7 +38,13 @@ pub fn own(app: App) -> AnyView {
 
 fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {
     let outcome = RwSignal::new(Ok(Vec::new()));
-    let report = Memo::new(move |_| outcome.get().unwrap_or_default());
+    // A report holds only while what it speaks of is in use, which Back or Reset may undo.
+    let in_use = move || app.settings().own_in_use();
+    let spoken_of = Memo::new(move |_| (outcome.get().unwrap_or_default(), untrack(in_use)));
+    let report = Memo::new(move |_| {
+        let (report, items) = spoken_of.get();
+        if items == in_use() { report } else { Vec::new() }
+    });
     view! {
         <div class="own">
             {form(app, outcome)}
