@@ -22,6 +22,22 @@ export async function timeInputs({ selector, event, values, count, watched, ever
   return times;
 }
 
+/** Swaps the app for a script that moves the same bars and texts but works nothing out. */
+export function bypassTheApp() {
+  const original = document.querySelector("input[type=range]");
+  const slider = original.cloneNode();
+  original.replaceWith(slider);
+  const field = document.querySelector(".slider input[type=text]");
+  const marks = document.querySelectorAll(".results .track i, .results .figure span");
+  const texts = [...document.querySelectorAll(".results :is(.figure, .caption) > span")].map((it) => it.firstChild);
+  const patterns = texts.map((text) => text.data);
+  slider.addEventListener("input", () => {
+    field.value = slider.value;
+    marks.forEach((mark) => (mark.style.transform = `translate(${slider.value / 4}%)`));
+    texts.forEach((text, index) => (text.data = patterns[index].replace(/\d+/, Number(slider.value) + index)));
+  });
+}
+
 /** Counts history writes and layout shifts, and keeps hold of the wasm memory. */
 export function instrument() {
   Object.assign(window, { writes: [], shift: 0 });

@@ -4,10 +4,12 @@ import { chromium } from "@playwright/test";
 import lighthouse from "lighthouse";
 import { launchOptions } from "../browser.js";
 import { serve } from "../server.js";
-import { instrument, timeInputs } from "./input.js";
+import { bypassTheApp, instrument, timeInputs } from "./input.js";
 import { bytesBeforeFirstBars } from "./size.js";
 
 const DEBUG_PORT = 9333;
+// One page load can be slow throughout, so each slider figure pools several.
+const LOADS = 3;
 const MANY_CHIPS = ["m4-pro-20c", "m3-ultra-80c", "m5-ultra-80c", "dgx-spark", "rtx-5090", "h100-sxm", "h200", "rtx-4090"]
   .flatMap((chip) => [chip, `2x-${chip}`, `4x-${chip}`])
   .join(",");
@@ -34,12 +36,16 @@ const quantile = (times, share) => times.sort((a, b) => a - b)[Math.floor(times.
 const positions = (from, to) => Array.from({ length: (to - from) / 4 }, (_, index) => from + index * 4);
 const drag = { selector: "input[type=range]", event: "input", watched: ".explorer", values: positions(48, 144), count: 300, everyFrame: true };
 
-async function slide(name, link, bound, { throttle = 1, ...changes } = {}) {
-  const page = await open(link);
-  await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: throttle });
-  const times = await page.evaluate(timeInputs, { ...drag, ...changes });
+async function slide(name, link, bound, { throttle = 1, bare = false, ...changes } = {}) {
+  const times = [];
+  for (let load = 0; load < LOADS; load++) {
+    const page = await open(link);
+    if (bare) await page.evaluate(bypassTheApp);
+    await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: throttle });
+    times.push(...(await page.evaluate(timeInputs, { ...drag, ...changes })));
+    await page.close();
+  }
   print(`${name} (median ${quantile(times, 0.5).toFixed(1)})`, quantile(times, 0.95), "ms", bound);
-  await page.close();
 }
 
 async function search() {
@@ -81,6 +87,7 @@ print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(brows
 for (const [pace, everyFrame] of [["back to back", false], ["one a frame", true]]) {
   console.log(`Slider input to layout, p95, ${pace}:`);
   await slide("  7 chips", "", 4, { everyFrame });
+  await slide("  7 chips, control: the browser's part alone", "", 4, { everyFrame, bare: true });
   await slide("  7 chips, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { everyFrame, values: positions(136, 164) });
   await slide("  24 chips", `?chips=${MANY_CHIPS}`, 8, { everyFrame });
   await slide("  7 chips, CPU 4× slower", "", 16, { everyFrame, throttle: 4 });
