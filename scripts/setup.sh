@@ -124,9 +124,8 @@ need_browser_tools() {
   need_chromium
 }
 
-# release build|serve [OPTION...]
+# release build|serve [OPTION...], after need_web_tools.
 release() {
-  need_web_tools
   # Panic messages name source files, and the site should not give away the builder's folders.
   CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" trunk "$1" --release "${@:2}"
 }

@@ -80,6 +80,22 @@ test("a bubble selects its chip everywhere, and the table sorts", async ({ app, 
   await expect(chips.locator("tbody tr")).toHaveCount(59);
 });
 
+test("text stays inside the boxes of fixed size that it gets on a wide page", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1000, height: 800 });
+  const links = [
+    "",
+    "?model=qwen3-30b-a3b&precision=q8_0&users=4&draft=2&offload=64&prompt=100k",
+    "?chips=8x-h200,4096x-groq-lpu,2x-rtx-pro-6000,rtx-5090&engine=tensorrt-llm&users=64&prompt=20k",
+    "?chips=2x-ryzen-ai-max-395,3x-ryzen-ai-max-395&users=16&answer=16",
+  ];
+  for (const link of links) {
+    await app.open(link);
+    await expect(app.notices).toBeEmpty();
+    const spills = await page.locator(".results .brief").evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
+    expect(new Set(spills), link).toEqual(new Set([false]));
+  }
+});
+
 test("Copy link, reload, Back, Forward and Reset restore the state", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.open();

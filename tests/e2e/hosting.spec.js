@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { bytesBeforeFirstBars } from "./bench/size.js";
 import { expect, test } from "./page.js";
@@ -7,6 +8,11 @@ import { DIST, serve } from "./server.js";
 
 test("at most 250 KB of Brotli comes before the first bars", async ({ browser }) => {
   expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(250_000);
+});
+
+test("the wasm does not name the builder's folders", () => {
+  const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
+  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false]);
 });
 
 test("the page asks no third party, and its policy forbids inline script", async ({ app, page }) => {

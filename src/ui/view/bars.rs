@@ -1,12 +1,13 @@
 //! Stacked bars as HTML, so that their text wraps and their rows are buttons.
 
-use super::line::{brevity, line};
+use super::line::{is_brief, line};
 use crate::report::{Bar, Bars, Segment};
 use crate::ui::app::App;
 use leptos::prelude::*;
 
 /// What surely fits on one line of a wide page.
 const BRIEF_CAPTION: usize = 96;
+const BRIEF_ASIDE: usize = 25;
 
 pub fn bars(app: App, bars: &Bars) -> AnyView {
     let extent = bars.extent();
@@ -55,19 +56,17 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
         }
         None => bar.name.clone().into_any(),
     };
-    let class = match (bar.selected, bar.segments.is_empty()) {
-        (true, true) => "selected empty",
-        (true, false) => "selected",
-        (false, true) => "empty",
-        (false, false) => "",
-    };
+    let brief = bar.aside.len() <= BRIEF_ASIDE && is_brief(&bar.caption, BRIEF_CAPTION);
+    let classes =
+        [(bar.selected, "selected "), (bar.segments.is_empty(), "empty "), (brief, "brief")];
+    let class: String = classes.iter().filter(|it| it.0).map(|it| it.1).collect();
     view! {
         <li class=class>
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
             <span class="track" aria-hidden="true">{marks}{bar.ticks.iter().map(tick).collect_view()}</span>
             <span class="figure"><span style:transform=format!("translate({}%)", percent(bar.end()))>{bar.figure.clone()}</span></span>
-            <span class="caption"><span class=brevity(&bar.caption, BRIEF_CAPTION)>{line(app, &bar.caption)}</span></span>
+            <span class="caption"><span>{line(app, &bar.caption)}</span></span>
         </li>
     }
 }

@@ -4,13 +4,11 @@ use crate::report::{Line, Span};
 use crate::ui::app::App;
 use leptos::prelude::*;
 
-/// The class of one line of words, of at most `characters`. The style sheet gives it a box of fixed
-/// size where that many are sure to fit, so that redrawing it lays out nothing else.
-pub fn brevity(line: &Line, characters: usize) -> &'static str {
-    let length: usize = line.0.iter().map(|span| span.text().len()).sum();
-    // Such a box would keep a button under its row's own target.
-    let is_words = |span: &Span| matches!(span, Span::Text(text) | Span::Hued(_, text) if !text.contains('\n'));
-    if length <= characters && line.0.iter().all(is_words) { "brief" } else { "" }
+/// Whether a line has no break and at most `bytes`. The style sheet gives such a line a box of
+/// fixed size where it is sure to fit, so that redrawing it lays out nothing else.
+pub fn is_brief(line: &Line, bytes: usize) -> bool {
+    let texts = || line.0.iter().map(Span::text);
+    texts().map(str::len).sum::<usize>() <= bytes && !texts().any(|text| text.contains('\n'))
 }
 
 pub fn line(app: App, line: &Line) -> Vec<AnyView> {

@@ -12,7 +12,7 @@ use super::later::deferred;
 use crate::report::Block;
 use crate::scenario::Scenario;
 use leptos::prelude::*;
-use line::{brevity, line};
+use line::{is_brief, line};
 use std::mem::discriminant;
 
 /// What surely fits on two lines of a wide page.
@@ -73,8 +73,8 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         dynamic(Box::new(move || {
             let block = block.read();
             let Some(it) = block.line() else { return ().into_any() };
-            let class = format!("{class} {}", brevity(it, BRIEF_PARAGRAPH));
-            view! { <p class=class>{line(app, it)}</p> }.into_any()
+            let brief = if is_brief(it, BRIEF_PARAGRAPH) { " brief" } else { "" };
+            view! { <p class=[class, brief].concat()>{line(app, it)}</p> }.into_any()
         }))
     };
     match block.get_untracked() {
