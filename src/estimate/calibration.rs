@@ -55,12 +55,7 @@ impl Calibration {
 
     /// The key under which a deployment's neighbours are listed in `scatter`.
     pub fn neighbourhood(deployment: &Deployment, phase: Phase) -> String {
-        format!(
-            "{} {} {}",
-            deployment.chip.family.design,
-            deployment.engine.runtime().id(),
-            phase.id()
-        )
+        [&deployment.chip.family.design, deployment.engine.runtime().id(), phase.id()].join(" ")
     }
 
     pub fn from_text(text: &str) -> Self {

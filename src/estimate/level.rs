@@ -94,11 +94,11 @@ pub fn quantile(values: &[f64], share: f64) -> Option<f64> {
 impl Deployment<'_> {
     /// All that runs must share with a scenario, but for the weight width and the users.
     pub fn signature(&self) -> String {
-        format!("{} {}", self.hardware_signature(), self.model.twin)
+        self.hardware_signature() + " " + &self.model.twin
     }
 
     pub fn hardware_signature(&self) -> String {
         let split = if self.setup.count > 1 { self.linking.split.id() } else { "alone" };
-        format!("{} {} {split} {}", self.chip.id, self.setup.count, self.engine.id())
+        [&self.chip.id, &self.setup.count.to_string(), split, self.engine.id()].join(" ")
     }
 }

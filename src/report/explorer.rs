@@ -31,9 +31,34 @@ pub fn outcomes(scenario: &Scenario) -> Vec<Outcome<'_>> {
     scenario.estimators().iter().map(|estimator| Outcome::of(estimator, scenario)).collect()
 }
 
+/// What the first screen shows.
+#[derive(PartialEq)]
+pub struct Summary {
+    pub verdict: Line,
+    pub bars: Bars,
+    pub untested: Option<String>,
+}
+
+impl Summary {
+    pub fn of(scenario: &Scenario, outcomes: &[Outcome]) -> Self {
+        let (verdict, bars) = (verdict(outcomes), bars(scenario, outcomes));
+        Self { verdict, bars, untested: untested(outcomes) }
+    }
+}
+
 /// The verdict, then the bars.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
+    let mut blocks = vec![Block::Answer(verdict(&outcomes)), chart(scenario, &outcomes)];
+    blocks.extend(untested(&outcomes).map(Block::note));
+    blocks
+}
+
+pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Block {
+    Block::chart(bars(scenario, outcomes), table(scenario, outcomes))
+}
+
+fn bars(scenario: &Scenario, outcomes: &[Outcome]) -> Bars {
     let bars = outcomes.iter().map(|outcome| {
         let mut bar = selectable(bar(scenario, outcome), scenario, outcome.setup);
         if let Fit::No { shortfall } = outcome.estimate.memory.fit {
@@ -42,23 +67,21 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         }
         bar
     });
-    let bars = Bars { bars: bars.collect(), legend: time_legend() };
-    let mut blocks =
-        vec![Block::Answer(verdict(&outcomes)), Block::chart(bars, table(scenario, &outcomes))];
+    Bars { bars: bars.collect(), legend: time_legend() }
+}
+
+fn untested(outcomes: &[Outcome]) -> Option<String> {
     let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
-    let mut untested: Vec<String> = Vec::new();
+    let mut names: Vec<String> = Vec::new();
     for effect in speeds.flat_map(|speed| &speed.untested) {
-        if !untested.iter().any(|name| name == effect.name) {
-            untested.push(effect.name.into());
+        if !names.iter().any(|name| name == effect.name) {
+            names.push(effect.name.into());
         }
     }
-    if !untested.is_empty() {
-        blocks.push(Block::note(format!(
-            "Untested: no measurement backs {}, so those ranges are wider.",
-            listed(&untested, "or")
-        )));
-    }
-    blocks
+    (!names.is_empty()).then(|| {
+        let names = listed(&names, "or");
+        format!("Untested: no measurement backs {names}, so those ranges are wider.")
+    })
 }
 
 pub fn time_legend() -> Vec<(Segment, String)> {

@@ -2,9 +2,8 @@
 //! is reached only through [`Later`] into a second file, which is fetched once the bars are up.
 
 use super::app::App;
-use super::view::{Choose, chart, table};
 use super::{accuracy, animation, chips, explorer, own, plan, view};
-use crate::report::{Block, guide};
+use crate::report::guide;
 use leptos::prelude::*;
 use leptos::wasm_split::SplitLoaderError;
 
@@ -17,9 +16,7 @@ pub struct Later {
     pub own: fn(App) -> AnyView,
     pub detail: fn(App) -> AnyView,
     pub share: fn(App) -> AnyView,
-    pub table: fn(App, Memo<Block>) -> AnyView,
-    pub numbers: fn(App, Memo<Block>) -> AnyView,
-    pub plot: fn(Memo<Block>, Choose) -> AnyView,
+    pub numbers: fn(App) -> AnyView,
 }
 
 #[cfg_attr(
@@ -34,9 +31,7 @@ fn parts() -> Result<Later, SplitLoaderError> {
         own: own::own,
         detail: explorer::detail,
         share: explorer::share,
-        table: table::table,
-        numbers: chart::numbers,
-        plot: chart::plot,
+        numbers: explorer::numbers,
     })
 }
 

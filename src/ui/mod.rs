@@ -39,10 +39,10 @@ pub fn start() {
         let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
         let mut slots = nodes.map(JsCast::unchecked_into);
         let Some(first) = slots.next() else { return };
-        let results = explorer::results(app);
-        results.with_untracked(|_| ());
+        let summary = explorer::summary(app);
+        summary.with_untracked(|_| ());
         timer::sleep(0).await;
-        mount(first, Box::new(move || explorer::explorer(app, results)));
+        mount(first, Box::new(move || explorer::explorer(app, summary)));
         clicks::listen(app);
         timer::sleep(0).await;
         address::follow(app);

@@ -4,20 +4,23 @@ mod chip_list;
 mod detail;
 mod messages;
 mod modifiers;
+mod results;
 mod share;
 
 use super::app::App;
 use super::later::{Later, deferred};
 use super::view::control::{self, Binding, Choices, row};
-use super::view::{apply, blocks, fold};
+use super::view::fold;
 use crate::catalog::{Chip, Model};
-use crate::report::{Block, explorer, model_size};
+use crate::report::explorer::Summary;
+use crate::report::model_size;
 use leptos::prelude::*;
 use std::sync::Arc;
 
 pub use chip_list::chip_list;
 pub use detail::detail;
 pub use modifiers::modifiers;
+pub use results::{numbers, summary};
 pub use share::share;
 
 const PRECISIONS: [(&str, &str); 3] = [("16", "16-bit"), ("8", "8-bit"), ("4", "4-bit")];
@@ -30,11 +33,7 @@ const JOBS: [(&str, &str); 3] = [
 /// One of the parts that are loaded later.
 type Pick = fn(Later) -> fn(App) -> AnyView;
 
-pub fn results(app: App) -> Memo<Vec<Block>> {
-    Memo::new(move |_| explorer::report(&app.scenario.read()))
-}
-
-pub fn explorer(app: App, results: Memo<Vec<Block>>) -> AnyView {
+pub fn explorer(app: App, summary: Memo<Summary>) -> AnyView {
     let part = move |pick: Pick| deferred(app, Box::new(move |later| pick(later)(app)));
     let panel = |title: &str, pick: Pick| {
         fold(Signal::stored(title.to_owned()), "panel", move || part(pick))
@@ -58,7 +57,7 @@ pub fn explorer(app: App, results: Memo<Vec<Block>>) -> AnyView {
         control::presets(app, "Typical jobs", &JOBS),
         row(
             "results",
-            vec![messages::tags(app), blocks(app, results, apply(app)), messages::warnings(app)],
+            vec![messages::tags(app), results::results(app, summary), messages::warnings(app)],
         ),
     ];
     let parts = vec![

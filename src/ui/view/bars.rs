@@ -26,24 +26,26 @@ pub fn bars(app: App, bars: &Bars) -> AnyView {
 }
 
 fn paint(segment: Segment) -> String {
-    format!("{} {}", segment.hue.name(), if segment.pale { "pale" } else { "solid" })
+    [segment.hue.name(), if segment.pale { " pale" } else { " solid" }].concat()
 }
 
 fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
-    let percent = |length: f64| ((length / extent).min(1.0) * 1e4).round() / 100.0;
-    // Each mark is as wide as the track and is scaled to size, which needs no layout.
-    let mark = |class: String, from: f64, to: f64| {
-        let (shift, scale) = (percent(from), percent(to.min(extent) - from));
-        view! { <i class=class style:transform=format!("translate({shift}%) scale({scale}%, 1)")></i> }
+    // In hundredths of a percent, because whole numbers are much quicker to write.
+    let share = |length: f64| ((length / extent).min(1.0) * 1e4).round() as u32;
+    let shifted = |to: f64| format!("translate({}e-2%)", share(to));
+    let spanning = |from: f64, to: f64| {
+        format!("translate({}e-2%) scaleX({}e-4)", share(from), share(to.min(extent) - from))
     };
+    // Each mark is as wide as the track and is moved and scaled into place, which needs no layout.
+    let mark = |class: String, place: String| view! { <i class=class style:transform=place></i> };
     let mut end = 0.0;
     let segments = bar.segments.iter().map(|segment| {
         end += segment.length;
-        mark(paint(*segment), end - segment.length, end)
+        mark(paint(*segment), spanning(end - segment.length, end))
     });
-    let range = bar.range.map(|(low, high)| mark("range".into(), low, high));
-    let marks: Vec<_> = segments.chain(range).collect();
-    let tick = |&at: &f64| view! { <i class="tick" style:left=format!("{}%", percent(at))></i> };
+    let range = bar.range.map(|(low, high)| mark("range".into(), spanning(low, high)));
+    let ticks = bar.ticks.iter().map(|&at| mark("tick".into(), shifted(at)));
+    let marks: Vec<_> = segments.chain(range).chain(ticks).collect();
     let name = match bar.query.clone() {
         Some(query) => {
             let expanded = if bar.selected { "true" } else { "false" };
@@ -64,8 +66,8 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
         <li class=class>
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
-            <span class="track" aria-hidden="true">{marks}{bar.ticks.iter().map(tick).collect_view()}</span>
-            <span class="figure"><span style:transform=format!("translate({}%)", percent(bar.end()))>{bar.figure.clone()}</span></span>
+            <span class="track" aria-hidden="true">{marks}</span>
+            <span class="figure"><span style:transform=shifted(bar.end())>{bar.figure.clone()}</span></span>
             <span class="caption"><span>{line(app, &bar.caption)}</span></span>
         </li>
     }

@@ -7,7 +7,6 @@ use crate::chart::{self, Drawn};
 use crate::report::{Block, Drawing, assumptions};
 use crate::ui::app::App;
 use crate::ui::browser::{download, observe};
-use crate::ui::later::deferred;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -22,12 +21,15 @@ pub fn chart(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         _ => ().into_any(),
     };
     let drawing = dynamic(Box::new(move || match is_plot.get() {
-        true => deferred(app, Box::new(move |later| (later.plot)(block, choose))),
+        true => untrack(|| plot(block, choose)),
         false => dynamic(Box::new(stacked)),
     }));
-    let numbers = move || deferred(app, Box::new(move |later| (later.numbers)(app, block)));
-    let title = Signal::stored("Table and downloads".to_owned());
-    view! { <div class="chart">{drawing} {fold(title, "numbers", numbers)}</div> }.into_any()
+    view! { <div class="chart">{drawing} {numbers_fold(move || numbers(app, block))}</div> }
+        .into_any()
+}
+
+pub fn numbers_fold(content: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fold(Signal::stored("Table and downloads".to_owned()), "numbers", content)
 }
 
 pub fn numbers(app: App, block: Memo<Block>) -> AnyView {
@@ -36,7 +38,7 @@ pub fn numbers(app: App, block: Memo<Block>) -> AnyView {
     vec![table(app, block), svg, png].into_any()
 }
 
-pub fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
+fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
     let node = NodeRef::new();
     let width = observe::width(node);
     let drawn =

@@ -1,22 +1,18 @@
 //! Reports and controls as HTML.
 
-mod bars;
+pub mod bars;
 pub mod chart;
 pub mod control;
-mod line;
-pub mod table;
+pub mod line;
+mod table;
 
 use super::app::App;
 use super::browser::observe;
-use super::later::deferred;
 use crate::report::Block;
 use crate::scenario::Scenario;
 use leptos::prelude::*;
-use line::{is_brief, line};
+use line::line;
 use std::mem::discriminant;
-
-/// What surely fits on two lines of a wide page.
-const BRIEF_PARAGRAPH: usize = 140;
 
 /// What choosing a chart's mark does.
 pub type Choose = Callback<String>;
@@ -70,12 +66,8 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         _ => String::new(),
     };
     let paragraph = |class: &'static str| {
-        dynamic(Box::new(move || {
-            let block = block.read();
-            let Some(it) = block.line() else { return ().into_any() };
-            let brief = if is_brief(it, BRIEF_PARAGRAPH) { " brief" } else { "" };
-            view! { <p class=[class, brief].concat()>{line(app, it)}</p> }.into_any()
-        }))
+        let spans = move || block.read().line().map(|it| line(app, it)).into_any();
+        view! { <p class=class>{dynamic(Box::new(spans))}</p> }.into_any()
     };
     match block.get_untracked() {
         Block::Heading(_) => {
@@ -85,7 +77,7 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         Block::Paragraph(_) => paragraph("paragraph"),
         Block::Note(_) => paragraph("note"),
         Block::Formula(_) => paragraph("formula"),
-        Block::Table(_) => deferred(app, Box::new(move |later| (later.table)(app, block))),
+        Block::Table(_) => table::table(app, block),
         Block::Chart(_) => chart::chart(app, block, choose),
         Block::Fold(..) => fold(Signal::derive(text), "fold", move || {
             let inner = Memo::new(move |_| match &*block.read() {
