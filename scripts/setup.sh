@@ -81,6 +81,7 @@ has_wasm_opt() {
 
 # Sets TRUNK_OFFLINE. Without wasm-opt, Trunk is left online to download its own.
 need_web_tools() {
+  has perl || give_up "A release build needs Perl. Install it with your system's package manager."
   need_rust
   need_trunk
   need_wasm_bindgen

@@ -1,10 +1,10 @@
-//! One request on each set-up: the bars, the verdict and the warnings.
+//! One request on each set-up: the bars, and their table.
 
 use super::block::spans;
 use super::words::{self, rate_cell, time_cell};
-use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table};
+use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, verdict};
 use crate::catalog::{Engine, Kind, Setup};
-use crate::estimate::{Estimate, Estimator, Fit, Limit, Ranged, Speed};
+use crate::estimate::{Estimate, Estimator, Fit};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -206,71 +206,6 @@ pub fn offers(scenario: &Scenario, setup: &Setup, most: usize) -> Line {
         line.push(offer(remedy));
     }
     if line.0.len() > 1 { line } else { spans!["No nearby setting would fit."] }
-}
-
-/// "A is quickest, at about 9 s", or "A and B are close" where their ranges overlap.
-pub fn quickest(times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
-    let by_time =
-        |a: &&(_, Ranged<Seconds>), b: &&(_, Ranged<Seconds>)| a.1.value.0.total_cmp(&b.1.value.0);
-    let &(best, time) = times.iter().min_by(by_time)?;
-    let name = |setup: &Setup| {
-        let twins = times.iter().filter(|other| other.0.name() == setup.name()).count();
-        Hue::Ink.on(if twins > 1 { setup.full_name() } else { setup.name() })
-    };
-    let about = Hue::Ink.on(figure::time(time.value));
-    Some(
-        match times
-            .iter()
-            .filter(|other| other.0 != best && other.1.overlaps(&time))
-            .min_by(by_time)
-        {
-            Some(&(second, other)) => {
-                let other = Hue::Ink.on(figure::time(other.value));
-                spans![
-                    name(best),
-                    " and ",
-                    name(second),
-                    format!(" are close{task}, at about "),
-                    about,
-                    " and ",
-                    other
-                ]
-            }
-            None if times.len() == 1 => spans![name(best), " takes about ", about, task],
-            None => spans![name(best), format!(" is quickest{task}, at about "), about],
-        },
-    )
-}
-
-pub fn verdict(outcomes: &[Outcome]) -> Line {
-    let running: Vec<(&Setup, &Speed)> =
-        outcomes.iter().filter_map(|it| Some((it.setup, it.estimate.speed.as_ref()?))).collect();
-    let times = running.iter().map(|(setup, speed)| (*setup, speed.total())).collect();
-    let best =
-        running.iter().map(|it| it.1.timing).min_by(|a, b| a.total().0.total_cmp(&b.total().0));
-    let Some((mut line, best)) = quickest(times, "").zip(best) else {
-        if outcomes.iter().any(|outcome| outcome.estimate.memory.fit.runs()) {
-            return spans![
-                "Only SRAM chips hold this model here, and they have ceilings but no estimate."
-            ];
-        }
-        let least = outcomes.iter().map(|it| it.estimate.memory.needed()).reduce(|a, b| a.min(b));
-        let needs = figure::memory(least.unwrap_or_default());
-        let text = format!("None of these chips has the {needs} that this needs: ");
-        return spans![text, Limit::Capacity, " is the limit."];
-    };
-    line.append(if (best.queueing + best.stalls) * 2.0 > best.total() {
-        spans![
-            "; most of that is waiting for others' prompts, which ",
-            best.reading_limit(),
-            " limits."
-        ]
-    } else if best.first_token() > best.writing() {
-        spans!["; most of that is reading the prompt, which ", best.reading_limit(), " limits."]
-    } else {
-        spans!["; most of that is writing the answer, which ", best.writing_limit(), " limits."]
-    });
-    line
 }
 
 pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {

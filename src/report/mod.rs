@@ -12,11 +12,13 @@ pub mod own;
 pub mod plan;
 pub mod prose;
 pub mod runs;
+mod verdict;
 mod warnings;
 mod words;
 
 pub use block::{Block, Cell, Chart, Column, Hue, Line, Span, Table};
 pub use drawing::{Axis, Bar, Bars, Drawing, Mark, Plot, Segment, Series, Zone};
+pub use verdict::verdict;
 pub use warnings::warnings;
 pub use words::{assumptions, model_size, modifiers, workload_assumptions};
 

@@ -16,9 +16,13 @@ pub fn report(
 ) -> Vec<Block> {
     let Some(speed) = &estimate.speed else { return Vec::new() };
     let mut blocks = vec![Block::Heading("How sure it is".into()), Block::table(ranges(speed))];
-    if [speed.prefill, speed.decode].iter().any(|it| it.evidence == Evidence::Thin) {
+    let phases = [("reading", speed.prefill), ("writing", speed.decode)].into_iter();
+    let thin: Vec<String> =
+        phases.filter(|it| it.1.evidence == Evidence::Thin).map(|it| it.0.into()).collect();
+    if !thin.is_empty() {
         blocks.push(Block::note(format!(
-            "Few or no current runs cover {} with {}, so the range is wider.",
+            "Few or no current runs cover {} on {} with {}, so the range is wider.",
+            listed(&thin, "or"),
             deployment.chip.family.name,
             deployment.engine.name()
         )));

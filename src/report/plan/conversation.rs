@@ -5,6 +5,7 @@ use crate::estimate::Limit;
 use crate::plan::conversation::{Talk, talk, turn};
 use crate::report::block::spans;
 use crate::report::document::{object, seconds, time_range, whole};
+use crate::report::verdict::quickest;
 use crate::report::words::{self, count_cell, time_cell};
 use crate::report::{Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, explorer};
 use crate::scenario::Scenario;
@@ -73,7 +74,7 @@ fn answer(rows: &[Row], turns: u32) -> Line {
     let best =
         finished.min_by(|a, b| (a.reading + a.writing).0.total_cmp(&(b.reading + b.writing).0));
     let task = format!(" over {}", figure::counted(turns, "turn"));
-    let Some((mut line, best)) = explorer::quickest(times, &task).zip(best) else {
+    let Some((mut line, best)) = quickest(times, &task).zip(best) else {
         return spans![
             "None of these chips is estimated to reach the last turn: ",
             Limit::Capacity,

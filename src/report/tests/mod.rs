@@ -9,7 +9,7 @@ use fastrand::Rng;
 use std::sync::Arc;
 
 fn verdict(link: &str) -> String {
-    explorer::verdict(&explorer::outcomes(&open(link))).text()
+    super::verdict(&explorer::outcomes(&open(link))).text()
 }
 
 #[test]
@@ -93,6 +93,12 @@ fn the_working_says_where_8_bit_has_faster_math_than_4_bit() {
     for other in ["chips=h200&chip=h200&precision=8", "chips=b200&chip=b200", "chip=dgx-spark"] {
         assert!(!says(other), "{other}");
     }
+}
+
+#[test]
+fn thin_evidence_is_named_for_the_phase_that_has_it() {
+    let text = prose::plain(&Part::Evidence.report(&open("chip=h100-sxm"), None));
+    assert!(text.contains("runs cover reading on NVIDIA H100"), "{text}");
 }
 
 #[test]
