@@ -126,6 +126,11 @@ impl Shape {
         }
     }
 
+    /// Whether `tokens` are more than it was built for, where that is known.
+    pub fn is_exceeded_by(&self, tokens: f64) -> bool {
+        self.context > 0.0 && tokens > self.context
+    }
+
     pub fn total_parameters(&self) -> f64 {
         self.parameters().sum()
     }

@@ -1,5 +1,6 @@
 //! The speeds that anyone can work out from a spec sheet, and that no estimate exceeds.
 
+use super::Math;
 use super::deployment::Deployment;
 use crate::catalog::Split;
 use crate::units::{Bandwidth, Bytes, Compute, Flops};
@@ -12,6 +13,7 @@ pub struct Ceilings {
     pub streamed: Bytes,
     /// The fastest math that the format gets, on the chips that share a pass.
     pub compute: Compute,
+    pub math: Math,
     /// Two operations for each active parameter.
     pub per_token: Flops,
 }
@@ -40,6 +42,7 @@ impl Deployment<'_> {
             streamed: self.streamed_bytes(),
             // The chips of a layer split can each hold a different pass of one prompt.
             compute: self.kernel.for_experts().peak * count,
+            math: self.kernel.for_experts().math,
             per_token: Flops(2.0 * self.shape.active_parameters()),
         }
     }

@@ -13,6 +13,17 @@ pub enum Math {
     Fp4,
 }
 
+impl Math {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Half => "16-bit",
+            Self::Int8 => "INT8",
+            Self::Fp8 => "FP8",
+            Self::Fp4 => "FP4",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
     /// The math of the quantized weights.

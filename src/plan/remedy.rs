@@ -37,7 +37,10 @@ pub fn remedies(workload: &Workload, setup: &Setup, request: Request) -> Vec<Rem
             && fits(&Workload { format, ..workload.clone() }, setup)
     };
     let users = largest(request.users, |users| holds(Request { users, ..request }));
-    let prompt = largest(request.prompt, |prompt| holds(Request { prompt, ..request }));
+    let prompt = largest(request.prompt, |prompt| {
+        let shorter = Request { prompt, ..request };
+        holds(shorter) && !deployment.shape.is_exceeded_by(shorter.context())
+    });
     let server = deployment.engine.runtime() == Runtime::Server;
     let kv = if server { KvFormat::Fp8 } else { KvFormat::Q8 };
     let offloads = |&ram_gib: &f64| {

@@ -41,8 +41,12 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(scenario: &Scenario, outcomes: &[Outcome]) -> Self {
-        let (verdict, bars) = (verdict(outcomes), bars(scenario, outcomes));
-        Self { verdict, bars, untested: untested(outcomes) }
+        let mut verdict = verdict(outcomes);
+        // Its full warning comes after the bars, where a phone may not show it.
+        if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
+            verdict.append(spans![" ", Hue::Ink.on("This exceeds the model's context.")]);
+        }
+        Self { verdict, bars: bars(scenario, outcomes), untested: untested(outcomes) }
     }
 }
 
@@ -70,7 +74,7 @@ fn bars(scenario: &Scenario, outcomes: &[Outcome]) -> Bars {
     Bars { bars: bars.collect(), legend: time_legend() }
 }
 
-fn untested(outcomes: &[Outcome]) -> Option<String> {
+pub fn untested(outcomes: &[Outcome]) -> Option<String> {
     let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
     let mut names: Vec<String> = Vec::new();
     for effect in speeds.flat_map(|speed| &speed.untested) {
@@ -215,6 +219,7 @@ pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
             vec![Cell::text(name), Cell::text(engine), Cell::text(fit_words(scenario, outcome))];
         row.extend(outcome.estimate.speed.iter().flat_map(|speed| {
             let (read, write) = (speed.prefill.level.basis, speed.decode.level.basis);
+            let untested = if speed.untested.is_empty() { "" } else { "; untested" };
             let basis = match read == write {
                 true => words::basis(read),
                 false => format!("reading {}; writing {}", words::basis(read), words::basis(write)),
@@ -224,7 +229,7 @@ pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
                 rate_cell(speed.timing.writing_rate()),
                 time_cell(speed.timing.total()),
                 Cell::text(words::time_range(speed.total())),
-                Cell::text(basis),
+                Cell::text(basis + untested),
             ]
         }));
         row.resize(8, Cell::blank());

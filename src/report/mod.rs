@@ -18,7 +18,7 @@ mod words;
 
 pub use block::{Block, Cell, Chart, Column, Hue, Line, Span, Table};
 pub use drawing::{Axis, Bar, Bars, Drawing, Mark, Plot, Segment, Series, Zone};
-pub use verdict::verdict;
+use verdict::verdict;
 pub use warnings::warnings;
 pub use words::{assumptions, model_size, modifiers, workload_assumptions};
 

@@ -33,7 +33,7 @@ pub fn markdown(scenario: &Scenario, page: &str) -> String {
     let mut text = format!("**{}**\n\n", escaped(&assumptions(scenario)));
     text += &format!("{}\n\n", escaped(&super::verdict(&outcomes).text()));
     text += &markdown_table(&explorer::table(scenario, &outcomes));
-    for warning in super::warnings(scenario) {
+    for warning in explorer::untested(&outcomes).into_iter().chain(super::warnings(scenario)) {
         text += &format!("\n{}\n", escaped(&warning));
     }
     text + &format!("\n[Open in Tokenpace]({page}{})\n", scenario.link())

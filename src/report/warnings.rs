@@ -13,7 +13,7 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
     let (workload, request) = (&scenario.workload, scenario.request);
     let (model, format, shape) = (&workload.model, workload.format, &workload.model.shape);
     let mut warnings = Vec::new();
-    if shape.context > 0.0 && request.context() > shape.context {
+    if shape.is_exceeded_by(request.context()) {
         warnings.push(format!(
             "{} was built for a context of {} tokens; prompt and answer together exceed that.",
             model.name,
@@ -27,6 +27,12 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
         warnings.push(format!(
             "{} was released with 4-bit experts, and they stay so at {}.",
             model.name, format.name
+        ));
+    }
+    if format.layer_bits < 4.0 {
+        warnings.push(format!(
+            "{} has under 4 bits a weight, which makes answers clearly worse.",
+            format.name
         ));
     }
     if format.status == Status::Unverified && !shape.files.iter().any(|it| it.format == format) {

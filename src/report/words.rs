@@ -106,12 +106,7 @@ pub fn kernel(deployment: &Deployment) -> String {
         ("4", ..) => "a weight-only 4-bit format",
         _ => &format.name,
     };
-    let math = match deployment.kernel.for_experts().math {
-        Math::Half => "16-bit",
-        Math::Int8 => "INT8",
-        Math::Fp8 => "FP8",
-        Math::Fp4 => "FP4",
-    };
+    let math = deployment.kernel.for_experts().math.name();
     let only = if deployment.kernel.for_experts().math == deployment.kernel.math {
         ""
     } else {

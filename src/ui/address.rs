@@ -36,7 +36,7 @@ fn settle(scenario: &Scenario) {
         history::push(&link);
     }
     set_title(scenario);
-    let verdict = report::verdict(&explorer::outcomes(scenario)).text();
+    let verdict = explorer::Summary::of(scenario, &explorer::outcomes(scenario)).verdict.text();
     if let Some(status) = document().get_element_by_id("announcement") {
         status.set_text_content(Some(&verdict));
     }

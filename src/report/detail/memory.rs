@@ -60,10 +60,14 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
             spans!["It needs ", needs, text]
         }
         Fit::No { shortfall } => {
+            let offloaded = match deployment.offload.is_on() && deployment.chip.is_card() {
+                true => " even with offload, which moves only weights",
+                false => "",
+            };
             spans![
                 "It does not fit: it needs ",
                 needs,
-                format!(", which is {} too much. ", figure::memory(shortfall))
+                format!(", which is {} too much{offloaded}. ", figure::memory(shortfall))
             ]
         }
     }

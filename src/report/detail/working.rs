@@ -16,7 +16,7 @@ pub fn formulas(estimate: &Estimate) -> [Block; 2] {
         Block::Formula(spans![
             "Reading: at most ",
             Hue::Compute.on(figure::compute(ceilings.compute)),
-            format!(" ÷ (2 × {active} active parameters) = "),
+            format!(" of {} math ÷ (2 × {active} active parameters) = ", ceilings.math.name()),
             Hue::Ink.on(figure::speed(ceilings.prefill())),
         ]),
         Block::Formula(spans![

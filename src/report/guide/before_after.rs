@@ -14,7 +14,7 @@ type Example = (&'static str, &'static str, [(&'static str, &'static str); 2]);
 const EXAMPLES: [Example; 9] = [
     ("quantization", "model=qwen3-32b&chips=m4-max-40c", [("16-bit", "precision=16"), ("4-bit", "precision=4")]),
     ("experts", "chips=dgx-spark", [("Dense", "model=qwen3-32b"), ("Experts", "model=qwen3-30b-a3b")]),
-    ("kv", "model=llama-3.1-8b&chips=m3-ultra-80c&answer=512", [("1k of context", "prompt=1k&cached=1023"), ("100k of context", "prompt=100k&cached=102399")]),
+    ("kv", "model=llama-3.1-8b&chips=m3-ultra-80c&answer=512", [("1k already read", "prompt=1k&cached=1023"), ("100k already read", "prompt=100k&cached=102399")]),
     ("batching", "model=qwen3-32b&precision=8&chips=h100-sxm&prompt=1k", [("1 user", "users=1"), ("32 users", "users=32")]),
     ("speculation", "chips=dgx-spark", [("No drafts", "draft=0"), ("4 drafts", "draft=4&accept=0.8")]),
     ("linking", "model=llama-3.1-405b&chips=4x-m3-ultra-80c", [("Layer split", "split=layer"), ("Tensor split", "split=tensor")]),

@@ -82,7 +82,12 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
             format!(" ({})", price_words(&price))
         ]);
     }
-    line.push(".");
+    line.push(match (is_borderline(scenario, best), !best.speed.untested.is_empty()) {
+        (true, true) => ". It is borderline, and its speed is untested.",
+        (true, false) => ". It is borderline: part of its 80% range misses.",
+        (false, true) => ". Its speed is untested.",
+        (false, false) => ".",
+    });
     line
 }
 
@@ -137,14 +142,18 @@ fn binding(it: &Candidate) -> Line {
     spans!["misses; relax to ", Span::action(texts.join(" and "), queries.join("&"))]
 }
 
+/// Whether it qualifies by its estimate, but not by its whole range.
+fn is_borderline(scenario: &Scenario, it: &Candidate) -> bool {
+    let (needs, speed) = (scenario.needs, &it.speed);
+    it.tightest().1 <= 1.0
+        && (speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed)
+}
+
 /// What could keep a qualifying set-up from delivering.
 fn doubts(scenario: &Scenario, it: &Candidate) -> String {
-    let (needs, speed) = (scenario.needs, &it.speed);
-    let borderline =
-        speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed;
     let doubts = [
-        (borderline && it.tightest().1 <= 1.0, " · borderline"),
-        (!speed.untested.is_empty(), " · untested"),
+        (is_borderline(scenario, it), " · borderline"),
+        (!it.speed.untested.is_empty(), " · untested"),
         (it.split == Some(Split::Layer), " · split by layers"),
         (it.split == Some(Split::Tensor), " · split by tensors"),
         (it.memory.fit == Fit::RaiseLimit, " · raise the GPU limit"),

@@ -35,10 +35,41 @@ fn warnings_say_what_the_numbers_assume() {
         ("precision=mlx-4bit&chips=h200", "not made for the engine"),
         ("model=qwen3-30b-a3b&chips=2x-m3-ultra-80c", "a layer split would write faster"),
         ("chips=3x-h200", "do not divide"),
+        ("precision=q2_k", "clearly worse"),
     ];
     for (link, words) in cases {
         assert!(super::warnings(&open(link)).concat().contains(words), "{link}");
     }
+}
+
+#[test]
+fn doubts_reach_the_headlines_and_the_exports() {
+    let headline = |link: &str| {
+        let scenario = open(link);
+        explorer::Summary::of(&scenario, &explorer::outcomes(&scenario)).verdict.text()
+    };
+    assert!(headline("model=qwen3-32b&prompt=96k").ends_with("exceeds the model's context."));
+    assert!(!headline("prompt=96k").contains("context"));
+    let needs = plan::report(&open("plan=needs"));
+    assert!(needs[0].line().unwrap().text().ends_with("borderline, and its speed is untested."));
+    let markdown = prose::markdown(&open("draft=4&chips=h200"), "");
+    assert!(markdown.contains("est.; untested |") && markdown.contains("speculative decoding"));
+}
+
+#[test]
+fn an_offered_prompt_is_within_the_models_context() {
+    let scenario = open("prompt=1m&chips=dgx-spark");
+    let offers = explorer::offers(&scenario, &scenario.setups[0], 1).text();
+    // 131,072 tokens less the answer's 512.
+    assert_eq!(offers, "Would fit with 127k prompt");
+}
+
+#[test]
+fn the_working_names_the_math_of_its_peak_and_what_offload_cannot_move() {
+    let first = |part: Part, link: &str| part.report(&open(link), None)[1].line().unwrap().text();
+    assert!(first(Part::Working, "chip=dgx-spark").contains("250 TFLOPS of INT8 math"));
+    let crowded = "model=llama-3.1-8b&chips=rtx-3060&chip=rtx-3060&offload=64&prompt=100k&users=3";
+    assert!(first(Part::Memory, crowded).contains("moves only weights"));
 }
 
 #[test]
