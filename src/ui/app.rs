@@ -28,7 +28,7 @@ pub struct App {
     pub scenario: ReadSignal<Scenario>,
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
-    other_change: Trigger,
+    pub other_change: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
     pub shelf: RwSignal<Shelf>,

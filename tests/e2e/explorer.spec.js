@@ -37,6 +37,9 @@ test("a bad number is named and the scenario is kept", async ({ app, page }) => 
   await app.type("Prompt tokens", "lots");
   await expect(page.getByText("“lots” is not a whole number")).toBeVisible();
   expect(await app.bars.allTextContents()).toEqual(before);
+  await app.button("Reset").click();
+  await expect(app.field("Prompt tokens")).toHaveValue("4,096");
+  await expect(page.getByText("“lots”")).toHaveCount(0);
 });
 
 test("a chip's detail shows its memory, working, users and runs", async ({ app, page }) => {
@@ -91,6 +94,7 @@ test("text stays inside the boxes of fixed size that it gets on a wide page", as
   for (const link of links) {
     await app.open(link);
     await expect(app.notices).toBeEmpty();
+    await expect(app.bars.first()).toHaveCSS("contain", /size/);
     const spills = await page.locator(".results .brief").evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
     expect(new Set(spills), link).toEqual(new Set([false]));
   }
@@ -137,6 +141,27 @@ test("on a phone the bars stay in view with the sliders", async ({ app, page }) 
   await expect(slider).toBeInViewport({ ratio: 1 });
   const [last, sliders] = [await app.bars.last().boundingBox(), await page.locator(".lengths").boundingBox()];
   expect(last.y + last.height).toBeLessThanOrEqual(sliders.y);
+});
+
+test("on a phone a row's first line opens its detail, whatever is offered under it", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 800 });
+  await app.open();
+  const targets = await app.bar("RTX 5090").evaluate((row) => {
+    const { left, right, top, bottom } = row.querySelector(".figure").getBoundingClientRect();
+    const across = [40, 100, 160, left + 5, (left + right) / 2, right - 5];
+    return across.map((x) => document.elementFromPoint(x, top * 0.2 + bottom * 0.8).textContent);
+  });
+  expect(new Set(targets)).toEqual(new Set(["RTX 5090"]));
+});
+
+test("on a phone the sliders hold still as notes come and go", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 760 });
+  await app.open("?chips=m3-ultra-80c,h100-sxm");
+  const slider = page.getByRole("slider", { name: "Prompt tokens" });
+  const before = await slider.boundingBox();
+  await slider.press("End");
+  await expect(page.locator(".warnings p")).toHaveCount(1);
+  expect(await slider.boundingBox()).toEqual(before);
 });
 
 test.describe("when WebAssembly fails to load", () => {

@@ -66,7 +66,8 @@ fn entry(app: App, index: usize) -> AnyView {
                 count.ok_or(format!("{} is not a whole number from 1 to 4,096", quoted(&text)))?;
             replace(&|old| Some(Setup { count: count as u32, ..old }))
         },
-    );
+    )
+    .following(app);
     let remove = move || {
         let act = move || {
             app.tell(replace(&|_| None));

@@ -13,6 +13,8 @@ const STEPS: u32 = 8;
 pub struct Binding {
     pub value: Memo<String>,
     set: Callback<String, Result<(), String>>,
+    /// When to give up refused text, besides when the value changes.
+    moved_on: Option<Trigger>,
 }
 
 impl Binding {
@@ -20,12 +22,17 @@ impl Binding {
         value: impl Fn() -> String + Send + Sync + 'static,
         set: impl Fn(String) -> Result<(), String> + Send + Sync + 'static,
     ) -> Self {
-        Self { value: Memo::new(move |_| value()), set: Callback::new(set) }
+        Self { value: Memo::new(move |_| value()), set: Callback::new(set), moved_on: None }
     }
 
     /// One of the link's keys.
     pub fn key(app: App, key: &'static str) -> Self {
-        Self::new(move || app.get(key), move |text| app.set(key, &text))
+        Self::new(move || app.get(key), move |text| app.set(key, &text)).following(app)
+    }
+
+    /// Gives up refused text once the scenario is reset, or changed in some other way.
+    pub fn following(self, app: App) -> Self {
+        Self { moved_on: Some(app.other_change), ..self }
     }
 
     /// A value of a form, which is not part of the scenario.
@@ -53,6 +60,7 @@ impl Binding {
         let problem = RwSignal::new(None::<String>);
         Effect::new(move || {
             self.value.track();
+            self.moved_on.iter().for_each(Track::track);
             problem.maybe_update(|problem| problem.take().is_some());
         });
         (
@@ -132,14 +140,18 @@ fn labelled(label: String, control: AnyView, problem: RwSignal<Option<String>>) 
 
 pub fn field(label: &'static str, hint: &'static str, binding: Binding) -> AnyView {
     let (typed, problem) = binding.guarded();
-    let shown = move || {
-        let text = binding.value.get();
-        text.parse::<u32>().map_or(text, |count| figure::whole(count.into()))
-    };
+    let node = NodeRef::<leptos::html::Input>::new();
+    // Refused text stays, to be mended.
+    Effect::new(move || {
+        if let Some(input) = node.get().filter(|_| problem.read().is_none()) {
+            let text = binding.value.get();
+            input.set_value(&text.parse::<u32>().map_or(text, |count| figure::whole(count.into())));
+        }
+    });
     let invalid = move || problem.read().is_some().then_some("true");
     let input = view! {
         <input type="text" autocomplete="off" spellcheck="false" placeholder=hint
-            aria-invalid=invalid prop:value=shown on:change=typed />
+            aria-invalid=invalid node_ref=node on:change=typed />
     };
     labelled(label.into(), input.into_any(), problem)
 }

@@ -4,6 +4,9 @@ use crate::report::{Line, Span};
 use crate::ui::app::App;
 use leptos::prelude::*;
 
+/// A name or figure this short fits on a line of any screen, and is kept on one.
+const UNBROKEN: usize = 24;
+
 /// Whether a line has no break and at most `bytes`. The style sheet gives such a line a box of
 /// fixed size where it is sure to fit, so that redrawing it lays out nothing else.
 pub fn is_brief(line: &Line, bytes: usize) -> bool {
@@ -18,7 +21,10 @@ pub fn line(app: App, line: &Line) -> Vec<AnyView> {
 fn span(app: App, span: Span) -> AnyView {
     match span {
         Span::Text(text) => text.into_any(),
-        Span::Hued(hue, text) => view! { <b class=hue.name()>{text}</b> }.into_any(),
+        Span::Hued(hue, text) => {
+            let whole = if text.len() <= UNBROKEN { " whole" } else { "" };
+            view! { <b class=[hue.name(), whole].concat()>{text}</b> }.into_any()
+        }
         Span::Code(text) => view! { <code>{text}</code> }.into_any(),
         Span::Link { text, address } => {
             view! { <a href=address rel="noreferrer">{text}</a> }.into_any()
