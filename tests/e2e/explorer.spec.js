@@ -94,7 +94,7 @@ test("text stays inside the boxes of fixed size that it gets on a wide page", as
   for (const link of links) {
     await app.open(link);
     await expect(app.notices).toBeEmpty();
-    await expect(app.bars.first()).toHaveCSS("contain", /size/);
+    await expect(page.locator(".results li.brief").first()).toHaveCSS("contain", /size/);
     const spills = await page.locator(".results .brief").evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
     expect(new Set(spills), link).toEqual(new Set([false]));
   }
