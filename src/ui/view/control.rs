@@ -222,6 +222,10 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
         let position: u32 = event_target_value(&event).parse().unwrap_or(0);
         binding.put((((STEPS + position % STEPS) << (position / STEPS)) / STEPS).to_string());
     };
+    let node = NodeRef::<leptos::html::Input>::new();
+    Effect::new(move || {
+        node.get().inspect(|input| input.set_value(&position()));
+    });
     let spoken = move || figure::counted(tokens(), "token");
     view! {
         <div class="slider">
@@ -229,7 +233,7 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
             <div>
                 <input type="range" aria-label=format!("{label} slider") aria-valuetext=spoken
                     min=(powers.0 * STEPS).to_string() max=(powers.1 * STEPS).to_string()
-                    prop:value=position on:input=moved />
+                    node_ref=node on:input=moved />
             </div>
         </div>
     }
