@@ -95,7 +95,9 @@ test("text stays inside the boxes of fixed size that it gets on a wide page", as
     await app.open(link);
     await expect(app.notices).toBeEmpty();
     await expect(page.locator(".results li.brief").first()).toHaveCSS("contain", /size/);
-    const spills = await page.locator(".results .brief").evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
+    // A caption's box is contained, so its row does not see what spills out of it.
+    const boxes = page.locator(".results .brief, .results .brief .caption > span");
+    const spills = await boxes.evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
     expect(new Set(spills), link).toEqual(new Set([false]));
   }
 });
