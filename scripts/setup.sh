@@ -11,6 +11,8 @@ TRUNK=0.21.14
 SPLITTER=0.2.4
 # Older versions corrupt wasm-bindgen's output.
 OLDEST_BINARYEN=116
+# Panic messages name source files, and the site should not give away the builder's folders.
+SITE_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo"
 export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH"
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -125,8 +127,7 @@ need_browser_tools() {
   need_chromium
 }
 
-# release build|serve [OPTION...], after need_web_tools.
-release() {
-  # Panic messages name source files, and the site should not give away the builder's folders.
-  CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" trunk "$1" --release "${@:2}"
+build_site() {
+  need_web_tools
+  CARGO_ENCODED_RUSTFLAGS=$SITE_RUSTFLAGS trunk build --release
 }
