@@ -40,7 +40,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(scenario: &Scenario, outcomes: &[Outcome]) -> Self {
+    pub fn of(scenario: &Scenario) -> Self {
+        let outcomes = &outcomes(scenario);
         let mut verdict = verdict(outcomes);
         // Its full warning comes after the bars, where a phone may not show it.
         if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {

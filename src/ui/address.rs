@@ -2,7 +2,7 @@
 
 use super::app::App;
 use super::browser::history;
-use crate::report::{self, explorer};
+use crate::report::{self, explorer::Summary};
 use crate::scenario::Scenario;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -11,7 +11,7 @@ use leptos::prelude::*;
 /// Safari allows 100 history writes in 30 seconds; this allows at most 75.
 const QUIET_MS: u32 = 400;
 
-pub fn follow(app: App) {
+pub fn follow(app: App, summary: Memo<Summary>) {
     // A link that was not read whole stays in the address bar until something is changed.
     if app.notices.read_untracked().is_empty() {
         let (link, section) = (app.scenario.read_untracked().link(), history::fragment());
@@ -25,18 +25,19 @@ pub fn follow(app: App) {
     // Returning a new timer drops the one before, which cancels it.
     Effect::new(move |before: Option<Option<Timeout>>| {
         app.scenario.track();
-        before.map(|_| Timeout::new(QUIET_MS, move || settle(&app.scenario.read_untracked())))
+        before.map(|_| Timeout::new(QUIET_MS, move || settle(app, summary)))
     });
     EventListener::new(&window(), "popstate", move |_| app.open(&history::link())).forget();
 }
 
-fn settle(scenario: &Scenario) {
+fn settle(app: App, summary: Memo<Summary>) {
+    let scenario = &*app.scenario.read_untracked();
     let link = scenario.link();
     if Scenario::open(&history::link()).scenario.link() != link {
         history::push(&link);
     }
     set_title(scenario);
-    let verdict = explorer::Summary::of(scenario, &explorer::outcomes(scenario)).verdict.text();
+    let verdict = summary.read_untracked().verdict.text();
     if let Some(status) = document().get_element_by_id("announcement") {
         status.set_text_content(Some(&verdict));
     }

@@ -45,7 +45,7 @@ pub fn start() {
         mount(first, Box::new(move || explorer::explorer(app, summary)));
         clicks::listen(app);
         timer::sleep(0).await;
-        address::follow(app);
+        address::follow(app, summary);
         start_the_rest(app, slots.collect()).await;
     });
 }

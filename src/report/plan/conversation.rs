@@ -47,9 +47,9 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         figure::whole(it.written.into()),
         figure::percent(it.miss),
     );
-    let built_for = scenario.workload.model.shape.context;
-    let beyond = match built_for > 0.0 && context > built_for {
-        true => format!(", past the {} that the model was built for", figure::whole(built_for)),
+    let shape = &scenario.workload.model.shape;
+    let beyond = match shape.is_exceeded_by(context) {
+        true => format!(", past the {} that the model was built for", figure::whole(shape.context)),
         false => String::new(),
     };
     let bars = Bars { bars: rows.iter().map(bar).collect(), legend: explorer::time_legend() };

@@ -44,10 +44,7 @@ fn warnings_say_what_the_numbers_assume() {
 
 #[test]
 fn doubts_reach_the_headlines_and_the_exports() {
-    let headline = |link: &str| {
-        let scenario = open(link);
-        explorer::Summary::of(&scenario, &explorer::outcomes(&scenario)).verdict.text()
-    };
+    let headline = |link: &str| explorer::Summary::of(&open(link)).verdict.text();
     assert!(headline("model=qwen3-32b&prompt=96k").ends_with("exceeds the model's context."));
     assert!(!headline("prompt=96k").contains("context"));
     let needs = plan::report(&open("plan=needs"));

@@ -14,10 +14,7 @@ use leptos::prelude::*;
 const BRIEF_VERDICT: usize = 140;
 
 pub fn summary(app: App) -> Memo<Summary> {
-    Memo::new(move |_| {
-        let scenario = app.scenario.read();
-        Summary::of(&scenario, &explorer::outcomes(&scenario))
-    })
+    Memo::new(move |_| Summary::of(&app.scenario.read()))
 }
 
 pub fn results(app: App, summary: Memo<Summary>) -> AnyView {
