@@ -11,7 +11,11 @@ use leptos::prelude::*;
 /// Safari allows 100 history writes in 30 seconds; this allows at most 75.
 const QUIET_MS: u32 = 400;
 
-pub fn follow(app: App, summary: Memo<Summary>) {
+/// Opens the address, now and after each Back or Forward. These are one step, because a move
+/// through the history between them would be lost.
+pub fn read(app: App) {
+    app.open(&history::link());
+    EventListener::new(&window(), "popstate", move |_| app.open(&history::link())).forget();
     // A link that was not read whole stays in the address bar until something is changed.
     if app.notices.read_untracked().is_empty() {
         let (link, section) = (app.scenario.read_untracked().link(), history::fragment());
@@ -21,13 +25,16 @@ pub fn follow(app: App, summary: Memo<Summary>) {
             link + &section
         });
     }
+}
+
+/// Starts with the controls, so that no change comes before it.
+pub fn follow(app: App, summary: Memo<Summary>) {
     set_title(&app.scenario.read_untracked());
     // Returning a new timer drops the one before, which cancels it.
     Effect::new(move |before: Option<Option<Timeout>>| {
         app.scenario.track();
         before.map(|_| Timeout::new(QUIET_MS, move || settle(app, summary)))
     });
-    EventListener::new(&window(), "popstate", move |_| app.open(&history::link())).forget();
 }
 
 fn settle(app: App, summary: Memo<Summary>) {

@@ -39,7 +39,7 @@ pub struct App {
 impl App {
     pub fn new() -> Self {
         let (scenario, writer) = signal(Scenario::default());
-        let app = Self {
+        Self {
             scenario,
             writer,
             other_change: Trigger::new(),
@@ -47,9 +47,7 @@ impl App {
             shelf: RwSignal::new(Shelf::load()),
             runs: RwSignal::default(),
             later: RwSignal::default(),
-        };
-        app.open(&history::link());
-        app
+        }
     }
 
     /// Replaces the scenario with a link's.

@@ -34,6 +34,7 @@ pub fn start() {
         Calibration::shipped();
         timer::sleep(0).await;
         let app = App::new();
+        address::read(app);
         timer::sleep(0).await;
         let all = document().query_selector_all("[data-slot]").ok();
         let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
@@ -44,7 +45,6 @@ pub fn start() {
         timer::sleep(0).await;
         mount(first, Box::new(move || explorer::explorer(app, summary)));
         clicks::listen(app);
-        timer::sleep(0).await;
         address::follow(app, summary);
         start_the_rest(app, slots.collect()).await;
     });

@@ -120,6 +120,23 @@ test("Copy link, reload, Back, Forward and Reset restore the state", async ({ ap
   await expect(app.bars).toHaveText(start);
 });
 
+test("Back works from the moment that the first bars show", async ({ app, page }) => {
+  await app.open();
+  await app.type("Prompt tokens", "32k");
+  await app.expectKey("prompt", "32768");
+  // Slow timers stand in for a busy machine, and widen any gap in the start-up.
+  await page.addInitScript(() => {
+    const start = window.setTimeout;
+    window.setTimeout = (act, delay) => start(act, delay || 100);
+    const watch = new MutationObserver(() => document.querySelector(".bars li") && (watch.disconnect(), history.back()));
+    watch.observe(document, { childList: true, subtree: true });
+  });
+  await page.reload();
+  await app.ready();
+  await expect(app.field("Prompt tokens")).toHaveValue("4,096");
+  await app.expectKey("prompt", "4096");
+});
+
 test("without a clipboard, the link is offered for copying by hand", async ({ app, page }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await app.open();
