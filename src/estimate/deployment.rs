@@ -45,7 +45,7 @@ impl<'a> Deployment<'a> {
         let (chip, shape) = (&*setup.chip, &workload.model.shape);
         let engine = Engine::choose(workload.engine, chip, workload.format);
         let (parameters, bits) = (shape.parameters(), workload.bits(engine.runtime()));
-        let kernel = Kernel::choose(workload, engine, chip);
+        let kernel = Kernel::choose(workload.format, shape, engine, chip);
         Self {
             model: &workload.model,
             shape,

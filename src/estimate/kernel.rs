@@ -1,7 +1,6 @@
 //! Which of a chip's math units a format gets under an engine.
 
-use super::Workload;
-use crate::catalog::{Chip, Engine, FormatKind, Packing, Platform, Runtime};
+use crate::catalog::{Chip, Engine, Format, FormatKind, Packing, Platform, Runtime, Shape};
 use crate::units::Compute;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,11 +37,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn choose(workload: &Workload, engine: Engine, chip: &Chip) -> Self {
-        let format = workload.format;
-        let shape = &workload.model.shape;
-        // Native experts stay in MXFP4 whatever the rest is.
-        let native = shape.native_expert_bits > 0.0 && format.layer_bits > 8.5;
+    pub fn choose(format: &Format, shape: &Shape, engine: Engine, chip: &Chip) -> Self {
+        // Native experts stay in MXFP4 whatever the rest is, unless a narrow format is named.
+        let converted = format.kind != FormatKind::Width && format.layer_bits < 8.0;
+        let native = shape.native_expert_bits > 0.0 && !converted;
         let quantized = format.packing != Packing::None || native;
         let packing = if native { Packing::Simple } else { format.packing };
         // NVIDIA's INT8 and FP8 rates are the same, so one stands in where the other is not listed.

@@ -27,7 +27,7 @@ pub use ceiling::Ceilings;
 pub use decode::{Limit, Step};
 pub use deployment::Deployment;
 pub use estimator::{Estimate, Estimator, Speed};
-pub use kernel::Math;
+pub use kernel::{Kernel, Math};
 pub use level::{Basis, Level, Ratios, quantile, sorted};
 pub use memory::{Fit, Memory, largest};
 pub use offload::Offload;

@@ -1,4 +1,4 @@
-use crate::estimate::Fit;
+use crate::estimate::{Fit, Math};
 use crate::plan::remedy::chips_needed;
 use crate::testing::{assert_near, estimate, estimates, open, timing};
 
@@ -25,6 +25,17 @@ fn a_tensor_split_copies_latent_caches_and_whole_heads() {
     assert_eq!(copies("model=deepseek-v3&chips=8x-h200&split=layer"), 1.0);
     assert_eq!(copies("model=qwen3-235b-a22b&chips=8x-h200"), 2.0);
     assert_eq!(copies("chips=8x-h200"), 1.0);
+}
+
+#[test]
+fn native_experts_get_the_math_of_their_own_format_at_every_width() {
+    for (chip, math) in [("h200", Math::Half), ("b200", Math::Fp8)] {
+        let link = |format| format!("model=gpt-oss-120b&chips={chip}&precision={format}");
+        for format in ["16", "8", "4", "fp8", "mxfp4"] {
+            assert_eq!(estimate(&link(format)).ceilings.math, math, "{chip} {format}");
+        }
+        assert_eq!(timing(&link("8")).total(), timing(&link("4")).total(), "the same weights");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! From the spec sheet's ceilings to the estimate.
 
-use crate::catalog::Runtime;
-use crate::estimate::{Deployment, Estimate, Math, Speed};
+use crate::catalog::Format;
+use crate::estimate::{Deployment, Estimate, Kernel, Speed};
 use crate::report::block::spans;
 use crate::report::words::{self, time_cell};
 use crate::report::{Block, Cell, Hue, Table};
@@ -52,23 +52,23 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
     blocks.push(Block::Paragraph(spans![format!(
         "Real software gets less. This is {}{split}.{} Each line below adds to the ceiling's time.",
         words::kernel(deployment),
-        unused_fp8(deployment).unwrap_or_default()
+        faster_when_wider(deployment).unwrap_or_default()
     )]));
     blocks.push(Block::table(breakdown(estimate, speed)));
     blocks
 }
 
 /// Why a wider format can read prompts faster, and so serve more users.
-fn unused_fp8(deployment: &Deployment) -> Option<String> {
-    let widened = deployment.kernel.math == Math::Half
-        && deployment.engine.runtime() == Runtime::Server
-        && deployment.format.layer_bits < 8.0
-        && deployment.shape.native_expert_bits == 0.0;
-    let gain =
-        figure::precise(deployment.chip.fp8.filter(|_| widened)?.0 / deployment.kernel.peak.0);
-    Some(format!(
-        " At 8-bit it would compute in FP8, whose peak for reading is {gain} times as high."
-    ))
+fn faster_when_wider(deployment: &Deployment) -> Option<String> {
+    let wider = Format::find("8").filter(|_| deployment.format.layer_bits < 8.0)?;
+    let kernel = Kernel::choose(wider, deployment.shape, deployment.engine, deployment.chip);
+    let gain = kernel.peak.0 / deployment.kernel.peak.0;
+    (gain > 1.0).then(|| {
+        let (math, gain) = (kernel.math.name(), figure::precise(gain));
+        format!(
+            " At 8-bit it would compute in {math}, whose peak for reading is {gain} times as high."
+        )
+    })
 }
 
 fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {

@@ -130,6 +130,16 @@ fn thin_evidence_is_named_for_the_phase_that_has_it() {
 }
 
 #[test]
+fn the_working_names_a_wider_format_only_where_its_math_is_faster() {
+    let says = |link: &str| {
+        prose::plain(&Part::Working.report(&open(link), None)).contains("At 8-bit it would compute")
+    };
+    assert!(says("chip=h100-sxm"));
+    assert!(!says("chip=dgx-spark") && !says("chips=b200&chip=b200"));
+    assert!(!says("chip=h100-sxm&model=gpt-oss-120b") && !says("chips=h200&chip=h200&precision=8"));
+}
+
+#[test]
 fn a_users_name_stays_text_in_csv_and_markdown() {
     let mut scenario = open("chips=h200");
     let chip = by_hand::chip("=1+1 | <b>*x*", "96", "900", "90", "geforce").unwrap();
