@@ -13,41 +13,43 @@ use crate::units::{Bytes, Seconds};
 /// The offers that a row has room for. The detail has them all.
 const OFFERS_IN_A_ROW: usize = 3;
 
-pub struct Outcome<'a> {
-    pub setup: &'a Setup,
+pub struct Outcome {
+    pub setup: Setup,
     pub engine: Engine,
     pub estimate: Estimate,
 }
 
-impl<'a> Outcome<'a> {
-    pub fn of(estimator: &Estimator<'a>, scenario: &Scenario) -> Self {
+impl Outcome {
+    pub fn of(estimator: &Estimator, scenario: &Scenario) -> Self {
         let deployment = &estimator.deployment;
         let estimate = estimator.estimate(scenario.request);
-        Self { setup: deployment.setup, engine: deployment.engine, estimate }
+        Self { setup: deployment.setup.clone(), engine: deployment.engine, estimate }
     }
 }
 
-pub fn outcomes(scenario: &Scenario) -> Vec<Outcome<'_>> {
+pub fn outcomes(scenario: &Scenario) -> Vec<Outcome> {
     scenario.estimators().iter().map(|estimator| Outcome::of(estimator, scenario)).collect()
 }
 
-/// What the first screen shows.
-#[derive(PartialEq)]
+/// What the first screen needs of all its rows. A [`row`]'s own words can wait until it is seen.
 pub struct Summary {
+    pub outcomes: Vec<Outcome>,
     pub verdict: Line,
-    pub bars: Bars,
+    /// The time that fills the width.
+    pub extent: f64,
     pub untested: Option<String>,
 }
 
 impl Summary {
     pub fn of(scenario: &Scenario) -> Self {
-        let outcomes = &outcomes(scenario);
-        let mut verdict = verdict(outcomes);
+        let outcomes = outcomes(scenario);
+        let mut verdict = verdict(&outcomes);
         // Its full warning comes after the bars, where a phone may not show it.
         if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
             verdict.append(spans![" ", Hue::Ink.on("This exceeds the model's context.")]);
         }
-        Self { verdict, bars: bars(scenario, outcomes), untested: untested(outcomes) }
+        let shapes = Bars { bars: outcomes.iter().map(wordless).collect(), legend: Vec::new() };
+        Self { verdict, extent: shapes.extent(), untested: untested(&outcomes), outcomes }
     }
 }
 
@@ -60,19 +62,19 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 }
 
 pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Block {
-    Block::chart(bars(scenario, outcomes), table(scenario, outcomes))
+    let bars = outcomes.iter().map(|outcome| row(scenario, outcome)).collect();
+    Block::chart(Bars { bars, legend: time_legend() }, table(scenario, outcomes))
 }
 
-fn bars(scenario: &Scenario, outcomes: &[Outcome]) -> Bars {
-    let bars = outcomes.iter().map(|outcome| {
-        let mut bar = selectable(bar(scenario, outcome), scenario, outcome.setup);
-        if let Fit::No { shortfall } = outcome.estimate.memory.fit {
-            bar.figure = too_small(shortfall);
-            bar.caption = offers(scenario, outcome.setup, OFFERS_IN_A_ROW);
+/// A bar that opens its detail and, where the chip is too small, offers what would fit.
+pub fn row(scenario: &Scenario, outcome: &Outcome) -> Bar {
+    let bar = match outcome.estimate.memory.fit {
+        Fit::No { shortfall } => {
+            worded(outcome, too_small(shortfall), offers(scenario, &outcome.setup, OFFERS_IN_A_ROW))
         }
-        bar
-    });
-    Bars { bars: bars.collect(), legend: time_legend() }
+        _ => bar(scenario, outcome),
+    };
+    selectable(bar, scenario, &outcome.setup)
 }
 
 pub fn untested(outcomes: &[Outcome]) -> Option<String> {
@@ -108,18 +110,23 @@ pub fn selectable(bar: Bar, scenario: &Scenario, setup: &Setup) -> Bar {
 }
 
 pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
-    let (setup, estimate) = (outcome.setup, &outcome.estimate);
-    let mut bar = Bar { name: setup.name(), aside: aside(setup, outcome.engine), ..Bar::default() };
-    match (&estimate.speed, estimate.memory.fit) {
-        (Some(speed), _) => {
-            let total = speed.total();
-            bar.segments = time_segments(speed.timing.first_token(), speed.timing.writing());
-            bar.range = Some((total.low.0, total.high.0));
-            bar.figure = figure::time(total.value);
-        }
-        (None, _) => bar.figure = fit_words(scenario, outcome),
-    }
-    Bar { caption: caption(outcome), ..bar }
+    let figure = match &outcome.estimate.speed {
+        Some(speed) => figure::time(speed.total().value),
+        None => fit_words(scenario, outcome),
+    };
+    worded(outcome, figure, caption(outcome))
+}
+
+fn worded(outcome: &Outcome, figure: String, caption: Line) -> Bar {
+    let (name, aside) = (outcome.setup.name(), aside(&outcome.setup, outcome.engine));
+    Bar { name, aside, figure, caption, ..wordless(outcome) }
+}
+
+fn wordless(outcome: &Outcome) -> Bar {
+    let Some(speed) = &outcome.estimate.speed else { return Bar::default() };
+    let segments = time_segments(speed.timing.first_token(), speed.timing.writing());
+    let total = speed.total();
+    Bar { segments, range: Some((total.low.0, total.high.0)), ..Bar::default() }
 }
 
 pub fn aside(setup: &Setup, engine: Engine) -> String {
@@ -137,7 +144,7 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
     match outcome.estimate.memory.fit {
         Fit::No { shortfall } => {
             let needed =
-                sram.then(|| chips_needed(&scenario.workload, outcome.setup, scenario.request));
+                sram.then(|| chips_needed(&scenario.workload, &outcome.setup, scenario.request));
             match needed.flatten() {
                 Some(linked) => format!("Needs {}", figure::counted(linked.count, "chip")),
                 None => too_small(shortfall),

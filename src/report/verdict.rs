@@ -44,7 +44,7 @@ pub fn quickest(times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Lin
 
 pub fn verdict(outcomes: &[Outcome]) -> Line {
     let running: Vec<(&Setup, &Speed)> =
-        outcomes.iter().filter_map(|it| Some((it.setup, it.estimate.speed.as_ref()?))).collect();
+        outcomes.iter().filter_map(|it| Some((&it.setup, it.estimate.speed.as_ref()?))).collect();
     let times = running.iter().map(|(setup, speed)| (*setup, speed.total())).collect();
     let best =
         running.iter().map(|it| it.1.timing).min_by(|a, b| a.total().0.total_cmp(&b.total().0));

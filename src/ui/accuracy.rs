@@ -1,34 +1,51 @@
-//! Accuracy, whose data is fetched when the section first comes on screen.
+//! Accuracy, whose code and data are fetched when the section first comes on screen.
 
-use super::app::{App, Runs};
+use super::app::App;
 use super::browser::observe;
+use super::fetched::{self, Fetched};
+use super::later;
 use super::view::blocks;
 use super::view::control::{Binding, button, fixed, grouped, note, row, select};
-use crate::report::accuracy::{self, FACETS, Facet};
+use crate::report::Block;
+use crate::report::accuracy::{FACETS, Facet, Filter};
 use crate::report::runs::Published;
 use leptos::prelude::*;
 use std::sync::Arc;
 
+/// The code that only this section needs.
+#[derive(Clone, Copy)]
+pub struct Reports {
+    pub summary: fn(&Published) -> Vec<Block>,
+    pub scatter: fn(&Published, &Filter, Option<usize>) -> Vec<Block>,
+}
+
 pub fn accuracy(app: App) -> AnyView {
     let node = NodeRef::new();
     let visible = observe::on_screen(node);
+    let code = RwSignal::new(Fetched::NotAsked);
+    let fetch = move || {
+        app.fetch_runs();
+        fetched::once(code, later::load_accuracy());
+    };
     Effect::new(move || {
         if visible.get() {
-            app.fetch_runs();
+            fetch();
         }
     });
-    let content = move || match app.runs.get() {
-        Runs::NotAsked | Runs::Coming => note("Loading the measured runs…"),
-        Runs::Failed => {
-            let again = button("Try again", "link", move || app.fetch_runs());
+    let content = move || match (code.get(), app.runs.get()) {
+        (Fetched::Here(reports), Fetched::Here(published)) => {
+            untrack(|| loaded(app, reports, published))
+        }
+        (Fetched::Failed, _) | (_, Fetched::Failed) => {
+            let again = button("Try again", "link", fetch);
             vec![note("The measured runs could not be loaded."), again].into_any()
         }
-        Runs::Here(published) => untrack(|| loaded(app, published)),
+        _ => note("Loading the measured runs…"),
     };
     view! { <div class="report" node_ref=node>{content}</div> }.into_any()
 }
 
-fn loaded(app: App, published: Arc<Published>) -> AnyView {
+fn loaded(app: App, reports: Reports, published: Arc<Published>) -> AnyView {
     let (filter, chosen) = (FACETS.map(|_| Binding::local("")), RwSignal::new(None));
     let choose = Callback::new(move |index: String| chosen.set(index.parse().ok()));
     let facet = |(facet, binding): (&Facet, Binding)| {
@@ -41,9 +58,9 @@ fn loaded(app: App, published: Arc<Published>) -> AnyView {
         )
     };
     let facets = FACETS.iter().zip(filter).map(facet).collect();
-    let summary = accuracy::summary(&published);
+    let summary = (reports.summary)(&published);
     let scatter = Memo::new(move |_| {
-        accuracy::scatter(&published, &filter.map(|it| it.value.get()), chosen.get())
+        (reports.scatter)(&published, &filter.map(|it| it.value.get()), chosen.get())
     });
     vec![
         blocks(app, Memo::new(move |_| summary.clone()), choose),

@@ -38,6 +38,7 @@ pub fn follow(app: App, summary: Memo<Summary>) {
 }
 
 fn settle(app: App, summary: Memo<Summary>) {
+    app.settled.notify();
     let scenario = &*app.scenario.read_untracked();
     let link = scenario.link();
     if Scenario::open(&history::link()).scenario.link() != link {

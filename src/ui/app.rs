@@ -1,27 +1,17 @@
 //! The page's state: one scenario, and what has to be said about it.
 
 use super::browser::{history, network};
+use super::fetched::{self, Fetched};
 use super::later::Later;
 use super::saved::Shelf;
 use crate::report::runs::{FILES, Published};
 use crate::scenario::Scenario;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use std::ops::Deref;
 use std::sync::Arc;
 
 /// The keys that the sliders set, many times a second.
 const LENGTHS: [&str; 2] = ["prompt", "answer"];
-
-/// The measured runs, which are fetched only once something needs them.
-#[derive(Clone, Default)]
-pub enum Runs {
-    #[default]
-    NotAsked,
-    Coming,
-    Here(Arc<Published>),
-    Failed,
-}
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -29,10 +19,14 @@ pub struct App {
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
     pub other_change: Trigger,
+    /// Fires once input has paused.
+    pub settled: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
     pub shelf: RwSignal<Shelf>,
-    pub runs: RwSignal<Runs>,
+    /// Whether the page is being printed, when all of it is seen.
+    pub printing: RwSignal<bool>,
+    pub runs: RwSignal<Fetched<Arc<Published>>>,
     pub later: RwSignal<Option<Later>>,
 }
 
@@ -43,9 +37,11 @@ impl App {
             scenario,
             writer,
             other_change: Trigger::new(),
+            settled: Trigger::new(),
             notices: RwSignal::default(),
             shelf: RwSignal::new(Shelf::load()),
-            runs: RwSignal::default(),
+            printing: RwSignal::default(),
+            runs: RwSignal::new(Fetched::NotAsked),
             later: RwSignal::default(),
         }
     }
@@ -111,24 +107,19 @@ impl App {
     }
 
     pub fn fetch_runs(self) {
-        if matches!(*self.runs.read_untracked(), Runs::Coming | Runs::Here(_)) {
-            return;
-        }
-        self.runs.set(Runs::Coming);
-        spawn_local(async move {
+        fetched::once(self.runs, async {
             let mut texts: [String; 3] = Default::default();
             for (text, file) in texts.iter_mut().zip(FILES) {
                 *text = network::fetch_text(&format!("data/{file}")).await.unwrap_or_default();
             }
-            let published = Published::read(texts.each_ref().map(String::as_str));
-            self.runs.set(published.map_or(Runs::Failed, |it| Runs::Here(Arc::new(it))));
+            Published::read(texts.each_ref().map(String::as_str)).ok().map(Arc::new)
         });
     }
 
     pub fn published(self) -> Option<Arc<Published>> {
         match self.runs.get() {
-            Runs::Here(published) => Some(published),
-            Runs::NotAsked | Runs::Coming | Runs::Failed => None,
+            Fetched::Here(published) => Some(published),
+            Fetched::NotAsked | Fetched::Coming | Fetched::Failed => None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::app::App;
 use super::browser::scroll;
+use super::printing;
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -18,16 +19,11 @@ pub fn listen(app: App) {
     };
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&document(), "click", options, handle).forget();
-    let printed =
-        |_: &Event| drop(document().body().map(|it| it.remove_attribute("data-printing")));
-    EventListener::new(&window(), "afterprint", printed).forget();
 }
 
 fn act(app: App, element: &Element, event: &MouseEvent) {
     if element.has_attribute("data-print") {
-        // The style sheet prints only the cheat sheet while this is set.
-        document().body().map(|body| body.set_attribute("data-printing", ""));
-        window().print().ok();
+        printing::cheat_sheet();
     } else if let Some(query) = element.get_attribute("data-query") {
         app.tell(app.change(&|scenario| scenario.apply(&query)));
         if element.has_attribute("data-reveal") {

@@ -1,12 +1,13 @@
 //! All that the first bars do not need. With the `split` feature, `scripts/split` moves whatever
-//! is reached only through [`Later`] into a second file, which is fetched once the bars are up.
+//! is reached only through [`Later`] or [`load_accuracy`] into files of its own.
 
 use super::app::App;
 use super::{accuracy, animation, chips, explorer, own, plan, view};
-use crate::report::guide;
+use crate::report::{explorer::Summary, guide};
 use leptos::prelude::*;
 use leptos::wasm_split::SplitLoaderError;
 
+/// What is fetched once the bars are up.
 #[derive(Clone, Copy)]
 pub struct Later {
     /// What a slot of `index.html` names.
@@ -16,7 +17,7 @@ pub struct Later {
     pub own: fn(App) -> AnyView,
     pub detail: fn(App) -> AnyView,
     pub share: fn(App) -> AnyView,
-    pub numbers: fn(App) -> AnyView,
+    pub numbers: fn(App, Memo<Summary>) -> AnyView,
 }
 
 #[cfg_attr(
@@ -40,6 +41,22 @@ pub async fn load() -> Option<Later> {
     #[cfg(feature = "split")]
     let parts = parts.await;
     parts.ok()
+}
+
+#[cfg_attr(
+    feature = "split",
+    leptos::wasm_split::wasm_split(accuracy, wasm_split_path = ::leptos::wasm_split, fallible)
+)]
+fn accuracy_part() -> Result<accuracy::Reports, SplitLoaderError> {
+    use crate::report::accuracy::{scatter, summary};
+    Ok(accuracy::Reports { summary, scatter })
+}
+
+pub async fn load_accuracy() -> Option<accuracy::Reports> {
+    let part = accuracy_part();
+    #[cfg(feature = "split")]
+    let part = part.await;
+    part.ok()
 }
 
 /// Shows a part once it has been loaded.

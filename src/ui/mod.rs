@@ -8,10 +8,13 @@ mod browser;
 mod chips;
 mod clicks;
 mod explorer;
+mod fetched;
 mod later;
 mod own;
 mod plan;
+mod printing;
 mod saved;
+mod typing;
 mod view;
 
 use crate::catalog::Model;
@@ -45,6 +48,8 @@ pub fn start() {
         timer::sleep(0).await;
         mount(first, Box::new(move || explorer::explorer(app, summary)));
         clicks::listen(app);
+        printing::listen(app);
+        typing::listen();
         address::follow(app, summary);
         start_the_rest(app, slots.collect()).await;
     });

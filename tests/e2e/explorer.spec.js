@@ -94,7 +94,7 @@ test("text stays inside the boxes of fixed size that it gets on a wide page", as
   for (const link of links) {
     await app.open(link);
     await expect(app.notices).toBeEmpty();
-    await expect(page.locator(".results li.brief").first()).toHaveCSS("contain", /size/);
+    await expect(page.locator(".results .bar.brief").first()).toHaveCSS("contain", /size/);
     // A caption's box is contained, so its row does not see what spills out of it.
     const boxes = page.locator(".results .brief, .results .brief .caption > span");
     const spills = await boxes.evaluateAll((all) => all.map((it) => it.scrollHeight > it.clientHeight + 1));
@@ -118,6 +118,15 @@ test("Copy link, reload, Back, Forward and Reset restore the state", async ({ ap
   }
   await app.button("Reset").click();
   await expect(app.bars).toHaveText(start);
+});
+
+test("a click lands even if the typing that it ends adds a warning above it", async ({ app, page }) => {
+  await app.open();
+  await app.field("Prompt tokens").fill("200k");
+  await page.locator("summary", { hasText: "More settings" }).click({ delay: 50 });
+  await expect(page.locator(".warnings")).toContainText("exceed");
+  await expect(app.field("Users at once")).toBeVisible();
+  await app.expectKey("prompt", "204800");
 });
 
 test("Back works from the moment that the first bars show", async ({ app, page }) => {

@@ -25,6 +25,15 @@ test("an example loads in the explorer, and the formulas follow once they are on
   await expect(await app.show(formulas)).toContainText(/DeepSeek V3.*819 GB\/s/);
 });
 
+test("printing brings figures that are off screen up to date", async ({ app, page }) => {
+  await app.open();
+  await app.select("Model").selectOption("qwen3-8b");
+  // What is printed is the page as it stands when the browser's own listeners have run.
+  await page.evaluate(() => addEventListener("beforeprint", () => (window.printed = document.querySelector("[data-slot=formulas]").textContent)));
+  await page.pdf();
+  expect(await page.evaluate(() => window.printed)).toContain("Qwen3 8B");
+});
+
 test("the cheat sheet prints on one page", async ({ app, page }) => {
   await page.addInitScript(() => (window.print = () => {}));
   await app.open();
@@ -36,7 +45,7 @@ test("Accuracy loads when opened, filters, and traces a point to its source", as
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));
   await app.open();
-  expect(fetched.filter((url) => url.endsWith(".csv"))).toEqual([]);
+  expect(fetched.filter((url) => /\.csv$|accuracy/.test(url))).toEqual([]);
   await page.getByRole("link", { name: "Accuracy" }).click();
   const section = page.locator("#accuracy");
   await expect(section.locator("circle")).toHaveCount(853);
@@ -47,4 +56,19 @@ test("Accuracy loads when opened, filters, and traces a point to its source", as
   const trace = section.locator(".note", { hasText: "Measured" }).filter({ has: page.getByRole("link") });
   await expect(trace).toContainText(/RTX 5090.*read from a copy/);
   await expect(trace.getByRole("link")).toHaveAttribute("href", /discussions\/15396/);
+});
+
+test.describe("when a file of Accuracy fails to load", () => {
+  test.use({ expectedErrors: /Failed to (load resource|fetch)/ });
+
+  for (const file of ["split_accuracy.wasm", "measurements.csv"]) {
+    test(`the section says so, and tries ${file} again`, async ({ app, page }) => {
+      await page.route(`**/${file}`, (route) => route.abort());
+      await app.open("#accuracy");
+      await expect(page.locator("#accuracy")).toContainText("could not be loaded");
+      await page.unrouteAll();
+      await app.button("Try again").click();
+      await expect(page.locator("#accuracy circle")).toHaveCount(853);
+    });
+  }
 });

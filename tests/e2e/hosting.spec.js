@@ -12,7 +12,7 @@ test("at most 250 KB of Brotli comes before the first bars", async ({ browser })
 
 test("the wasm does not name the builder's folders", () => {
   const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
-  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false]);
+  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false, false, false]);
 });
 
 test("the page asks no third party, and its policy forbids inline script", async ({ app, page }) => {
@@ -46,6 +46,24 @@ test("a drag writes the address once, and leaves figures that are off screen alo
     return { writes: history.length - before, changes };
   });
   expect({ writes, changes }).toEqual({ writes: 1, changes: 0 });
+});
+
+test("rows that are off screen sleep through a drag, and catch up after it", async ({ app, page }) => {
+  const link = "?model=qwen3-8b&chips=h200,h100-sxm,rtx-5090,rtx-4090,dgx-spark,m4-pro-20c,m3-ultra-80c";
+  await page.setViewportSize({ width: 1280, height: 440 });
+  await app.open(`${link}&prompt=16384`);
+  const fresh = await app.bars.allTextContents();
+  await app.open(link);
+  const before = await app.bars.allTextContents();
+  const during = await page.evaluate(async () => {
+    const slider = document.querySelector("input[type=range]");
+    slider.value = 112;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    for (let tick = 0; tick < 50; tick++) await Promise.resolve();
+    return [...document.querySelectorAll(".results .bars > li")].map((it) => it.textContent);
+  });
+  expect(during).toEqual([...fresh.slice(0, 3), ...before.slice(3)]);
+  await expect(app.bars).toHaveText(fresh);
 });
 
 test.describe("from the archive, unpacked elsewhere", () => {

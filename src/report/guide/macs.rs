@@ -25,7 +25,7 @@ pub fn figure(scenario: &Scenario) -> Vec<Block> {
     };
     let outcomes = outcomes(&macs);
     let cell = |setup: &Option<Setup>| {
-        let outcome = outcomes.iter().find(|outcome| Some(outcome.setup) == setup.as_ref());
+        let outcome = outcomes.iter().find(|outcome| Some(&outcome.setup) == setup.as_ref());
         outcome.map_or_else(Cell::blank, |outcome| Cell { line: speeds(outcome), value: None })
     };
     let row = |(generation, tiers): (&&str, &[Option<Setup>; 4])| {

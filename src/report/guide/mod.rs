@@ -22,9 +22,9 @@ pub fn figure(name: &str, scenario: &Scenario) -> Option<Vec<Block>> {
 }
 
 /// The open set-up, or else the first on which the model runs.
-fn featured(scenario: &Scenario) -> Option<Outcome<'_>> {
+fn featured(scenario: &Scenario) -> Option<Outcome> {
     let rank =
-        |it: &Outcome| (scenario.open.as_ref() != Some(it.setup), it.estimate.speed.is_none());
+        |it: &Outcome| (scenario.open.as_ref() != Some(&it.setup), it.estimate.speed.is_none());
     outcomes(scenario).into_iter().min_by_key(rank)
 }
 

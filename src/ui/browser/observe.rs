@@ -1,9 +1,9 @@
 //! Whether an element is on screen, and how wide it is, as signals.
 
-use leptos::html::Div;
+use leptos::html::{Div, ElementType};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
+use web_sys::{Element, IntersectionObserver, IntersectionObserverEntry, ResizeObserver};
 
 /// An observer and its callback, which last as long as the owner that stores them.
 struct Watch {
@@ -17,10 +17,17 @@ impl Drop for Watch {
     }
 }
 
-pub fn on_screen(node: NodeRef<Div>) -> ReadSignal<bool> {
+pub fn on_screen<E>(node: NodeRef<E>) -> ReadSignal<bool>
+where
+    E: ElementType<Output: JsCast + Clone> + 'static,
+{
+    element_on_screen(Box::new(move || node.get().map(JsCast::unchecked_into)))
+}
+
+fn element_on_screen(element: Box<dyn Fn() -> Option<Element>>) -> ReadSignal<bool> {
     let (visible, set_visible) = signal(false);
     Effect::new(move |_: Option<Option<Watch>>| {
-        let element = node.get()?;
+        let element = element()?;
         let callback = Closure::<dyn Fn(js_sys::Array)>::new(move |entries: js_sys::Array| {
             let latest: IntersectionObserverEntry = entries.at(-1).unchecked_into();
             set_visible.try_set(latest.is_intersecting());

@@ -1,39 +1,78 @@
 //! The verdict and the bars. A drag redraws them every frame, so they skip the general blocks, and
-//! their table is made only while it is open.
+//! only what is on screen keeps up with it.
 
 use crate::report::explorer::{self, Summary};
 use crate::ui::app::App;
+use crate::ui::browser::observe;
 use crate::ui::later::deferred;
-use crate::ui::view::bars::bars;
+use crate::ui::view::bars::{bar, legend};
 use crate::ui::view::chart::{self, numbers_fold};
 use crate::ui::view::dynamic;
 use crate::ui::view::line::{is_brief, line};
 use leptos::prelude::*;
+use std::ops::Deref;
 
 /// What surely fits on two lines of a wide page.
 const BRIEF_VERDICT: usize = 140;
 
 pub fn summary(app: App) -> Memo<Summary> {
-    Memo::new(move |_| Summary::of(&app.scenario.read()))
+    Memo::new_with_compare(move |_| Summary::of(&app.scenario.read()), |_, _| true)
 }
 
 pub fn results(app: App, summary: Memo<Summary>) -> AnyView {
-    let drawn = move || {
-        let summary = summary.read();
-        let verdict = &summary.verdict;
+    let verdict = move || {
+        let verdict = &summary.read().verdict;
         let class = if is_brief(verdict, BRIEF_VERDICT) { "answer brief" } else { "answer" };
-        view! { <p class=class>{line(app, verdict)}</p> {bars(app, &summary.bars)} }.into_any()
+        view! { <p class=class>{line(app, verdict)}</p> }.into_any()
     };
+    let ranged =
+        Memo::new(move |_| summary.read().outcomes.iter().any(|it| it.estimate.speed.is_some()));
+    let count = Memo::new(move |_| app.settings().setups.len());
+    let rows = move || (0..count.get()).map(|it| row(app, summary, it)).collect_view().into_any();
     let untested = Memo::new(move |_| summary.read().untested.clone());
     let note = move || untested.get().map(|text| view! { <p class="note">{text}</p> }).into_any();
-    let numbers = numbers_fold(move || deferred(app, Box::new(move |later| (later.numbers)(app))));
-    vec![dynamic(Box::new(drawn)), numbers, dynamic(Box::new(note))].into_any()
+    vec![
+        dynamic(Box::new(verdict)),
+        dynamic(Box::new(move || legend(&explorer::time_legend(), ranged.get()))),
+        view! { <ul class="bars">{dynamic(Box::new(rows))}</ul> }.into_any(),
+        numbers_fold(move || deferred(app, Box::new(move |later| (later.numbers)(app, summary)))),
+        dynamic(Box::new(note)),
+    ]
+    .into_any()
 }
 
-pub fn numbers(app: App) -> AnyView {
+fn row(app: App, summary: Memo<Summary>, index: usize) -> AnyView {
+    let node = NodeRef::new();
+    let visible = observe::on_screen(node);
+    let drawn = move || {
+        let summary = watched(app, summary, visible);
+        let Some(outcome) = summary.outcomes.get(index) else { return ().into_any() };
+        bar(app, &explorer::row(&app.scenario.read_untracked(), outcome), summary.extent)
+    };
+    view! { <li node_ref=node>{dynamic(Box::new(drawn))}</li> }.into_any()
+}
+
+pub fn numbers(app: App, summary: Memo<Summary>) -> AnyView {
+    let node = NodeRef::new();
+    let visible = observe::on_screen(node);
     let block = Memo::new(move |_| {
-        let scenario = app.scenario.read();
-        explorer::chart(&scenario, &explorer::outcomes(&scenario))
+        explorer::chart(&app.scenario.read_untracked(), &watched(app, summary, visible).outcomes)
     });
-    chart::numbers(app, block)
+    view! { <div node_ref=node>{chart::numbers(app, block)}</div> }.into_any()
+}
+
+/// A reader that is off screen sleeps through a drag. It catches up afterwards, because screen
+/// readers and searches in the page reach it there.
+fn watched(
+    app: App,
+    summary: Memo<Summary>,
+    visible: ReadSignal<bool>,
+) -> impl Deref<Target = Summary> {
+    if visible.get() {
+        summary.track();
+    } else {
+        app.other_change.track();
+        app.settled.track();
+    }
+    summary.read_untracked()
 }

@@ -11,16 +11,23 @@ const BRIEF_ASIDE: usize = 25;
 
 pub fn bars(app: App, bars: &Bars) -> AnyView {
     let extent = bars.extent();
+    let row = |it| view! { <li>{bar(app, it, extent)}</li> };
+    view! {
+        {legend(&bars.legend, bars.bars.iter().any(|bar| bar.range.is_some()))}
+        <ul class="bars">{bars.bars.iter().map(row).collect_view()}</ul>
+    }
+    .into_any()
+}
+
+pub fn legend(keys: &[(Segment, String)], ranged: bool) -> AnyView {
     let key = |(segment, name): &(Segment, String)| {
         view! { <span><i class=paint(*segment)></i>{name.clone()}</span> }
     };
-    let ranged = bars.bars.iter().any(|bar| bar.range.is_some());
     view! {
-        <p class="legend" hidden=bars.legend.is_empty()>
-            {bars.legend.iter().map(key).collect_view()}
+        <p class="legend" hidden=keys.is_empty()>
+            {keys.iter().map(key).collect_view()}
             <span hidden=!ranged><i class="range"></i>"80% range"</span>
         </p>
-        <ul class="bars">{bars.bars.iter().map(|it| bar(app, it, extent)).collect_view()}</ul>
     }
     .into_any()
 }
@@ -29,7 +36,8 @@ fn paint(segment: Segment) -> String {
     [segment.hue.name(), if segment.pale { " pale" } else { " solid" }].concat()
 }
 
-fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
+/// The content of an item of a `bars` list.
+pub fn bar(app: App, bar: &Bar, extent: f64) -> AnyView {
     // In hundredths of a percent, because whole numbers are much quicker to write.
     let share = |length: f64| ((length / extent).min(1.0) * 1e4).round() as u32;
     let shifted = |to: f64| format!("translate({}e-2%)", share(to));
@@ -59,16 +67,21 @@ fn bar(app: App, bar: &Bar, extent: f64) -> impl IntoView + use<> {
         None => bar.name.clone().into_any(),
     };
     let brief = bar.aside.len() <= BRIEF_ASIDE && is_brief(&bar.caption, BRIEF_CAPTION);
-    let classes =
-        [(bar.selected, "selected "), (bar.segments.is_empty(), "empty "), (brief, "brief")];
+    let classes = [
+        (true, "bar"),
+        (bar.selected, " selected"),
+        (bar.segments.is_empty(), " empty"),
+        (brief, " brief"),
+    ];
     let class: String = classes.iter().filter(|it| it.0).map(|it| it.1).collect();
     view! {
-        <li class=class>
+        <div class=class>
             <span class="name">{name}</span>
             <span class="aside">{bar.aside.clone()}</span>
             <span class="track" aria-hidden="true">{marks}</span>
             <span class="figure"><span style:transform=shifted(bar.end())>{bar.figure.clone()}</span></span>
             <span class="caption"><span>{line(app, &bar.caption)}</span></span>
-        </li>
+        </div>
     }
+    .into_any()
 }
