@@ -37,7 +37,6 @@ pub struct Summary {
     pub verdict: Line,
     /// The time that fills the width.
     pub extent: f64,
-    pub untested: Option<String>,
 }
 
 impl Summary {
@@ -49,7 +48,7 @@ impl Summary {
             verdict.append(spans![" ", Hue::Ink.on("This exceeds the model's context.")]);
         }
         let shapes = Bars { bars: outcomes.iter().map(wordless).collect(), legend: Vec::new() };
-        Self { verdict, extent: shapes.extent(), untested: untested(&outcomes), outcomes }
+        Self { verdict, extent: shapes.extent(), outcomes }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Once input settles, the address, the title and the spoken result follow the scenario.
+//! The address, the title and the spoken result, which follow the scenario once input settles.
 
 use super::app::App;
 use super::browser::history;
@@ -35,6 +35,7 @@ pub fn follow(app: App, summary: Memo<Summary>) {
         app.scenario.track();
         before.map(|_| Timeout::new(QUIET_MS, move || settle(app, summary)))
     });
+    EventListener::new(&document(), "change", move |_| app.settled.notify()).forget();
 }
 
 fn settle(app: App, summary: Memo<Summary>) {

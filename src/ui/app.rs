@@ -19,7 +19,7 @@ pub struct App {
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
     pub other_change: Trigger,
-    /// Fires once input has paused.
+    /// Fires when a slider is let go or held still, or a field has been read.
     pub settled: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
@@ -64,6 +64,12 @@ impl App {
     pub fn settings(self) -> impl Deref<Target = Scenario> {
         self.other_change.track();
         self.scenario.read_untracked()
+    }
+
+    /// The scenario, for a reader that sleeps through a drag and catches up after it.
+    pub fn at_rest(self) -> impl Deref<Target = Scenario> {
+        self.settled.track();
+        self.settings()
     }
 
     /// One of the link's keys.

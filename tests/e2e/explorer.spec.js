@@ -129,6 +129,21 @@ test("a click lands even if the typing that it ends adds a warning above it", as
   await app.expectKey("prompt", "204800");
 });
 
+test("in a drag past the context, the verdict says so at once and the warning waits for the release", async ({ app, page }) => {
+  await app.open();
+  const said = await page.evaluate(async () => {
+    const [slider, said] = [document.querySelector("input[type=range]"), []];
+    slider.value = 140;
+    for (const event of ["input", "change"]) {
+      slider.dispatchEvent(new Event(event, { bubbles: true }));
+      for (let tick = 0; tick < 50; tick++) await Promise.resolve();
+      said.push([".results .answer", ".warnings"].map((it) => document.querySelector(it).textContent.includes("exceed")));
+    }
+    return said;
+  });
+  expect(said).toEqual([[true, false], [true, true]]);
+});
+
 test("Back works from the moment that the first bars show", async ({ app, page }) => {
   await app.open();
   await app.type("Prompt tokens", "32k");

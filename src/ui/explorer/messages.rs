@@ -1,5 +1,6 @@
 //! Notices about the link, tags for folded settings, and warnings about the scenario.
 
+use crate::report::explorer::{self, Summary};
 use crate::report::{self, modifiers};
 use crate::ui::app::App;
 use crate::ui::view::control::button;
@@ -22,9 +23,16 @@ pub fn notices(app: App) -> AnyView {
         .into_any()
 }
 
-pub fn warnings(app: App) -> AnyView {
-    let warnings = Memo::new(move |_| report::warnings(&app.scenario.read()));
-    view! { <div class="warnings">{dynamic(Box::new(move || paragraphs(warnings.get())))}</div> }
+/// These wait for a drag to end, so that the page under them holds still. Meanwhile the verdict
+/// and the rows say what matters.
+pub fn warnings(app: App, summary: Memo<Summary>) -> AnyView {
+    let untested = move || {
+        app.at_rest();
+        let text = explorer::untested(&summary.read_untracked().outcomes);
+        text.map(|text| view! { <p class="note">{text}</p> }).into_any()
+    };
+    let warnings = move || paragraphs(report::warnings(&app.at_rest()));
+    view! { {dynamic(Box::new(untested))} <div class="warnings">{dynamic(Box::new(warnings))}</div> }
         .into_any()
 }
 

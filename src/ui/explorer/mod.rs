@@ -57,7 +57,11 @@ pub fn explorer(app: App, summary: Memo<Summary>) -> AnyView {
         control::presets(app, "Typical jobs", &JOBS),
         row(
             "results",
-            vec![messages::tags(app), results::results(app, summary), messages::warnings(app)],
+            vec![
+                messages::tags(app),
+                results::results(app, summary),
+                messages::warnings(app, summary),
+            ],
         ),
     ];
     let parts = vec![

@@ -29,14 +29,11 @@ pub fn results(app: App, summary: Memo<Summary>) -> AnyView {
         Memo::new(move |_| summary.read().outcomes.iter().any(|it| it.estimate.speed.is_some()));
     let count = Memo::new(move |_| app.settings().setups.len());
     let rows = move || (0..count.get()).map(|it| row(app, summary, it)).collect_view().into_any();
-    let untested = Memo::new(move |_| summary.read().untested.clone());
-    let note = move || untested.get().map(|text| view! { <p class="note">{text}</p> }).into_any();
     vec![
         dynamic(Box::new(verdict)),
         dynamic(Box::new(move || legend(&explorer::time_legend(), ranged.get()))),
         view! { <ul class="bars">{dynamic(Box::new(rows))}</ul> }.into_any(),
         numbers_fold(move || deferred(app, Box::new(move |later| (later.numbers)(app, summary)))),
-        dynamic(Box::new(note)),
     ]
     .into_any()
 }
@@ -71,8 +68,7 @@ fn watched(
     if visible.get() {
         summary.track();
     } else {
-        app.other_change.track();
-        app.settled.track();
+        app.at_rest();
     }
     summary.read_untracked()
 }
