@@ -52,6 +52,17 @@ test("a laptop with a mouse and a touch screen has full-size targets, and opens 
   await browser.close();
 });
 
+test("on a phone, Tab goes down the screen", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 760 });
+  await app.open();
+  await page.getByRole("radio", { name: "4-bit" }).focus();
+  await page.keyboard.press("Tab");
+  await expect(page.locator(":focus")).toHaveText("M4 Pro 20-core");
+  await app.button("Long document").focus();
+  await page.keyboard.press("Tab");
+  await expect(app.field("Prompt tokens")).toBeFocused();
+});
+
 test("the keyboard reaches a bar, shows where it is, and opens the detail", async ({ app, page }) => {
   await app.open();
   await page.getByRole("button", { name: "Long document" }).focus();
