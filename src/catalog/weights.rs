@@ -87,6 +87,13 @@ impl Shape {
         known.map_or_else(|| self.usual_bits(format, runtime), |file| file.bits)
     }
 
+    /// Whether experts that were released at 4 bits are as they were in a file of `format`.
+    /// Quantizers of GGUF files copy them, whatever the file is called.
+    pub fn keeps_native_experts(&self, format: &Format) -> bool {
+        let copied = matches!(format.kind, FormatKind::Gguf | FormatKind::Width);
+        self.native_expert_bits > 0.0 && (copied || format.layer_bits > 5.0)
+    }
+
     pub fn size(&self, bits: Parts) -> Bytes {
         Bytes(self.parameters().zip(bits, |count, bits| count * bits / 8.0).sum())
     }
@@ -100,14 +107,12 @@ impl Shape {
             Parts { input: format.input_bits, output: format.output_bits, ..layers }
         };
         if self.native_expert_bits > 0.0 {
-            // Quantizers copy native experts as they are, whatever the file is called.
-            let copied = format.kind == FormatKind::Gguf;
-            let native = self.native_expert_bits;
+            let (kept, native) = (self.keeps_native_experts(format), self.native_expert_bits);
             if format.kind == FormatKind::Width {
                 // Their usual 4-bit file is the released one, which is wider outside the experts.
                 bits = Parts::uniform(format.layer_bits.max(8.0));
             }
-            bits.experts = if copied { native } else { bits.experts.min(native) };
+            bits.experts = if kept { native } else { bits.experts.min(native) };
         }
         bits
     }

@@ -59,33 +59,7 @@ impl<'a> Estimator<'a> {
         old_build: bool,
     ) -> Self {
         let deployment = Deployment::new(workload, setup, calibration, old_build);
-        let (signature, bits) = (deployment.signature(), deployment.layer_bits());
-        let [published, yours] =
-            [calibration.levels_of(&signature), own].map(|groups| -> Vec<&Ratios> {
-                groups.iter().filter(|it| !old_build && it.matches(&signature, bits)).collect()
-            });
-        let same_chip =
-            |group: &&Ratios| group.signature.starts_with(&deployment.hardware_signature());
-        let levels = [Phase::Prefill, Phase::Decode].map(|phase| {
-            let of = |groups: &[&Ratios], many: bool, basis| {
-                Level::of(
-                    groups.iter().copied().filter(|it| it.phase == phase && it.many_users == many),
-                    basis,
-                )
-            };
-            let nearby = || {
-                Level::of(
-                    own.iter().filter(same_chip).filter(|it| it.phase == phase),
-                    Basis::YourChip,
-                )
-            };
-            let one = of(&yours, false, Basis::Yours)
-                .or_else(|| of(&published, false, Basis::Measured))
-                .or_else(nearby);
-            let many = of(&published, true, Basis::Measured);
-            [one.or(many.map(Level::borrowed)), many.or(one.map(Level::borrowed))]
-                .map(|level| level.unwrap_or(Level::NONE))
-        });
+        let levels = deployment.levels(calibration, own);
         let scatter = [Phase::Prefill, Phase::Decode].map(|phase| {
             let key = Calibration::neighbourhood(&deployment, phase);
             calibration.scatter.iter().find(|(name, _)| *name == key).map(|(_, width)| *width)

@@ -38,9 +38,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn choose(format: &Format, shape: &Shape, engine: Engine, chip: &Chip) -> Self {
-        // Native experts stay in MXFP4 whatever the rest is, unless a narrow format is named.
-        let converted = format.kind != FormatKind::Width && format.layer_bits < 8.0;
-        let native = shape.native_expert_bits > 0.0 && !converted;
+        let native = shape.keeps_native_experts(format);
         let quantized = format.packing != Packing::None || native;
         let packing = if native { Packing::Simple } else { format.packing };
         // NVIDIA's INT8 and FP8 rates are the same, so one stands in where the other is not listed.

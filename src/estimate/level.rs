@@ -1,7 +1,8 @@
 //! Measured runs come first: where they match a scenario, they set its level.
 
+use super::Calibration;
 use super::deployment::Deployment;
-use crate::catalog::Phase;
+use crate::catalog::{Engine, Phase, Split};
 
 /// Runs match within this many bits a weight.
 const WIDTH_TOLERANCE: f64 = 1.0;
@@ -92,13 +93,53 @@ pub fn quantile(values: &[f64], share: f64) -> Option<f64> {
 }
 
 impl Deployment<'_> {
-    /// All that runs must share with a scenario, but for the weight width and the users.
-    pub fn signature(&self) -> String {
-        self.hardware_signature() + " " + &self.model.twin
+    /// By phase, then for one user and for many. The user's `own` runs come before published ones.
+    pub(super) fn levels(&self, calibration: &Calibration, own: &[Ratios]) -> [[Level; 2]; 2] {
+        let (hardware, bits) = (self.hardware(self.setup.count, self.engine), self.layer_bits());
+        let signatures = self.signatures();
+        let level = |signature: &str, phase, many: bool| {
+            let of = |groups: &[Ratios], basis| {
+                let alike = |it: &&Ratios| it.phase == phase && it.many_users == many;
+                let matching = groups.iter().filter(alike).filter(|it| it.matches(signature, bits));
+                Level::of(matching, basis).filter(|_| !self.old_build)
+            };
+            let yours = of(own, Basis::Yours).filter(|_| !many);
+            yours.or_else(|| of(calibration.levels_of(signature), Basis::Measured))
+        };
+        [Phase::Prefill, Phase::Decode].map(|phase| {
+            let same_chip = |it: &&Ratios| it.phase == phase && it.signature.starts_with(&hardware);
+            let [one, many] = [false, true].map(|many| level(&signatures[0], phase, many));
+            let one = one.or_else(|| Level::of(own.iter().filter(same_chip), Basis::YourChip));
+            let kin = |many| signatures[1..].iter().find_map(|it| level(it, phase, many));
+            [(one, many, false), (many, one, true)].map(|(exact, other, many)| {
+                let borrowed = || other.or_else(|| kin(many)).or_else(|| kin(!many));
+                exact.or_else(|| borrowed().map(Level::borrowed)).unwrap_or(Level::NONE)
+            })
+        })
     }
 
-    pub fn hardware_signature(&self) -> String {
-        let split = if self.setup.count > 1 { self.linking.split.id() } else { "alone" };
-        [&self.chip.id, &self.setup.count.to_string(), split, self.engine.id()].join(" ")
+    /// All that runs must share with a scenario, but for the weight width and the users.
+    pub fn signature(&self) -> String {
+        self.hardware(self.setup.count, self.engine) + &self.model.twin
+    }
+
+    /// Its own signature, then those of cases that run the same code at the same pace: llama.cpp
+    /// for Ollama, and one chip for a layer split.
+    fn signatures(&self) -> Vec<String> {
+        let count = self.setup.count;
+        let alone = (count > 1 && self.linking.split == Split::Layer).then_some(1);
+        let inner = (self.engine == Engine::Ollama).then_some(Engine::LlamaCpp);
+        let mut signatures = Vec::new();
+        for count in [count].into_iter().chain(alone) {
+            for engine in [self.engine].into_iter().chain(inner) {
+                signatures.push(self.hardware(count, engine) + &self.model.twin);
+            }
+        }
+        signatures
+    }
+
+    fn hardware(&self, count: u32, engine: Engine) -> String {
+        let split = if count > 1 { self.linking.split.id() } else { "alone" };
+        [&self.chip.id, &count.to_string(), split, engine.id(), ""].join(" ")
     }
 }

@@ -74,9 +74,9 @@ impl Memory {
     }
 }
 
-/// What is left of `gib` once the operating system has what it needs.
+/// What is left of `gib` once the operating system has what it needs: 4 up to 48, and 8 from 64.
 fn after_system(gib: f64) -> f64 {
-    (gib - if gib >= 64.0 { 8.0 } else { 4.0 }).max(0.0)
+    (gib - (gib / 4.0 - 8.0).clamp(4.0, 8.0)).max(0.0)
 }
 
 fn macos_share(gib: f64) -> f64 {

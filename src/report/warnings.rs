@@ -23,13 +23,14 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
     if request.cached >= request.prompt {
         warnings.push("The whole prompt is cached, but one token is always read.".into());
     }
-    if shape.native_expert_bits > 0.0 && format.layer_bits > 5.0 {
+    let native = shape.keeps_native_experts(format);
+    if native && !(4.0..=5.0).contains(&format.layer_bits) {
         warnings.push(format!(
             "{} was released with 4-bit experts, and they stay so at {}.",
             model.name, format.name
         ));
     }
-    if format.layer_bits < 4.0 {
+    if format.layer_bits < 4.0 && !native {
         warnings.push(format!(
             "{} has under 4 bits a weight, which makes answers clearly worse.",
             format.name

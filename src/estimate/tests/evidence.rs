@@ -4,7 +4,7 @@ use crate::estimate::constants::{COUNT, Constant, Definition};
 use crate::estimate::{Basis, Calibration, Class, Evidence, Ranged, Speed};
 use crate::report::accuracy::errors;
 use crate::report::runs::Published;
-use crate::testing::estimate;
+use crate::testing::{assert_near, estimate};
 
 fn speed(link: &str) -> Speed {
     estimate(link).speed.unwrap()
@@ -64,6 +64,28 @@ fn only_matching_current_runs_set_the_level() {
     // Its only runs are on a build of 2023.
     assert_eq!(basis("model=llama-2-7b&precision=q4_0&chips=m2-max-38c"), Basis::Estimated);
     assert_eq!(basis("model=qwen3.6-27b&chips=m5-ultra-80c"), Basis::Measured(3));
+}
+
+#[test]
+fn ollama_and_a_layer_split_keep_the_pace_of_the_runs_that_they_lack() {
+    let case = "model=gpt-oss-20b&chips=rtx-3090";
+    let measured = speed(case);
+    assert!(measured.decode.level.scale < 0.85, "a case that its runs move");
+    for other in ["engine=ollama", "chips=2x-rtx-3090", "engine=ollama&chips=2x-rtx-3090"] {
+        let kin = speed(&format!("{case}&{other}"));
+        assert_near(kin.timing.decode_rate(), measured.timing.decode_rate(), 0.03, other);
+        assert_eq!(kin.decode.level.basis, Basis::Estimated);
+    }
+}
+
+#[test]
+fn every_measured_file_has_about_the_size_that_the_page_gives_it() {
+    for entry in published().entries {
+        let (run, shape) = (&entry.replay.run, &entry.replay.run.model.shape);
+        let Some(file) = run.file else { continue };
+        let shown = shape.size(shape.bits(run.format, run.engine.runtime()));
+        assert_near(shown.0, shape.size(file.bits).0, 0.06, &run.model.id);
+    }
 }
 
 #[test]

@@ -36,6 +36,23 @@ fn native_experts_get_the_math_of_their_own_format_at_every_width() {
         }
         assert_eq!(timing(&link("8")).total(), timing(&link("4")).total(), "the same weights");
     }
+    let reading = |format| {
+        timing(&format!("model=gpt-oss-120b&chips=m2-ultra-76c&precision={format}")).prefill_rate()
+    };
+    assert_near(reading("q4_k_m"), reading("q8_0"), 0.02, "the same experts");
+}
+
+#[test]
+fn more_system_ram_never_holds_less() {
+    let short =
+        |gib: u32| match estimate(&format!("model=llama-3.1-405b&chips=rtx-5080&offload={gib}"))
+            .memory
+            .fit
+        {
+            Fit::No { shortfall } => shortfall,
+            fit => unreachable!("{fit:?}"),
+        };
+    assert!((4..128).all(|gib| short(gib + 1) < short(gib)));
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::units::Seconds;
 /// The two speed ceilings with their numbers filled in.
 pub fn formulas(estimate: &Estimate) -> [Block; 2] {
     let ceilings = estimate.ceilings;
+    let drafted = estimate.speed.as_ref().is_some_and(|speed| speed.timing.step.tokens > 1.0);
     let active = figure::parameters(ceilings.per_token.0 / 2.0);
     [
         Block::Formula(spans![
@@ -24,6 +25,7 @@ pub fn formulas(estimate: &Estimate) -> [Block; 2] {
             Hue::Bandwidth.on(figure::bandwidth(ceilings.bandwidth)),
             format!(" ÷ {} of active weights = ", figure::file_size(ceilings.streamed)),
             Hue::Ink.on(figure::speed(ceilings.decode())),
+            if drafted { ", before accepted drafts multiply it" } else { "" },
         ]),
     ]
 }

@@ -140,6 +140,21 @@ fn the_working_names_a_wider_format_only_where_its_math_is_faster() {
 }
 
 #[test]
+fn a_ceiling_that_drafts_can_beat_says_so() {
+    let working = |link: &str| prose::plain(&Part::Working.report(&open(link), None));
+    assert!(working("chip=dgx-spark&draft=3").contains("before accepted drafts"));
+    assert!(!working("chip=dgx-spark").contains("drafts"));
+}
+
+#[test]
+fn a_narrow_file_that_keeps_its_experts_is_not_called_worse() {
+    let warned = |model| super::warnings(&open(&format!("model={model}&precision=q2_k"))).concat();
+    assert!(warned("qwen3-8b").contains("clearly worse"));
+    let native = warned("gpt-oss-120b");
+    assert!(native.contains("they stay so at Q2_K") && !native.contains("worse"), "{native}");
+}
+
+#[test]
 fn a_users_name_stays_text_in_csv_and_markdown() {
     let mut scenario = open("chips=h200");
     let chip = by_hand::chip("=1+1 | <b>*x*", "96", "900", "90", "geforce").unwrap();
