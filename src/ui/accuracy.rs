@@ -38,7 +38,11 @@ pub fn accuracy(app: App) -> AnyView {
         }
         (Fetched::Failed, _) | (_, Fetched::Failed) => {
             let again = button("Try again", "link", fetch);
-            vec![note("The measured runs could not be loaded."), again].into_any()
+            vec![
+                note("The measured runs could not be loaded. Try again, or reload the page."),
+                again,
+            ]
+            .into_any()
         }
         _ => note("Loading the measured runs…"),
     };

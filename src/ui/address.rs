@@ -6,10 +6,18 @@ use crate::report::{self, explorer::Summary};
 use crate::scenario::Scenario;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use js_sys::Date;
 use leptos::prelude::*;
+use std::cell::Cell;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlInputElement};
 
 /// Safari allows 100 history writes in 30 seconds; this allows at most 75.
 const QUIET_MS: u32 = 400;
+
+thread_local! {
+    static LAST_WRITE: Cell<f64> = const { Cell::new(0.0) };
+}
 
 /// Opens the address, now and after each Back or Forward. These are one step, because a move
 /// through the history between them would be lost.
@@ -35,17 +43,36 @@ pub fn follow(app: App, summary: Memo<Summary>) {
         app.scenario.track();
         before.map(|_| Timeout::new(QUIET_MS, move || settle(app, summary)))
     });
-    EventListener::new(&document(), "change", move |_| app.settled.notify()).forget();
+    let changed = move |event: &Event| {
+        app.settled.notify();
+        record_early(app, event);
+    };
+    EventListener::new(&document(), "change", changed).forget();
+}
+
+/// Writes the address without waiting for quiet, unless it was only just written. Back then undoes
+/// this very change, and returns to where the page was scrolled before it. A slider always waits,
+/// or a held key would fill the history.
+pub fn record_early(app: App, event: &Event) {
+    let target = event.target().and_then(|it| it.dyn_into::<HtmlInputElement>().ok());
+    let sliding = target.is_some_and(|input| input.type_() == "range");
+    if !sliding && Date::now() - LAST_WRITE.get() >= QUIET_MS.into() {
+        record(app);
+    }
+}
+
+fn record(app: App) {
+    let link = app.scenario.read_untracked().link();
+    if Scenario::open(&history::link()).scenario.link() != link {
+        history::push(&link);
+        LAST_WRITE.set(Date::now());
+    }
 }
 
 fn settle(app: App, summary: Memo<Summary>) {
     app.settled.notify();
-    let scenario = &*app.scenario.read_untracked();
-    let link = scenario.link();
-    if Scenario::open(&history::link()).scenario.link() != link {
-        history::push(&link);
-    }
-    set_title(scenario);
+    record(app);
+    set_title(&app.scenario.read_untracked());
     let verdict = summary.read_untracked().verdict.text();
     if let Some(status) = document().get_element_by_id("announcement") {
         status.set_text_content(Some(&verdict));

@@ -21,8 +21,8 @@ pub fn animation(app: App) -> AnyView {
         running().then(|| Interval::new(FRAME_MS, advance))
     });
     let picture = move || {
-        let scenario =
-            if visible.get() { app.scenario.get() } else { app.scenario.get_untracked() };
+        let seen = visible.get() || app.printing.get();
+        let scenario = if seen { app.scenario.get() } else { app.scenario.get_untracked() };
         picture(animation::frame(&scenario, index.get()), playing.get())
     };
     let step = move || {

@@ -19,6 +19,8 @@ pub struct App {
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
     pub other_change: Trigger,
+    /// Fires when the whole scenario is replaced: by a link, Reset, Back or Forward.
+    pub replaced: Trigger,
     /// Fires when a slider is let go or held still, or a field has been read.
     pub settled: Trigger,
     /// What went wrong with a link or an action.
@@ -37,6 +39,7 @@ impl App {
             scenario,
             writer,
             other_change: Trigger::new(),
+            replaced: Trigger::new(),
             settled: Trigger::new(),
             notices: RwSignal::default(),
             shelf: RwSignal::new(Shelf::load()),
@@ -52,6 +55,7 @@ impl App {
         self.shelf.read_untracked().offer(&mut opened.scenario.own);
         self.update(|scenario| *scenario = opened.scenario);
         self.notices.set(opened.notices);
+        self.replaced.notify();
     }
 
     /// Makes a change that cannot fail.

@@ -2,7 +2,7 @@
 
 use super::app::App;
 use super::browser::scroll;
-use super::printing;
+use super::{address, printing, typing};
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -16,6 +16,7 @@ pub fn listen(app: App) {
         if let Some(element) = target.and_then(|it| it.closest(TARGETS).ok().flatten()) {
             act(app, &element, event.unchecked_ref());
         }
+        address::record_early(app, event);
     };
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&document(), "click", options, handle).forget();
@@ -25,6 +26,7 @@ fn act(app: App, element: &Element, event: &MouseEvent) {
     if element.has_attribute("data-print") {
         printing::cheat_sheet();
     } else if let Some(query) = element.get_attribute("data-query") {
+        typing::finish(event);
         app.tell(app.change(&|scenario| scenario.apply(&query)));
         if element.has_attribute("data-reveal") {
             scroll::reveal(if app.scenario.read_untracked().open.is_some() {

@@ -30,7 +30,8 @@ const FIRST_PAINT_MS: u32 = 120;
 
 /// Starts the page. The document must hold the slots of `index.html`, the explorer's first.
 pub fn start() {
-    wasm_bindgen_futures::spawn_local(async {
+    let untouched = scroll::Untouched::watch();
+    wasm_bindgen_futures::spawn_local(async move {
         // The data is read in short tasks, so that a slow phone is never held up for long.
         Model::all();
         timer::sleep(0).await;
@@ -51,11 +52,11 @@ pub fn start() {
         printing::listen(app);
         typing::listen();
         address::follow(app, summary);
-        start_the_rest(app, slots.collect()).await;
+        start_the_rest(app, slots.collect(), untouched).await;
     });
 }
 
-async fn start_the_rest(app: App, slots: Vec<HtmlElement>) {
+async fn start_the_rest(app: App, slots: Vec<HtmlElement>, untouched: scroll::Untouched) {
     timer::sleep(FIRST_PAINT_MS).await;
     let Some(later) = later::load().await else {
         let problem = "The rest of the page could not load. Check your connection, and reload.";
@@ -68,7 +69,9 @@ async fn start_the_rest(app: App, slots: Vec<HtmlElement>) {
         let name = slot.get_attribute("data-slot").unwrap_or_default();
         mount(slot, Box::new(move || (later.section)(app, name)));
     }
-    if let Some(section) = history::fragment().strip_prefix('#').filter(|it| !it.contains('=')) {
+    // The sections have grown since the browser went to the one that the address names.
+    let wanted = |section: &&str| !section.contains('=') && untouched.holds();
+    if let Some(section) = history::fragment().strip_prefix('#').filter(wanted) {
         scroll::reveal(section);
     }
     document().body().map(|body| body.set_attribute("data-ready", ""));

@@ -16,13 +16,22 @@ pub fn listen() {
             event.prevent_default();
         }
     };
+    // The page is redrawn between listeners, which could give a button another query. Those that
+    // have one are left to `clicks`.
     let clicked = |event: &Event| {
-        if let Some((field, target)) = leaving(event) {
-            field.blur().and_then(|()| target.focus()).ok();
+        if leaving(event).is_some_and(|(_, target)| !target.has_attribute("data-query")) {
+            finish(event);
         }
     };
     EventListener::new_with_options(&document(), "mousedown", first, pressed).forget();
     EventListener::new_with_options(&document(), "click", first, clicked).forget();
+}
+
+/// Has the field read, if a click is leaving one.
+pub fn finish(event: &Event) {
+    if let Some((field, target)) = leaving(event) {
+        field.blur().and_then(|()| target.focus()).ok();
+    }
 }
 
 /// The field that has the focus, and what the event would take it to.

@@ -52,6 +52,16 @@ test("a laptop with a mouse and a touch screen has full-size targets, and opens 
   await browser.close();
 });
 
+test("on a phone, a tap anywhere on an offer reaches it", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 760 });
+  await app.open();
+  const reached = await app.button("2 chips").evaluate((offer) => {
+    const { top, bottom, left, width } = offer.getBoundingClientRect();
+    return [top + 1, bottom - 1].map((y) => document.elementFromPoint(left + width / 2, y) === offer);
+  });
+  expect(reached).toEqual([true, true]);
+});
+
 test("on a phone, Tab goes down the screen", async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 760 });
   await app.open();

@@ -37,6 +37,9 @@ test("a bad number is named and the scenario is kept", async ({ app, page }) => 
   await app.type("Prompt tokens", "lots");
   await expect(page.getByText("“lots” is not a whole number")).toBeVisible();
   expect(await app.bars.allTextContents()).toEqual(before);
+  await app.pick("8-bit");
+  await app.expectKey("precision", "8");
+  await expect(page.getByText("“lots” is not a whole number")).toBeVisible();
   await app.button("Reset").click();
   await expect(app.field("Prompt tokens")).toHaveValue("4,096");
   await expect(page.getByText("“lots”")).toHaveCount(0);
@@ -107,8 +110,7 @@ test("Copy link, reload, Back, Forward and Reset restore the state", async ({ ap
   await app.open();
   const start = await app.bars.allTextContents();
   await app.type("Prompt tokens", "32k");
-  await app.button("Copy link").click();
-  const link = await page.evaluate(() => navigator.clipboard.readText());
+  const link = await app.copy("Copy link");
   expect(link).toBe(`${app.url}?model=llama-3.3-70b&precision=4&prompt=32768&answer=512`);
   await expect(page).toHaveURL(link);
   const changed = await app.bars.allTextContents();
@@ -127,6 +129,39 @@ test("a click lands even if the typing that it ends adds a warning above it", as
   await expect(page.locator(".warnings")).toContainText("exceed");
   await expect(app.field("Users at once")).toBeVisible();
   await app.expectKey("prompt", "204800");
+});
+
+test("a click that ends typing does what its button said when it was pressed", async ({ app, page }) => {
+  await app.open("?offload=64&draft=4");
+  await app.unfold("More settings");
+  await app.field("Users at once").fill("8");
+  await page.getByRole("button", { name: /^Remove: 4 drafts/ }).click();
+  await expect(page.locator(".tags button")).toHaveText([/8 users/, /64 GB/]);
+});
+
+test("Back at once undoes a change, drops unread text, and returns to where an example was", async ({ app, page }) => {
+  await app.open();
+  const example = await app.show(page.getByRole("link", { name: "a long prompt", exact: true }));
+  await example.click();
+  expect(await page.evaluate(() => location.search)).toContain("deepseek-v3");
+  await expect(app.verdict).toBeInViewport();
+  await page.goBack();
+  await expect(app.select("Model")).toHaveValue("llama-3.3-70b");
+  await expect(example).toBeInViewport();
+  await app.field("Answer tokens").fill("777");
+  await page.goForward();
+  await expect(app.field("Answer tokens")).not.toHaveValue("777");
+});
+
+test("the end of start-up leaves someone who is typing alone", async ({ app, page }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/split_later.wasm", (route) => held.then(() => route.continue()));
+  await page.goto(`${app.url}#how`);
+  await app.field("Prompt tokens").click();
+  release();
+  await app.ready();
+  await expect(app.field("Prompt tokens")).toBeFocused();
 });
 
 test("in a drag past the context, the verdict says so at once and the warning waits for the release", async ({ app, page }) => {

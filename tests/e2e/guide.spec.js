@@ -29,9 +29,11 @@ test("printing brings figures that are off screen up to date", async ({ app, pag
   await app.open();
   await app.select("Model").selectOption("qwen3-8b");
   // What is printed is the page as it stands when the browser's own listeners have run.
-  await page.evaluate(() => addEventListener("beforeprint", () => (window.printed = document.querySelector("[data-slot=formulas]").textContent)));
+  await page.evaluate(() => addEventListener("beforeprint", () => {
+    window.printed = ["formulas", "animation"].map((it) => document.querySelector(`[data-slot=${it}]`).textContent);
+  }));
   await page.pdf();
-  expect(await page.evaluate(() => window.printed)).toContain("Qwen3 8B");
+  for (const text of await page.evaluate(() => window.printed)) expect(text).toContain("Qwen3 8B");
 });
 
 test("the cheat sheet prints on one page", async ({ app, page }) => {

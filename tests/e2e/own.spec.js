@@ -38,7 +38,7 @@ test("what a form reported goes away with the item that it spoke of", async ({ a
 
 test("a GGUF is picked and a config is dropped", async ({ app, page }) => {
   await bring(app, "Model file");
-  await page.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));
+  await app.own.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));
   await expect(app.own).toContainText(/Read Tiny Experts.*in Q4_0/);
   await app.expectKey("precision", "q4_0");
   const dataTransfer = await page.evaluateHandle((text) => {
@@ -46,7 +46,7 @@ test("a GGUF is picked and a config is dropped", async ({ app, page }) => {
     transfer.items.add(new File([text], "Dropped.json"));
     return transfer;
   }, CONFIG);
-  await page.locator(".drop").dispatchEvent("drop", { dataTransfer });
+  await app.own.locator(".drop").dispatchEvent("drop", { dataTransfer });
   await expect(app.own).toContainText("Read Dropped");
 });
 
@@ -108,6 +108,8 @@ test("llama-bench runs are confirmed, set the level, and export as rows", async 
   await bring(app, "Benchmark", "?answer=128");
   await expect(await app.show(app.own)).toContainText("llama-bench -m model.gguf -fa 1 -p 4096 -n 0");
   await app.type("Paste llama-bench's output", readFileSync(fixture("bench.txt"), "utf8"));
+  await app.pick("Chip");
+  await app.pick("Benchmark");
   await app.button("Read").click();
   await expect(app.select("Chip of these runs")).toHaveValue("rtx-5080");
   await expect(app.select("Model of these runs")).toHaveValue("llama-3.1-8b");

@@ -17,7 +17,7 @@ export class Tokenpace {
     this.notices = page.locator("#notices");
     this.detail = page.locator("#detail");
     this.plan = page.locator("#plan");
-    this.own = page.locator(".own");
+    this.own = page.locator(".own:visible");
   }
 
   async open(link = "") {
@@ -27,6 +27,7 @@ export class Tokenpace {
 
   async ready() {
     await this.page.locator("body[data-ready]").waitFor();
+    await this.frames();
   }
 
   bar(name) {
@@ -68,6 +69,18 @@ export class Tokenpace {
     await expect.poll(() => new URL(this.page.url()).searchParams.get(key)).toBe(value);
   }
 
+  /** Presses a button that copies, and gives what it copied. */
+  async copy(name) {
+    await this.button(name).click();
+    await expect(this.page.locator(".share [role=status]")).toHaveText("Copied");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** Lets observers report what is on screen, and the page answer them. */
+  async frames() {
+    for (let frame = 0; frame < 4; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
   async download(name, scope = this.page) {
     const started = this.page.waitForEvent("download");
     await this.button(name, scope).first().click();
@@ -84,7 +97,7 @@ export class Tokenpace {
     while (await closed.count()) {
       await closed.evaluateAll((all) => all.forEach((fold) => (fold.open = true)));
       await expect(this.page.locator("[open] > .folded:empty")).toHaveCount(0);
-      await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+      await this.frames();
     }
   }
 }

@@ -33,7 +33,7 @@ test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b"
   await app.expectKey("plan", "crossover");
 });
 
-test("50 users on Llama 3.3 70B at 20 tokens/s each", async ({ app, page, context }) => {
+test("50 users on Llama 3.3 70B at 20 tokens/s each", async ({ app, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.open();
   await app.pick("What meets my needs");
@@ -57,8 +57,7 @@ test("50 users on Llama 3.3 70B at 20 tokens/s each", async ({ app, page, contex
   expect(chosen.first_token_s).toBeLessThanOrEqual(10);
   expect(512 / (chosen.total_s - chosen.first_token_s)).toBeGreaterThanOrEqual(20);
 
-  await app.button("Copy as Markdown").click();
-  const markdown = await page.evaluate(() => navigator.clipboard.readText());
+  const markdown = await app.copy("Copy as Markdown");
   expect(markdown).toMatch(/50 users[^]*\| Chip \| Engine[^]*\(http.*users=50.*prices=mi300x:192:1000\)/);
 });
 
@@ -68,4 +67,16 @@ test("when nothing qualifies, the nearest miss says what to relax", async ({ app
   await expect(answer).toContainText("Nothing in the catalog");
   await app.plan.getByRole("button", { name: /tokens\/s/ }).first().click();
   await expect(answer).toContainText("can do it");
+});
+
+test("a price keeps its row while it is typed, and a refused one gives way to the one in use", async ({ app, page }) => {
+  await app.open("?plan=needs&users=50&speed=20#plan");
+  await app.unfold("Prices and power");
+  await app.field("Price of one MI300X").fill("1000");
+  await page.keyboard.press("Tab");
+  await app.expectKey("prices", "mi300x:192:1000");
+  await expect(app.field("Power of one MI300X")).toBeFocused();
+  await app.type("Price of one MI300X", "lots");
+  await expect(app.field("Price of one MI300X")).toHaveValue("1,000");
+  expect(await app.field("Price of one MI300X").evaluate((it) => it.validationMessage)).toContain("lots");
 });

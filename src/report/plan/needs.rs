@@ -253,6 +253,9 @@ fn prices(scenario: &Scenario, listed: &[&Candidate]) -> Table {
         ]
     };
     let columns = "Set-up|Dollars for one []|Kind of price|Watts for one []|Status of power";
+    // Not by rank, or a row would move away while its price is typed.
+    let mut listed = listed.to_vec();
+    listed.sort_by_key(|it| it.setup.chip.short_name.clone());
     Table::new("Prices and power", columns, listed.iter().map(row).collect())
 }
 

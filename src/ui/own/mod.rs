@@ -24,16 +24,13 @@ type Outcome = RwSignal<Result<Vec<Block>, String>>;
 
 pub fn own(app: App) -> AnyView {
     let kind = Binding::local("file");
-    let form = move || {
-        let form = match kind.value.read().as_str() {
-            "file" => model_file::form,
-            "model" => by_hand::model_form,
-            "chip" => by_hand::chip_form,
-            _ => runs::form,
-        };
-        untrack(|| with_outcome(app, form))
+    let forms = [model_file::form, by_hand::model_form, by_hand::chip_form, runs::form];
+    // The other forms are only hidden, so that what was typed into them is kept.
+    let page = |((name, _), form): ((&'static str, _), _)| {
+        view! { <div hidden=move || *kind.value.read() != name>{with_outcome(app, form)}</div> }
     };
-    vec![radios("What to bring", &KINDS, kind), form.into_any(), shelf::shelf(app)].into_any()
+    let pages = KINDS.into_iter().zip(forms).map(page).collect_view();
+    vec![radios("What to bring", &KINDS, kind), pages.into_any(), shelf::shelf(app)].into_any()
 }
 
 fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {

@@ -13,7 +13,7 @@ const STEPS: u32 = 8;
 pub struct Binding {
     pub value: Memo<String>,
     set: Callback<String, Result<(), String>>,
-    /// When to give up refused text, besides when the value changes.
+    /// When to give up refused or unread text, besides when the value changes.
     moved_on: Option<Trigger>,
 }
 
@@ -30,9 +30,9 @@ impl Binding {
         Self::new(move || app.get(key), move |text| app.set(key, &text)).following(app)
     }
 
-    /// Gives up refused text once the scenario is reset, or changed in some other way.
+    /// Gives up refused or unread text once the scenario is replaced.
     pub fn following(self, app: App) -> Self {
-        Self { moved_on: Some(app.other_change), ..self }
+        Self { moved_on: Some(app.replaced), ..self }
     }
 
     /// A value of a form, which is not part of the scenario.
@@ -143,6 +143,7 @@ pub fn field(label: &'static str, hint: &'static str, binding: Binding) -> AnyVi
     let node = NodeRef::<leptos::html::Input>::new();
     // Refused text stays, to be mended.
     Effect::new(move || {
+        binding.moved_on.iter().for_each(Track::track);
         if let Some(input) = node.get().filter(|_| problem.read().is_none()) {
             let text = binding.value.get();
             input.set_value(&text.parse::<u32>().map_or(text, |count| figure::whole(count.into())));

@@ -36,11 +36,15 @@ fn span(app: App, span: Span) -> AnyView {
         }
         .into_any(),
         Span::Entry { label, key, entry, value } => {
+            let in_use = value.clone();
             let typed = move |event: web_sys::Event| {
                 let input = event_target::<web_sys::HtmlInputElement>(&event);
                 let outcome = app.change(&|scenario| {
                     scenario.set(key, &format!("{},{entry}:{}", scenario.get(key), input.value()))
                 });
+                if outcome.is_err() {
+                    input.set_value(&in_use);
+                }
                 input.set_custom_validity(&outcome.err().unwrap_or_default());
                 input.report_validity();
             };
