@@ -97,20 +97,21 @@ impl Deployment<'_> {
     pub(super) fn levels(&self, calibration: &Calibration, own: &[Ratios]) -> [[Level; 2]; 2] {
         let (hardware, bits) = (self.hardware(self.setup.count, self.engine), self.layer_bits());
         let signatures = self.signatures();
-        let level = |signature: &str, phase, many: bool| {
+        let cases: Vec<_> = signatures.iter().map(|it| (it, calibration.levels_of(it))).collect();
+        let level = |(signature, published): (&String, _), phase, many: bool| {
             let of = |groups: &[Ratios], basis| {
                 let alike = |it: &&Ratios| it.phase == phase && it.many_users == many;
                 let matching = groups.iter().filter(alike).filter(|it| it.matches(signature, bits));
                 Level::of(matching, basis).filter(|_| !self.old_build)
             };
             let yours = of(own, Basis::Yours).filter(|_| !many);
-            yours.or_else(|| of(calibration.levels_of(signature), Basis::Measured))
+            yours.or_else(|| of(published, Basis::Measured))
         };
         [Phase::Prefill, Phase::Decode].map(|phase| {
             let same_chip = |it: &&Ratios| it.phase == phase && it.signature.starts_with(&hardware);
-            let [one, many] = [false, true].map(|many| level(&signatures[0], phase, many));
+            let [one, many] = [false, true].map(|many| level(cases[0], phase, many));
             let one = one.or_else(|| Level::of(own.iter().filter(same_chip), Basis::YourChip));
-            let kin = |many| signatures[1..].iter().find_map(|it| level(it, phase, many));
+            let kin = |many| cases[1..].iter().find_map(|&it| level(it, phase, many));
             [(one, many, false), (many, one, true)].map(|(exact, other, many)| {
                 let borrowed = || other.or_else(|| kin(many)).or_else(|| kin(!many));
                 exact.or_else(|| borrowed().map(Level::borrowed)).unwrap_or(Level::NONE)

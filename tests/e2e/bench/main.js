@@ -91,6 +91,7 @@ for (const [pace, everyFrame] of [["back to back", false], ["one a frame", true]
   await slide("  7 chips, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { everyFrame, values: positions(136, 164) });
   await slide("  24 chips", `?chips=${MANY_CHIPS}`, 8, { everyFrame });
   await slide("  7 chips, CPU 4× slower", "", 16, { everyFrame, throttle: 4 });
+  await slide("  7 chips, CPU 4× slower, control", "", 16, { everyFrame, throttle: 4, bare: true });
 }
 await search();
 await shift("desktop");
