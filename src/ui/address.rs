@@ -23,7 +23,16 @@ thread_local! {
 /// through the history between them would be lost.
 pub fn read(app: App) {
     app.open(&history::link());
-    EventListener::new(&window(), "popstate", move |_| app.open(&history::link())).forget();
+    let moved = move |_: &Event| {
+        app.open(&history::link());
+        set_title(app);
+    };
+    EventListener::new(&window(), "popstate", moved).forget();
+}
+
+/// Writes the address out in full, and the title.
+pub fn tidy(app: App) {
+    set_title(app);
     // A link that was not read whole stays in the address bar until something is changed.
     if app.notices.read_untracked().is_empty() {
         let (link, section) = (app.scenario.read_untracked().link(), history::fragment());
@@ -37,7 +46,6 @@ pub fn read(app: App) {
 
 /// Starts with the controls, so that no change comes before it.
 pub fn follow(app: App, summary: Memo<Summary>) {
-    set_title(&app.scenario.read_untracked());
     // Returning a new timer drops the one before, which cancels it.
     Effect::new(move |before: Option<Option<Timeout>>| {
         app.scenario.track();
@@ -72,13 +80,14 @@ fn record(app: App) {
 fn settle(app: App, summary: Memo<Summary>) {
     app.settled.notify();
     record(app);
-    set_title(&app.scenario.read_untracked());
+    set_title(app);
     let verdict = summary.read_untracked().verdict.text();
     if let Some(status) = document().get_element_by_id("announcement") {
         status.set_text_content(Some(&verdict));
     }
 }
 
-fn set_title(scenario: &Scenario) {
+fn set_title(app: App) {
+    let scenario = &*app.scenario.read_untracked();
     document().set_title(&format!("{} · Tokenpace", report::assumptions(scenario)));
 }

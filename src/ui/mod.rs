@@ -40,14 +40,22 @@ pub fn start() {
         let app = App::new();
         address::read(app);
         timer::sleep(0).await;
+        address::tidy(app);
+        timer::sleep(0).await;
         let all = document().query_selector_all("[data-slot]").ok();
         let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
-        let mut slots = nodes.map(JsCast::unchecked_into);
+        let mut slots = nodes.map(JsCast::unchecked_into::<HtmlElement>);
         let Some(first) = slots.next() else { return };
         let summary = explorer::summary(app);
         summary.with_untracked(|_| ());
         timer::sleep(0).await;
-        mount(first, Box::new(move || explorer::explorer(app, summary)));
+        // Built unseen, in two tasks, and shown whole, so that nothing shifts.
+        let (unseen, complete) = (first.clone_node(), RwSignal::new(false));
+        let Ok(unseen) = unseen.map(JsCast::unchecked_into::<HtmlElement>) else { return };
+        mount(unseen.clone(), Box::new(move || explorer::explorer(app, summary, complete)));
+        timer::sleep(0).await;
+        complete.set(true);
+        first.replace_with_with_node_1(&unseen).ok();
         clicks::listen(app);
         printing::listen(app);
         typing::listen();

@@ -33,7 +33,8 @@ const JOBS: [(&str, &str); 3] = [
 /// One of the parts that are loaded later.
 type Pick = fn(Later) -> fn(App) -> AnyView;
 
-pub fn explorer(app: App, summary: Memo<Summary>) -> AnyView {
+/// The results are left out until `complete` is set.
+pub fn explorer(app: App, summary: Memo<Summary>, complete: RwSignal<bool>) -> AnyView {
     let part = move |pick: Pick| deferred(app, Box::new(move |later| pick(later)(app)));
     let panel = |title: &str, pick: Pick| {
         fold(Signal::stored(title.to_owned()), "panel", move || part(pick))
@@ -51,18 +52,15 @@ pub fn explorer(app: App, summary: Memo<Summary>) -> AnyView {
         panel("More settings", |later| later.modifiers),
         panel("Bring your own", |later| later.own),
     ];
+    let results = move || {
+        vec![messages::tags(app), results::results(app, summary), messages::warnings(app, summary)]
+            .into_any()
+    };
     let stage = vec![
         row("choices", choices),
         row("lengths", lengths),
         control::presets(app, "Typical jobs", &JOBS),
-        row(
-            "results",
-            vec![
-                messages::tags(app),
-                results::results(app, summary),
-                messages::warnings(app, summary),
-            ],
-        ),
+        row("results", vec![control::when(Memo::new(move |_| complete.get()), Box::new(results))]),
     ];
     let parts = vec![
         messages::notices(app),
