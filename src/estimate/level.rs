@@ -95,8 +95,8 @@ pub fn quantile(values: &[f64], share: f64) -> Option<f64> {
 impl Deployment<'_> {
     /// By phase, then for one user and for many. The user's `own` runs come before published ones.
     pub(super) fn levels(&self, calibration: &Calibration, own: &[Ratios]) -> [[Level; 2]; 2] {
-        let (hardware, bits) = (self.hardware(self.setup.count, self.engine), self.layer_bits());
-        let signatures = self.signatures();
+        let (signatures, bits) = (self.signatures(), self.layer_bits());
+        let hardware = || self.hardware(self.setup.count, self.engine);
         let cases: Vec<_> = signatures.iter().map(|it| (it, calibration.levels_of(it))).collect();
         let level = |(signature, published): (&String, _), phase, many: bool| {
             let of = |groups: &[Ratios], basis| {
@@ -108,7 +108,8 @@ impl Deployment<'_> {
             yours.or_else(|| of(published, Basis::Measured))
         };
         [Phase::Prefill, Phase::Decode].map(|phase| {
-            let same_chip = |it: &&Ratios| it.phase == phase && it.signature.starts_with(&hardware);
+            let same_chip =
+                |it: &&Ratios| it.phase == phase && it.signature.starts_with(&hardware());
             let [one, many] = [false, true].map(|many| level(cases[0], phase, many));
             let one = one.or_else(|| Level::of(own.iter().filter(same_chip), Basis::YourChip));
             let kin = |many| cases[1..].iter().find_map(|&it| level(it, phase, many));

@@ -1,7 +1,7 @@
 //! The address, the title and the spoken result, which follow the scenario once input settles.
 
 use super::app::App;
-use super::browser::history;
+use super::browser::{event::closest, history};
 use crate::report::{self, explorer::Summary};
 use crate::scenario::Scenario;
 use gloo::events::EventListener;
@@ -9,8 +9,7 @@ use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use leptos::prelude::*;
 use std::cell::Cell;
-use wasm_bindgen::JsCast;
-use web_sys::{Event, HtmlInputElement};
+use web_sys::Event;
 
 /// Safari allows 100 history writes in 30 seconds; this allows at most 75.
 const QUIET_MS: u32 = 400;
@@ -62,8 +61,7 @@ pub fn follow(app: App, summary: Memo<Summary>) {
 /// this very change, and returns to where the page was scrolled before it. A slider always waits,
 /// or a held key would fill the history.
 pub fn record_early(app: App, event: &Event) {
-    let target = event.target().and_then(|it| it.dyn_into::<HtmlInputElement>().ok());
-    let sliding = target.is_some_and(|input| input.type_() == "range");
+    let sliding = closest(event, "input[type=range]").is_some();
     if !sliding && Date::now() - LAST_WRITE.get() >= QUIET_MS.into() {
         record(app);
     }

@@ -18,7 +18,7 @@ pub struct App {
     pub scenario: ReadSignal<Scenario>,
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
-    pub other_change: Trigger,
+    other_change: Trigger,
     /// Fires when the whole scenario is replaced: by a link, Reset, Back or Forward.
     pub replaced: Trigger,
     /// Fires when a slider is let go or held still, or a field has been read.

@@ -1,7 +1,7 @@
 //! One listener for the buttons and links that reports and prose make.
 
 use super::app::App;
-use super::browser::scroll;
+use super::browser::{event::closest, scroll};
 use super::{address, printing, typing};
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
@@ -12,8 +12,7 @@ const TARGETS: &str = "[data-query], [data-print], a[href^='?'], a[href^='#']";
 
 pub fn listen(app: App) {
     let handle = move |event: &Event| {
-        let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
-        if let Some(element) = target.and_then(|it| it.closest(TARGETS).ok().flatten()) {
+        if let Some(element) = closest(event, TARGETS) {
             act(app, &element, event.unchecked_ref());
         }
         address::record_early(app, event);

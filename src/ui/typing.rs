@@ -1,10 +1,11 @@
 //! A click that ends typing. A field is read when it loses focus, and the result can move what is
 //! being pressed from under the pointer. So the field keeps its focus until the click lands.
 
+use super::browser::event::closest;
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement};
+use web_sys::{Event, HtmlElement};
 
 const FIELD: &str = "input[type=text]:focus, input.entry:focus";
 const PRESSABLE: &str = "button, summary, a, input[type=radio], .plot";
@@ -37,6 +38,6 @@ pub fn finish(event: &Event) {
 /// The field that has the focus, and what the event would take it to.
 fn leaving(event: &Event) -> Option<(HtmlElement, HtmlElement)> {
     let field = document().query_selector(FIELD).ok()??;
-    let target = event.target()?.dyn_into::<Element>().ok()?.closest(PRESSABLE).ok()??;
+    let target = closest(event, PRESSABLE)?;
     Some((field.unchecked_into(), target.unchecked_into()))
 }

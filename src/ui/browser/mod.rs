@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 pub mod download;
+pub mod event;
 pub mod file;
 pub mod history;
 pub mod network;
