@@ -44,6 +44,7 @@ pub fn accuracy(app: App) -> AnyView {
             ]
             .into_any()
         }
+        (Fetched::NotAsked, _) => note("The measured runs load when this section is on screen."),
         _ => note("Loading the measured runs…"),
     };
     view! { <div class="report" node_ref=node>{content}</div> }.into_any()

@@ -3,12 +3,11 @@
 use super::app::App;
 use super::browser::{event::closest, history};
 use crate::report::{self, explorer::Summary};
-use crate::scenario::Scenario;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::Date;
 use leptos::prelude::*;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use web_sys::Event;
 
 /// Safari allows 100 history writes in 30 seconds; this allows at most 75.
@@ -16,14 +15,20 @@ const QUIET_MS: u32 = 400;
 
 thread_local! {
     static LAST_WRITE: Cell<f64> = const { Cell::new(0.0) };
+    /// The link of the scenario that the address holds, however the address spells it.
+    static RECORDED: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
 /// Opens the address, now and after each Back or Forward. These are one step, because a move
 /// through the history between them would be lost.
 pub fn read(app: App) {
-    app.open(&history::link());
-    let moved = move |_: &Event| {
+    let open = move || {
         app.open(&history::link());
+        RECORDED.set(app.scenario.read_untracked().link());
+    };
+    open();
+    let moved = move |_: &Event| {
+        open();
         set_title(app);
     };
     EventListener::new(&window(), "popstate", moved).forget();
@@ -51,32 +56,33 @@ pub fn follow(app: App, summary: Memo<Summary>) {
         before.map(|_| Timeout::new(QUIET_MS, move || settle(app, summary)))
     });
     let changed = move |event: &Event| {
-        app.settled.notify();
-        record_early(app, event);
+        app.settle();
+        // A key held on a slider would fill the history. A drag with a mouse ends in a click.
+        if closest(event, "input[type=range]").is_none() {
+            record_early(app);
+        }
     };
     EventListener::new(&document(), "change", changed).forget();
 }
 
 /// Writes the address without waiting for quiet, unless it was only just written. Back then undoes
-/// this very change, and returns to where the page was scrolled before it. A slider always waits,
-/// or a held key would fill the history.
-pub fn record_early(app: App, event: &Event) {
-    let sliding = closest(event, "input[type=range]").is_some();
-    if !sliding && Date::now() - LAST_WRITE.get() >= QUIET_MS.into() {
+/// this very change, and returns to where the page was scrolled before it.
+pub fn record_early(app: App) {
+    if Date::now() - LAST_WRITE.get() >= QUIET_MS.into() {
         record(app);
     }
 }
 
 fn record(app: App) {
     let link = app.scenario.read_untracked().link();
-    if Scenario::open(&history::link()).scenario.link() != link {
+    if RECORDED.replace(link.clone()) != link {
         history::push(&link);
         LAST_WRITE.set(Date::now());
     }
 }
 
 fn settle(app: App, summary: Memo<Summary>) {
-    app.settled.notify();
+    app.settle();
     record(app);
     set_title(app);
     let verdict = summary.read_untracked().verdict.text();

@@ -21,7 +21,7 @@ pub fn animation(app: App) -> AnyView {
         running().then(|| Interval::new(FRAME_MS, advance))
     });
     let picture = move || {
-        let seen = visible.get() || app.printing.get();
+        let seen = app.shows(visible);
         let scenario = if seen { app.scenario.get() } else { app.scenario.get_untracked() };
         picture(animation::frame(&scenario, index.get()), playing.get())
     };

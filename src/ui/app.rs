@@ -19,10 +19,13 @@ pub struct App {
     writer: WriteSignal<Scenario>,
     /// Fires on every change but one of the lengths alone.
     other_change: Trigger,
+    /// One for each of [`LENGTHS`].
+    length_changes: [Trigger; 2],
+    /// Fires once a length has come to rest.
+    settled: Trigger,
+    moving: StoredValue<bool>,
     /// Fires when the whole scenario is replaced: by a link, Reset, Back or Forward.
     pub replaced: Trigger,
-    /// Fires when a slider is let go or held still, or a field has been read.
-    pub settled: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
     pub shelf: RwSignal<Shelf>,
@@ -39,8 +42,10 @@ impl App {
             scenario,
             writer,
             other_change: Trigger::new(),
-            replaced: Trigger::new(),
+            length_changes: LENGTHS.map(|_| Trigger::new()),
             settled: Trigger::new(),
+            moving: StoredValue::new(false),
+            replaced: Trigger::new(),
             notices: RwSignal::default(),
             shelf: RwSignal::new(Shelf::load()),
             printing: RwSignal::default(),
@@ -76,20 +81,37 @@ impl App {
         self.settings()
     }
 
-    /// One of the link's keys.
-    pub fn get(self, key: &str) -> String {
-        if LENGTHS.contains(&key) {
-            self.scenario.read().get(key)
-        } else {
-            self.settings().get(key)
+    /// Wakes the readers that slept through a drag, if there was one.
+    pub fn settle(self) {
+        if self.moving.get_value() {
+            self.moving.set_value(false);
+            self.settled.notify();
         }
     }
 
+    /// Whether something is seen: it is on screen, or the page is being printed.
+    pub fn shows(self, on_screen: ReadSignal<bool>) -> bool {
+        on_screen.get() || self.printing.get()
+    }
+
+    /// One of the link's keys.
+    pub fn get(self, key: &str) -> String {
+        self.length_change(key).iter().for_each(Track::track);
+        self.settings().get(key)
+    }
+
     pub fn set(self, key: &str, text: &str) -> Result<(), String> {
-        match LENGTHS.contains(&key) {
-            true => self.writer.write().set(key, text),
-            false => self.change(&|scenario| scenario.set(key, text)),
-        }
+        let Some(length_change) = self.length_change(key) else {
+            return self.change(&|scenario| scenario.set(key, text));
+        };
+        self.writer.write().set(key, text)?;
+        self.moving.set_value(true);
+        length_change.notify();
+        Ok(())
+    }
+
+    fn length_change(self, key: &str) -> Option<Trigger> {
+        LENGTHS.iter().position(|it| *it == key).map(|index| self.length_changes[index])
     }
 
     /// Makes a change whole, or not at all.

@@ -15,7 +15,7 @@ pub fn listen(app: App) {
         if let Some(element) = closest(event, TARGETS) {
             act(app, &element, event.unchecked_ref());
         }
-        address::record_early(app, event);
+        address::record_early(app);
     };
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&document(), "click", options, handle).forget();

@@ -26,14 +26,12 @@ pub fn notices(app: App) -> AnyView {
 /// These wait for a drag to end, so that the page under them holds still. Meanwhile the verdict
 /// and the rows say what matters.
 pub fn warnings(app: App, summary: Memo<Summary>) -> AnyView {
-    let untested = move || {
-        app.at_rest();
-        let text = explorer::untested(&summary.read_untracked().outcomes);
-        text.map(|text| view! { <p class="note">{text}</p> }).into_any()
+    let warnings = move || {
+        let mut texts = report::warnings(&app.at_rest());
+        texts.extend(explorer::untested(&summary.read_untracked().outcomes));
+        paragraphs(texts)
     };
-    let warnings = move || paragraphs(report::warnings(&app.at_rest()));
-    view! { {dynamic(Box::new(untested))} <div class="warnings">{dynamic(Box::new(warnings))}</div> }
-        .into_any()
+    view! { <div class="warnings">{dynamic(Box::new(warnings))}</div> }.into_any()
 }
 
 pub fn tags(app: App) -> AnyView {

@@ -38,11 +38,13 @@ fn paint(segment: Segment) -> String {
 
 /// The content of an item of a `bars` list.
 pub fn bar(app: App, bar: &Bar, extent: f64) -> AnyView {
-    // In hundredths of a percent, because whole numbers are much quicker to write.
-    let share = |length: f64| ((length / extent).min(1.0) * 1e4).round() as u32;
-    let shifted = |to: f64| format!("translate({}e-2%)", share(to));
+    // In thousandths, which are under a pixel: a mark that would move less is left alone, and whole
+    // numbers are much quicker to write.
+    let share = |length: f64| ((length / extent).min(1.0) * 1e3).round() as u32;
+    let shifted = |to: f64| format!("translate({}e-1%)", share(to));
     let spanning = |from: f64, to: f64| {
-        format!("translate({}e-2%) scaleX({}e-4)", share(from), share(to.min(extent) - from))
+        let (from, to) = (share(from), share(to));
+        format!("translate({from}e-1%) scaleX({}e-3)", to.saturating_sub(from))
     };
     // Each mark is as wide as the track and is moved and scaled into place, which needs no layout.
     let mark = |class: String, place: String| view! { <i class=class style:transform=place></i> };

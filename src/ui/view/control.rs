@@ -217,15 +217,17 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
     let position = move || {
         let power = tokens().ilog2();
         let part = (f64::from(tokens()) / f64::from(1u32 << power) - 1.0) * f64::from(STEPS);
-        (power * STEPS + part.round() as u32).to_string()
-    };
-    let moved = move |event: web_sys::Event| {
-        let position: u32 = event_target_value(&event).parse().unwrap_or(0);
-        binding.put((((STEPS + position % STEPS) << (position / STEPS)) / STEPS).to_string());
+        power * STEPS + part.round() as u32
     };
     let node = NodeRef::<leptos::html::Input>::new();
+    let held = move || node.get_untracked().map_or(0, |input| input.value_as_number() as u32);
+    let moved = move |_| {
+        let position = held();
+        binding.put((((STEPS + position % STEPS) << (position / STEPS)) / STEPS).to_string());
+    };
     Effect::new(move || {
-        node.get().inspect(|input| input.set_value(&position()));
+        let moved_elsewhere = |_: &_| held() != position();
+        node.get().filter(moved_elsewhere).inspect(|it| it.set_value_as_number(position().into()));
     });
     let spoken = move || figure::counted(tokens(), "token");
     view! {
@@ -244,11 +246,10 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
 /// Buttons that each apply a query, pressed while the scenario agrees with it.
 pub fn presets(app: App, label: &'static str, presets: &'static [(&str, &str)]) -> AnyView {
     let preset = |&(name, query): &'static (&str, &str)| {
-        let agrees = Memo::new(move |_| {
+        let pressed = move || {
             let mut pairs = query.split('&').filter_map(|it| it.split_once('='));
-            pairs.all(|(key, value)| app.get(key) == value)
-        });
-        let pressed = move || if agrees.get() { "true" } else { "false" };
+            if pairs.all(|(key, value)| app.get(key) == value) { "true" } else { "false" }
+        };
         view! { <button type="button" data-query=query aria-pressed=pressed>{name}</button> }
     };
     view! {

@@ -28,7 +28,7 @@ fn live_boxed(app: App, report: Report) -> AnyView {
     let node = NodeRef::new();
     let visible = observe::on_screen(node);
     let content = Memo::new(move |before: Option<&Vec<Block>>| {
-        match (visible.get() || app.printing.get(), before) {
+        match (app.shows(visible), before) {
             (false, Some(before)) => before.clone(),
             (false, None) => untrack(|| report(&app.scenario.read())),
             (true, _) => report(&app.scenario.read()),
