@@ -98,6 +98,13 @@ impl Shape {
         Bytes(self.parameters().zip(bits, |count, bits| count * bits / 8.0).sum())
     }
 
+    /// The mean width of the layers' weights.
+    pub fn layer_bits(&self, bits: Parts) -> f64 {
+        let layers = |parts: Parts| parts.mixers + parts.dense + parts.experts;
+        let parameters = self.parameters();
+        layers(parameters.zip(bits, |count, bits| count * bits)) / layers(parameters)
+    }
+
     fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts {
         let mut bits = if format.kind == FormatKind::Mxfp4 && self.has_experts() {
             let rest = if runtime == Runtime::Server { 16.0 } else { Q8_BITS };

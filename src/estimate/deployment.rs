@@ -80,7 +80,6 @@ impl<'a> Deployment<'a> {
 
     /// The mean width of the layers' weights, by which runs are matched.
     pub fn layer_bits(&self) -> f64 {
-        let layers = |parts: Parts| parts.mixers + parts.dense + parts.experts;
-        8.0 * layers(self.bytes) / layers(self.parameters)
+        self.shape.layer_bits(self.bits)
     }
 }

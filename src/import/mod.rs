@@ -7,7 +7,7 @@ pub mod gguf;
 pub mod hub;
 mod json;
 
-use crate::catalog::{Format, Model, Shape};
+use crate::catalog::{Engine, Format, Model, Shape};
 use crate::text::{encoding, label};
 pub use config::read as read_config;
 use std::task::{Context, Poll, Waker};
@@ -21,6 +21,8 @@ pub struct Imported {
     pub model: Model,
     /// The format that the file's weights are stored in, if it says.
     pub format: Option<&'static Format>,
+    /// The engine that the file is for, where its format does not say.
+    pub engine: Option<Engine>,
     /// What the file left out, and the value that was taken.
     pub assumed: Vec<String>,
     /// Reasons to doubt the result.
@@ -33,7 +35,7 @@ impl Imported {
         let model = Model::own(if name.is_empty() { "My model" } else { &name }, shape)
             .map_err(|problem| format!("This model cannot be used: {problem}."))?;
         let format = model.shape.files.first().map(|file| file.format);
-        Ok(Self { model, format, assumed: Vec::new(), warnings: Vec::new() })
+        Ok(Self { model, format, engine: None, assumed: Vec::new(), warnings: Vec::new() })
     }
 }
 

@@ -4,7 +4,7 @@ use super::block::spans;
 use super::runs::test_words;
 use super::words::{self, rate_cell};
 use super::{Block, Cell, Hue, Span, Table};
-use crate::catalog::{KnownFile, KvFormat, Run};
+use crate::catalog::{KnownFile, KvFormat, Run, Shape};
 use crate::estimate::{Calibration, Replay, Trial};
 use crate::import::Imported;
 use crate::scenario::{Library, OwnRun, Scenario};
@@ -15,10 +15,7 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
     let mut facts = vec![
         format!("{} parameters", figure::parameters(shape.total_parameters())),
         format!("{} active", figure::parameters(shape.active_parameters())),
-        format!(
-            "{} bytes of KV cache a token",
-            figure::whole(shape.cache_per_token(KvFormat::F16).0)
-        ),
+        cache(shape),
     ];
     let windows = shape.attention.iter().filter(|it| it.window > 0.0);
     let windowed: f64 = windows.map(|group| group.layers).sum();
@@ -38,6 +35,18 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
     blocks.extend(imported.warnings.iter().map(warning));
     blocks.extend(assumed(imported).map(Block::note));
     blocks
+}
+
+fn cache(shape: &Shape) -> String {
+    let growing = shape.cache_per_token(KvFormat::F16).0;
+    let first: f64 = shape.attention.iter().map(|it| it.cache(1.0, KvFormat::F16, 0.0).0).sum();
+    match (growing, first) {
+        (_, 0.0) => "no KV cache".into(),
+        (0.0, _) => {
+            format!("{} bytes of KV cache a token (none past its window)", figure::whole(first))
+        }
+        _ => format!("{} bytes of KV cache a token", figure::whole(growing)),
+    }
 }
 
 pub fn assumed(imported: &Imported) -> Option<String> {

@@ -6,12 +6,13 @@ use crate::import::Imported;
 use std::sync::Arc;
 
 impl Scenario {
-    /// Chooses an imported model, in the format of its file.
+    /// Chooses an imported model, in the format of its file. An engine that the user chose stays.
     pub fn adopt(&mut self, imported: &Imported) {
         let model = Arc::new(imported.model.clone());
         self.own.add(Item::Model(model.clone()));
         self.workload.model = model;
         self.workload.format = imported.format.unwrap_or(self.workload.format);
+        self.workload.engine = self.workload.engine.or(imported.engine);
     }
 
     /// Puts runs in force, and turns to the case that they measured.

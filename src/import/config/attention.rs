@@ -2,13 +2,20 @@
 
 use super::fields::Fields;
 use super::layers::{Mixer, WINDOW};
+use super::matrices::{Matrices, Named};
 use crate::catalog::{Attention, Shape};
 
 const HEADS: &str = "num_attention_heads n_head n_heads num_heads";
 const KV_HEADS: &str =
     "num_key_value_heads num_kv_heads n_head_kv kv_n_heads multi_query_group_num";
 
-pub fn add(fields: &Fields, shape: &mut Shape, mixer: Mixer, index: usize, borrows: bool) {
+pub fn add(
+    fields: &Fields,
+    shape: &mut Shape,
+    matrices: &mut Matrices,
+    mixer: Mixer,
+    borrows: bool,
+) {
     if !matches!(mixer, Mixer::Full | Mixer::Window) {
         return;
     }
@@ -17,7 +24,7 @@ pub fn add(fields: &Fields, shape: &mut Shape, mixer: Mixer, index: usize, borro
         _ => 0.0,
     };
     let base = Attention { heads: fields.need(HEADS), window, ..Attention::default() };
-    let hidden = shape.hidden;
+    let (hidden, index) = (shape.hidden, matrices.layer.unwrap_or(0));
     let layers = if fields.has("compress_ratios") {
         compressed(fields, hidden, base, index)
     } else if fields.size("kv_lora_rank").is_some() {
@@ -25,10 +32,13 @@ pub fn add(fields: &Fields, shape: &mut Shape, mixer: Mixer, index: usize, borro
     } else {
         vec![per_head(fields, hidden, base, borrows)]
     };
-    layers.into_iter().for_each(|layer| shape.add_attention(layer));
+    for (layer, named) in layers {
+        let weights = matrices.add(|it| &mut it.mixers, "self_attn", &named);
+        shape.add_attention(Attention { weights, ..layer });
+    }
 }
 
-fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> Attention {
+fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> (Attention, Named) {
     let heads = base.heads;
     let global = |key| fields.size(key).filter(|_| base.window == 0.0);
     let key = global("global_head_dim")
@@ -48,27 +58,32 @@ fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> Att
     // Gemma 4's global layers have no value matrix, but engines still cache a value.
     let own_value =
         if base.window == 0.0 && fields.is_on("attention_k_eq_v") { 0.0 } else { value };
-    let weights = hidden * (heads * (key + gate + value) + kv_heads * (key + own_value));
-    Attention { weights, kv_heads, key, value, borrowed: f64::from(borrows), ..base }
+    let named = vec![
+        ("q_proj", hidden * heads * (key + gate)),
+        ("k_proj", hidden * kv_heads * key),
+        ("v_proj", hidden * kv_heads * own_value),
+        ("o_proj out_proj", hidden * heads * value),
+    ];
+    (Attention { kv_heads, key, value, borrowed: f64::from(borrows), ..base }, named)
 }
 
 /// Multi-head latent attention, as in DeepSeek V3.
-fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<Attention> {
+fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<(Attention, Named)> {
     let heads = base.heads;
     let rank = fields.need("kv_lora_rank");
     let (plain, rotated) = (fields.need("qk_nope_head_dim"), fields.need("qk_rope_head_dim"));
     let value = fields.need("v_head_dim");
-    let query = match fields.size("q_lora_rank") {
-        Some(query_rank) => query_rank * (hidden + heads * (plain + rotated)),
-        None => hidden * heads * (plain + rotated),
-    };
-    let outputs = if fields.is_on("mla_use_output_gate") { 2.0 } else { 1.0 };
+    let (query_rank, output) = (fields.size("q_lora_rank"), heads * value * hidden);
+    let named = vec![
+        ("q_a_proj", hidden * query_rank.unwrap_or(0.0)),
+        ("q_b_proj q_proj", query_rank.unwrap_or(hidden) * heads * (plain + rotated)),
+        ("kv_a_proj_with_mqa", hidden * (rank + rotated)),
+        ("kv_b_proj", rank * heads * (plain + value)),
+        ("g_proj", if fields.is_on("mla_use_output_gate") { output } else { 0.0 }),
+        ("o_proj", output),
+    ];
     let layer = Attention {
         latent: true,
-        weights: query
-            + hidden * (rank + rotated)
-            + rank * heads * (plain + value)
-            + outputs * heads * value * hidden,
         kv_heads: 1.0,
         key: rank + rotated,
         value: rank,
@@ -78,21 +93,31 @@ fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<At
     };
     let shares_indexer = fields.list("indexer_types").get(index).is_some_and(|it| it == "shared");
     if layer.top > 0.0 && !shares_indexer {
-        vec![layer, indexer(fields, hidden, 0.0)]
+        vec![(layer, named), indexer(fields, hidden, 0.0)]
     } else {
-        vec![layer]
+        vec![(layer, named)]
     }
 }
 
 /// DeepSeek V4: a short window on every layer, beside one entry for each 4 or 128 tokens.
-fn compressed(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<Attention> {
+fn compressed(
+    fields: &Fields,
+    hidden: f64,
+    base: Attention,
+    index: usize,
+) -> Vec<(Attention, Named)> {
     let (heads, size) = (base.heads, fields.need("head_dim"));
     let (groups, output_rank) = (fields.need("o_groups"), fields.need("o_lora_rank"));
+    let query_rank = fields.need("q_lora_rank");
+    let named = vec![
+        ("wq_a", hidden * query_rank),
+        ("wq_b", query_rank * heads * size),
+        ("wkv", hidden * size),
+        ("wo_a", heads * size * output_rank),
+        ("wo_b", output_rank * groups * hidden),
+    ];
     let window = Attention {
         latent: true,
-        weights: fields.need("q_lora_rank") * (hidden + heads * size)
-            + hidden * size
-            + output_rank * (heads * size + groups * hidden),
         kv_heads: 1.0,
         key: size,
         value: size,
@@ -100,24 +125,27 @@ fn compressed(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Ve
         ..base
     };
     let ratio = fields.counts("compress_ratios").get(index).copied().unwrap_or(0.0);
-    let entries = Attention { weights: 2.0 * hidden * size, window: 0.0, ratio, ..window };
+    let entries = Attention { window: 0.0, ratio, ..window };
+    let compressor = |count: f64| vec![("compressor", count * hidden * size)];
     if ratio == 0.0 {
-        vec![window]
+        vec![(window, named)]
     } else if ratio > 4.0 {
-        vec![window, entries]
+        vec![(window, named), (entries, compressor(2.0))]
     } else {
         // Entries of few tokens overlap, which doubles their compressor, and are picked by index.
-        let top = fields.need("index_topk");
-        let picked = Attention { weights: 2.0 * entries.weights, top, ..entries };
-        vec![window, picked, indexer(fields, hidden, ratio)]
+        let picked = Attention { top: fields.need("index_topk"), ..entries };
+        vec![(window, named), (picked, compressor(4.0)), indexer(fields, hidden, ratio)]
     }
 }
 
 /// The small attention that scores every cached entry, to pick those that are read.
-fn indexer(fields: &Fields, hidden: f64, ratio: f64) -> Attention {
+fn indexer(fields: &Fields, hidden: f64, ratio: f64) -> (Attention, Named) {
     let (heads, key) = (fields.need("index_n_heads"), fields.need("index_head_dim"));
     let key_matrices = if ratio > 0.0 { 4.0 } else { 1.0 };
-    let query = fields.size("q_lora_rank").unwrap_or(hidden) * heads * key;
-    let weights = query + hidden * (key_matrices * key + heads);
-    Attention { latent: true, weights, heads, kv_heads: 1.0, key, ratio, ..Attention::default() }
+    let named = vec![
+        ("indexer.wq_b", fields.size("q_lora_rank").unwrap_or(hidden) * heads * key),
+        ("indexer.wk", hidden * key_matrices * key),
+        ("indexer.weights_proj", hidden * heads),
+    ];
+    (Attention { latent: true, heads, kv_heads: 1.0, key, ratio, ..Attention::default() }, named)
 }

@@ -2,6 +2,7 @@
 
 use super::fields::Fields;
 use super::layers::Feeds;
+use super::matrices::{Matrices, Named};
 use crate::catalog::{Experts, Shape};
 
 pub const EXPERTS: &str = "num_experts n_routed_experts num_local_experts moe_num_experts";
@@ -12,14 +13,20 @@ const SHARED_WIDTH: &str = "shared_expert_intermediate_size moe_shared_expert_in
     shared_intermediate_size";
 
 /// Adds one layer. Dense weights are summed until [`average`] is called.
-pub fn add(fields: &Fields, shape: &mut Shape, feeds: Feeds, borrows: bool) {
-    let matrices = if fields.flag("gated_mlp") == Some(false) { 2.0 } else { 3.0 };
+pub fn add(
+    fields: &Fields,
+    shape: &mut Shape,
+    matrices: &mut Matrices,
+    feeds: Feeds,
+    borrows: bool,
+) {
     match feeds {
         Feeds::Dense => {
             let doubled = if borrows && fields.is_on("use_double_wide_mlp") { 2.0 } else { 1.0 };
-            let width = dense_width(fields, shape.hidden, matrices) * doubled;
+            let width = dense_width(fields, shape.hidden) * doubled;
             shape.dense.layers += 1.0;
-            shape.dense.weights += matrices * shape.hidden * width;
+            shape.dense.weights +=
+                matrices.add(|it| &mut it.dense, "mlp", &network(fields, shape.hidden * width));
         }
         Feeds::Experts => {
             let layers = shape.experts.layers + 1.0;
@@ -33,7 +40,17 @@ pub fn average(shape: &mut Shape) {
     shape.dense.weights = (shape.dense.weights / shape.dense.layers.max(1.0)).round();
 }
 
-fn dense_width(fields: &Fields, hidden: f64, matrices: f64) -> f64 {
+fn is_gated(fields: &Fields) -> bool {
+    fields.flag("gated_mlp") != Some(false)
+}
+
+/// The two or three matrices of one network, each of so many `weights`.
+fn network(fields: &Fields, weights: f64) -> Named {
+    let gate = is_gated(fields).then_some("gate_proj w1");
+    ["up_proj w3 fc1", "down_proj w2 fc2"].into_iter().chain(gate).map(|it| (it, weights)).collect()
+}
+
+fn dense_width(fields: &Fields, hidden: f64) -> f64 {
     if fields.is_on("block_auto_adjust_ff_dim") {
         let width = (fields.need("block_ff_dim intermediate_size") * 2.0 / 3.0).floor();
         let Some(factor) = fields.ratio("block_ffn_dim_multiplier") else { return width };
@@ -43,14 +60,14 @@ fn dense_width(fields: &Fields, hidden: f64, matrices: f64) -> f64 {
     if let Some(width) = fields.size("intermediate_size_mlp block_ff_dim shared_intermediate_size")
     {
         width
-    } else if matrices == 2.0 {
+    } else if !is_gated(fields) {
         fields.size_or(WIDTH, (hidden * fields.ratio("expansion_ratio").unwrap_or(4.0)).round())
     } else {
         fields.need(WIDTH)
     }
 }
 
-fn experts(fields: &Fields, hidden: f64, matrices: f64) -> Experts {
+fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
     let (count, active) = (fields.need(EXPERTS), fields.need(ACTIVE));
     if active > count {
         fields.refuse("num_experts_per_tok is more than the number of experts".into());
@@ -58,19 +75,31 @@ fn experts(fields: &Fields, hidden: f64, matrices: f64) -> Experts {
     let width = fields.size("moe_intermediate_size expert_intermediate_size");
     let width = width.unwrap_or_else(|| fields.need(WIDTH));
     let shared_count = "n_shared_experts num_shared_experts moe_num_shared_experts";
-    let shared_width = if fields.is_on("enable_moe_block") {
+    let (routed, shared, shared_width) = if fields.is_on("enable_moe_block") {
         // Gemma 4 runs its dense layer beside the experts.
-        fields.need(WIDTH)
+        ("moe.experts moe.experts.0 experts experts.0", "mlp", fields.need(WIDTH))
     } else {
         let counted = || fields.count(shared_count).unwrap_or(0.0) * width;
-        fields.count(SHARED_WIDTH).unwrap_or_else(counted)
+        let width = fields.count(SHARED_WIDTH).unwrap_or_else(counted);
+        ("mlp.experts mlp.experts.0", "mlp.shared_expert", width)
     };
     let latent = fields.size("moe_latent_size routed_expert_hidden_size");
+    let projection = hidden * latent.unwrap_or(0.0);
+    let routing = [
+        ("gate router", hidden * count),
+        ("fc1_latent_proj routed_expert_down_proj", projection),
+        ("fc2_latent_proj routed_expert_up_proj", projection),
+    ];
+    // Kimi K3 leaves these at 16 bits with its shared experts, without listing them.
+    let router =
+        if fields.has("routed_expert_hidden_size") { "mlp mlp.shared_expert" } else { "mlp" };
+    let all = network(fields, count * latent.unwrap_or(hidden) * width);
     Experts {
         layers: 1.0,
         count,
         active,
-        weights: matrices * latent.unwrap_or(hidden) * width,
-        shared: hidden * (count + matrices * shared_width + 2.0 * latent.unwrap_or(0.0)),
+        weights: matrices.add(|it| &mut it.experts, routed, &all) / count,
+        shared: matrices.add(|it| &mut it.dense, shared, &network(fields, hidden * shared_width))
+            + matrices.add(|it| &mut it.dense, router, &routing),
     }
 }

@@ -5,14 +5,17 @@ mod attention;
 mod feed_forward;
 mod fields;
 mod layers;
+mod matrices;
 mod quantization;
 mod recurrent;
+mod selectors;
 
 use super::{Imported, json};
 use crate::catalog::Shape;
 use crate::text::{figure, quoted};
 use fields::Fields;
 use layers::Layer;
+use matrices::Matrices;
 
 const LAYERS: &str = "num_hidden_layers n_layer n_layers num_layers";
 const HIDDEN: &str = "hidden_size n_embd d_model n_embed";
@@ -41,9 +44,10 @@ pub fn read(text: &str, name: Option<&str>) -> Result<Imported, String> {
     };
     let fields = Fields::new(root);
     check_kind(&fields)?;
-    let mut shape = read_shape(&fields)?;
+    let mut matrices = Matrices::default();
+    let mut shape = read_shape(&fields, &mut matrices)?;
     let mut warnings = check_architecture(&fields, &shape)?;
-    quantization::read(&fields, &mut shape, &mut warnings);
+    quantization::read(&fields, &mut shape, matrices, &mut warnings);
     let assumed = fields.outcome()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
     let described =
@@ -70,7 +74,7 @@ fn check_kind(fields: &Fields) -> Result<(), String> {
     }
 }
 
-fn read_shape(fields: &Fields) -> Result<Shape, String> {
+fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, String> {
     let (count, hidden) = (fields.need(LAYERS), fields.need(HIDDEN));
     if count > MOST_LAYERS {
         fields.refuse(format!("num_hidden_layers is {count}; the limit is 4,096"));
@@ -94,13 +98,17 @@ fn read_shape(fields: &Fields) -> Result<Shape, String> {
         output: table,
         ..Shape::default()
     };
+    let output = if tied { "lm_head embed_tokens" } else { "lm_head" };
+    matrices.add(|it| &mut it.input, "", &[("embed_tokens", shape.input)]);
+    matrices.add(|it| &mut it.output, "", &[(output, shape.output)]);
     let plan = layers::plan(fields, count as usize);
     for (index, &Layer { mixer, feeds }) in plan.iter().enumerate() {
         let from_end = (plan.len() - index) as f64;
         let borrows = fields.size("num_kv_shared_layers").is_some_and(|last| from_end <= last);
-        attention::add(fields, &mut shape, mixer, index, borrows);
-        recurrent::add(fields, &mut shape, mixer);
-        feed_forward::add(fields, &mut shape, feeds, borrows);
+        matrices.layer = Some(index);
+        attention::add(fields, &mut shape, matrices, mixer, borrows);
+        recurrent::add(fields, &mut shape, matrices, mixer);
+        feed_forward::add(fields, &mut shape, matrices, feeds, borrows);
         shape.blocks += f64::from(mixer != layers::Mixer::None);
         fields.outcome()?;
     }

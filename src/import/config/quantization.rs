@@ -1,21 +1,34 @@
-//! The format that a checkpoint is stored in, and the parts that it leaves at 16 bits.
+//! The format that a checkpoint is stored in, and the width of each of its parts.
 
 use super::fields::{Fields, shown};
-use crate::catalog::{Format, FormatKind, KnownFile, Parts, Shape};
-use crate::text::{self, quoted};
+use super::matrices::Matrices;
+use super::selectors::Selectors;
+use crate::catalog::{Format, FormatKind, KnownFile, Shape};
+use crate::text::{self, figure, quoted};
 use serde_json::Value;
 
 /// MXFP4: four bits, and an 8-bit scale for every 32 weights.
 const NATIVE_FP4_BITS: f64 = 4.25;
+const LEFT_ALONE: [&str; 4] =
+    ["ignore", "modules_to_not_convert", "ignored_layers", "exclude_modules"];
 
-pub fn read(fields: &Fields, shape: &mut Shape, warnings: &mut Vec<String>) {
+/// A format, and the bits that a weight takes in it, scales included.
+type Scheme = (&'static Format, f64);
+
+struct Checkpoint {
+    matrices: Matrices,
+    selectors: Selectors,
+}
+
+pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &mut Vec<String>) {
     let settings = fields.written("quantization_config quantization").map(|(_, value)| value);
     let method = settings.map_or(String::new(), |it| lower(&it["quant_method"]));
     if shape.has_experts() && (fields.text("expert_dtype") == "fp4" || method == "mxfp4") {
         shape.native_expert_bits = NATIVE_FP4_BITS;
     }
     let Some(settings) = settings else { return };
-    let Some((format, mut bits)) = stored(settings, &method, shape) else {
+    let mut checkpoint = Checkpoint { matrices, selectors: Selectors::default() };
+    let Some(mut format) = checkpoint.store(settings, &method) else {
         warnings.push(format!(
             "quantization_config names a method that is not known, {}. Choose the precision \
              yourself.",
@@ -23,98 +36,134 @@ pub fn read(fields: &Fields, shape: &mut Shape, warnings: &mut Vec<String>) {
         ));
         return;
     };
-    for key in ["ignore", "modules_to_not_convert", "ignored_layers", "exclude_modules"] {
-        set_named(&mut bits, &settings[key], 16.0, shape);
+    // gpt-oss is converted for each engine, so its usual sizes stand.
+    if method == "mxfp4" {
+        return;
     }
-    if shape.native_expert_bits > 0.0 {
+    LEFT_ALONE.iter().for_each(|key| checkpoint.set_listed(&settings[key], 16.0));
+    let mut bits = checkpoint.matrices.bits();
+    if shape.native_expert_bits > 0.0 && bits.experts > 5.0 {
         bits.experts = NATIVE_FP4_BITS;
     }
-    // gpt-oss is converted for each engine, so its usual sizes stand.
-    if method != "mxfp4" {
-        shape.files.push(KnownFile { format, bits });
+    let mean = shape.layer_bits(bits);
+    if format.kind == FormatKind::Mlx {
+        format = Format::nearest(FormatKind::Mlx, mean);
     }
-}
-
-fn stored(settings: &Value, method: &str, shape: &Shape) -> Option<(&'static Format, Parts)> {
-    let in_layers = |bits| Parts { input: 16.0, output: 16.0, ..Parts::uniform(bits) };
-    if let Some(groups) = settings["config_groups"].as_object() {
-        let (mut bits, mut narrowest) = (Parts::uniform(16.0), None::<(&Format, f64)>);
-        for group in groups.values().take(16) {
-            let (format, width) = scheme(&group["weights"])?;
-            if names(&group["targets"]).any(|target| target == "Linear") {
-                bits = in_layers(width);
-            }
-            set_named(&mut bits, &group["targets"], width, shape);
-            narrowest = narrowest.filter(|known| known.1 <= width).or(Some((format, width)));
-        }
-        return Some((narrowest?.0, bits));
-    }
-    let width = width(&settings["bits"]);
-    let format = match (method, lower(&settings["quant_algo"]).as_str()) {
-        ("awq" | "gptq", _) => {
-            let (format, width) = integers(width?, &settings["group_size"])?;
-            return Some((format, in_layers(width)));
-        }
-        ("", "") => {
-            let group = number(&settings["group_size"]).filter(|&size| size >= 8.0);
-            let bits = width? + 32.0 / group.unwrap_or(64.0);
-            return Some((Format::nearest(FormatKind::Mlx, bits), Parts::uniform(bits)));
-        }
-        ("fp8" | "fbgemm_fp8", _) | (_, "fp8") => "fp8",
-        ("mxfp4", _) => "mxfp4",
-        (_, "nvfp4") => "nvfp4",
-        _ => return None,
+    let doubt = match checkpoint.selectors.not_understood {
+        Some(entry) => Some(format!("has an entry that was not understood, {}", quoted(&entry))),
+        None if mean > 15.0 || (mean < 3.5 && format.layer_bits >= 4.0) => Some(format!(
+            "gives the layers {} bits a weight, though they are listed as {}",
+            figure::precise(mean),
+            format.name
+        )),
+        None => None,
     };
-    Format::find(format).map(|format| (format, in_layers(format.layer_bits)))
+    warnings.extend(
+        doubt.map(|doubt| {
+            format!("quantization_config {doubt}. Check the size against the download.")
+        }),
+    );
+    shape.files.push(KnownFile { format, bits });
 }
 
-/// A compressed-tensors or ModelOpt weight scheme.
-fn scheme(weights: &Value) -> Option<(&'static Format, f64)> {
-    let (width, group) = (width(&weights["num_bits"])?, &weights["group_size"]);
+impl Checkpoint {
+    /// Narrows the matrices that `settings` quantize, and gives their format.
+    fn store(&mut self, settings: &Value, method: &str) -> Option<&'static Format> {
+        if let Some(groups) = settings["config_groups"].as_object() {
+            return self.store_groups(groups.values().collect());
+        }
+        let format = match (method, lower(&settings["quant_algo"]).as_str()) {
+            ("awq" | "gptq", _) => return self.store_integers(settings, method),
+            ("", "") => return self.store_mlx(settings),
+            ("fp8" | "fbgemm_fp8", _) | (_, "fp8") => "fp8",
+            ("mxfp4", _) => "mxfp4",
+            (_, "nvfp4") => "nvfp4",
+            _ => return None,
+        };
+        Format::find(format).inspect(|format| self.matrices.set_layers(format.layer_bits))
+    }
+
+    /// compressed-tensors and ModelOpt. A group that names modules beats one for all of them.
+    fn store_groups(&mut self, groups: Vec<&Value>) -> Option<&'static Format> {
+        let schemes: Vec<Scheme> =
+            groups.iter().map(|group| scheme(&group["weights"])).collect::<Option<_>>()?;
+        let is_general = |group: &Value| names(&group["targets"]).any(|it| it == "Linear");
+        if let Some(general) = groups.iter().position(|group| is_general(group)) {
+            self.matrices.set_layers(schemes[general].1);
+        }
+        for (group, &(_, bits)) in groups.iter().zip(&schemes) {
+            self.set_listed(&group["targets"], bits);
+        }
+        schemes.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(format, _)| format)
+    }
+
+    /// GPTQ's `dynamic` has patterns, which exclude after `-:` and else may change the width.
+    fn store_integers(&mut self, settings: &Value, method: &str) -> Option<&'static Format> {
+        let group = &settings["group_size"];
+        let (format, bits) = integers(method, width(&settings["bits"])?, group, true)?;
+        self.matrices.set_layers(bits);
+        if settings["lm_head"] == true {
+            self.set("lm_head", bits);
+        }
+        let rules = || settings["dynamic"].as_object().into_iter().flatten();
+        for (pattern, own) in rules().filter(|(pattern, _)| !pattern.starts_with("-:")) {
+            let Some(width) = width(&own["bits"]) else { continue };
+            let (_, bits) = integers(method, width, own.get("group_size").unwrap_or(group), true)?;
+            self.set(&format!("re:{}", pattern.trim_start_matches("+:")), bits);
+        }
+        for pattern in rules().filter_map(|(pattern, _)| pattern.strip_prefix("-:")) {
+            self.set(&format!("re:{pattern}"), 16.0);
+        }
+        Some(format)
+    }
+
+    /// MLX quantizes the vocabulary too. Its other keys are modules, with their own settings.
+    fn store_mlx(&mut self, settings: &Value) -> Option<&'static Format> {
+        let bits = mlx_bits(settings)?;
+        self.matrices.set_all(bits);
+        for (module, own) in settings.as_object()? {
+            if let Some(bits) = mlx_bits(own).or((own == false).then_some(16.0)) {
+                self.set(module, bits);
+            }
+        }
+        Some(Format::nearest(FormatKind::Mlx, bits))
+    }
+
+    fn set_listed(&mut self, list: &Value, bits: f64) {
+        names(list).for_each(|entry| self.set(entry, bits));
+    }
+
+    fn set(&mut self, entry: &str, bits: f64) {
+        self.selectors.set(&mut self.matrices, entry, bits);
+    }
+}
+
+/// An affine group has a 16-bit scale and offset; a group of floats has one 8-bit scale.
+fn mlx_bits(settings: &Value) -> Option<f64> {
+    let (scales, usual_group) = match lower(&settings["mode"]).as_str() {
+        "mxfp4" | "mxfp8" => (8.0, 32.0),
+        "nvfp4" => (8.0, 16.0),
+        _ => (32.0, 64.0),
+    };
+    Some(width(&settings["bits"])? + scales / group(&settings["group_size"]).unwrap_or(usual_group))
+}
+
+fn scheme(weights: &Value) -> Option<Scheme> {
+    let (width, size) = (width(&weights["num_bits"])?, &weights["group_size"]);
     let name = match (weights["type"] == "float", width > 4.0) {
-        (false, _) => return integers(width, group),
+        (false, _) => return integers("awq", width, size, weights["symmetric"] == false),
         (true, true) => "fp8",
-        (true, false) if number(group) == Some(32.0) => "mxfp4",
+        (true, false) if group(size) == Some(32.0) => "mxfp4",
         (true, false) => "nvfp4",
     };
     Format::find(name).map(|format| (format, format.layer_bits))
 }
 
-/// Integer weights, with a 16-bit scale and a zero point for each group.
-fn integers(width: f64, group: &Value) -> Option<(&'static Format, f64)> {
-    let scales =
-        number(group).filter(|&size| size >= 8.0).map_or(0.0, |size| (16.0 + width) / size);
-    Some((Format::find(if width > 4.0 { "8" } else { "awq-4bit" })?, width + scales))
-}
-
-/// Gives `width` to each part that a list of module names covers, by a pattern or by naming
-/// most of its layers.
-fn set_named(bits: &mut Parts, modules: &Value, width: f64, shape: &Shape) {
-    let covers = |words: &[&str], unless: &[&str], layers: f64| {
-        let has = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
-        let mut named = std::collections::BTreeSet::new();
-        for name in names(modules).filter(|name| has(name, words) && !has(name, unless)) {
-            match name.split('.').find_map(|part| part.parse::<u32>().ok()) {
-                Some(layer) => named.insert(layer),
-                None => return true,
-            };
-        }
-        named.len() as f64 > layers / 2.0
-    };
-    let other = ["vision", "visual", "audio", "mtp", "norm", "conv", "in_proj_a", "in_proj_b"];
-    if covers(&["lm_head"], &other, 0.0) {
-        bits.output = width;
-    }
-    if covers(&["_attn"], &other, shape.blocks) {
-        bits.mixers = width;
-    }
-    let (dense, experts) = (["up_proj", "down)_proj", "shared_expert"], [".experts"]);
-    if covers(&dense, &[&other[..], &experts, &["expert_gate"]].concat(), shape.blocks) {
-        bits.dense = width;
-    }
-    if covers(&experts, &other, shape.experts.layers) {
-        bits.experts = width;
-    }
+/// Integer weights, with a 16-bit scale for each group, and perhaps a zero point.
+fn integers(method: &str, width: f64, size: &Value, zero_points: bool) -> Option<Scheme> {
+    let scales = 16.0 + if zero_points { width } else { 0.0 };
+    let format = Format::find(if width > 4.0 { "8" } else { method })?;
+    Some((format, width + group(size).map_or(0.0, |size| scales / size)))
 }
 
 fn names(list: &Value) -> impl Iterator<Item = &str> {
@@ -123,6 +172,10 @@ fn names(list: &Value) -> impl Iterator<Item = &str> {
 
 fn number(value: &Value) -> Option<f64> {
     text::number::plain(shown(value).trim())
+}
+
+fn group(value: &Value) -> Option<f64> {
+    number(value).filter(|&size| size >= 8.0)
 }
 
 fn width(value: &Value) -> Option<f64> {

@@ -42,6 +42,15 @@ pub struct Tensor {
     pub bytes: f64,
 }
 
+impl Tensor {
+    /// Files of 2023 have one tensor for each expert, such as `blk.0.ffn_up.7.weight`.
+    pub fn is_of_experts(&self) -> bool {
+        let mut path = self.name.split('.').skip(2);
+        let (role, next) = (path.next().unwrap_or(""), path.next().unwrap_or(""));
+        role.ends_with("_exps") || (role.starts_with("ffn_") && next.parse::<u32>().is_ok())
+    }
+}
+
 #[derive(Default)]
 pub struct Header {
     pub metadata: Vec<(String, Value)>,

@@ -138,7 +138,7 @@ fn roles(header: &Header, count: usize) -> Vec<Roles> {
             layer.attends |= role.starts_with("attn_output");
             layer.recurs |= role.starts_with("ssm_") || role.starts_with("shortconv");
             layer.feeds |= role.starts_with("ffn_");
-            layer.routes |= role.contains("_exps");
+            layer.routes |= tensor.is_of_experts();
         }
     }
     layers

@@ -4,7 +4,7 @@ mod header;
 mod layers;
 
 use super::{Imported, Slices};
-use crate::catalog::{Format, FormatKind, KnownFile, Parts, Shape};
+use crate::catalog::{Engine, Format, FormatKind, KnownFile, Parts, Shape};
 use crate::text::{figure, number};
 use header::{Header, Tensor};
 
@@ -78,7 +78,9 @@ fn describe(header: &Header, file_name: &str, on_disk: f64) -> Result<Imported, 
         assumed.push("the file is shorter than its tensors, so its header is trusted".into());
     }
     let name = Some(header.text("general.name")).filter(|name| !name.trim().is_empty());
-    Ok(Imported { assumed, warnings, ..Imported::new(name.unwrap_or(file_name), &shape)? })
+    // Other engines load these formats too, but not from this file.
+    let engine = (format.kind != FormatKind::Gguf).then_some(Engine::LlamaCpp);
+    Ok(Imported { engine, assumed, warnings, ..Imported::new(name.unwrap_or(file_name), &shape)? })
 }
 
 /// Sums a figure over each part of the text model.
@@ -92,7 +94,7 @@ fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
         let part = match first {
             "v" | "a" | "mm" => continue,
             "blk" if number::plain(layer).is_some_and(|layer| layer >= layers) => continue,
-            "blk" if role.ends_with("_exps") => &mut parts.experts,
+            "blk" if tensor.is_of_experts() => &mut parts.experts,
             "blk" if role.starts_with("ffn_") => &mut parts.dense,
             "token_embd" if tied => &mut parts.output,
             "output" => &mut parts.output,

@@ -1,15 +1,10 @@
-use super::{CONFIG, import};
-use crate::catalog::{KvFormat, Model, Runtime, Shape};
+use super::{CONFIG, import, with};
+use crate::catalog::{KvFormat, Model, Shape};
 use crate::testing::{assert_near, sample};
 use crate::text::records::Records;
 
 fn shape(config: &str) -> Shape {
     import(config).unwrap().model.shape
-}
-
-/// The made-up config with more keys, which replace those that it has.
-fn with(keys: &str) -> String {
-    CONFIG.replace("50000", &format!("50000, {keys}"))
 }
 
 #[test]
@@ -77,16 +72,6 @@ fn latent_attention_and_layer_patterns_decide_the_cache() {
         per_token(r#""use_sliding_window":true,"sliding_window_pattern":"LLG""#),
         4.0 * 2048.0
     );
-}
-
-#[test]
-fn a_quantized_checkpoint_keeps_its_format_and_what_it_leaves_alone() {
-    let settings = r#""quantization_config":{"quant_method":"fp8","modules_to_not_convert":["model.layers.*.self_attn"]}"#;
-    let imported = import(with(settings)).unwrap();
-    let bits = imported.model.shape.bits(imported.format.unwrap(), Runtime::Server);
-    assert_eq!((&*imported.format.unwrap().id, bits.mixers, bits.experts), ("fp8", 16.0, 8.0));
-    let unknown = import(with(r#""quantization_config":{"quant_method":"novel"}"#)).unwrap();
-    assert!(unknown.format.is_none() && unknown.warnings[0].contains("novel"));
 }
 
 #[test]

@@ -2,7 +2,7 @@ use super::{GGUF, Memory, import};
 use crate::catalog::{KvFormat, Runtime};
 use crate::import::finish;
 use crate::import::read_model;
-use crate::testing::assert_near;
+use crate::testing::{assert_near, open};
 
 fn string(text: &str) -> Vec<u8> {
     [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat()
@@ -52,6 +52,29 @@ fn a_file_from_the_formats_own_writer_reads_right() {
     assert_near(shape.size(shape.bits(format, Runtime::Ggml)).0, 83_968.0, 1e-6, "bytes");
     assert_eq!(shape.cache_per_token(KvFormat::F16).0, (2.0 + 1.0) * 64.0 * 2.0);
     assert_eq!(shape.experts.active_share(), 0.25);
+}
+
+#[test]
+fn experts_with_a_tensor_each_are_still_experts() {
+    let counts = vec![number("gemma3.expert_count", 2), number("gemma3.expert_used_count", 1)];
+    let tensors = [("blk.0.ffn_up.0.weight", 1200), ("blk.0.ffn_up.1.weight", 1200)];
+    let shape = import(header(&gemma(counts), &tensors)).unwrap().model.shape;
+    assert_eq!(shape.active_parameters(), 1200.0 * 8192.0);
+}
+
+#[test]
+fn a_file_in_a_format_that_all_engines_have_still_runs_on_llama_cpp() {
+    let engine = |file_type, link| {
+        let entries = gemma(vec![number("general.file_type", file_type)]);
+        let mut scenario = open(link);
+        scenario.adopt(&import(header(&entries, &[("blk.0.ffn_up.weight", 1200)])).unwrap());
+        scenario.estimators()[0].deployment.engine.id()
+    };
+    // F16, Q8_0 and MXFP4.
+    for file_type in [1, 7, 38] {
+        assert_eq!(engine(file_type, "chips=h200"), "llama.cpp");
+    }
+    assert_eq!(engine(1, "chips=h200&engine=ollama"), "ollama");
 }
 
 #[test]

@@ -2,6 +2,7 @@ mod bench;
 mod config;
 mod gguf;
 mod mutations;
+mod quantization;
 mod typed;
 
 use super::{Imported, Slices, read_model};
@@ -41,6 +42,11 @@ impl Slices for Memory {
 
 fn import(bytes: impl AsRef<[u8]>) -> Result<Imported, String> {
     finish(read_model(&[Memory::new(bytes.as_ref())]))
+}
+
+/// The made-up config with more keys, which replace those that it has.
+fn with(keys: &str) -> String {
+    CONFIG.replace("50000", &format!("50000, {keys}"))
 }
 
 const CONFIG: &str = include_str!("../../../tests/data/config.json");

@@ -1,6 +1,6 @@
 //! Damaged input is read or refused, and what is read gives finite figures.
 
-use super::{BENCH, CONFIG, GGUF, import};
+use super::{BENCH, CONFIG, GGUF, import, with};
 use crate::catalog::Run;
 use crate::estimate::{Calibration, Replay};
 use crate::import::bench;
@@ -69,6 +69,14 @@ fn read_model(bytes: &[u8]) -> bool {
 #[test]
 fn configs() {
     mutate(1, CONFIG.as_bytes(), usize::MAX, read_model);
+}
+
+#[test]
+fn quantized_configs() {
+    let settings = r#""quantization_config": {"quant_method": "gptq", "bits": 4, "group_size": 128,
+        "dynamic": {"-:.*(attn|shared_expert).*": {}, "+:.*layers\\.[0-3]\\..*": {"bits": 8}},
+        "modules_to_not_convert": ["lm_head", "model.layers.1.mlp.experts.0.w2", "*.self_attn*"]}"#;
+    mutate(6, with(settings).as_bytes(), usize::MAX, read_model);
 }
 
 #[test]

@@ -4,6 +4,7 @@ import { chromium } from "@playwright/test";
 import lighthouse from "lighthouse";
 import { launchOptions } from "../browser.js";
 import { serve } from "../server.js";
+import { timeDrag } from "./drag.js";
 import { bypassTheApp, instrument, timeInputs } from "./input.js";
 import { bytesBeforeFirstBars } from "./size.js";
 
@@ -36,13 +37,13 @@ const quantile = (times, share) => times.sort((a, b) => a - b)[Math.floor(times.
 const positions = (from, to) => Array.from({ length: (to - from) / 4 }, (_, index) => from + index * 4);
 const drag = { selector: "input[type=range]", event: "input", watched: ".explorer", values: positions(48, 144), count: 300, everyFrame: true };
 
-async function slide(name, link, bound, { throttle = 1, bare = false, ...changes } = {}) {
+async function slide(name, link, bound, { throttle = 1, bare = false, time = timeDrag, ...changes } = {}) {
   const times = [];
   for (let load = 0; load < LOADS; load++) {
     const page = await open(link);
     if (bare) await page.evaluate(bypassTheApp);
     await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: throttle });
-    times.push(...(await page.evaluate(timeInputs, { ...drag, ...changes })));
+    times.push(...(await time(page, { ...drag, ...changes })));
     await page.close();
   }
   print(`${name} (median ${quantile(times, 0.5).toFixed(1)})`, quantile(times, 0.95), "ms", bound);
@@ -84,15 +85,14 @@ async function shift(name, viewport) {
 }
 
 print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 250);
-for (const [pace, everyFrame] of [["back to back", false], ["one a frame", true]]) {
-  console.log(`Slider input to layout, p95, ${pace}:`);
-  await slide("  7 chips", "", 4, { everyFrame });
-  await slide("  7 chips, control: the browser's part alone", "", 4, { everyFrame, bare: true });
-  await slide("  7 chips, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { everyFrame, values: positions(136, 164) });
-  await slide("  24 chips", `?chips=${MANY_CHIPS}`, 8, { everyFrame });
-  await slide("  7 chips, CPU 4× slower", "", 16, { everyFrame, throttle: 4 });
-  await slide("  7 chips, CPU 4× slower, control", "", 16, { everyFrame, throttle: 4, bare: true });
-}
+console.log("Slider input to layout, p95:");
+await slide("  7 chips", "", 4);
+await slide("  7 chips, control: the browser's part alone", "", 4, { bare: true });
+await slide("  7 chips, prompts of 128k to 1m", "?model=qwen3.5-4b", 4, { values: positions(136, 164) });
+await slide("  24 chips", `?chips=${MANY_CHIPS}`, 8);
+await slide("  7 chips, CPU 4× slower", "", 16, { throttle: 4 });
+await slide("  7 chips, CPU 4× slower, control", "", 16, { throttle: 4, bare: true });
+await slide("  7 chips, scripted inputs on an idle page", "", 4, { time: (page, how) => page.evaluate(timeInputs, how) });
 await search();
 await shift("desktop");
 await shift("phone", { width: 375, height: 667 });
