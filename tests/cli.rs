@@ -73,6 +73,14 @@ fn a_model_file_of_either_kind_travels_in_the_link() {
 }
 
 #[test]
+fn each_result_has_the_size_of_its_own_engines_file() {
+    let results =
+        &json(&["estimate", "model=gpt-oss-120b&precision=mxfp4&chips=dgx-spark,h200"])["results"];
+    let gb = [0, 1].map(|index| (results[index]["weights_bytes"].as_f64().unwrap() / 1e9).round());
+    assert_eq!(gb, [63.0, 65.0]);
+}
+
+#[test]
 fn what_cannot_be_read_exits_2_with_the_cause() {
     let cases: [(&[&str], &str); 5] = [
         (&["estimate", "--model-file", "no-such-file"], "no-such-file"),

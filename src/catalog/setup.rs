@@ -1,6 +1,6 @@
 //! One entry of the comparison: a chip, its memory size, and how many are linked.
 
-use super::{Chip, Engine, Runtime};
+use super::{Chip, Engine, Kind, Runtime};
 use crate::text::{listed, number, quoted};
 use crate::units::Bytes;
 use std::sync::Arc;
@@ -104,8 +104,9 @@ impl Setup {
         }
     }
 
-    /// The memory of all the chips, as sold.
+    /// The memory of all the chips, as sold. DRAM is sold in binary units, and SRAM is not.
     pub fn capacity(&self) -> Bytes {
-        Bytes::from_gib(self.memory_gib) * f64::from(self.count)
+        let size = if self.chip.kind == Kind::Sram { Bytes::from_gb } else { Bytes::from_gib };
+        size(self.memory_gib * f64::from(self.count))
     }
 }

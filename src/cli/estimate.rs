@@ -32,18 +32,18 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let text = match (arguments.json, planning) {
         (true, true) => format!("{:#}\n", plan::document(&scenario, &notices)),
         (true, false) => format!("{:#}\n", document::document(&scenario, &notices)),
-        (false, _) => {
+        (false, true) => {
+            let heading = Block::Heading(plan::assumptions(&scenario));
+            prose::plain(&[vec![heading], plan::report(&scenario)].concat())
+        }
+        (false, false) => {
             let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
-            if planning {
-                blocks.extend(plan::report(&scenario));
-            } else {
-                blocks.extend(explorer::report(&scenario));
-                blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-            }
+            blocks.extend(explorer::report(&scenario));
+            blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
             prose::plain(&blocks)
         }
     };
-    notices.extend(report::warnings(&scenario));
+    notices.extend(if planning { plan::warnings(&scenario) } else { report::warnings(&scenario) });
     Ok(Output { text, notices, exit_code: 0 })
 }
 

@@ -93,7 +93,7 @@ fn limits(setup: &Setup) -> (f64, f64) {
     let fixed = |usable: f64| (usable, usable);
     let raisable = |usable: f64| (usable, after_system(gib).max(usable));
     match (chip.kind, chip.family.platform) {
-        (Kind::Sram, _) => fixed(gib),
+        (Kind::Sram, _) => fixed(setup.capacity().gib() / f64::from(setup.count)),
         (Kind::Machine, Platform::Metal) => raisable(gib * macos_share(gib)),
         (Kind::Machine, Platform::Rocm) => raisable(gib * RYZEN_SHARE),
         (Kind::Machine, Platform::Cuda) => fixed((gib - SPARK_RESERVED_GIB).max(gib / 2.0)),

@@ -1,6 +1,6 @@
 //! A whole conversation, turn by turn.
 
-use crate::estimate::{Estimator, Ranged, Request, Speed};
+use crate::estimate::{Estimator, Fit, Ranged, Request, Speed};
 use crate::scenario::Conversation;
 use crate::units::Seconds;
 
@@ -17,6 +17,8 @@ pub struct Talk {
     /// The first turn, from 1, that does not fit.
     pub out_of_memory: Option<u32>,
     /// Of the last turn that fits.
+    pub fit: Fit,
+    /// Of that turn too. An SRAM chip has none.
     pub last: Option<Speed>,
 }
 
@@ -49,15 +51,20 @@ pub fn talk(estimator: &Estimator, conversation: Conversation, base: Request) ->
         tokens_read: 0.0,
         miss: zero,
         out_of_memory: None,
+        fit: Fit::Yes,
         last: None,
     };
     for index in 0..conversation.turns {
         let request = turn(conversation, index, base);
+        let fit = estimator.deployment.memory(request).fit;
+        if !fit.runs() {
+            talk.out_of_memory = Some(index + 1);
+            break;
+        }
+        talk.fit = fit;
         let afresh = Request { cached: 0, ..request };
         let Some((hit, missed)) = estimator.timing(request).zip(estimator.timing(afresh)) else {
-            talk.out_of_memory =
-                Some(index + 1).filter(|_| !estimator.deployment.memory(request).fit.runs());
-            break;
+            continue;
         };
         let chance = if index == 0 { 0.0 } else { conversation.miss };
         let mixed = |hit: Seconds, missed: Seconds| hit + (missed - hit) * chance;

@@ -36,6 +36,8 @@ pub struct Sweep {
     pub leads: Vec<Lead>,
     /// Stretches where the ranges of the two quickest overlap.
     pub too_close: Vec<(u32, u32)>,
+    /// Whether a set-up holds the model but has no times, as SRAM chips do.
+    pub has_untimed: bool,
 }
 
 pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
@@ -59,7 +61,12 @@ pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
             Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
         Some((last, total(setup, last)?))
     };
+    let is_untimed = |estimator: &Estimator| {
+        let estimate = estimator.estimate(Request { prompt: shortest, ..base });
+        estimate.memory.fit.runs() && estimate.speed.is_none()
+    };
     let mut sweep = Sweep {
+        has_untimed: estimators.iter().any(is_untimed),
         totals: estimators.iter().map(totals).collect(),
         ends: (0..estimators.len()).map(end).collect(),
         prompts,

@@ -52,7 +52,14 @@ impl Candidate {
         scenario.showing(&self.setup) + &split.unwrap_or_default()
     }
 
-    fn qualifies(&self) -> bool {
+    /// The strains from the worst down, so that a tie on one is settled by the next.
+    fn distance(&self) -> [f64; 4] {
+        let mut strains = self.strains.map(|it| it.1);
+        strains.sort_unstable_by(|a, b| b.total_cmp(a));
+        strains
+    }
+
+    pub fn qualifies(&self) -> bool {
         self.tightest().1 <= 1.0
     }
 }
@@ -67,7 +74,9 @@ pub struct Search {
 pub fn search(scenario: &Scenario) -> Search {
     let (own, needs) = (scenario.own_ratios(), scenario.needs);
     let order = |a: &Candidate, b: &Candidate| compare(a, b, needs.order, needs.budget.is_some());
-    let by_strain = |a: &Candidate, b: &Candidate| a.tightest().1.total_cmp(&b.tightest().1);
+    let by_strain = |a: &Candidate, b: &Candidate| {
+        a.distance().partial_cmp(&b.distance()).unwrap_or(Ordering::Equal)
+    };
     let (mut found, mut misses) = (Vec::new(), Vec::new());
     // A saved chip takes part only while it is in the comparison, and so in the link.
     let compared = |chip: &&_| scenario.setups.iter().any(|setup| setup.chip == **chip);

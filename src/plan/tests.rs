@@ -122,6 +122,13 @@ fn needs_that_nothing_meets_give_the_nearest_misses() {
 }
 
 #[test]
+fn a_miss_on_price_takes_the_split_that_meets_the_other_needs() {
+    let misses = search(&open("budget=1000")).misses;
+    let miss = misses.iter().find(|it| it.setup.entry() == "2x-rx-7900-xtx").unwrap();
+    assert_eq!(miss.strains.iter().filter(|it| it.1 > 1.0).count(), 1);
+}
+
+#[test]
 fn cost_is_wear_and_power_over_tokens_and_an_unknown_price_stays_unknown() {
     let scenario = open(
         "chips=2x-rtx-5090,mi300x,m3-ultra-60c&years=2&hours=10&electricity=0.2&prices=rtx-5090:32:3,650",

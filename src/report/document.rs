@@ -72,6 +72,7 @@ fn result(scenario: &Scenario, Outcome { setup, engine, estimate }: &Outcome) ->
         ("chip", setup.entry().into()),
         ("engine", engine.id().into()),
         ("fit", memory.fit.id().into()),
+        ("weights_bytes", whole(memory.weights.0)),
         ("kv_bytes", whole(memory.one_cache.0)),
         ("needed_bytes", whole(memory.needed().0)),
         ("shortfall_bytes", whole(shortfall.0)),

@@ -4,7 +4,7 @@ use super::block::spans;
 use super::words::{self, rate_cell, time_cell};
 use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, verdict};
 use crate::catalog::{Engine, Kind, Setup};
-use crate::estimate::{Estimate, Estimator, Fit};
+use crate::estimate::{Estimate, Estimator, Fit, Speed};
 use crate::plan::remedy::{Remedy, chips_needed, remedies};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -42,7 +42,7 @@ pub struct Summary {
 impl Summary {
     pub fn of(scenario: &Scenario) -> Self {
         let outcomes = outcomes(scenario);
-        let mut verdict = verdict(&outcomes);
+        let mut verdict = verdict(&scenario.setups, &outcomes);
         // Its full warning comes after the bars, where a phone may not show it.
         if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
             verdict.append(spans![" ", Hue::Ink.on("This exceeds the model's context.")]);
@@ -55,7 +55,8 @@ impl Summary {
 /// The verdict, then the bars.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
-    let mut blocks = vec![Block::Answer(verdict(&outcomes)), chart(scenario, &outcomes)];
+    let mut blocks =
+        vec![Block::Answer(verdict(&scenario.setups, &outcomes)), chart(scenario, &outcomes)];
     blocks.extend(untested(&outcomes).map(Block::note));
     blocks
 }
@@ -175,10 +176,15 @@ fn caption(outcome: &Outcome) -> Line {
         figure::speed(timing.writing_rate()),
         words::basis(write)
     );
+    with_conditions(text, speed, memory.fit)
+}
+
+/// A caption, followed by what its figures rest on.
+pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
     if !speed.untested.is_empty() {
         text += " · untested";
     }
-    match memory.fit {
+    match fit {
         Fit::RaiseLimit => spans![text, " · ", Hue::Capacity.on("raise the GPU limit")],
         Fit::Offload { spilled } => {
             spans![text, " · ", Hue::Capacity.on(format!("{} in RAM", figure::memory(spilled)))]

@@ -31,7 +31,7 @@ pub fn csv(table: &Table) -> String {
 pub fn markdown(scenario: &Scenario, page: &str) -> String {
     let outcomes = explorer::outcomes(scenario);
     let mut text = format!("**{}**\n\n", escaped(&assumptions(scenario)));
-    text += &format!("{}\n\n", escaped(&super::verdict(&outcomes).text()));
+    text += &format!("{}\n\n", escaped(&super::verdict(&scenario.setups, &outcomes).text()));
     text += &markdown_table(&explorer::table(scenario, &outcomes));
     for warning in explorer::untested(&outcomes).into_iter().chain(super::warnings(scenario)) {
         text += &format!("\n{}\n", escaped(&warning));

@@ -2,21 +2,18 @@
 
 use super::block::spans;
 use super::explorer::Outcome;
-use super::{Hue, Line};
+use super::{Hue, Line, words};
 use crate::catalog::Setup;
 use crate::estimate::{Limit, Ranged, Speed};
 use crate::text::figure;
 use crate::units::Seconds;
 
 /// "A is quickest, at about 9 s", or "A and B are close" where their ranges overlap.
-pub fn quickest(times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
+pub fn quickest(all: &[Setup], times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Line> {
     let by_time =
         |a: &&(_, Ranged<Seconds>), b: &&(_, Ranged<Seconds>)| a.1.value.0.total_cmp(&b.1.value.0);
     let &(best, time) = times.iter().min_by(by_time)?;
-    let name = |setup: &Setup| {
-        let twins = times.iter().filter(|other| other.0.name() == setup.name()).count();
-        Hue::Ink.on(if twins > 1 { setup.full_name() } else { setup.name() })
-    };
+    let name = |setup| Hue::Ink.on(words::name_among(setup, all));
     let about = Hue::Ink.on(figure::time(time.value));
     Some(
         match times
@@ -42,23 +39,38 @@ pub fn quickest(times: Vec<(&Setup, Ranged<Seconds>)>, task: &str) -> Option<Lin
     )
 }
 
-pub fn verdict(outcomes: &[Outcome]) -> Line {
+/// Ends an answer with the SRAM chips that `hold` the model, which no ranking has. `None` is an
+/// answer that found no time to rank.
+pub fn with_sram(answer: Option<Line>, hold: bool) -> Option<Line> {
+    match (answer, hold) {
+        (Some(mut line), true) => {
+            line.push(" SRAM chips have no estimate, and are not ranked.");
+            Some(line)
+        }
+        (None, true) => Some(spans![
+            "Only SRAM chips hold this model here, and they have ceilings but no estimate."
+        ]),
+        (answer, false) => answer,
+    }
+}
+
+pub fn verdict(all: &[Setup], outcomes: &[Outcome]) -> Line {
+    let is_untimed = |it: &Outcome| it.estimate.memory.fit.runs() && it.estimate.speed.is_none();
+    with_sram(ranked(all, outcomes), outcomes.iter().any(is_untimed)).unwrap_or_else(|| {
+        let least = outcomes.iter().map(|it| it.estimate.memory.needed()).reduce(|a, b| a.min(b));
+        let needs = figure::memory(least.unwrap_or_default());
+        let text = format!("None of these chips has the {needs} that this needs: ");
+        spans![text, Limit::Capacity, " is the limit."]
+    })
+}
+
+fn ranked(all: &[Setup], outcomes: &[Outcome]) -> Option<Line> {
     let running: Vec<(&Setup, &Speed)> =
         outcomes.iter().filter_map(|it| Some((&it.setup, it.estimate.speed.as_ref()?))).collect();
     let times = running.iter().map(|(setup, speed)| (*setup, speed.total())).collect();
     let best =
         running.iter().map(|it| it.1.timing).min_by(|a, b| a.total().0.total_cmp(&b.total().0));
-    let Some((mut line, best)) = quickest(times, "").zip(best) else {
-        if outcomes.iter().any(|outcome| outcome.estimate.memory.fit.runs()) {
-            return spans![
-                "Only SRAM chips hold this model here, and they have ceilings but no estimate."
-            ];
-        }
-        let least = outcomes.iter().map(|it| it.estimate.memory.needed()).reduce(|a, b| a.min(b));
-        let needs = figure::memory(least.unwrap_or_default());
-        let text = format!("None of these chips has the {needs} that this needs: ");
-        return spans![text, Limit::Capacity, " is the limit."];
-    };
+    let (mut line, best) = quickest(all, times, "").zip(best)?;
     line.append(if (best.queueing + best.stalls) * 2.0 > best.total() {
         spans![
             "; most of that is waiting for others' prompts, which ",
@@ -70,5 +82,5 @@ pub fn verdict(outcomes: &[Outcome]) -> Line {
     } else {
         spans!["; most of that is writing the answer, which ", best.writing_limit(), " limits."]
     });
-    line
+    Some(line)
 }

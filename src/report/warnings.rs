@@ -1,5 +1,6 @@
 //! What the numbers of a scenario quietly assume, said aloud.
 
+use super::words;
 use crate::catalog::{Kind, Split, Status};
 use crate::estimate::{Deployment, Workload};
 use crate::scenario::Scenario;
@@ -48,8 +49,8 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
     let deploy = |setup| Deployment::shipped(workload, setup);
     let deployments: Vec<_> = scenario.setups.iter().map(deploy).collect();
     let those = |rule: &dyn Fn(&Deployment) -> bool| {
-        let names: Vec<_> =
-            deployments.iter().filter(|it| rule(it)).map(|it| it.setup.name()).collect();
+        let name = |it: &Deployment| words::name_among(it.setup, &scenario.setups);
+        let names: Vec<_> = deployments.iter().filter(|it| rule(it)).map(name).collect();
         match names.len() {
             0 => None,
             1..=3 => Some(listed(&names, "and")),

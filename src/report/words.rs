@@ -1,7 +1,7 @@
 //! Phrases and cells that several reports share.
 
 use super::Cell;
-use crate::catalog::{Format, FormatKind, Model, Runtime};
+use crate::catalog::{Format, FormatKind, Model, Runtime, Setup};
 use crate::estimate::{Basis, Deployment, Drafter, Math, Ranged};
 use crate::scenario::Scenario;
 use crate::text::figure;
@@ -15,6 +15,12 @@ pub fn model_size(model: &Model) -> String {
     } else {
         total
     }
+}
+
+/// A set-up's name, with its memory if another of `all` has the same name.
+pub fn name_among<'a>(setup: &Setup, all: impl IntoIterator<Item = &'a Setup>) -> String {
+    let is_twin = |it: &Setup| it.memory_gib != setup.memory_gib && it.name() == setup.name();
+    if all.into_iter().any(is_twin) { setup.full_name() } else { setup.name() }
 }
 
 /// "Llama 3.3 70B at 4-bit".

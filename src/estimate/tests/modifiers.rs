@@ -113,9 +113,9 @@ fn users_share_the_weights_until_their_caches_fill_the_memory() {
 fn sram_chips_get_a_count_and_ceilings_only() {
     let scenario = open("precision=8&chips=groq-lpu");
     let needed = chips_needed(&scenario.workload, &scenario.setups[0], scenario.request).unwrap();
-    // 65.7 GiB of weights, 2% of headroom and 1.41 GiB of cache, at 0.23 a chip.
-    assert_eq!(needed.count, 298);
-    let linked = estimate("precision=8&chips=298x-groq-lpu");
+    // 70.55 GB of weights, 2% of headroom and 1.51 GB of cache, at 230 MB a chip.
+    assert_eq!(needed.count, 320);
+    let linked = estimate("precision=8&chips=320x-groq-lpu");
     assert!(linked.memory.fit == Fit::Yes && linked.speed.is_none());
 }
 

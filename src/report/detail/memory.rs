@@ -32,6 +32,9 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
     let needs = Hue::Capacity.on(figure::memory(memory.needed()));
     let (usable, raised) = (figure::memory(memory.usable), figure::memory(memory.raised));
     match memory.fit {
+        Fit::Yes if deployment.chip.kind == Kind::Sram => {
+            spans!["It fits: it needs ", needs, format!(" of the {usable} of SRAM.")]
+        }
         Fit::Yes => {
             spans!["It fits: it needs ", needs, format!(" of the {usable} that the GPU may use.")]
         }
@@ -81,8 +84,11 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
         ("Headroom", Segment::solid(Hue::Muted, memory.headroom.0)),
         ("Free", Segment::pale(Hue::Muted, free.0)),
     ];
-    let mut caption = format!("The mark is the GPU limit, {}", figure::memory(memory.usable));
+    let limit = if deployment.chip.kind == Kind::Sram { "SRAM limit" } else { "GPU limit" };
+    let mut caption = format!("The mark is the {limit}, {}", figure::memory(memory.usable));
+    let mut limits = vec![(limit, memory.usable), ("Memory", memory.capacity)];
     if memory.raised > memory.usable {
+        limits.insert(1, ("GPU limit, raised", memory.raised));
         caption += &format!("; it can be raised to {}", figure::memory(memory.raised));
     }
     let bar = Bar {
@@ -97,11 +103,6 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
         (segment, format!("{name} {}", figure::memory(Bytes(segment.length))))
     };
     let sizes = parts.map(|(name, segment)| (name, Bytes(segment.length)));
-    let limits = [
-        ("GPU limit", memory.usable),
-        ("GPU limit, raised", memory.raised),
-        ("Memory", memory.capacity),
-    ];
     let row = |(name, size): (&str, Bytes)| {
         vec![Cell::text(name), Cell::number(size.gib(), figure::memory(size))]
     };

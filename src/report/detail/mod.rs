@@ -8,7 +8,7 @@ mod working;
 use super::block::spans;
 use super::runs::Published;
 use super::{Block, chips};
-use crate::catalog::Chip;
+use crate::catalog::{Chip, Kind};
 use crate::estimate::Estimator;
 use crate::scenario::Scenario;
 pub use working::formulas;
@@ -53,14 +53,17 @@ pub fn rests_on_published_runs(scenario: &Scenario) -> bool {
 
 fn facts(chip: &Chip) -> Block {
     let status = chip.status;
+    // No figure of an SRAM chip depends on its link.
+    let link = match chip.kind {
+        Kind::Sram => String::new(),
+        _ => format!("; links by {}, {}", chip.link.name, status.link.name()),
+    };
     let mut line = spans![format!(
-        "{}: memory {}, bandwidth {}, compute {}; links by {} ({}). {} Sources: ",
+        "{}: memory {}, bandwidth {}, compute {}{link}. {} Sources: ",
         chip.name,
         status.memory.name(),
         status.bandwidth.name(),
         status.compute.name(),
-        chip.link.name,
-        status.link.name(),
         match chip.notes().trim_end_matches('.') {
             "" => String::new(),
             notes => format!("{notes}."),

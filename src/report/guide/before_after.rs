@@ -18,7 +18,7 @@ const EXAMPLES: [Example; 9] = [
     ("batching", "model=qwen3-32b&precision=8&chips=h100-sxm&prompt=1k", [("1 user", "users=1"), ("32 users", "users=32")]),
     ("speculation", "chips=dgx-spark", [("No drafts", "draft=0"), ("4 drafts", "draft=4&accept=0.8")]),
     ("linking", "model=llama-3.1-405b&chips=4x-m3-ultra-80c", [("Layer split", "split=layer"), ("Tensor split", "split=tensor")]),
-    ("sram", "model=llama-3.1-8b&precision=8&prompt=4k&answer=512", [("Memory beside the chip", "chips=h100-sxm"), ("Memory on the chips", "chips=40x-groq-lpu")]),
+    ("sram", "model=llama-3.1-8b&precision=8&prompt=4k&answer=512", [("Memory beside the chip", "chips=h100-sxm"), ("Memory on the chips", "chips=48x-groq-lpu")]),
     ("software", "model=qwen3-32b&precision=8&chips=h100-sxm", [("llama.cpp", "engine=llama.cpp"), ("TensorRT-LLM", "engine=tensorrt-llm")]),
     ("caching", "model=gpt-oss-120b&chips=m3-ultra-80c&prompt=32k", [("Nothing cached", "cached=0"), ("31k cached", "cached=31k")]),
 ];

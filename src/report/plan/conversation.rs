@@ -1,11 +1,11 @@
 //! A whole conversation on each set-up.
 
 use crate::catalog::{Engine, Setup};
-use crate::estimate::Limit;
+use crate::estimate::{Limit, Request};
 use crate::plan::conversation::{Talk, talk, turn};
 use crate::report::block::spans;
 use crate::report::document::{object, seconds, time_range, whole};
-use crate::report::verdict::quickest;
+use crate::report::verdict::{quickest, with_sram};
 use crate::report::words::{self, count_cell, time_cell};
 use crate::report::{Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, explorer};
 use crate::scenario::Scenario;
@@ -35,10 +35,13 @@ fn rows(scenario: &Scenario) -> Vec<Row<'_>> {
     rows
 }
 
-pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (rows, it) = (rows(scenario), scenario.conversation);
-    let context = turn(it, it.turns - 1, scenario.request).context();
-    let assumptions = format!(
+pub fn last_turn(scenario: &Scenario) -> Request {
+    turn(scenario.conversation, scenario.conversation.turns - 1, scenario.request)
+}
+
+pub fn assumptions(scenario: &Scenario) -> String {
+    let it = scenario.conversation;
+    format!(
         "{}; {} starting from {} tokens, each adding {} and writing {}; {} miss the cache",
         words::workload_assumptions(scenario),
         figure::counted(it.turns, "turn"),
@@ -46,7 +49,12 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         figure::whole(it.added.into()),
         figure::whole(it.written.into()),
         figure::percent(it.miss),
-    );
+    )
+}
+
+pub fn report(scenario: &Scenario) -> Vec<Block> {
+    let (rows, assumptions) = (rows(scenario), assumptions(scenario));
+    let context = last_turn(scenario).context();
     let shape = &scenario.workload.model.shape;
     let beyond = match shape.is_exceeded_by(context) {
         true => format!(", past the {} that the model was built for", figure::whole(shape.context)),
@@ -54,7 +62,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     };
     let bars = Bars { bars: rows.iter().map(bar).collect(), legend: explorer::time_legend() };
     vec![
-        Block::Answer(answer(&rows, it.turns)),
+        Block::Answer(answer(scenario, &rows)),
         Block::chart(bars, table(&rows)).assuming(&assumptions),
         Block::note(format!(
             "The context ends at {} tokens{beyond}. Waits are for turns that find their cache; a \
@@ -63,27 +71,28 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         )),
         Block::Fold(
             "The wait at each turn".into(),
-            Arc::new(vec![waits(&rows, it.turns).assuming(assumptions)]),
+            Arc::new(vec![waits(scenario, &rows).assuming(assumptions)]),
         ),
     ]
 }
 
-fn answer(rows: &[Row], turns: u32) -> Line {
+fn answer(scenario: &Scenario, rows: &[Row]) -> Line {
+    let is_untimed = |row: &Row| row.talk.out_of_memory.is_none() && row.talk.last.is_none();
+    with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
+        spans!["None of these chips reaches the last turn: ", Limit::Capacity, " is the limit."]
+    })
+}
+
+fn ranked(scenario: &Scenario, rows: &[Row]) -> Option<Line> {
     let times = rows.iter().filter_map(|row| Some((row.setup, row.talk.total()?))).collect();
     let finished = rows.iter().filter(|row| row.talk.total().is_some()).map(|row| &row.talk);
     let best =
         finished.min_by(|a, b| (a.reading + a.writing).0.total_cmp(&(b.reading + b.writing).0));
-    let task = format!(" over {}", figure::counted(turns, "turn"));
-    let Some((mut line, best)) = quickest(times, &task).zip(best) else {
-        return spans![
-            "None of these chips is estimated to reach the last turn: ",
-            Limit::Capacity,
-            " is the limit."
-        ];
-    };
+    let task = format!(" over {}", figure::counted(scenario.conversation.turns, "turn"));
+    let (mut line, best) = quickest(&scenario.setups, times, &task).zip(best)?;
     let share = figure::percent(best.reading / (best.reading + best.writing));
     line.append(spans![format!("; {share} of that is "), Hue::Compute.on("reading"), "."]);
-    line
+    Some(line)
 }
 
 fn outcome(talk: &Talk) -> String {
@@ -107,15 +116,22 @@ fn bar(Row { setup, engine, talk }: &Row) -> Bar {
         bar.range = Some((total.low.0, total.high.0));
         bar.figure = figure::time(total.value);
     }
-    bar.caption = match talk.waits[..] {
-        [] => Line::default(),
-        [first] => spans![format!("first wait {}", figure::time(first))],
+    let waits = match talk.waits[..] {
+        [] => String::new(),
+        [first] => format!("first wait {}", figure::time(first)),
         [first, .., last] => {
             let [first, last, miss] = [first, last, talk.miss].map(figure::time);
-            spans![format!("first wait {first} · last wait {last} · a late miss adds {miss}")]
+            format!("first wait {first} · last wait {last} · a late miss adds {miss}")
         }
     };
-    bar
+    Bar { caption: with_conditions(waits, talk), ..bar }
+}
+
+fn with_conditions(text: String, talk: &Talk) -> Line {
+    match &talk.last {
+        Some(speed) => explorer::with_conditions(text, speed, talk.fit),
+        None => spans![text],
+    }
 }
 
 fn table(rows: &[Row]) -> Table {
@@ -129,7 +145,10 @@ fn table(rows: &[Row]) -> Table {
             talk.waits.last().copied(),
             talk.waits.get(1).and(Some(talk.miss)),
         ];
-        let names = [Cell::text(setup.full_name()), Cell::text(outcome(talk))];
+        let names = [
+            Cell::text(setup.full_name()),
+            Cell { line: with_conditions(outcome(talk), talk), value: None },
+        ];
         names
             .into_iter()
             .chain(times.map(|time| time.map_or_else(Cell::blank, time_cell)))
@@ -140,7 +159,8 @@ fn table(rows: &[Row]) -> Table {
     Table::new("Time for a whole conversation", columns, rows.iter().map(row).collect())
 }
 
-fn waits(rows: &[Row], turns: u32) -> Block {
+fn waits(scenario: &Scenario, rows: &[Row]) -> Block {
+    let turns = scenario.conversation.turns;
     let stride = (turns as usize).div_ceil(MOST_POINTS);
     let (mut series, mut cells) = (Vec::new(), Vec::new());
     for Row { setup, talk, .. } in rows.iter().filter(|row| !row.talk.waits.is_empty()) {
@@ -150,7 +170,7 @@ fn waits(rows: &[Row], turns: u32) -> Block {
         let waits = talk.waits.iter().copied().enumerate().filter(kept);
         let points = waits.clone().map(|(index, wait)| ((index + 1) as f64, wait.0)).collect();
         series.push(Series {
-            label: setup.name(),
+            label: words::name_among(setup, &scenario.setups),
             hue: Hue::Ink,
             dashed: series.len() % 2 == 1,
             points,

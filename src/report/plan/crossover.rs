@@ -5,6 +5,7 @@ use crate::estimate::Limit;
 use crate::plan::crossover::{Crossover, Lead, Sweep, sweep};
 use crate::report::block::spans;
 use crate::report::document::object;
+use crate::report::verdict::with_sram;
 use crate::report::words::{self, count_cell, time_cell};
 use crate::report::{Axis, Block, Cell, Hue, Line, Mark, Plot, Series, Table, Zone};
 use crate::scenario::Scenario;
@@ -24,19 +25,22 @@ fn tokens(prompt: u32) -> String {
     figure::whole(figure::rounded(prompt.into(), 2))
 }
 
-pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let sweep = swept(scenario);
-    if sweep.leads.is_empty() {
-        return vec![Block::Answer(spans![
-            "None of these chips has an estimate, even for a short prompt: ",
-            Limit::Capacity,
-            " is the limit."
-        ])];
-    }
+pub fn assumptions(scenario: &Scenario) -> String {
     let answer = figure::whole(scenario.request.answer.into());
-    let assumptions = format!("{}; a {answer}-token answer", words::workload_assumptions(scenario));
+    format!("{}; a {answer}-token answer", words::workload_assumptions(scenario))
+}
+
+pub fn report(scenario: &Scenario) -> Vec<Block> {
+    let (sweep, assumptions) = (swept(scenario), assumptions(scenario));
+    let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, &sweep));
+    let answer = Block::Answer(with_sram(ranked, sweep.has_untimed).unwrap_or_else(|| {
+        spans!["None of these chips holds even a short prompt: ", Limit::Capacity, " is the limit."]
+    }));
+    if sweep.leads.is_empty() {
+        return vec![answer];
+    }
     let mut blocks = vec![
-        Block::Answer(sentence(scenario, &sweep)),
+        answer,
         Block::chart(plot(scenario, &sweep), times(scenario, &sweep)).assuming(assumptions),
         Block::Note(spans![
             Hue::Compute.on("Dots"),
@@ -53,7 +57,8 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 }
 
 fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
-    let name = |index: usize| Hue::Ink.on(scenario.setups[index].name());
+    let name =
+        |index: usize| Hue::Ink.on(words::name_among(&scenario.setups[index], &scenario.setups));
     let mut line = Line::default();
     for (index, lead) in sweep.leads.iter().take(MOST_LEADS).enumerate() {
         let from = tokens(lead.from);
@@ -105,7 +110,7 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
     let line = |(index, setup): (usize, &Setup)| {
         let leads = sweep.leads.iter().any(|lead| lead.setup == index);
         Series {
-            label: setup.name(),
+            label: words::name_among(setup, &scenario.setups),
             hue: if leads || scenario.open.as_ref() == Some(setup) { Hue::Ink } else { Hue::Muted },
             dashed: index % 2 == 1,
             points: points(sweep, index).map(place).collect(),

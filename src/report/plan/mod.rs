@@ -16,6 +16,24 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     }
 }
 
+/// All that the answer takes as given.
+pub fn assumptions(scenario: &Scenario) -> String {
+    match scenario.question {
+        Question::Conversation => conversation::assumptions(scenario),
+        Question::Crossover => crossover::assumptions(scenario),
+        Question::Needs => needs::assumptions(scenario),
+    }
+}
+
+/// A conversation has lengths of its own, and is warned about by its last turn.
+pub fn warnings(scenario: &Scenario) -> Vec<String> {
+    let request = match scenario.question {
+        Question::Conversation => conversation::last_turn(scenario),
+        Question::Crossover | Question::Needs => scenario.request,
+    };
+    super::warnings(&Scenario { request, ..scenario.clone() })
+}
+
 /// The estimate's document, with the answer to the scenario's question under `plan`.
 pub fn document(scenario: &Scenario, notices: &[String]) -> Value {
     let mut plan = match scenario.question {

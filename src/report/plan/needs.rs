@@ -16,6 +16,18 @@ use std::sync::Arc;
 /// The chart shows this many; its table has them all.
 const MOST_BARS: usize = 6;
 
+pub fn assumptions(scenario: &Scenario) -> String {
+    let needs = scenario.needs;
+    let budget = needs.budget.map(|it| format!(", for at most {}", figure::dollars(it)));
+    format!(
+        "{}; a wait of at most {} and at least {}{}",
+        words::assumptions(scenario),
+        figure::time(Seconds(needs.wait)),
+        figure::speed(needs.speed),
+        budget.unwrap_or_default()
+    )
+}
+
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let search = search(scenario);
     let mut blocks = vec![Block::Answer(answer(scenario, &search))];
@@ -23,17 +35,10 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     if listed.is_empty() {
         return blocks;
     }
-    let needs = scenario.needs;
-    let assumptions = format!(
-        "{}; a wait of at most {} and at least {}",
-        words::assumptions(scenario),
-        figure::time(Seconds(needs.wait)),
-        figure::speed(needs.speed)
-    );
     let bars = listed.iter().take(MOST_BARS).map(|it| bar(scenario, it)).collect();
     blocks.push(
         Block::chart(Bars { bars, legend: Vec::new() }, table(scenario, &listed))
-            .assuming(assumptions),
+            .assuming(assumptions(scenario)),
     );
     blocks.push(Block::Note(cost_note(scenario, &listed)));
     let title =
@@ -44,8 +49,8 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 
 fn answer(scenario: &Scenario, search: &Search) -> Line {
     let budgeted = scenario.needs.budget.is_some();
-    let certain = search.found.first().filter(|best| !budgeted || best.dollars.is_some());
-    let Some(best) = certain else {
+    let certain = || search.found.iter().filter(|it| !budgeted || it.dollars.is_some());
+    let Some(best) = certain().next() else {
         let mut line = match search.found.len() as u32 {
             0 => spans!["Nothing in the catalog meets these needs"],
             count => spans![format!(
@@ -68,13 +73,12 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
         (Order::Cheapest, Some(_)) => "cheapest with a known price",
         _ => "smallest",
     };
-    let mut line = spans![
-        format!(
-            "{} can do it; the {kind} is ",
-            figure::counted(search.found.len() as u32, "set-up")
-        ),
-        Hue::Ink.on(best.setup.full_name()),
-    ];
+    let start = match certain().count() {
+        1 => "1 set-up is known to do it: ".into(),
+        count => format!("{count} set-ups can do it; the {kind} is "),
+    };
+    let mut line = spans![start, Hue::Ink.on(best.setup.full_name())];
+    line.0.extend(conditions(scenario, best).map(|it| Span::Text(format!(", {it}"))));
     if let Some((dollars, price)) = best.dollars.zip(scenario.costs.price(&best.setup)) {
         line.append(spans![
             ", at ",
@@ -145,20 +149,34 @@ fn binding(it: &Candidate) -> Line {
 /// Whether it qualifies by its estimate, but not by its whole range.
 fn is_borderline(scenario: &Scenario, it: &Candidate) -> bool {
     let (needs, speed) = (scenario.needs, &it.speed);
-    it.tightest().1 <= 1.0
+    it.qualifies()
         && (speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed)
 }
 
-/// What could keep a qualifying set-up from delivering.
-fn doubts(scenario: &Scenario, it: &Candidate) -> String {
-    let doubts = [
-        (is_borderline(scenario, it), " · borderline"),
-        (!it.speed.untested.is_empty(), " · untested"),
-        (it.split == Some(Split::Layer), " · split by layers"),
-        (it.split == Some(Split::Tensor), " · split by tensors"),
-        (it.memory.fit == Fit::RaiseLimit, " · raise the GPU limit"),
-    ];
-    doubts.into_iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).collect()
+/// What has to be done for it to deliver.
+fn conditions(scenario: &Scenario, it: &Candidate) -> impl Iterator<Item = &'static str> + use<> {
+    held([
+        (it.split == Some(Split::Layer), "split by layers"),
+        (it.split == Some(Split::Tensor), "split by tensors"),
+        (it.memory.fit == Fit::RaiseLimit, "with the GPU limit raised"),
+        (matches!(it.memory.fit, Fit::Offload { .. }), "with offload"),
+        (!it.engine.loads(scenario.workload.format), "in another format of this size"),
+    ])
+}
+
+fn held<const N: usize>(cases: [(bool, &str); N]) -> impl Iterator<Item = &str> {
+    cases.into_iter().filter(|case| case.0).map(|case| case.1)
+}
+
+/// The need that binds, and what could keep the set-up from delivering.
+fn standing(scenario: &Scenario, it: &Candidate) -> Line {
+    let untested = !it.speed.untested.is_empty();
+    let doubts = held([(is_borderline(scenario, it), "borderline"), (untested, "untested")]);
+    let mut line = binding(it);
+    line.push(
+        doubts.chain(conditions(scenario, it)).flat_map(|it| [" · ", it]).collect::<String>(),
+    );
+    line
 }
 
 fn per_million(scenario: &Scenario, it: &Candidate) -> Option<f64> {
@@ -174,14 +192,13 @@ fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
     let (wait, rate) = (figure::time(timing.first_token()), figure::speed(timing.writing_rate()));
     let basis = words::basis(it.speed.decode.level.basis);
     let mut caption = spans![format!("first token {wait} · {rate} {basis} · ")];
-    caption.append(binding(it));
+    caption.append(standing(scenario, it));
     let cost =
         per_million(scenario, it).map(|it| format!("{} a million tokens · ", figure::dollars(it)));
     let price = scenario.costs.price(&it.setup).map(|it| format!("{} · ", price_words(&it)));
-    let money =
-        [doubts(scenario, it), "\n".into(), cost.unwrap_or_default(), price.unwrap_or_default()];
+    let money = ["\n".into(), cost.unwrap_or_default(), price.unwrap_or_default()];
     caption.append(spans![money.concat(), open(scenario, it, "Open".into())]);
-    let paint = if it.tightest().1 > 1.0 { Segment::pale } else { Segment::solid };
+    let paint = if it.qualifies() { Segment::solid } else { Segment::pale };
     Bar {
         name: it.setup.name(),
         aside: explorer::aside(&it.setup, it.engine),
@@ -201,12 +218,13 @@ fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
         costs.years,
         figure::dollars(costs.electricity)
     )];
-    let cheapest = listed.iter().filter_map(|it| Some((it, per_million(scenario, it)?)));
+    let able = listed.iter().filter(|it| it.qualifies());
+    let cheapest = able.filter_map(|it| Some((it, per_million(scenario, it)?)));
     if let Some(((it, cost), api)) = cheapest.min_by(|a, b| a.1.total_cmp(&b.1)).zip(costs.api) {
         let text = format!(
             " The lowest is {} on {}, against your API price of {}.",
             figure::dollars(cost),
-            it.setup.name(),
+            it.setup.full_name(),
             figure::dollars(api)
         );
         line.push(Hue::Ink.on(text));
@@ -221,7 +239,7 @@ fn table(scenario: &Scenario, listed: &[&Candidate]) -> Table {
             Cell::text(open(scenario, it, it.setup.full_name())),
             time_cell(it.speed.timing.first_token()),
             rate_cell(it.speed.timing.writing_rate()),
-            Cell { line: binding(it), value: None },
+            Cell { line: standing(scenario, it), value: None },
             Cell::maybe(it.dollars, figure::dollars),
             Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
             Cell::maybe(per_million(scenario, it), figure::dollars),

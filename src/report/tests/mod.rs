@@ -1,15 +1,16 @@
 mod guide;
+mod plan;
 
 use super::detail::Part;
-use super::{Block, chips, explorer, plan, prose};
-use crate::import::by_hand;
+use super::{Block, chips, explorer, prose};
+use crate::import::{by_hand, read_config};
 use crate::scenario::{Item, Library};
 use crate::testing::{any_scenario, open};
 use fastrand::Rng;
 use std::sync::Arc;
 
 fn verdict(link: &str) -> String {
-    super::verdict(&explorer::outcomes(&open(link))).text()
+    explorer::report(&open(link))[0].line().unwrap().text()
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn doubts_reach_the_headlines_and_the_exports() {
     let headline = |link: &str| explorer::Summary::of(&open(link)).verdict.text();
     assert!(headline("model=qwen3-32b&prompt=96k").ends_with("exceeds the model's context."));
     assert!(!headline("prompt=96k").contains("context"));
-    let needs = plan::report(&open("plan=needs"));
+    let needs = super::plan::report(&open("plan=needs"));
     assert!(needs[0].line().unwrap().text().ends_with("borderline, and its speed is untested."));
     let markdown = prose::markdown(&open("draft=4&chips=h200"), "");
     assert!(markdown.contains("est.; untested |") && markdown.contains("speculative decoding"));
@@ -74,9 +75,12 @@ fn every_report_of_any_scenario_is_whole_and_finite() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..300 {
         let scenario = any_scenario(&mut rng);
-        let mut blocks =
-            [explorer::report(&scenario), chips::report(&scenario, false), plan::report(&scenario)]
-                .concat();
+        let mut blocks = [
+            explorer::report(&scenario),
+            chips::report(&scenario, false),
+            super::plan::report(&scenario),
+        ]
+        .concat();
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
         blocks.extend(
             ["formulas", "macs", "modifier:batching"]
@@ -90,7 +94,7 @@ fn every_report_of_any_scenario_is_whole_and_finite() {
                 table.title
             );
         }
-        let text = prose::plain(&blocks) + &plan::document(&scenario, &[]).to_string();
+        let text = prose::plain(&blocks) + &super::plan::document(&scenario, &[]).to_string();
         assert!(!text.contains("NaN") && !text.contains("inf "), "{}\n{text}", scenario.link());
     }
 }
@@ -152,6 +156,16 @@ fn a_narrow_file_that_keeps_its_experts_is_not_called_worse() {
     assert!(warned("qwen3-8b").contains("clearly worse"));
     let native = warned("gpt-oss-120b");
     assert!(native.contains("they stay so at Q2_K") && !native.contains("worse"), "{native}");
+}
+
+#[test]
+fn a_cache_that_stops_growing_is_not_called_empty() {
+    let config = r#"{"model_type": "mistral", "hidden_size": 4096, "num_hidden_layers": 32,
+        "num_attention_heads": 32, "num_key_value_heads": 8, "intermediate_size": 14336,
+        "vocab_size": 32000, "sliding_window": 4096}"#;
+    let read =
+        super::own::understood(&read_config(config, None).unwrap())[0].line().unwrap().text();
+    assert!(read.contains("131,072 bytes of KV cache a token (none past its window)"), "{read}");
 }
 
 #[test]

@@ -27,13 +27,12 @@ type Report = Box<dyn Fn(&Scenario) -> Vec<Block> + Send + Sync>;
 fn live_boxed(app: App, report: Report) -> AnyView {
     let node = NodeRef::new();
     let visible = observe::on_screen(node);
-    let content = Memo::new(move |before: Option<&Vec<Block>>| {
-        match (app.shows(visible), before) {
+    let content =
+        Memo::new(move |before: Option<&Vec<Block>>| match (app.shows(visible), before) {
             (false, Some(before)) => before.clone(),
             (false, None) => untrack(|| report(&app.scenario.read())),
             (true, _) => report(&app.scenario.read()),
-        }
-    });
+        });
     view! { <div class="report" node_ref=node>{blocks(app, content, apply(app))}</div> }.into_any()
 }
 

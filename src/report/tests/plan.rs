@@ -1,0 +1,71 @@
+use crate::report::{Block, plan};
+use crate::testing::open;
+
+fn answer(link: &str) -> String {
+    plan::report(&open(link))[0].line().unwrap().text()
+}
+
+/// The text of the first row of the answer's table.
+fn first_row(link: &str) -> String {
+    let blocks = plan::report(&open(link));
+    let table = blocks.iter().find_map(Block::as_table).unwrap();
+    table.rows[0].iter().map(|cell| cell.line.text() + "|").collect()
+}
+
+#[test]
+fn sram_chips_that_hold_the_model_are_neither_too_small_nor_beaten() {
+    for question in ["conversation", "crossover"] {
+        let link = format!("plan={question}&model=llama-3.1-8b&chips=cerebras-wse-3");
+        assert!(answer(&link).starts_with("Only SRAM chips hold"));
+        assert!(answer(&format!("{link},h200")).ends_with("are not ranked."));
+        assert!(
+            answer(&format!("plan={question}&chips=groq-lpu")).contains("capacity is the limit")
+        );
+    }
+    assert!(
+        super::verdict("model=llama-3.1-8b&chips=cerebras-wse-3,h200").ends_with("not ranked.")
+    );
+    // 7.36 GB less 4.61 of weights and headroom is 21,000 tokens; the fourth turn ends at 21,504.
+    assert!(first_row("model=llama-3.1-8b&chips=32x-groq-lpu").contains("memory at turn 4|"));
+}
+
+#[test]
+fn two_sizes_of_one_chip_are_told_apart() {
+    let chips = "chips=m4-pro-20c:24,m4-pro-20c:48,m4-pro-20c:64";
+    assert!(
+        answer(&format!("plan=crossover&{chips}")).contains("M4 Pro 20-core, 64 GB takes over")
+    );
+    assert!(super::verdict("chips=m4-pro-20c:24,m4-pro-20c:64").contains("64 GB takes about"));
+}
+
+#[test]
+fn what_a_result_needs_is_in_its_sentence_and_its_table() {
+    for text in [answer, first_row] {
+        assert!(text("plan=needs").contains("split by tensors"));
+        assert!(text("plan=needs&precision=mlx-4bit").contains("in another format"));
+    }
+    assert!(first_row("plan=needs").contains("borderline · untested"));
+    assert!(first_row("chips=m4-pro-20c:48&turns=2&start=1000").contains("raise the GPU limit"));
+}
+
+#[test]
+fn a_set_up_with_no_price_is_not_counted_as_within_a_budget() {
+    assert!(
+        answer("plan=needs&budget=1400").starts_with("1 set-up is known to do it: 4 × RTX 3060")
+    );
+}
+
+#[test]
+fn only_a_set_up_that_meets_the_needs_is_compared_with_an_api() {
+    let note = |link: &str| plan::report(&open(link))[2].line().unwrap().text();
+    assert!(note("plan=needs&api=1").contains("against your API price"));
+    assert!(!note("plan=needs&api=1&speed=5000").contains("API"));
+}
+
+#[test]
+fn a_conversation_is_described_and_warned_about_by_its_own_lengths() {
+    let short = open("turns=2&start=1000&prompt=200k");
+    assert!(plan::assumptions(&short).contains("2 turns starting from 1,000 tokens"));
+    assert_eq!(plan::warnings(&short), [""; 0]);
+    assert!(plan::warnings(&open("start=200k")).concat().contains("131,072"));
+}
