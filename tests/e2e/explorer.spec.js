@@ -153,6 +153,19 @@ test("Back at once undoes a change, drops unread text, and returns to where an e
   await expect(app.field("Answer tokens")).not.toHaveValue("777");
 });
 
+test("Back straight after a drag with the mouse undoes it", async ({ app, page }) => {
+  await app.open();
+  const { x, y, width, height } = await page.getByRole("slider", { name: "Prompt tokens" }).boundingBox();
+  await page.evaluate(() => addEventListener("click", () => (window.atRelease = location.search)));
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width, y + height / 2, { steps: 3 });
+  await page.mouse.up();
+  expect(await page.evaluate(() => window.atRelease)).toContain("prompt=1048576");
+  await page.goBack();
+  await expect(app.field("Prompt tokens")).toHaveValue("4,096");
+});
+
 test("the end of start-up leaves someone who is typing alone", async ({ app, page }) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
@@ -238,7 +251,7 @@ test("on a phone the sliders hold still as notes come and go", async ({ app, pag
   const slider = page.getByRole("slider", { name: "Prompt tokens" });
   const before = await slider.boundingBox();
   await slider.press("End");
-  await expect(page.locator(".warnings p")).toHaveCount(1);
+  await expect(page.locator(".warnings p")).toHaveCount(2);
   expect(await slider.boundingBox()).toEqual(before);
 });
 
