@@ -66,7 +66,7 @@ test("when nothing qualifies, the nearest miss says what to relax", async ({ app
   const answer = await app.show(app.plan.locator(".answer"));
   await expect(answer).toContainText("Nothing in the catalog");
   await app.plan.getByRole("button", { name: /tokens\/s/ }).first().click();
-  await expect(answer).toContainText("known to do it");
+  await expect(answer).toContainText("1 set-up qualifies");
 });
 
 test("a price keeps its row while it is typed, and a refused one gives way to the one in use", async ({ app, page }) => {

@@ -77,7 +77,11 @@ fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
     let shared_count = "n_shared_experts num_shared_experts moe_num_shared_experts";
     let (routed, shared, shared_width) = if fields.is_on("enable_moe_block") {
         // Gemma 4 runs its dense layer beside the experts.
-        ("moe.experts moe.experts.0 experts experts.0", "mlp", fields.need(WIDTH))
+        (
+            "moe.experts moe.experts.0 experts experts.0 experts.switch_glu",
+            "mlp",
+            fields.need(WIDTH),
+        )
     } else {
         let counted = || fields.count(shared_count).unwrap_or(0.0) * width;
         let width = fields.count(SHARED_WIDTH).unwrap_or_else(counted);
@@ -86,7 +90,7 @@ fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
     let latent = fields.size("moe_latent_size routed_expert_hidden_size");
     let projection = hidden * latent.unwrap_or(0.0);
     let routing = [
-        ("gate router", hidden * count),
+        ("gate router router.proj", hidden * count),
         ("fc1_latent_proj routed_expert_down_proj", projection),
         ("fc2_latent_proj routed_expert_up_proj", projection),
     ];

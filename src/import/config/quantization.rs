@@ -9,6 +9,8 @@ use serde_json::Value;
 
 /// MXFP4: four bits, and an 8-bit scale for every 32 weights.
 const NATIVE_FP4_BITS: f64 = 4.25;
+/// MLX's comes first: converting a model leaves the old section of its text model in place.
+const SECTIONS: [&str; 3] = ["quantization", "quantization_config", "compression_config"];
 const LEFT_ALONE: [&str; 4] =
     ["ignore", "modules_to_not_convert", "ignored_layers", "exclude_modules"];
 
@@ -21,13 +23,15 @@ struct Checkpoint {
 }
 
 pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &mut Vec<String>) {
-    let settings = fields.written("quantization_config quantization").map(|(_, value)| value);
+    let written = |key| fields.written(key).map(|(_, value)| value).filter(|it| it.is_object());
+    let settings = SECTIONS.into_iter().find_map(written);
     let method = settings.map_or(String::new(), |it| lower(&it["quant_method"]));
     if shape.has_experts() && (fields.text("expert_dtype") == "fp4" || method == "mxfp4") {
         shape.native_expert_bits = NATIVE_FP4_BITS;
     }
     let Some(settings) = settings else { return };
-    let mut checkpoint = Checkpoint { matrices, selectors: Selectors::default() };
+    let selectors = Selectors::new(method == "compressed-tensors");
+    let mut checkpoint = Checkpoint { matrices, selectors };
     let Some(mut format) = checkpoint.store(settings, &method) else {
         warnings.push(format!(
             "quantization_config names a method that is not known, {}. Choose the precision \
@@ -70,7 +74,8 @@ impl Checkpoint {
     /// Narrows the matrices that `settings` quantize, and gives their format.
     fn store(&mut self, settings: &Value, method: &str) -> Option<&'static Format> {
         if let Some(groups) = settings["config_groups"].as_object() {
-            return self.store_groups(groups.values().collect());
+            return self
+                .store_groups(groups.values().filter(|it| !it["weights"].is_null()).collect());
         }
         let format = match (method, lower(&settings["quant_algo"]).as_str()) {
             ("awq" | "gptq", _) => return self.store_integers(settings, method),
@@ -83,35 +88,48 @@ impl Checkpoint {
         Format::find(format).inspect(|format| self.matrices.set_layers(format.layer_bits))
     }
 
-    /// compressed-tensors and ModelOpt. A group that names modules beats one for all of them.
+    /// compressed-tensors and ModelOpt. The first group to name a module has it, and a general one
+    /// has the rest.
     fn store_groups(&mut self, groups: Vec<&Value>) -> Option<&'static Format> {
         let schemes: Vec<Scheme> =
             groups.iter().map(|group| scheme(&group["weights"])).collect::<Option<_>>()?;
-        let is_general = |group: &Value| names(&group["targets"]).any(|it| it == "Linear");
+        let is_general = |group: &Value| {
+            group["targets"].is_null() || names(&group["targets"]).any(|it| it == "Linear")
+        };
         if let Some(general) = groups.iter().position(|group| is_general(group)) {
             self.matrices.set_layers(schemes[general].1);
         }
-        for (group, &(_, bits)) in groups.iter().zip(&schemes) {
+        for (group, &(_, bits)) in groups.iter().zip(&schemes).rev() {
             self.set_listed(&group["targets"], bits);
         }
         schemes.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(format, _)| format)
     }
 
     /// GPTQ's `dynamic` has patterns, which exclude after `-:` and else may change the width.
+    /// AutoRound's `extra_config` has names.
     fn store_integers(&mut self, settings: &Value, method: &str) -> Option<&'static Format> {
         let group = &settings["group_size"];
         let (format, bits) = integers(method, width(&settings["bits"])?, group, true)?;
-        self.matrices.set_layers(bits);
+        match settings["modules_in_block_to_quantize"].as_array() {
+            Some(lists) => lists.iter().for_each(|list| self.set_listed(list, bits)),
+            None => self.matrices.set_layers(bits),
+        }
         if settings["lm_head"] == true {
             self.set("lm_head", bits);
         }
-        let rules = || settings["dynamic"].as_object().into_iter().flatten();
-        for (pattern, own) in rules().filter(|(pattern, _)| !pattern.starts_with("-:")) {
-            let Some(width) = width(&own["bits"]) else { continue };
-            let (_, bits) = integers(method, width, own.get("group_size").unwrap_or(group), true)?;
-            self.set(&format!("re:{}", pattern.trim_start_matches("+:")), bits);
+        let rules = |key: &str| settings[key].as_object().into_iter().flatten();
+        let own_bits = |own: &Value| match width(&own["bits"])? {
+            16.0 => Some(16.0),
+            width => Some(integers(method, width, own.get("group_size").unwrap_or(group), true)?.1),
+        };
+        for (module, own) in rules("extra_config") {
+            own_bits(own).inspect(|&bits| self.set(module, bits));
         }
-        for pattern in rules().filter_map(|(pattern, _)| pattern.strip_prefix("-:")) {
+        for (pattern, own) in rules("dynamic").filter(|(pattern, _)| !pattern.starts_with("-:")) {
+            let pattern = format!("re:{}", pattern.trim_start_matches("+:"));
+            own_bits(own).inspect(|&bits| self.set(&pattern, bits));
+        }
+        for pattern in rules("dynamic").filter_map(|(pattern, _)| pattern.strip_prefix("-:")) {
             self.set(&format!("re:{pattern}"), 16.0);
         }
         Some(format)

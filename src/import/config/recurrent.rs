@@ -6,15 +6,16 @@ use super::matrices::{Matrices, Named};
 use crate::catalog::{Recurrent, Shape};
 
 pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, mixer: Mixer) {
-    let is_kimi = fields.has("linear_attn_config");
-    let (named, state) = match mixer {
-        Mixer::DeltaNet if is_kimi => kimi_delta(fields, shape.hidden),
-        Mixer::DeltaNet => gated_delta(fields, shape.hidden),
-        Mixer::Mamba => mamba(fields, shape.hidden),
-        Mixer::Convolution => convolution(fields, shape.hidden),
+    let hidden = shape.hidden;
+    let (module, (named, state)) = match mixer {
+        Mixer::DeltaNet if fields.has("linear_attn_config") => {
+            ("self_attn", kimi_delta(fields, hidden))
+        }
+        Mixer::DeltaNet => ("linear_attn", gated_delta(fields, hidden)),
+        Mixer::Mamba => ("mamba", mamba(fields, hidden)),
+        Mixer::Convolution => ("conv", convolution(fields, hidden)),
         Mixer::Full | Mixer::Window | Mixer::None => return,
     };
-    let module = if is_kimi { "self_attn" } else { "linear_attn" };
     let weights = matrices.add(|it| &mut it.mixers, module, &named);
     shape.recurrent = Recurrent { layers: shape.recurrent.layers + 1.0, weights, state };
 }

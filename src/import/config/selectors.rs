@@ -11,9 +11,8 @@ const UNCOUNTED: [&str; 6] = ["vision", "visual", "audio", "mtp", "projector", "
 const SLIGHT: [&str; 4] = ["bias", "index", "per_layer", "res_proj"];
 
 /// Other families' words, as patterns for the usual ones.
-const SYNONYMS: [(&str, &str); 11] = [
+const SYNONYMS: [(&str, &str); 10] = [
     ("attn attention", r"\w*attn"),
-    ("mamba conv", "linear_attn"),
     ("feed_forward block_sparse_moe ffn", "mlp"),
     ("mixer", r"\w+"),
     ("switch_mlp", "experts"),
@@ -38,15 +37,20 @@ struct Pattern {
     answers: BTreeMap<((&'static str, &'static str), usize), bool>,
 }
 
-#[derive(Default)]
 pub struct Selectors {
     patterns: BTreeMap<String, Option<Pattern>>,
     work: usize,
+    /// Whether a name means that module alone, and not those inside it.
+    exact: bool,
     /// The first entry that could not be followed.
     pub not_understood: Option<String>,
 }
 
 impl Selectors {
+    pub fn new(exact: bool) -> Self {
+        Self { patterns: BTreeMap::new(), work: 0, exact, not_understood: None }
+    }
+
     /// Gives `bits` to every matrix that `entry` means.
     pub fn set(&mut self, matrices: &mut Matrices, entry: &str, bits: f64) {
         if self.try_set(matrices, entry.trim(), bits).is_none() {
@@ -62,7 +66,7 @@ impl Selectors {
         let (layer, text) = match entry.strip_prefix("re:") {
             Some(pattern) => patterned(pattern),
             None if has(&UNCOUNTED) || is_a_later_expert(entry) => return Some(()),
-            None => named(entry)?,
+            None => named(entry, self.exact && !entry.ends_with('*'))?,
         };
         let all = &mut matrices.all;
         let (from, to) = match layer {
@@ -125,10 +129,11 @@ fn patterned(pattern: &str) -> (Option<usize>, String) {
 }
 
 /// The layer that a name or glob gives, if any, and a pattern for whole words of the rest.
-fn named(entry: &str) -> Option<(Option<usize>, String)> {
+fn named(entry: &str, exact: bool) -> Option<(Option<usize>, String)> {
     let (mut layer, mut rest) = (None, entry.trim_matches('.'));
     if let Some((_, after)) = rest.split_once("layers.") {
-        let (number, after) = after.split_once('.').unwrap_or((after, "*"));
+        let (number, after) =
+            after.split_once('.').unwrap_or((after, if exact { "" } else { "*" }));
         layer = number.trim_end_matches('*').parse().ok();
         if layer.is_none() && number != "*" {
             return None;
@@ -138,7 +143,8 @@ fn named(entry: &str) -> Option<(Option<usize>, String)> {
         rest = rest.rsplit('.').find(|word| *word != "weight").unwrap_or(rest);
     }
     let words = in_usual_words(&regex_lite::escape(rest.trim_end_matches(".weight")));
-    Some((layer, format!(r"(^|\.){}($|\.)", words.replace(r"\*", ".*"))))
+    let end = if exact { "$" } else { r"($|\.)" };
+    Some((layer, format!(r"(^|\.){}{end}", words.replace(r"\*", ".*"))))
 }
 
 fn in_usual_words(pattern: &str) -> String {

@@ -64,9 +64,10 @@ fn an_exclusion_widens_the_matrices_that_it_names_and_no_others() {
 fn attention_and_recurrent_layers_are_excluded_apart() {
     let hybrid = r#""full_attention_interval": 2, "linear_num_value_heads": 8, "linear_num_key_heads": 8,
         "linear_key_head_dim": 128, "linear_value_head_dim": 128, "linear_conv_kernel_dim": 4,"#;
-    let shape = read(hybrid, fp8_without(["self_attn"])).model.shape;
-    let (attention, recurrent) = (5_242_880.0, 5_271_552.0);
-    let mean = (16.0 * attention + 8.0 * recurrent) / (attention + recurrent);
+    let shape = read(hybrid, fp8_without(["self_attn", "re:.*conv.*"])).model.shape;
+    let (attention, convolution, projections) = (5_242_880.0, 12_288.0, 5_259_264.0);
+    let wide = attention + convolution;
+    let mean = (16.0 * wide + 8.0 * projections) / (wide + projections);
     assert_near(shape.files[0].bits.mixers, mean, 1e-4, "mixers");
 }
 
@@ -100,6 +101,46 @@ fn groups_narrow_their_targets_and_symmetric_integers_have_no_zero_point() {
             width
         );
     }
+}
+
+#[test]
+fn in_compressed_tensors_a_name_leaves_out_its_children_and_the_first_group_wins() {
+    let float = |bits: u32| json!({"type": "float", "num_bits": bits});
+    let parents = [
+        "model.layers.1",
+        "model.layers.2.self_attn",
+        "model.layers.3.mlp.experts.0",
+        "model.layers.0*",
+    ];
+    let groups = json!({
+        "a": group(&[r"re:.*layers\.1\.mlp.*"], float(8)),
+        "b": group(&["re:.*_proj$"], float(4)),
+        "c": group(&["re:.*cache"], Value::Null),
+    });
+    let settings =
+        json!({"quant_method": "compressed-tensors", "config_groups": groups, "ignore": parents});
+    let bits = bits(settings);
+    assert_near(bits.mixers, 4.5 + 11.5 / 12.0, 1e-4, "only the glob's layer is left alone");
+    assert_near(bits.experts, 4.5 + 3.5 / 11.0, 1e-4, "experts");
+}
+
+#[test]
+fn each_writers_way_to_say_what_is_quantized_is_read() {
+    let untargeted = json!({"config_groups": {"a": {"weights": {"type": "float", "num_bits": 8}}}});
+    assert_eq!(bits(untargeted.clone()).mixers, 8.0);
+    let older = import(with(&format!(r#""compression_config": {untargeted}"#))).unwrap();
+    assert_eq!(older.format.unwrap().id, "fp8");
+    let converted = read(r#""quantization": {"bits": 3},"#, untargeted);
+    assert_eq!(converted.format.unwrap().id, "mlx-3bit");
+    let only = [["mlp.experts.0.up_proj", "mlp.experts.0.gate_proj"], ["down_proj", "up_proj"]];
+    let listed =
+        bits(json!({"quant_method": "gptq", "bits": 4, "modules_in_block_to_quantize": only}));
+    assert_eq!([listed.mixers, listed.experts], [16.0, 4.0]);
+    let extra = json!({"model.layers.0.self_attn": {"bits": 16}});
+    assert_eq!(bits(json!({"quant_method": "gptq", "bits": 4, "extra_config": extra})).mixers, 5.0);
+    let mut gemma = json!({"bits": 8, "model.layers.1.router.proj": {"bits": 4}});
+    gemma["model.layers.1.experts.switch_glu.up_proj"] = json!({"bits": 4});
+    assert_eq!(read(r#""enable_moe_block": true,"#, gemma).warnings, [""; 0]);
 }
 
 #[test]

@@ -25,13 +25,15 @@ pub fn assumptions(scenario: &Scenario) -> String {
     }
 }
 
-/// A conversation has lengths of its own, and is warned about by its last turn.
+/// A conversation has lengths of its own, and the search has chips of its own.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let request = match scenario.question {
-        Question::Conversation => conversation::last_turn(scenario),
-        Question::Crossover | Question::Needs => scenario.request,
-    };
-    super::warnings(&Scenario { request, ..scenario.clone() })
+    let mut used = scenario.clone();
+    match scenario.question {
+        Question::Conversation => used.request = conversation::last_turn(scenario),
+        Question::Crossover => {}
+        Question::Needs => used.setups.clear(),
+    }
+    super::warnings(&used)
 }
 
 /// The estimate's document, with the answer to the scenario's question under `plan`.
@@ -42,7 +44,10 @@ pub fn document(scenario: &Scenario, notices: &[String]) -> Value {
         Question::Needs => needs::document(scenario),
     };
     plan["question"] = scenario.get("plan").into();
-    let mut document = super::document::document(scenario, notices);
+    let of_the_estimate = super::warnings(scenario);
+    let more = warnings(scenario).into_iter().filter(|it| !of_the_estimate.contains(it));
+    let notices: Vec<_> = notices.iter().cloned().chain(more).collect();
+    let mut document = super::document::document(scenario, &notices);
     document["plan"] = plan;
     document
 }

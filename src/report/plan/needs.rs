@@ -71,10 +71,11 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
     };
     let kind = match (scenario.needs.order, best.dollars) {
         (Order::Cheapest, Some(_)) => "cheapest with a known price",
+        _ if budgeted => "smallest with a known price",
         _ => "smallest",
     };
     let start = match certain().count() {
-        1 => "1 set-up is known to do it: ".into(),
+        1 => "1 set-up qualifies: ".into(),
         count => format!("{count} set-ups can do it; the {kind} is "),
     };
     let mut line = spans![start, Hue::Ink.on(best.setup.full_name())];

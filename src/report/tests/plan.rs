@@ -50,9 +50,7 @@ fn what_a_result_needs_is_in_its_sentence_and_its_table() {
 
 #[test]
 fn a_set_up_with_no_price_is_not_counted_as_within_a_budget() {
-    assert!(
-        answer("plan=needs&budget=1400").starts_with("1 set-up is known to do it: 4 × RTX 3060")
-    );
+    assert!(answer("plan=needs&budget=1400").starts_with("1 set-up qualifies: 4 × RTX 3060"));
 }
 
 #[test]
@@ -68,4 +66,11 @@ fn a_conversation_is_described_and_warned_about_by_its_own_lengths() {
     assert!(plan::assumptions(&short).contains("2 turns starting from 1,000 tokens"));
     assert_eq!(plan::warnings(&short), [""; 0]);
     assert!(plan::warnings(&open("start=200k")).concat().contains("131,072"));
+    assert!(plan::document(&open("start=200k"), &[])["notices"].to_string().contains("131,072"));
+}
+
+#[test]
+fn the_search_is_not_warned_about_the_compared_chips() {
+    let warnings = |question| plan::warnings(&open(&format!("precision=fp8&plan={question}")));
+    assert!(warnings("needs").is_empty() && !warnings("crossover").is_empty());
 }
