@@ -93,6 +93,7 @@ test("text stays inside the boxes of fixed size that it gets on a wide page", as
     "?model=qwen3-30b-a3b&precision=q8_0&users=4&draft=2&offload=64&prompt=100k",
     "?chips=8x-h200,4096x-groq-lpu,2x-rtx-pro-6000,rtx-5090&engine=tensorrt-llm&users=64&prompt=20k",
     "?chips=2x-ryzen-ai-max-395,3x-ryzen-ai-max-395&users=16&answer=16",
+    "?model=qwen3.5-4b&prompt=256k",
   ];
   for (const link of links) {
     await app.open(link);

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use std::ops::Deref;
 
 /// What surely fits on two lines of a wide page.
-const BRIEF_VERDICT: usize = 140;
+const BRIEF_VERDICT: usize = 158;
 
 pub fn summary(app: App) -> Memo<Summary> {
     Memo::new_with_compare(move |_| Summary::of(&app.scenario.read()), |_, _| true)
