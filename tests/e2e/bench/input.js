@@ -1,6 +1,6 @@
 // These run in the page.
 
-/** Milliseconds from each of `count` inputs to finished layout. Leptos redraws in microtasks. */
+/** Milliseconds from each of `count` scripted inputs to finished layout. Leptos redraws in microtasks. */
 export async function timeInputs({ selector, event, values, count, watched, everyFrame }) {
   const [control, output] = [selector, watched].map((it) => document.querySelector(it));
   const times = [];
