@@ -39,6 +39,12 @@ impl Parts {
         self.input + self.streamed(1.0)
     }
 
+    /// The mean over the layers' weights, leaving out the vocabulary tables.
+    pub fn layer_mean(self, parameters: Self) -> f64 {
+        let layers = |parts: Self| parts.mixers + parts.dense + parts.experts;
+        layers(parameters.zip(self, |count, value| count * value)) / layers(parameters)
+    }
+
     /// What a pass reads when it touches `expert_share` of the experts.
     pub fn streamed(self, expert_share: f64) -> f64 {
         self.output + self.mixers + self.dense + self.experts * expert_share
@@ -96,13 +102,6 @@ impl Shape {
 
     pub fn size(&self, bits: Parts) -> Bytes {
         Bytes(self.parameters().zip(bits, |count, bits| count * bits / 8.0).sum())
-    }
-
-    /// The mean width of the layers' weights.
-    pub fn layer_bits(&self, bits: Parts) -> f64 {
-        let layers = |parts: Parts| parts.mixers + parts.dense + parts.experts;
-        let parameters = self.parameters();
-        layers(parameters.zip(bits, |count, bits| count * bits)) / layers(parameters)
     }
 
     fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts {

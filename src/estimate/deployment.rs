@@ -80,6 +80,6 @@ impl<'a> Deployment<'a> {
 
     /// The mean width of the layers' weights, by which runs are matched.
     pub fn layer_bits(&self) -> f64 {
-        self.shape.layer_bits(self.bits)
+        self.bits.layer_mean(self.parameters)
     }
 }

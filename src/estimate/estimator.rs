@@ -28,6 +28,13 @@ pub struct Estimate {
     pub speed: Option<Speed>,
 }
 
+impl Estimate {
+    /// Whether the model fits but has no speed, as on SRAM chips.
+    pub fn is_untimed(&self) -> bool {
+        self.memory.fit.runs() && self.speed.is_none()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Confidence {
     pub level: Level,

@@ -16,15 +16,13 @@ pub struct Talk {
     pub miss: Seconds,
     /// The first turn, from 1, that does not fit.
     pub out_of_memory: Option<u32>,
-    /// Of the last turn that fits.
-    pub fit: Fit,
-    /// Of that turn too. An SRAM chip has none.
-    pub last: Option<Speed>,
+    /// Of the last turn that fits. An SRAM chip has none.
+    pub last: Option<(Speed, Fit)>,
 }
 
 impl Talk {
     pub fn total(&self) -> Option<Ranged<Seconds>> {
-        let last = self.last.as_ref().filter(|_| self.out_of_memory.is_none())?;
+        let (last, _) = self.last.as_ref().filter(|_| self.out_of_memory.is_none())?;
         let (first, band) = (last.first_token(), last.decode.band.around_time(self.writing));
         Some(Ranged {
             value: self.reading + self.writing,
@@ -51,20 +49,18 @@ pub fn talk(estimator: &Estimator, conversation: Conversation, base: Request) ->
         tokens_read: 0.0,
         miss: zero,
         out_of_memory: None,
-        fit: Fit::Yes,
         last: None,
     };
     for index in 0..conversation.turns {
         let request = turn(conversation, index, base);
-        let fit = estimator.deployment.memory(request).fit;
-        if !fit.runs() {
-            talk.out_of_memory = Some(index + 1);
-            break;
-        }
-        talk.fit = fit;
         let afresh = Request { cached: 0, ..request };
         let Some((hit, missed)) = estimator.timing(request).zip(estimator.timing(afresh)) else {
-            continue;
+            // An SRAM chip has no times, but its memory still ends.
+            if estimator.deployment.memory(request).fit.runs() {
+                continue;
+            }
+            talk.out_of_memory = Some(index + 1);
+            break;
         };
         let chance = if index == 0 { 0.0 } else { conversation.miss };
         let mixed = |hit: Seconds, missed: Seconds| hit + (missed - hit) * chance;
@@ -75,6 +71,7 @@ pub fn talk(estimator: &Estimator, conversation: Conversation, base: Request) ->
         talk.miss = missed.first_token() - hit.first_token();
     }
     let last = (talk.waits.len() as u32).checked_sub(1);
-    talk.last = last.and_then(|index| estimator.estimate(turn(conversation, index, base)).speed);
+    let last = last.map(|index| estimator.estimate(turn(conversation, index, base)));
+    talk.last = last.and_then(|it| Some((it.speed?, it.memory.fit)));
     talk
 }

@@ -61,10 +61,8 @@ pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
             Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
         Some((last, total(setup, last)?))
     };
-    let is_untimed = |estimator: &Estimator| {
-        let estimate = estimator.estimate(Request { prompt: shortest, ..base });
-        estimate.memory.fit.runs() && estimate.speed.is_none()
-    };
+    let is_untimed =
+        |it: &Estimator| it.estimate(Request { prompt: shortest, ..base }).is_untimed();
     let mut sweep = Sweep {
         has_untimed: estimators.iter().any(is_untimed),
         totals: estimators.iter().map(totals).collect(),

@@ -3,7 +3,7 @@
 use super::MOST_SUGGESTED;
 use crate::catalog::{Chip, Engine, Setup, Split};
 use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed, Workload};
-use crate::scenario::{Order, Scenario};
+use crate::scenario::{Needs, Order, Scenario};
 use std::cmp::Ordering;
 
 const NEAREST_MISSES: usize = 3;
@@ -59,6 +59,11 @@ impl Candidate {
         strains
     }
 
+    /// Whether it can be judged against the needs: with a budget, that takes a price.
+    pub fn can_be_judged(&self, needs: Needs) -> bool {
+        needs.budget.is_none() || self.dollars.is_some()
+    }
+
     pub fn qualifies(&self) -> bool {
         self.tightest().1 <= 1.0
     }
@@ -94,12 +99,11 @@ pub fn search(scenario: &Scenario) -> Search {
             }
         }
         found.extend(good.into_iter().min_by(order));
-        let priced = |miss: &Candidate| needs.budget.is_none() || miss.dollars.is_some();
-        misses.extend(bad.into_iter().filter(priced).min_by(by_strain));
+        misses.extend(bad.into_iter().filter(|it| it.can_be_judged(needs)).min_by(by_strain));
     }
     found.sort_by(order);
     misses.sort_by(by_strain);
-    let certain = found.iter().any(|it| needs.budget.is_none() || it.dollars.is_some());
+    let certain = found.iter().any(|it| it.can_be_judged(needs));
     misses.truncate(if certain { 0 } else { NEAREST_MISSES });
     Search { found, misses }
 }

@@ -55,7 +55,7 @@ pub fn with_sram(answer: Option<Line>, hold: bool) -> Option<Line> {
 }
 
 pub fn verdict(all: &[Setup], outcomes: &[Outcome]) -> Line {
-    let is_untimed = |it: &Outcome| it.estimate.memory.fit.runs() && it.estimate.speed.is_none();
+    let is_untimed = |it: &Outcome| it.estimate.is_untimed();
     with_sram(ranked(all, outcomes), outcomes.iter().any(is_untimed)).unwrap_or_else(|| {
         let least = outcomes.iter().map(|it| it.estimate.memory.needed()).reduce(|a, b| a.min(b));
         let needs = figure::memory(least.unwrap_or_default());

@@ -18,9 +18,9 @@ pub fn model_size(model: &Model) -> String {
 }
 
 /// A set-up's name, with its memory if another of `all` has the same name.
-pub fn name_among<'a>(setup: &Setup, all: impl IntoIterator<Item = &'a Setup>) -> String {
+pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
     let is_twin = |it: &Setup| it.memory_gib != setup.memory_gib && it.name() == setup.name();
-    if all.into_iter().any(is_twin) { setup.full_name() } else { setup.name() }
+    if all.iter().any(is_twin) { setup.full_name() } else { setup.name() }
 }
 
 /// "Llama 3.3 70B at 4-bit".

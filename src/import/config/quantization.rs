@@ -49,7 +49,7 @@ pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &m
     if shape.native_expert_bits > 0.0 && bits.experts > 5.0 {
         bits.experts = NATIVE_FP4_BITS;
     }
-    let mean = shape.layer_bits(bits);
+    let mean = bits.layer_mean(shape.parameters());
     if format.kind == FormatKind::Mlx {
         format = Format::nearest(FormatKind::Mlx, mean);
     }

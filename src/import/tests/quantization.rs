@@ -54,6 +54,7 @@ fn an_exclusion_widens_the_matrices_that_it_names_and_no_others() {
         (json!(each_layer("block_sparse_moe.experts.0.w2")[1..]), [8.0, 8.0 + 8.0 / 3.0]),
     ];
     for (modules, [mixers, experts]) in cases {
+        assert_eq!(read("", fp8_without(modules.clone())).format.unwrap().id, "fp8");
         let (what, bits) = (modules.to_string(), bits(fp8_without(modules)));
         assert_near(bits.mixers, mixers, 1e-4, &what);
         assert_near(bits.experts, experts, 1e-4, &what);

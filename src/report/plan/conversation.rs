@@ -129,7 +129,7 @@ fn bar(Row { setup, engine, talk }: &Row) -> Bar {
 
 fn with_conditions(text: String, talk: &Talk) -> Line {
     match &talk.last {
-        Some(speed) => explorer::with_conditions(text, speed, talk.fit),
+        Some((speed, fit)) => explorer::with_conditions(text, speed, *fit),
         None => spans![text],
     }
 }

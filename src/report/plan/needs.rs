@@ -48,8 +48,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 }
 
 fn answer(scenario: &Scenario, search: &Search) -> Line {
-    let budgeted = scenario.needs.budget.is_some();
-    let certain = || search.found.iter().filter(|it| !budgeted || it.dollars.is_some());
+    let certain = || search.found.iter().filter(|it| it.can_be_judged(scenario.needs));
     let Some(best) = certain().next() else {
         let mut line = match search.found.len() as u32 {
             0 => spans!["Nothing in the catalog meets these needs"],
@@ -71,7 +70,7 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
     };
     let kind = match (scenario.needs.order, best.dollars) {
         (Order::Cheapest, Some(_)) => "cheapest with a known price",
-        _ if budgeted => "smallest with a known price",
+        _ if scenario.needs.budget.is_some() => "smallest with a known price",
         _ => "smallest",
     };
     let start = match certain().count() {
