@@ -2,26 +2,10 @@
 #![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::unwrap_used)]
 
+mod common;
+
+use common::{json, run};
 use serde_json::Value;
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-/// The exit code, standard output and standard error.
-fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    (output.status.code().unwrap(), out, error)
-}
-
-fn json(arguments: &[&str]) -> Value {
-    let (code, out, error) = run(&[arguments, &["--json"]].concat(), "");
-    assert_eq!(code, 0, "{error}");
-    serde_json::from_str(&out).unwrap()
-}
 
 #[test]
 fn the_document_has_every_released_field() {

@@ -138,6 +138,18 @@ for (const [name, breakIt] of Object.entries(BROKEN)) {
   });
 }
 
+test("what each release stored is listed, can be used, and is left as it was", async ({ app, page }) => {
+  const released = JSON.parse(readFileSync(fixture("released/stored.json"), "utf8"));
+  for (const { key, value, listed_as: name, fragment = value } of released) {
+    await app.open();
+    await page.evaluate((items) => (localStorage.clear(), Object.assign(localStorage, items)), { [key]: value });
+    await bring(app, "Chip");
+    await app.button(`Use ${name}`).click();
+    await expect.poll(() => new URL(page.url()).hash).toBe(`#${fragment}`);
+    expect(await page.evaluate(() => ({ ...localStorage }))).toEqual({ [key]: value });
+  }
+});
+
 test("stored items of format 1 open, and unreadable ones are left untouched", async ({ app, page }) => {
   const stored = {
     "tokenpace:a": "own-chip=my-box-1,cpu,192,460.8,2.5,Old+box&v=1",
