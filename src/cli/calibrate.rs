@@ -18,8 +18,8 @@ pub fn run(check: bool) -> Result<Output, String> {
     if !data.is_dir() {
         return Err(format!("there is no {DATA} here. Run calibrate from the root of a checkout."));
     }
-    let [measurements, sources] =
-        ["measurements.csv", "sources.csv"].map(|it| disk::read_text(&data.join(it)));
+    let [measurements, sources] = ["measurements.csv", "sources.csv"]
+        .map(|it| disk::read_text(&data.join(it)).map_err(|error| error.to_string()));
     let (measurements, sources) = (measurements?, sources?);
     let fitted =
         calibrate(&measurements).map_err(|cause| format!("{DATA}/measurements.csv: {cause}"))?;

@@ -1,86 +1,87 @@
 //! Files on disk, and standard input, as the readers take them.
 
-use crate::import::{self, Imported, Slices, gguf};
-use crate::text::encoding::TEXT_LIMIT;
+use crate::import::{self, ImportError, Imported, MAX_TEXT_BYTES, ReadError, Source, gguf};
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: ImportError,
+}
 
 enum Content {
-    Seekable(File, u64),
+    Seekable(File),
     /// A pipe, read up to just past the limit on text.
     Buffered(Vec<u8>),
 }
 
 struct DiskFile {
     name: String,
+    size: u64,
     content: Content,
 }
 
 impl DiskFile {
-    fn open(path: &Path) -> std::io::Result<Self> {
-        let buffered = |source: &mut dyn Read| {
-            let mut bytes = Vec::new();
-            source
-                .take(TEXT_LIMIT as u64 + 1)
-                .read_to_end(&mut bytes)
-                .map(|_| Content::Buffered(bytes))
-        };
+    fn open(path: &Path) -> Result<Self, ReadError> {
         if path == Path::new("-") {
-            return Ok(Self { name: "config".into(), content: buffered(&mut std::io::stdin())? });
+            return Self::buffered("config".into(), io::stdin());
         }
-        let mut file = File::open(path)?;
-        let metadata = file.metadata()?;
-        let content = if metadata.is_file() {
-            Content::Seekable(file, metadata.len())
-        } else {
-            buffered(&mut file)?
-        };
-        Ok(Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), content })
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let (file, metadata) = (File::open(path)?, path.metadata()?);
+        if !metadata.is_file() {
+            return Self::buffered(name, file);
+        }
+        Ok(Self { name, size: metadata.len(), content: Content::Seekable(file) })
+    }
+
+    fn buffered(name: String, pipe: impl Read) -> Result<Self, ReadError> {
+        let mut bytes = Vec::new();
+        let size = pipe.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64;
+        Ok(Self { name, size, content: Content::Buffered(bytes) })
     }
 }
 
-impl Slices for DiskFile {
+impl Source for DiskFile {
     fn name(&self) -> String {
         self.name.clone()
     }
 
     fn size(&self) -> u64 {
+        self.size
+    }
+
+    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, ReadError> {
         match &self.content {
-            Content::Seekable(_, size) => *size,
-            Content::Buffered(bytes) => bytes.len() as u64,
+            Content::Buffered(bytes) => Ok(read_at(io::Cursor::new(bytes), start, length)?),
+            Content::Seekable(file) => Ok(read_at(file, start, length)?),
         }
     }
 
-    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, String> {
-        match &self.content {
-            Content::Buffered(bytes) => {
-                Ok(bytes.iter().skip(start as usize).take(length).copied().collect())
-            }
-            Content::Seekable(file, _) => {
-                let (mut file, mut bytes) = (file, vec![0; length]);
-                let read =
-                    file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes));
-                read.map(|()| bytes).map_err(|error| error.to_string())
-            }
-        }
+    async fn decode(&self) -> Result<String, ReadError> {
+        Ok(encoding_rs::UTF_8.decode(&self.slice(0, self.size as usize).await?).0.into())
     }
 }
 
-fn about<T>(path: &Path, outcome: Result<T, impl std::fmt::Display>) -> Result<T, String> {
-    outcome.map_err(|cause| format!("{}: {cause}", path.display()))
+fn read_at(mut content: impl Read + Seek, start: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    content.seek(SeekFrom::Start(start))?;
+    content.read_exact(&mut bytes).map(|()| bytes)
 }
 
-pub fn read_text(path: &Path) -> Result<String, String> {
-    let file = about(path, DiskFile::open(path))?;
-    about(path, import::finish(import::read_text(&file)))
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let text = DiskFile::open(path).and_then(|file| pollster::block_on(import::read_text(&file)));
+    text.map_err(|cause| FileError { path: path.into(), cause: cause.into() })
 }
 
 /// Given one shard of a GGUF model, also reads those beside it.
-pub fn read_model(path: &Path) -> Result<Imported, String> {
-    let file = about(path, DiskFile::open(path))?;
+pub fn read_model(path: &Path) -> Result<Imported, FileError> {
+    let about = |cause| FileError { path: path.into(), cause };
+    let file = DiskFile::open(path).map_err(|cause| about(cause.into()))?;
     let open = |name: String| DiskFile::open(&path.with_file_name(name)).ok();
     let shards =
         gguf::shard_names(&file.name).and_then(|names| names.into_iter().map(open).collect());
-    about(path, import::finish(import::read_model(&shards.unwrap_or(vec![file]))))
+    pollster::block_on(import::read_model(&shards.unwrap_or(vec![file]))).map_err(about)
 }

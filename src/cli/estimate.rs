@@ -16,7 +16,8 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
         ));
     }
     if let Some(path) = &arguments.model_file {
-        let (imported, asked) = (disk::read_model(path)?, scenario.workload.format);
+        let (imported, asked) =
+            (disk::read_model(path).map_err(|error| error.to_string())?, scenario.workload.format);
         scenario.adopt(&imported);
         if keys.contains(&"precision") && scenario.workload.format != asked {
             let stored = &scenario.workload.format.name;
@@ -48,7 +49,7 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
 }
 
 pub fn describe(path: &Path) -> Result<Output, String> {
-    let imported = disk::read_model(path)?;
+    let imported = disk::read_model(path).map_err(|error| error.to_string())?;
     let (understood, shape) =
         (prose::plain(&own::understood(&imported)), imported.model.shape.to_text());
     Ok(Output { text: format!("{understood}\n{shape}\n"), ..Output::default() })

@@ -13,7 +13,8 @@ const ADDED: [&str; 3] = ["predicted", "low", "high"];
 /// A row that cannot be read is printed without a prediction, and makes the exit code 2.
 pub fn run(path: &Path) -> Result<Output, String> {
     let about = |cause| format!("{}: {cause}", path.display());
-    let table = Records::read(&disk::read_text(path)?, "chip").map_err(about)?;
+    let table = Records::read(&disk::read_text(path).map_err(|error| error.to_string())?, "chip")
+        .map_err(about)?;
     if let Some(missing) = NEEDED.iter().find(|column| !table.has(column)) {
         return Err(about(format!("the header has no column named “{missing}”")));
     }

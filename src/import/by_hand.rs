@@ -1,9 +1,10 @@
 //! A model or chip from a few typed figures.
 
-use super::{Imported, NAME_LIMIT};
+use super::{ImportError, Imported, MAX_NAME_CHARS};
 use crate::catalog::{Attention, Chip, Dense, Experts, Family, Platform, Shape};
 use crate::text::{figure, label, number, quoted};
 use crate::units::{Bandwidth, Bytes, Compute};
+use std::ops::RangeInclusive;
 
 /// The typical attention that fills in for what was not typed: Llama 3's.
 const HEAD_SIZE: f64 = 128.0;
@@ -13,23 +14,41 @@ const KV_HEADS: f64 = 8.0;
 const ACTIVE_EXPERTS: f64 = 8.0;
 const ALWAYS_READ: f64 = 0.5;
 
+/// Why typed figures gave no model or chip.
+#[derive(Debug, thiserror::Error)]
+pub enum FormError {
+    #[error("{field} is empty; it must be {expected}.")]
+    Empty { field: &'static str, expected: &'static str },
+    #[error("{field} is {}; it must be {expected}.", quoted(.typed))]
+    Invalid { field: &'static str, typed: String, expected: &'static str },
+    #[error("Active parameters cannot be more than total parameters.")]
+    ActiveOverTotal,
+    #[error("The chip needs a name.")]
+    NoName,
+    #[error("There is no chip family {}.", quoted(.0))]
+    UnknownFamily(String),
+    #[error(transparent)]
+    Model(#[from] ImportError),
+}
+
 /// `active` and `kv` (KiB a token at 16 bits) may be blank.
-pub fn model(name: &str, total: &str, active: &str, kv: &str) -> Result<Imported, String> {
+pub fn model(name: &str, total: &str, active: &str, kv: &str) -> Result<Imported, FormError> {
     let hint = "a size such as 70B, from 10M to 100T";
-    let total = field("Total parameters", total, number::parameters, 1e7, 1e14, hint)?;
+    let parameters = |name, text| field(name, text, number::parameters, 1e7..=1e14, hint);
+    let total = parameters("Total parameters", total)?;
     let active = match active.trim() {
         "" => total,
-        text => field("Active parameters", text, number::parameters, 1e7, 1e14, hint)?,
+        text => parameters("Active parameters", text)?,
     };
     if active > total {
-        return Err("Active parameters cannot be more than total parameters.".into());
+        return Err(FormError::ActiveOverTotal);
     }
-    let kibibytes = |text: &str| number::measure(text, &["kib", "kb", "k"]);
+    let kib = |text: &str| number::measure(text, &["kib", "kb", "k"]);
     let kv = match kv.trim() {
         "" => None,
-        text => Some(field("KV cache", text, kibibytes, 1.0, 16_384.0, "1 to 16,384 KiB a token")?),
+        text => Some(field("KV cache", text, kib, 1.0..=16_384.0, "1 to 16,384 KiB a token")?),
     };
-    of_size(name, total, active, kv.map(|kib| Bytes(kib * 1024.0)))
+    Ok(of_size(name, total, active, kv.map(|kib| Bytes(kib * 1024.0)))?)
 }
 
 /// A model of typical proportions for its size.
@@ -38,7 +57,7 @@ pub(super) fn of_size(
     total: f64,
     active: f64,
     cache_per_token: Option<Bytes>,
-) -> Result<Imported, String> {
+) -> Result<Imported, ImportError> {
     // Depth grows with the cube root of size: 32 layers at 8B, about 66 at 70B.
     let size = (total * active).sqrt();
     let blocks = (32.0 * (size / 8e9).cbrt()).round().clamp(4.0, 128.0);
@@ -84,10 +103,10 @@ pub fn chip(
     bandwidth: &str,
     compute: &str,
     family: &str,
-) -> Result<Chip, String> {
-    let name = label(name, NAME_LIMIT);
+) -> Result<Chip, FormError> {
+    let name = label(name, MAX_NAME_CHARS);
     if name.is_empty() {
-        return Err("The chip needs a name.".into());
+        return Err(FormError::NoName);
     }
     let gib = |text: &str| number::measure(text, &["gib", "gb"]);
     let gb_per_s = |text: &str| {
@@ -95,26 +114,25 @@ pub fn chip(
         number::measure(text, &["gb/s"]).or_else(tb_per_s)
     };
     let tflops = |text: &str| number::measure(text, &["tflops"]);
-    let memory = field("Memory", memory, gib, 2.0, 65_536.0, "2 to 65,536 GB")?;
-    let bandwidth = field("Bandwidth", bandwidth, gb_per_s, 5.0, 1e6, "5 to 1,000,000 GB/s")?;
-    let compute = field("Compute", compute, tflops, 0.05, 1e5, "0.05 to 100,000 TFLOPS")?;
+    let memory = field("Memory", memory, gib, 2.0..=65_536.0, "2 to 65,536 GB")?;
+    let bandwidth = field("Bandwidth", bandwidth, gb_per_s, 5.0..=1e6, "5 to 1,000,000 GB/s")?;
+    let compute = field("Compute", compute, tflops, 0.05..=1e5, "0.05 to 100,000 TFLOPS")?;
     let known = Family::find(family).filter(|family| family.platform != Platform::Sram);
-    let family = known.ok_or(format!("There is no chip family {}.", quoted(family)))?;
+    let family = known.ok_or_else(|| FormError::UnknownFamily(family.into()))?;
     let (bandwidth, compute) = (Bandwidth::from_gb_per_s(bandwidth), Compute::from_tflops(compute));
     Ok(Chip::own(&name, family, memory, bandwidth, compute))
 }
 
 fn field(
-    name: &str,
+    field: &'static str,
     text: &str,
     parse: fn(&str) -> Option<f64>,
-    least: f64,
-    most: f64,
-    expected: &str,
-) -> Result<f64, String> {
-    let value = parse(text).filter(|value| (least..=most).contains(value));
-    let typed = if text.trim().is_empty() { "empty".into() } else { quoted(text) };
-    value
-        .map(|value| figure::rounded(value, 12))
-        .ok_or(format!("{name} is {typed}; it must be {expected}."))
+    range: RangeInclusive<f64>,
+    expected: &'static str,
+) -> Result<f64, FormError> {
+    match parse(text) {
+        Some(value) if range.contains(&value) => Ok(figure::rounded(value, 12)),
+        _ if text.trim().is_empty() => Err(FormError::Empty { field, expected }),
+        _ => Err(FormError::Invalid { field, typed: text.into(), expected }),
+    }
 }

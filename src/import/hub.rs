@@ -1,11 +1,36 @@
 //! Where a Hugging Face model's `config.json` is, and what the Hub's refusals mean.
 
+use super::ImportError;
 use crate::text::quoted;
 
 pub const ORIGIN: &str = "https://huggingface.co";
 
 /// The Hub's own pages, which look like a repository's owner.
 const NOT_MODELS: [&str; 6] = ["datasets", "spaces", "collections", "docs", "blog", "papers"];
+const PASTE: &str = "You can paste the config.json instead.";
+
+/// Why an address gave no model. A variant's text is the repository's id unless it is named.
+#[derive(Debug, thiserror::Error)]
+pub enum HubError {
+    #[error("{} is not a Hugging Face model, such as Qwen/Qwen3-8B.", quoted(.typed))]
+    NotAModel { typed: String },
+    #[error("Hugging Face could not be reached. Check your connection. {PASTE}")]
+    Unreachable,
+    #[error("{0} is gated: it opens only once you sign in and accept its licence. {PASTE}")]
+    Gated(String),
+    #[error("{id} has no revision {}. {PASTE}", quoted(.revision))]
+    NoRevision { id: String, revision: String },
+    #[error("{0} was not found. Check the spelling; a private model looks the same. {PASTE}")]
+    NotFound(String),
+    #[error("{0} has no config.json. For a GGUF model, choose the file itself. {PASTE}")]
+    NoConfig(String),
+    #[error("Hugging Face has had too many requests. Wait a minute. {PASTE}")]
+    RateLimited,
+    #[error("Hugging Face answered with error {0}. {PASTE}")]
+    Status(u16),
+    #[error(transparent)]
+    Config(#[from] ImportError),
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Repository {
@@ -15,9 +40,8 @@ pub struct Repository {
 
 impl Repository {
     /// Reads an id such as `Qwen/Qwen3-8B`, or the address of any of its pages.
-    pub fn read(text: &str) -> Result<Self, String> {
-        let wrong =
-            || format!("{} is not a Hugging Face model, such as Qwen/Qwen3-8B.", quoted(text));
+    pub fn read(text: &str) -> Result<Self, HubError> {
+        let wrong = || HubError::NotAModel { typed: text.into() };
         let address = text.trim().trim_matches(['<', '>', '"', '\'', '`']);
         let address = address.split(['?', '#']).next().unwrap_or("");
         let (scheme, path) = address.split_once("://").unwrap_or(("", address));
@@ -58,24 +82,16 @@ impl Repository {
         format!("{ORIGIN}/{}/resolve/{}/config.json", self.id, self.revision)
     }
 
-    /// The message for an answer other than the file. `status` is `None` if there was none.
-    pub fn refusal(&self, status: Option<u16>, error_code: &str) -> String {
-        let id = &self.id;
-        let cause = match (status, error_code) {
-            (None, _) => "Hugging Face could not be reached. Check your connection.".into(),
-            (_, "GatedRepo") | (Some(403), _) => {
-                format!("{id} is gated: it opens only once you sign in and accept its licence.")
-            }
-            (_, "RevisionNotFound") => format!("{id} has no revision {}.", quoted(&self.revision)),
-            (_, "RepoNotFound") | (Some(401), _) => {
-                format!("{id} was not found. Check the spelling; a private model looks the same.")
-            }
-            (Some(404), _) => {
-                format!("{id} has no config.json. For a GGUF model, choose the file itself.")
-            }
-            (Some(429), _) => "Hugging Face has had too many requests. Wait a minute.".into(),
-            (Some(status), _) => format!("Hugging Face answered with error {status}."),
-        };
-        format!("{cause} You can paste the config.json instead.")
+    /// What the Hub means by an HTTP status and its `x-error-code` header.
+    pub fn refusal(self, status: u16, error_code: &str) -> HubError {
+        let Self { id, revision } = self;
+        match (status, error_code) {
+            (_, "GatedRepo") | (403, _) => HubError::Gated(id),
+            (_, "RevisionNotFound") => HubError::NoRevision { id, revision },
+            (_, "RepoNotFound") | (401, _) => HubError::NotFound(id),
+            (404, _) => HubError::NoConfig(id),
+            (429, _) => HubError::RateLimited,
+            _ => HubError::Status(status),
+        }
     }
 }

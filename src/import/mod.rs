@@ -3,17 +3,39 @@
 pub mod bench;
 pub mod by_hand;
 mod config;
+mod file;
 pub mod gguf;
 pub mod hub;
 mod json;
 
 use crate::catalog::{Engine, Format, Model, Shape};
-use crate::text::{encoding, label};
+use crate::text::label;
 pub use config::read as read_config;
-use std::task::{Context, Poll, Waker};
+pub use file::{MAX_TEXT_BYTES, ReadError, Source, check_size, read_text};
 
 /// The longest name kept for a user's chip or model.
-pub const NAME_LIMIT: usize = 60;
+pub const MAX_NAME_CHARS: usize = 60;
+
+/// Why a file or text gave no model.
+#[derive(Debug, thiserror::Error)]
+pub enum ImportError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Config(#[from] config::ConfigError),
+    #[error(transparent)]
+    Gguf(#[from] gguf::GgufError),
+    #[error("No file was chosen.")]
+    NoFile,
+    #[error("Choose one config.json, or the shards of one GGUF model.")]
+    SeveralFiles,
+    #[error("This is a safetensors file. Use the config.json beside it.")]
+    Safetensors,
+    #[error("This is not a GGUF file: it does not begin with “GGUF”.")]
+    NotGguf,
+    #[error("This model cannot be used: {0}.")]
+    Shape(String),
+}
 
 /// A model that was read, and how.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,56 +52,35 @@ pub struct Imported {
 }
 
 impl Imported {
-    fn new(name: &str, shape: &Shape) -> Result<Self, String> {
-        let name = label(name, NAME_LIMIT);
+    fn new(name: &str, shape: &Shape) -> Result<Self, ImportError> {
+        let name = label(name, MAX_NAME_CHARS);
         let model = Model::own(if name.is_empty() { "My model" } else { &name }, shape)
-            .map_err(|problem| format!("This model cannot be used: {problem}."))?;
+            .map_err(ImportError::Shape)?;
         let format = model.shape.files.first().map(|file| file.format);
         Ok(Self { model, format, engine: None, assumed: Vec::new(), warnings: Vec::new() })
     }
 }
 
-/// A file that is read in slices, on disk or in the browser.
-pub trait Slices {
-    fn name(&self) -> String;
-    fn size(&self) -> u64;
-    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, String>;
-}
-
-/// Reads a whole file of text, within the limit.
-pub async fn read_text(file: &impl Slices) -> Result<String, String> {
-    encoding::check_size(file.size())?;
-    encoding::decode(&file.slice(0, file.size() as usize).await?)
-}
-
 /// Reads a model from a `config.json`, a GGUF file, or all the shards of one.
-pub async fn read_model<File: Slices>(files: &[File]) -> Result<Imported, String> {
-    let first = files.first().ok_or("No file was chosen.")?;
+pub async fn read_model(files: &[impl Source]) -> Result<Imported, ImportError> {
+    let first = files.first().ok_or(ImportError::NoFile)?;
     let start = first.slice(0, first.size().min(16) as usize).await?;
     if start.starts_with(b"GGUF") {
         return gguf::read(files).await;
     }
     if files.len() > 1 {
-        return Err("Choose one config.json, or the shards of one GGUF model.".into());
+        return Err(ImportError::SeveralFiles);
     }
     let name = first.name();
     if start.get(4..10) == Some(b"\0\0\0\0{\"") {
-        return Err("This is a safetensors file. Use the config.json beside it.".into());
+        return Err(ImportError::Safetensors);
     }
     if name.to_ascii_lowercase().ends_with(".gguf") && first.size() > 65_536 {
-        return Err("This is not a GGUF file: it does not begin with “GGUF”.".into());
+        return Err(ImportError::NotGguf);
     }
     let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-    let is_telling = !stem.to_ascii_lowercase().starts_with("config");
-    read_config(&read_text(first).await?, Some(stem).filter(|_| is_telling))
-}
-
-/// The readers are asynchronous for the browser's sake; a disk never makes them wait.
-pub fn finish<T>(reading: impl Future<Output = Result<T, String>>) -> Result<T, String> {
-    match std::pin::pin!(reading).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(outcome) => outcome,
-        Poll::Pending => Err("the file is not ready".into()),
-    }
+    let names_the_model = !stem.to_ascii_lowercase().starts_with("config");
+    read_config(&read_text(first).await?, Some(stem).filter(|_| names_the_model))
 }
 
 #[cfg(test)]

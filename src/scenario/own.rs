@@ -3,8 +3,8 @@
 
 use super::link::{encode, pairs};
 use crate::catalog::{Chip, Model, OWN_PREFIX, Run};
-use crate::import::bench::MOST_RUNS;
-use crate::import::{NAME_LIMIT, by_hand};
+use crate::import::bench::MAX_RUNS;
+use crate::import::{MAX_NAME_CHARS, by_hand};
 use crate::text::records::Records;
 use crate::text::{label, quoted};
 use std::sync::Arc;
@@ -67,8 +67,8 @@ impl Library {
     /// Adds runs, and the user's own chips and models that they name.
     pub fn add_runs(&mut self, runs: &[OwnRun]) -> Result<(), String> {
         let new = runs.iter().filter(|run| !self.runs.contains(run)).count();
-        if self.runs.len() + new > MOST_RUNS {
-            return Err(format!("At most {MOST_RUNS} of your runs can be in force at once."));
+        if self.runs.len() + new > MAX_RUNS {
+            return Err(format!("At most {MAX_RUNS} of your runs can be in force at once."));
         }
         for own in runs {
             self.add_own(Some(&own.run.model), Some(&own.run.setup.chip));
@@ -125,7 +125,7 @@ impl Library {
             let item = match key.as_str() {
                 "own-model" => read_model(&value),
                 "own-chip" => read_chip(&value),
-                "own-run" if library.runs.len() == MOST_RUNS => Err("there are too many".into()),
+                "own-run" if library.runs.len() == MAX_RUNS => Err("there are too many".into()),
                 "own-run" => OwnRun::read(&value, &library).map(|run| Item::Run(Box::new(run))),
                 _ => continue,
             };
@@ -150,7 +150,11 @@ fn read_model(text: &str) -> Result<Item, String> {
     let [id, shape, name] = text.splitn(3, ',').collect::<Vec<_>>()[..] else {
         return Err("it needs an id, a shape and a name".into());
     };
-    Ok(Item::Model(Arc::new(Model::own_with_id(read_id(id)?, &label(name, NAME_LIMIT), shape)?)))
+    Ok(Item::Model(Arc::new(Model::own_with_id(
+        read_id(id)?,
+        &label(name, MAX_NAME_CHARS),
+        shape,
+    )?)))
 }
 
 fn read_chip(text: &str) -> Result<Item, String> {
@@ -159,6 +163,7 @@ fn read_chip(text: &str) -> Result<Item, String> {
     else {
         return Err("it needs an id, a family, three figures and a name".into());
     };
-    let chip = by_hand::chip(name, memory, bandwidth, compute, family)?;
+    let chip = by_hand::chip(name, memory, bandwidth, compute, family)
+        .map_err(|error| error.to_string())?;
     Ok(Item::Chip(Arc::new(Chip { id: read_id(id)?, ..chip })))
 }

@@ -1,7 +1,6 @@
 //! Text in and out, as people type, save and read it. Knows nothing of chips or models.
 
 pub mod columns;
-pub mod encoding;
 pub mod figure;
 pub mod number;
 pub mod records;

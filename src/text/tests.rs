@@ -1,5 +1,5 @@
 use super::records::{self, Records};
-use super::{columns, encoding, figure, number};
+use super::{columns, figure, number};
 use crate::units::Seconds;
 
 #[test]
@@ -74,18 +74,6 @@ fn times_are_spoken_and_never_show_sixty() {
         assert_eq!(figure::time(Seconds(seconds)), spoken);
     }
     assert_eq!([2987.0, 57.4, 3.0, 0.054].map(figure::rough), ["2,990", "57", "3.0", "0.054"]);
-}
-
-#[test]
-fn every_encoding_gives_the_same_text() {
-    let text = "a ± b\nc\n";
-    let windows = "\u{feff}a ± b\r\nc\r\n";
-    let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for bytes in [windows.as_bytes(), &little, &little[2..], &big, b"a \xb1 b\rc\r"] {
-        assert_eq!(encoding::decode(bytes).as_deref(), Ok(text));
-    }
-    assert!(encoding::decode(&vec![b' '; encoding::TEXT_LIMIT + 1]).unwrap_err().contains("4 MB"));
 }
 
 #[test]

@@ -127,9 +127,9 @@ impl App {
     }
 
     /// Shows a problem that no field of its own can.
-    pub fn tell(self, outcome: Result<(), String>) {
+    pub fn tell(self, outcome: Result<(), impl ToString>) {
         if let Err(problem) = outcome {
-            self.notices.set(vec![problem]);
+            self.notices.set(vec![problem.to_string()]);
             super::browser::scroll::reveal("notices");
         }
     }

@@ -20,7 +20,8 @@ mod view;
 use crate::catalog::Model;
 use crate::estimate::Calibration;
 use app::App;
-use browser::{history, scroll, timer};
+use browser::{history, scroll};
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -34,26 +35,26 @@ pub fn start() {
     wasm_bindgen_futures::spawn_local(async move {
         // The data is read in short tasks, so that a slow phone is never held up for long.
         Model::all();
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         Calibration::shipped();
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         let app = App::new();
         address::read(app);
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         address::tidy(app);
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         let all = document().query_selector_all("[data-slot]").ok();
         let nodes = all.iter().flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)));
         let mut slots = nodes.map(JsCast::unchecked_into::<HtmlElement>);
         let Some(first) = slots.next() else { return };
         let summary = explorer::summary(app);
         summary.with_untracked(|_| ());
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         // Built unseen, in two tasks, and shown whole, so that nothing shifts.
         let (unseen, complete) = (first.clone_node(), RwSignal::new(false));
         let Ok(unseen) = unseen.map(JsCast::unchecked_into::<HtmlElement>) else { return };
         mount(unseen.clone(), Box::new(move || explorer::explorer(app, summary, complete)));
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         complete.set(true);
         first.replace_with_with_node_1(&unseen).ok();
         clicks::listen(app);
@@ -65,7 +66,7 @@ pub fn start() {
 }
 
 async fn start_the_rest(app: App, slots: Vec<HtmlElement>, untouched: scroll::Untouched) {
-    timer::sleep(FIRST_PAINT_MS).await;
+    TimeoutFuture::new(FIRST_PAINT_MS).await;
     let Some(later) = later::load().await else {
         let problem = "The rest of the page could not load. Check your connection, and reload.";
         return app.notices.update(|notices| notices.push(problem.into()));
@@ -73,7 +74,7 @@ async fn start_the_rest(app: App, slots: Vec<HtmlElement>, untouched: scroll::Un
     app.later.set(Some(later));
     for slot in slots {
         // One task each, so that input is never kept waiting.
-        timer::sleep(0).await;
+        TimeoutFuture::new(0).await;
         let name = slot.get_attribute("data-slot").unwrap_or_default();
         mount(slot, Box::new(move || (later.section)(app, name)));
     }

@@ -1,9 +1,9 @@
-//! From llama-bench's words to the catalog's chip, model and format, for the user to confirm.
+//! From a benchmark's words to the catalog's chip, model and format, for the user to confirm.
 
-use super::{Bench, Test};
-use crate::catalog::{Chip, Engine, Format, FormatKind, Model, Phase, Run, Setup, Split};
+use super::{Bench, BenchError, Test};
+use crate::catalog::{Chip, Format, FormatKind, Model, Phase, Run, Setup, Split};
 use crate::import::by_hand;
-use crate::text::{figure, label, number, records, squeezed};
+use crate::text::{figure, number, records, squeezed};
 use std::sync::Arc;
 
 /// Names that drivers give to chips which are sold under another.
@@ -25,7 +25,7 @@ const SAME_SIZE: f64 = 0.04;
 impl Bench {
     /// The chip that the output names. Of an Apple chip's core counts, the largest is offered.
     pub fn chip(&self) -> Option<Arc<Chip>> {
-        let device = squeezed(&self.device);
+        let device = squeezed(&self.details.device);
         if let Some((_, id)) = ALIASES.iter().find(|(name, _)| device.contains(name)) {
             return Chip::find(id, &[]);
         }
@@ -34,7 +34,8 @@ impl Bench {
             let name = squeezed(if chip.vendor == "Apple" { name } else { &chip.id });
             let name = if chip.vendor == "Apple" { format!("apple{name}") } else { name };
             let (_, rest) = device.split_once(name.trim_start_matches("radeon"))?;
-            let is_variant = ["ti", "super", "laptop", "0"].iter().any(|it| rest.starts_with(it));
+            let is_variant =
+                ["ti", "super", "laptop", "0"].iter().any(|word| rest.starts_with(word));
             (!is_variant).then_some(name.len())
         };
         let named = Chip::all().iter().filter_map(|chip| Some((matched_length(chip)?, chip)));
@@ -64,18 +65,19 @@ impl Bench {
         })
     }
 
-    /// The format in the file's name or the description, or else the nearest by size.
+    /// The format that the output states, or has in the file's name or the description, or else the
+    /// nearest by size.
     pub fn format(&self) -> &'static Format {
         let Some(test) = self.tests.first() else { return Format::four_bit() };
         let mut described = test.model.to_ascii_lowercase();
         for (word, letter) in SIZE_WORDS {
             described = described.replace(word, letter);
         }
-        let file = self.file_name.rsplit(['/', '\\']).next().unwrap_or("");
+        let file = self.details.file_name.rsplit(['/', '\\']).next().unwrap_or("");
         // Whole words only: "20B F16" is not BF16.
         let words = |text: &str| {
             let parts =
-                text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+                text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
             format!(" {} ", parts.collect::<Vec<_>>().join(" ").to_ascii_lowercase())
         };
         let named_in = |text: &str| {
@@ -83,23 +85,26 @@ impl Bench {
                 matches!(format.kind, FormatKind::Gguf | FormatKind::Float | FormatKind::Mxfp4)
             };
             let (formats, text) = (Format::all().iter().filter(stored), words(text));
-            formats.filter(|it| text.contains(&words(&it.id))).max_by_key(|it| it.id.len())
+            formats
+                .filter(|format| text.contains(&words(&format.id)))
+                .max_by_key(|format| format.id.len())
         };
         let bits = test.size.zip(test.parameters).map_or(4.5, |(size, count)| size.0 * 8.0 / count);
         let mix = named_in(file).filter(|format| format.id.starts_with("ud-"));
-        mix.or(named_in(&described)).unwrap_or(Format::nearest(FormatKind::Gguf, bits))
+        let stated = self.details.format.or(mix).or(named_in(&described));
+        stated.unwrap_or(Format::nearest(FormatKind::Gguf, bits))
     }
 
     /// The tests as rows of the measurements file, on the chip and model that the user confirmed.
-    pub fn rows(&self, setup: &Setup, model: &Model) -> Result<Vec<String>, String> {
+    pub fn rows(&self, setup: &Setup, model: &Model) -> Result<Vec<String>, BenchError> {
         let total = model.shape.total_parameters();
         let mut printed = self.tests.iter().filter_map(|test| test.parameters);
-        if let Some(count) = printed.find(|count| (count / total - 1.0).abs() > 0.1) {
-            let (printed, chosen) = (figure::parameters(count), figure::parameters(total));
-            return Err(format!(
-                "The runs are of a {printed} model, but {} has {chosen}.",
-                model.name
-            ));
+        if let Some(printed) = printed.find(|count| (count / total - 1.0).abs() > 0.1) {
+            return Err(BenchError::WrongModel {
+                printed,
+                model: model.name.clone(),
+                chosen: total,
+            });
         }
         let row = |test: &Test| {
             let tokens = |phase| if test.phase == phase { test.tokens } else { 0 }.to_string();
@@ -112,14 +117,12 @@ impl Bench {
                 "model_as_run" => test.model.clone(),
                 "quant" => self.format().id.clone(),
                 "weights_gb" => {
-                    test.size.iter().map(|it| figure::rounded(it.gb(), 4).to_string()).collect()
+                    test.size.iter().map(|size| figure::rounded(size.gb(), 4).to_string()).collect()
                 }
                 "kv" => test.kv.id().into(),
-                "engine" => Engine::LlamaCpp.id().into(),
-                "engine_version" if !self.build.is_empty() => {
-                    format!("b{}", label(&self.build, 12))
-                }
-                "date" => self.date.clone(),
+                "engine" => self.engine.id().into(),
+                "engine_version" => self.details.engine_version.clone(),
+                "date" => self.details.date.clone(),
                 "phase" => test.phase.id().into(),
                 "metric" => "direct".into(),
                 "prompt" => tokens(Phase::Prefill),

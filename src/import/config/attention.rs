@@ -1,7 +1,8 @@
 //! Attention layers: per-head caches, latent caches, and the indexers of sparse attention.
 
+use super::error::KeyError;
 use super::fields::Fields;
-use super::layers::{Mixer, WINDOW};
+use super::layers::{Layer, Mixer, WINDOW};
 use super::matrices::{Matrices, Named};
 use crate::catalog::{Attention, Shape};
 
@@ -9,36 +10,30 @@ const HEADS: &str = "num_attention_heads n_head n_heads num_heads";
 const KV_HEADS: &str =
     "num_key_value_heads num_kv_heads n_head_kv kv_n_heads multi_query_group_num";
 
-pub fn add(
-    fields: &Fields,
-    shape: &mut Shape,
-    matrices: &mut Matrices,
-    mixer: Mixer,
-    borrows: bool,
-) {
-    if !matches!(mixer, Mixer::Full | Mixer::Window) {
-        return;
-    }
-    let window = match mixer {
+/// What one layer attends with. Sparse attention has several caches, each with its own matrices.
+type Caches = Vec<(Attention, Named)>;
+
+pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, layer: Layer) {
+    let window = match layer.mixer {
         Mixer::Window => fields.size(WINDOW).unwrap_or_else(|| fields.need("attention_chunk_size")),
-        _ => 0.0,
+        Mixer::Full => 0.0,
+        _ => return,
     };
     let base = Attention { heads: fields.need(HEADS), window, ..Attention::default() };
-    let (hidden, index) = (shape.hidden, matrices.layer.unwrap_or(0));
-    let layers = if fields.has("compress_ratios") {
-        compressed(fields, hidden, base, index)
+    let caches = if fields.has("compress_ratios") {
+        compressed(fields, shape.hidden, base, layer.index)
     } else if fields.size("kv_lora_rank").is_some() {
-        latent(fields, hidden, base, index)
+        latent(fields, shape.hidden, base, layer.index)
     } else {
-        vec![per_head(fields, hidden, base, borrows)]
+        per_head(fields, shape.hidden, Attention { borrowed: f64::from(layer.shares_kv), ..base })
     };
-    for (layer, named) in layers {
-        let weights = matrices.add(|it| &mut it.mixers, "self_attn", &named);
-        shape.add_attention(Attention { weights, ..layer });
+    for (cache, named) in caches {
+        let weights = matrices.add(|parts| &mut parts.mixers, "self_attn", &named);
+        shape.add_attention(Attention { weights, ..cache });
     }
 }
 
-fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> (Attention, Named) {
+fn per_head(fields: &Fields, hidden: f64, base: Attention) -> Caches {
     let heads = base.heads;
     let global = |key| fields.size(key).filter(|_| base.window == 0.0);
     let key = global("global_head_dim")
@@ -52,7 +47,8 @@ fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> (At
         global("num_global_key_value_heads").unwrap_or_else(|| fields.size_or(KV_HEADS, heads))
     };
     if kv_heads > heads {
-        fields.refuse("num_key_value_heads is more than num_attention_heads".into());
+        fields
+            .refuse(KeyError::Exceeds { key: "num_key_value_heads", bound: "num_attention_heads" });
     }
     let gate = if fields.is_on("attn_output_gate") { value } else { 0.0 };
     // Gemma 4's global layers have no value matrix, but engines still cache a value.
@@ -64,11 +60,11 @@ fn per_head(fields: &Fields, hidden: f64, base: Attention, borrows: bool) -> (At
         ("v_proj", hidden * kv_heads * own_value),
         ("o_proj out_proj", hidden * heads * value),
     ];
-    (Attention { kv_heads, key, value, borrowed: f64::from(borrows), ..base }, named)
+    vec![(Attention { kv_heads, key, value, ..base }, named)]
 }
 
 /// Multi-head latent attention, as in DeepSeek V3.
-fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<(Attention, Named)> {
+fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Caches {
     let heads = base.heads;
     let rank = fields.need("kv_lora_rank");
     let (plain, rotated) = (fields.need("qk_nope_head_dim"), fields.need("qk_rope_head_dim"));
@@ -91,7 +87,7 @@ fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<(A
         top: fields.size("index_topk").unwrap_or(0.0),
         ..base
     };
-    let shares_indexer = fields.list("indexer_types").get(index).is_some_and(|it| it == "shared");
+    let shares_indexer = fields.list("indexer_types").get(index) == Some(&"shared".into());
     if layer.top > 0.0 && !shares_indexer {
         vec![(layer, named), indexer(fields, hidden, 0.0)]
     } else {
@@ -100,12 +96,7 @@ fn latent(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Vec<(A
 }
 
 /// DeepSeek V4: a short window on every layer, beside one entry for each 4 or 128 tokens.
-fn compressed(
-    fields: &Fields,
-    hidden: f64,
-    base: Attention,
-    index: usize,
-) -> Vec<(Attention, Named)> {
+fn compressed(fields: &Fields, hidden: f64, base: Attention, index: usize) -> Caches {
     let (heads, size) = (base.heads, fields.need("head_dim"));
     let (groups, output_rank) = (fields.need("o_groups"), fields.need("o_lora_rank"));
     let query_rank = fields.need("q_lora_rank");
@@ -116,14 +107,8 @@ fn compressed(
         ("wo_a", heads * size * output_rank),
         ("wo_b", output_rank * groups * hidden),
     ];
-    let window = Attention {
-        latent: true,
-        kv_heads: 1.0,
-        key: size,
-        value: size,
-        window: fields.need(WINDOW),
-        ..base
-    };
+    let window = fields.need(WINDOW);
+    let window = Attention { latent: true, kv_heads: 1.0, key: size, value: size, window, ..base };
     let ratio = fields.counts("compress_ratios").get(index).copied().unwrap_or(0.0);
     let entries = Attention { window: 0.0, ratio, ..window };
     let compressor = |count: f64| vec![("compressor", count * hidden * size)];

@@ -1,9 +1,11 @@
 //! Dense and expert feed-forward layers.
 
+use super::error::KeyError;
 use super::fields::Fields;
-use super::layers::Feeds;
+use super::layers::{Feeds, Layer};
 use super::matrices::{Matrices, Named};
 use crate::catalog::{Experts, Shape};
+use itertools::chain;
 
 pub const EXPERTS: &str = "num_experts n_routed_experts num_local_experts moe_num_experts";
 const ACTIVE: &str =
@@ -13,20 +15,14 @@ const SHARED_WIDTH: &str = "shared_expert_intermediate_size moe_shared_expert_in
     shared_intermediate_size";
 
 /// Adds one layer. Dense weights are summed until [`average`] is called.
-pub fn add(
-    fields: &Fields,
-    shape: &mut Shape,
-    matrices: &mut Matrices,
-    feeds: Feeds,
-    borrows: bool,
-) {
-    match feeds {
+pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, layer: Layer) {
+    match layer.feeds {
         Feeds::Dense => {
-            let doubled = if borrows && fields.is_on("use_double_wide_mlp") { 2.0 } else { 1.0 };
-            let width = dense_width(fields, shape.hidden) * doubled;
+            let is_doubled = layer.shares_kv && fields.is_on("use_double_wide_mlp");
+            let width = dense_width(fields, shape.hidden) * if is_doubled { 2.0 } else { 1.0 };
+            let named = network(fields, shape.hidden * width);
             shape.dense.layers += 1.0;
-            shape.dense.weights +=
-                matrices.add(|it| &mut it.dense, "mlp", &network(fields, shape.hidden * width));
+            shape.dense.weights += matrices.add(|parts| &mut parts.dense, "mlp", &named);
         }
         Feeds::Experts => {
             let layers = shape.experts.layers + 1.0;
@@ -47,7 +43,7 @@ fn is_gated(fields: &Fields) -> bool {
 /// The two or three matrices of one network, each of so many `weights`.
 fn network(fields: &Fields, weights: f64) -> Named {
     let gate = is_gated(fields).then_some("gate_proj w1");
-    ["up_proj w3 fc1", "down_proj w2 fc2"].into_iter().chain(gate).map(|it| (it, weights)).collect()
+    chain(["up_proj w3 fc1", "down_proj w2 fc2"], gate).map(|names| (names, weights)).collect()
 }
 
 fn dense_width(fields: &Fields, hidden: f64) -> f64 {
@@ -70,18 +66,18 @@ fn dense_width(fields: &Fields, hidden: f64) -> f64 {
 fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
     let (count, active) = (fields.need(EXPERTS), fields.need(ACTIVE));
     if active > count {
-        fields.refuse("num_experts_per_tok is more than the number of experts".into());
+        fields.refuse(KeyError::Exceeds {
+            key: "num_experts_per_tok",
+            bound: "the number of experts",
+        });
     }
     let width = fields.size("moe_intermediate_size expert_intermediate_size");
     let width = width.unwrap_or_else(|| fields.need(WIDTH));
     let shared_count = "n_shared_experts num_shared_experts moe_num_shared_experts";
     let (routed, shared, shared_width) = if fields.is_on("enable_moe_block") {
         // Gemma 4 runs its dense layer beside the experts.
-        (
-            "moe.experts moe.experts.0 experts experts.0 experts.switch_glu",
-            "mlp",
-            fields.need(WIDTH),
-        )
+        let routed = "moe.experts moe.experts.0 experts experts.0 experts.switch_glu";
+        (routed, "mlp", fields.need(WIDTH))
     } else {
         let counted = || fields.count(shared_count).unwrap_or(0.0) * width;
         let width = fields.count(SHARED_WIDTH).unwrap_or_else(counted);
@@ -98,12 +94,9 @@ fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
     let router =
         if fields.has("routed_expert_hidden_size") { "mlp mlp.shared_expert" } else { "mlp" };
     let all = network(fields, count * latent.unwrap_or(hidden) * width);
-    Experts {
-        layers: 1.0,
-        count,
-        active,
-        weights: matrices.add(|it| &mut it.experts, routed, &all) / count,
-        shared: matrices.add(|it| &mut it.dense, shared, &network(fields, hidden * shared_width))
-            + matrices.add(|it| &mut it.dense, router, &routing),
-    }
+    let weights = matrices.add(|parts| &mut parts.experts, routed, &all) / count;
+    let always = network(fields, hidden * shared_width);
+    let shared = matrices.add(|parts| &mut parts.dense, shared, &always)
+        + matrices.add(|parts| &mut parts.dense, router, &routing);
+    Experts { layers: 1.0, count, active, weights, shared }
 }

@@ -1,37 +1,37 @@
 //! The keys of a `config.json`, with the defaults that its family leaves unwritten.
 
+use super::error::{ConfigError, KeyError};
+use crate::import::json::shown;
+use crate::text::number;
 use crate::text::records::Records;
-use crate::text::{number, quoted};
+use itertools::Itertools;
 use serde_json::Value;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 /// Where a multimodal config keeps its text model.
 const TEXT_SECTIONS: [&str; 3] = ["text_config", "llm_config", "language_config"];
 /// Sections whose keys read as the model's own.
 const SUBSECTIONS: [&str; 2] = ["attn_config", "ffn_config"];
 
-/// Reads keys by any of their names, given as one string with spaces between them. A bad or
-/// missing value is noted and read as 1, so that readers need not stop at each key.
+/// A key's spellings, with spaces between them. Messages use the first.
+type Names = &'static str;
+
+/// A bad or missing value is noted for [`Fields::check`] and read as 1, so that readers need not
+/// stop at each key.
 pub struct Fields<'a> {
     text: &'a Value,
     outer: &'a Value,
     /// `None` where the architecture is not known.
     defaults: Option<Vec<(String, Value)>>,
-    assumed: RefCell<Vec<String>>,
-    problem: RefCell<Option<String>>,
+    pub assumed: RefCell<Vec<String>>,
+    problem: OnceCell<KeyError>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(outer: &'a Value) -> Self {
         let section = TEXT_SECTIONS.iter().map(|key| &outer[key]).find(|value| value.is_object());
-        let text = section.unwrap_or(outer);
-        let mut fields = Self {
-            text,
-            outer,
-            defaults: None,
-            assumed: RefCell::default(),
-            problem: RefCell::default(),
-        };
+        let (text, assumed) = (section.unwrap_or(outer), RefCell::default());
+        let mut fields = Self { text, outer, defaults: None, assumed, problem: OnceCell::new() };
         fields.defaults = defaults(&fields.model_type());
         fields
     }
@@ -51,7 +51,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The value as the file has it. A dotted name looks in a section.
-    pub fn written<'k>(&self, names: &'k str) -> Option<(&'k str, &'a Value)> {
+    pub fn written(&self, names: Names) -> Option<(&'static str, &'a Value)> {
         let look = |name: &str| match name.split_once('.') {
             Some((section, key)) => Some(&self.text[section][key]).filter(|value| is_set(value)),
             None => [&self.text[name]]
@@ -63,47 +63,45 @@ impl<'a> Fields<'a> {
         names.split(' ').find_map(|name| Some((name, look(name)?)))
     }
 
-    fn value<'k>(&self, names: &'k str) -> Option<(&'k str, &Value)> {
+    fn value(&self, names: Names) -> Option<(&'static str, &Value)> {
         self.written(names).or_else(|| {
-            let name = names.split(' ').next()?;
+            let name = usual_name(names);
             let (_, value) = self.defaults.as_ref()?.iter().find(|(key, _)| key == name)?;
             self.assume(format!("{name} is {value}, as usual for {}", self.model_type()));
             Some((name, value))
         })
     }
 
-    pub fn has(&self, names: &str) -> bool {
+    pub fn has(&self, names: Names) -> bool {
         self.written(names).is_some()
     }
 
     /// A whole number, zero included.
-    pub fn count(&self, names: &str) -> Option<f64> {
+    pub fn count(&self, names: Names) -> Option<f64> {
         self.value(names).map(|(name, value)| self.whole(name, value))
     }
 
     /// A whole number above zero; zero means that the feature is off.
-    pub fn size(&self, names: &str) -> Option<f64> {
+    pub fn size(&self, names: Names) -> Option<f64> {
         self.count(names).filter(|&count| count > 0.0)
     }
 
-    pub fn need(&self, names: &str) -> f64 {
+    pub fn need(&self, names: Names) -> f64 {
         self.size(names).unwrap_or_else(|| {
-            let name = names.split(' ').next().unwrap_or(names);
-            self.refuse(format!("{name} is missing or zero"));
+            self.refuse(KeyError::Missing(usual_name(names)));
             1.0
         })
     }
 
     /// A size, or else `usual`, which is noted as an assumption.
-    pub fn size_or(&self, names: &str, usual: f64) -> f64 {
+    pub fn size_or(&self, names: Names, usual: f64) -> f64 {
         self.size(names).unwrap_or_else(|| {
-            let name = names.split(' ').next().unwrap_or(names);
-            self.assume(format!("{name} is {usual}"));
+            self.assume(format!("{} is {usual}", usual_name(names)));
             usual
         })
     }
 
-    pub fn ratio(&self, names: &str) -> Option<f64> {
+    pub fn ratio(&self, names: Names) -> Option<f64> {
         let (name, value) = self.value(names)?;
         let ratio = value.as_f64().or_else(|| number::decimal(value.as_str()?));
         if ratio.is_none_or(|ratio| !(0.01..=64.0).contains(&ratio)) {
@@ -112,7 +110,7 @@ impl<'a> Fields<'a> {
         ratio
     }
 
-    pub fn flag(&self, names: &str) -> Option<bool> {
+    pub fn flag(&self, names: Names) -> Option<bool> {
         let (name, value) = self.value(names)?;
         match shown(value).trim().to_ascii_lowercase().as_str() {
             "true" | "1" | "yes" => Some(true),
@@ -124,15 +122,15 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn is_on(&self, names: &str) -> bool {
+    pub fn is_on(&self, names: Names) -> bool {
         self.flag(names) == Some(true)
     }
 
-    pub fn text(&self, names: &str) -> &'a str {
+    pub fn text(&self, names: Names) -> &'a str {
         self.written(names).and_then(|(_, value)| value.as_str()).unwrap_or("")
     }
 
-    pub fn list(&self, names: &str) -> &'a [Value] {
+    pub fn list(&self, names: Names) -> &'a [Value] {
         let Some((name, value)) = self.written(names) else { return &[] };
         if !value.is_array() {
             self.refuse_value(name, value, "a list");
@@ -141,7 +139,7 @@ impl<'a> Fields<'a> {
     }
 
     /// A list of whole numbers, such as layer indices.
-    pub fn counts(&self, name: &str) -> Vec<f64> {
+    pub fn counts(&self, name: &'static str) -> Vec<f64> {
         self.list(name).iter().take(8192).map(|value| self.whole(name, value)).collect()
     }
 
@@ -152,19 +150,16 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn refuse(&self, problem: String) {
-        self.problem.borrow_mut().get_or_insert(problem);
+    pub fn refuse(&self, problem: KeyError) {
+        self.problem.get_or_init(|| problem);
     }
 
-    /// The assumptions made so far, or the first problem.
-    pub fn outcome(&self) -> Result<Vec<String>, String> {
-        match &*self.problem.borrow() {
-            Some(problem) => Err(format!("This config cannot be used: {problem}.")),
-            None => Ok(self.assumed.borrow().clone()),
-        }
+    /// Fails with the first problem so far.
+    pub fn check(&self) -> Result<(), ConfigError> {
+        self.problem.get().map_or(Ok(()), |problem| Err(problem.clone().into()))
     }
 
-    fn whole(&self, name: &str, value: &Value) -> f64 {
+    fn whole(&self, name: &'static str, value: &Value) -> f64 {
         let number = value.as_f64().or_else(|| number::count(value.as_str()?));
         let sound = |number: &f64| number.fract() == 0.0 && (0.0..=1e10).contains(number);
         number.filter(sound).unwrap_or_else(|| {
@@ -173,23 +168,22 @@ impl<'a> Fields<'a> {
         })
     }
 
-    fn refuse_value(&self, name: &str, value: &Value, expected: &str) {
-        self.refuse(format!("{name} is {}, which is not {expected}", quoted(&shown(value))));
+    fn refuse_value(&self, key: &'static str, value: &Value, expected: &'static str) {
+        self.refuse(KeyError::Invalid { key, value: shown(value), expected });
     }
 }
 
-pub fn shown(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+fn usual_name(names: Names) -> &'static str {
+    names.split(' ').next().unwrap_or(names)
 }
 
 fn is_set(value: &Value) -> bool {
-    !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None"))
+    !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None" | "NaN" | "Infinity"))
 }
 
 fn defaults(model_type: &str) -> Option<Vec<(String, Value)>> {
     let table = Records::shipped(include_str!("../../../assets/data/architectures.csv"));
-    let row =
-        table.iter().find(|row| row.text("model_types").split(' ').any(|it| it == model_type));
+    let row = table.iter().find(|row| row.text("model_types").split(' ').contains(&model_type));
     let pair = |pair: &str| {
         let (key, value) = pair.split_once('=')?;
         Some((key.to_owned(), serde_json::from_str(value).ok()?))

@@ -1,8 +1,9 @@
 //! What each layer is, from whichever list or pattern a config uses to say so.
 
+use super::error::KeyError;
 use super::feed_forward::EXPERTS;
-use super::fields::{Fields, shown};
-use crate::text::quoted;
+use super::fields::Fields;
+use crate::import::json::shown;
 
 /// How a layer mixes tokens.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,32 +25,39 @@ pub enum Feeds {
 
 #[derive(Clone, Copy)]
 pub struct Layer {
+    pub index: usize,
     pub mixer: Mixer,
     pub feeds: Feeds,
+    /// Whether it reads an earlier layer's KV cache and keeps none of its own.
+    pub shares_kv: bool,
 }
 
 pub const WINDOW: &str = "sliding_window attention_chunk_size";
 
 pub fn plan(fields: &Fields, count: usize) -> Vec<Layer> {
     let pattern = fields.text("hybrid_override_pattern");
-    if !pattern.is_empty() {
+    let kinds: Vec<_> = if pattern.is_empty() {
+        mixers(fields, count).into_iter().zip(feeds(fields, count)).collect()
+    } else {
         check_length(fields, "hybrid_override_pattern", pattern.len(), count);
-        return pattern.chars().take(count).map(|letter| patterned(fields, letter)).collect();
-    }
-    let layer = |(mixer, feeds)| Layer { mixer, feeds };
-    mixers(fields, count).into_iter().zip(feeds(fields, count)).map(layer).collect()
+        pattern.chars().take(count).map(|letter| patterned(fields, letter)).collect()
+    };
+    let sharing = fields.size("num_kv_shared_layers").unwrap_or(0.0);
+    let shares_kv = |index| (count - index) as f64 <= sharing;
+    let layer =
+        |(index, (mixer, feeds))| Layer { index, mixer, feeds, shares_kv: shares_kv(index) };
+    kinds.into_iter().enumerate().map(layer).collect()
 }
 
 /// Nemotron-H gives each layer one letter and one job.
-fn patterned(fields: &Fields, letter: char) -> Layer {
-    let (mixer, feeds) = match letter {
+fn patterned(fields: &Fields, letter: char) -> (Mixer, Feeds) {
+    match letter {
         'M' => (Mixer::Mamba, Feeds::None),
         '*' => (Mixer::Full, Feeds::None),
         'E' => (Mixer::None, Feeds::Experts),
         '-' => (Mixer::None, Feeds::Dense),
         _ => (unknown(fields, "hybrid_override_pattern", &letter.to_string()), Feeds::None),
-    };
-    Layer { mixer, feeds }
+    }
 }
 
 fn mixers(fields: &Fields, count: usize) -> Vec<Mixer> {
@@ -62,7 +70,7 @@ fn mixers(fields: &Fields, count: usize) -> Vec<Mixer> {
         return types.iter().take(count).map(|name| named(fields, &shown(name))).collect();
     }
     if fields.counts("attn_type_list").contains(&0.0) {
-        fields.refuse("attn_type_list has lightning attention, which is not modelled".into());
+        fields.refuse(KeyError::LightningAttention);
     }
     if fields.has("linear_attn_config.full_attn_layers") {
         let from_one = fields.counts("linear_attn_config.full_attn_layers");
@@ -132,21 +140,21 @@ fn feeds(fields: &Fields, count: usize) -> Vec<Feeds> {
             Some(name) => name != "dense",
             None if !only.is_empty() => only.contains(&at),
             None => {
-                let on_beat = (at + 1.0) % step == 0.0 && at % frequency == 0.0;
-                at >= leading && on_beat && !never.contains(&at)
+                let is_due = (at + 1.0) % step == 0.0 && at % frequency == 0.0;
+                at >= leading && is_due && !never.contains(&at)
             }
         }
     };
     (0..count).map(|index| if has_experts(index) { Feeds::Experts } else { Feeds::Dense }).collect()
 }
 
-fn check_length(fields: &Fields, key: &str, length: usize, count: usize) {
-    if length < count {
-        fields.refuse(format!("{key} lists {length} layers, but num_hidden_layers is {count}"));
+fn check_length(fields: &Fields, key: &'static str, listed: usize, count: usize) {
+    if listed < count {
+        fields.refuse(KeyError::TooFewListed { key, listed, count });
     }
 }
 
-fn unknown(fields: &Fields, key: &str, name: &str) -> Mixer {
-    fields.refuse(format!("{key} has {}, a kind of layer that is not known", quoted(name)));
+fn unknown(fields: &Fields, key: &'static str, kind: &str) -> Mixer {
+    fields.refuse(KeyError::UnknownLayer { key, kind: kind.into() });
     Mixer::None
 }

@@ -34,26 +34,31 @@ impl Matrix {
 #[derive(Default)]
 pub struct Matrices {
     pub all: Vec<Matrix>,
-    /// The layer that is being read.
-    pub layer: Option<usize>,
+    /// The layer that `add` puts matrices in; `None` before the first.
+    layer: Option<usize>,
 }
 
 impl Matrices {
+    pub fn start_layer(&mut self, index: usize) {
+        self.layer = Some(index);
+    }
+
     /// Adds a module's matrices, at 16 bits, and gives their weights.
     pub fn add(&mut self, part: Part, module: &'static str, own: &[(&'static str, f64)]) -> f64 {
         for &(own, weights) in own {
             let (layer, spellings) = (self.layer, (module, own));
             self.all.push(Matrix { layer, spellings, bits: 16.0, part, weights });
         }
-        own.iter().map(|it| it.1).sum()
+        own.iter().map(|(_, weights)| weights).sum()
     }
 
     pub fn set_layers(&mut self, bits: f64) {
-        self.all.iter_mut().filter(|it| it.layer.is_some()).for_each(|it| it.bits = bits);
+        let in_layers = self.all.iter_mut().filter(|matrix| matrix.layer.is_some());
+        in_layers.for_each(|matrix| matrix.bits = bits);
     }
 
     pub fn set_all(&mut self, bits: f64) {
-        self.all.iter_mut().for_each(|it| it.bits = bits);
+        self.all.iter_mut().for_each(|matrix| matrix.bits = bits);
     }
 
     /// The mean width of each part.

@@ -2,6 +2,7 @@
 //! counted; nor are vision towers and multi-token-prediction layers.
 
 mod attention;
+mod error;
 mod feed_forward;
 mod fields;
 mod layers;
@@ -10,17 +11,18 @@ mod quantization;
 mod recurrent;
 mod selectors;
 
-use super::{Imported, json};
+use super::{ImportError, Imported, file, json};
 use crate::catalog::Shape;
-use crate::text::{figure, quoted};
+use crate::text::figure;
+pub use error::ConfigError;
+use error::{KeyError, UnknownArchitecture};
 use fields::Fields;
-use layers::Layer;
 use matrices::Matrices;
 
 const LAYERS: &str = "num_hidden_layers n_layer n_layers num_layers";
 const HIDDEN: &str = "hidden_size n_embd d_model n_embed";
 const CONTEXT: &str = "max_position_embeddings n_positions max_seq_len seq_length n_ctx";
-const MOST_LAYERS: f64 = 4096.0;
+const MAX_LAYERS: f64 = 4096.0;
 
 /// Keys that only other files of a model's repository have, and what those files are.
 const OTHER_FILES: [(&str, &str); 6] = [
@@ -36,50 +38,45 @@ const OTHER_FILES: [(&str, &str); 6] = [
 const FOREIGN_LAYERS: [&str; 9] =
     ["mamba", "ssm", "expert", "moe", "rwkv", "state_size", "attn_layer", "block_configs", "lru_"];
 
-pub fn read(text: &str, name: Option<&str>) -> Result<Imported, String> {
-    json::recognise_wrong_file(text)?;
-    let values = json::values(text, &['{'])?;
-    let [root] = values.as_slice() else {
-        return Err("This holds several JSON documents; a config.json is one.".into());
-    };
+/// The model is called `name`, or else what the config calls it.
+pub fn read(text: &str, name: Option<&str>) -> Result<Imported, ImportError> {
+    file::check_text(text)?;
+    let objects = json::objects(text).map_err(ConfigError::Json)?;
+    let [root] = objects.as_slice() else { return Err(ConfigError::SeveralDocuments.into()) };
     let fields = Fields::new(root);
     check_kind(&fields)?;
     let mut matrices = Matrices::default();
     let mut shape = read_shape(&fields, &mut matrices)?;
     let mut warnings = check_architecture(&fields, &shape)?;
     quantization::read(&fields, &mut shape, matrices, &mut warnings);
-    let assumed = fields.outcome()?;
+    fields.check()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
     let described =
         format!("{} {}", fields.model_type(), figure::parameters(shape.total_parameters()));
     let imported = Imported::new(name.or(named).unwrap_or(&described), &shape)?;
-    Ok(Imported { assumed, warnings, ..imported })
+    Ok(Imported { assumed: fields.assumed.take(), warnings, ..imported })
 }
 
-fn check_kind(fields: &Fields) -> Result<(), String> {
+fn check_kind(fields: &Fields) -> Result<(), ConfigError> {
     if fields.is_on("is_encoder_decoder") {
-        return Err("This is an encoder-decoder model (is_encoder_decoder), which is not \
-                    modelled."
-            .into());
+        return Err(ConfigError::EncoderDecoder);
     }
-    let model_type = fields.model_type();
-    if model_type.contains("bert") {
-        let model_type = quoted(&model_type);
-        return Err(format!("model_type {model_type} is an encoder, which writes no tokens."));
+    if fields.model_type().contains("bert") {
+        return Err(ConfigError::Encoder(fields.model_type()));
     }
     let other = OTHER_FILES.iter().find(|(keys, _)| fields.has(keys));
     match other.filter(|_| !fields.has(LAYERS) && !fields.has(HIDDEN)) {
-        Some((_, what)) => Err(format!("This is {what}. Use the model's own config.json.")),
+        Some((_, what)) => Err(ConfigError::OtherFile(what)),
         None => Ok(()),
     }
 }
 
-fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, String> {
+fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigError> {
     let (count, hidden) = (fields.need(LAYERS), fields.need(HIDDEN));
-    if count > MOST_LAYERS {
-        fields.refuse(format!("num_hidden_layers is {count}; the limit is 4,096"));
+    if count > MAX_LAYERS {
+        fields.refuse(KeyError::TooManyLayers(count));
     }
-    fields.outcome()?;
+    fields.check()?;
     let table = fields.need("vocab_size padded_vocab_size") * hidden;
     let tied = fields.flag("tie_word_embeddings tie_embedding").unwrap_or_else(|| {
         fields.assume("tie_word_embeddings is false".into());
@@ -99,18 +96,15 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, String>
         ..Shape::default()
     };
     let output = if tied { "lm_head embed_tokens" } else { "lm_head" };
-    matrices.add(|it| &mut it.input, "", &[("embed_tokens", shape.input)]);
-    matrices.add(|it| &mut it.output, "", &[(output, shape.output)]);
-    let plan = layers::plan(fields, count as usize);
-    for (index, &Layer { mixer, feeds }) in plan.iter().enumerate() {
-        let from_end = (plan.len() - index) as f64;
-        let borrows = fields.size("num_kv_shared_layers").is_some_and(|last| from_end <= last);
-        matrices.layer = Some(index);
-        attention::add(fields, &mut shape, matrices, mixer, borrows);
-        recurrent::add(fields, &mut shape, matrices, mixer);
-        feed_forward::add(fields, &mut shape, matrices, feeds, borrows);
-        shape.blocks += f64::from(mixer != layers::Mixer::None);
-        fields.outcome()?;
+    matrices.add(|parts| &mut parts.input, "", &[("embed_tokens", shape.input)]);
+    matrices.add(|parts| &mut parts.output, "", &[(output, shape.output)]);
+    for layer in layers::plan(fields, count as usize) {
+        matrices.start_layer(layer.index);
+        attention::add(fields, &mut shape, matrices, layer);
+        recurrent::add(fields, &mut shape, matrices, layer.mixer);
+        feed_forward::add(fields, &mut shape, matrices, layer);
+        shape.blocks += f64::from(layer.mixer != layers::Mixer::None);
+        fields.check()?;
     }
     feed_forward::average(&mut shape);
     Ok(shape)
@@ -118,7 +112,7 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, String>
 
 /// An unknown architecture is read as a plain transformer with a warning, or refused if a key
 /// shows that it is not one.
-fn check_architecture(fields: &Fields, shape: &Shape) -> Result<Vec<String>, String> {
+fn check_architecture(fields: &Fields, shape: &Shape) -> Result<Vec<String>, ConfigError> {
     if fields.is_known() {
         return Ok(Vec::new());
     }
@@ -127,15 +121,15 @@ fn check_architecture(fields: &Fields, shape: &Shape) -> Result<Vec<String>, Str
         "mamba" | "ssm" | "state_size" => shape.recurrent.layers > 0.0,
         _ => false,
     };
-    let foreign = |key: &&str| FOREIGN_LAYERS.iter().any(|it| key.contains(it) && !understood(it));
-    let model_type = match fields.model_type().as_str() {
-        "" => "model_type is missing, so the architecture is not known".into(),
-        name => format!("model_type {} is not a known architecture", quoted(name)),
+    let is_foreign = |key: &str, word: &str| key.contains(word) && !understood(word);
+    let unknown = match fields.model_type() {
+        name if name.is_empty() => UnknownArchitecture::Unnamed,
+        name => UnknownArchitecture::Named(name),
     };
-    match fields.keys().find(foreign) {
-        Some(key) => Err(format!("{model_type}, and {} cannot be worked out.", quoted(key))),
+    match fields.keys().find(|key| FOREIGN_LAYERS.iter().any(|word| is_foreign(key, word))) {
+        Some(key) => Err(ConfigError::ForeignLayers(unknown, key.into())),
         None => Ok(vec![format!(
-            "{model_type}. It was read by the usual key names; check its size against the \
+            "{unknown}. It was read by the usual key names; check its size against the \
              model's card."
         )]),
     }

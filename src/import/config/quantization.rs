@@ -1,10 +1,12 @@
 //! The format that a checkpoint is stored in, and the width of each of its parts.
 
-use super::fields::{Fields, shown};
+use super::fields::Fields;
 use super::matrices::Matrices;
 use super::selectors::Selectors;
 use crate::catalog::{Format, FormatKind, KnownFile, Shape};
+use crate::import::json::shown;
 use crate::text::{self, figure, quoted};
+use itertools::Itertools;
 use serde_json::Value;
 
 /// MXFP4: four bits, and an 8-bit scale for every 32 weights.
@@ -23,9 +25,9 @@ struct Checkpoint {
 }
 
 pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &mut Vec<String>) {
-    let written = |key| fields.written(key).map(|(_, value)| value).filter(|it| it.is_object());
+    let written = |key| Some(fields.written(key)?.1).filter(|value| value.is_object());
     let settings = SECTIONS.into_iter().find_map(written);
-    let method = settings.map_or(String::new(), |it| lower(&it["quant_method"]));
+    let method = settings.map_or(String::new(), |settings| lower(&settings["quant_method"]));
     if shape.has_experts() && (fields.text("expert_dtype") == "fp4" || method == "mxfp4") {
         shape.native_expert_bits = NATIVE_FP4_BITS;
     }
@@ -62,11 +64,9 @@ pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &m
         )),
         None => None,
     };
-    warnings.extend(
-        doubt.map(|doubt| {
-            format!("quantization_config {doubt}. Check the size against the download.")
-        }),
-    );
+    if let Some(doubt) = doubt {
+        warnings.push(format!("quantization_config {doubt}. Check the size against the download."));
+    }
     shape.files.push(KnownFile { format, bits });
 }
 
@@ -74,8 +74,8 @@ impl Checkpoint {
     /// Narrows the matrices that `settings` quantize, and gives their format.
     fn store(&mut self, settings: &Value, method: &str) -> Option<&'static Format> {
         if let Some(groups) = settings["config_groups"].as_object() {
-            return self
-                .store_groups(groups.values().filter(|it| !it["weights"].is_null()).collect());
+            let of_weights = groups.values().filter(|group| !group["weights"].is_null());
+            return self.store_groups(of_weights.collect());
         }
         let format = match (method, lower(&settings["quant_algo"]).as_str()) {
             ("awq" | "gptq", _) => return self.store_integers(settings, method),
@@ -94,7 +94,7 @@ impl Checkpoint {
         let schemes: Vec<Scheme> =
             groups.iter().map(|group| scheme(&group["weights"])).collect::<Option<_>>()?;
         let is_general = |group: &Value| {
-            group["targets"].is_null() || names(&group["targets"]).any(|it| it == "Linear")
+            group["targets"].is_null() || names(&group["targets"]).contains(&"Linear")
         };
         if let Some(general) = groups.iter().position(|group| is_general(group)) {
             self.matrices.set_layers(schemes[general].1);

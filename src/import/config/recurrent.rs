@@ -16,7 +16,7 @@ pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, mixer: M
         Mixer::Convolution => ("conv", convolution(fields, hidden)),
         Mixer::Full | Mixer::Window | Mixer::None => return,
     };
-    let weights = matrices.add(|it| &mut it.mixers, module, &named);
+    let weights = matrices.add(|parts| &mut parts.mixers, module, &named);
     shape.recurrent = Recurrent { layers: shape.recurrent.layers + 1.0, weights, state };
 }
 
@@ -46,7 +46,7 @@ fn kimi_delta(fields: &Fields, hidden: f64) -> (Named, f64) {
     let full_gate = fields.is_on("linear_attn_config.use_full_rank_gate");
     let gate = if full_gate { hidden * width } else { low_rank };
     let mut named =
-        ["q_proj", "k_proj", "v_proj", "o_proj"].map(|it| (it, hidden * width)).to_vec();
+        ["q_proj", "k_proj", "v_proj", "o_proj"].map(|name| (name, hidden * width)).to_vec();
     named.extend([
         ("b_proj", hidden * heads),
         ("f_a_proj f_b_proj", low_rank),

@@ -2,6 +2,7 @@
 //! or a regular expression after `re:`.
 
 use super::matrices::Matrices;
+use itertools::Itertools;
 use regex_lite::{Regex, RegexBuilder};
 use std::collections::BTreeMap;
 
@@ -25,11 +26,11 @@ const SYNONYMS: [(&str, &str); 10] = [
 ];
 
 /// Bounds the time that a list can take, to about 30,000 matches.
-const MOST_WORK: usize = 3_000_000;
-const LONGEST_ENTRY: usize = 1000;
+const MAX_WORK: usize = 3_000_000;
+const MAX_ENTRY_BYTES: usize = 1000;
 const WORK_TO_MATCH: usize = 100;
 const WORK_TO_COMPILE: usize = 2000;
-const MOST_PATTERN_BYTES: usize = 16_384;
+const MAX_PATTERN_BYTES: usize = 16_384;
 
 struct Pattern {
     regex: Regex,
@@ -59,7 +60,7 @@ impl Selectors {
     }
 
     fn try_set(&mut self, matrices: &mut Matrices, entry: &str, bits: f64) -> Option<()> {
-        if entry.len() > LONGEST_ENTRY || self.work > MOST_WORK {
+        if entry.len() > MAX_ENTRY_BYTES || self.work > MAX_WORK {
             return None;
         }
         let has = |words: &[&str]| words.iter().any(|word| entry.contains(word));
@@ -69,21 +70,16 @@ impl Selectors {
             None => named(entry, self.exact && !entry.ends_with('*'))?,
         };
         let all = &mut matrices.all;
-        let (from, to) = match layer {
-            Some(_) => (
-                all.partition_point(|it| it.layer < layer),
-                all.partition_point(|it| it.layer <= layer),
-            ),
-            None => (0, all.len()),
-        };
+        let from = all.partition_point(|matrix| matrix.layer < layer);
+        let to = all.partition_point(|matrix| layer.is_none() || matrix.layer <= layer);
         if from == to {
             // A prediction layer, after the last that is counted.
             return Some(());
         }
-        let (work, by_layer) = (&mut self.work, text.contains(|it: char| it.is_ascii_digit()));
+        let (work, by_layer) = (&mut self.work, text.contains(|c: char| c.is_ascii_digit()));
         spend(work, if self.patterns.contains_key(&text) { 1 } else { WORK_TO_COMPILE })?;
         let Pattern { regex, answers } =
-            self.patterns.entry(text).or_insert_with_key(|it| compile(it)).as_mut()?;
+            self.patterns.entry(text).or_insert_with_key(|text| compile(text)).as_mut()?;
         let mut found = false;
         for matrix in &mut all[from..to] {
             let key = (matrix.spellings, matrix.layer.filter(|_| by_layer).unwrap_or(0));
@@ -101,18 +97,18 @@ impl Selectors {
 
 fn spend(work: &mut usize, more: usize) -> Option<()> {
     *work += more;
-    (*work <= MOST_WORK).then_some(())
+    (*work <= MAX_WORK).then_some(())
 }
 
 fn compile(text: &str) -> Option<Pattern> {
-    let regex = RegexBuilder::new(text).size_limit(MOST_PATTERN_BYTES).build().ok()?;
+    let regex = RegexBuilder::new(text).size_limit(MAX_PATTERN_BYTES).build().ok()?;
     Some(Pattern { regex, answers: BTreeMap::new() })
 }
 
 /// The first expert of a layer stands for all of them.
 fn is_a_later_expert(name: &str) -> bool {
     let number = name.split_once("experts.").and_then(|(_, rest)| rest.split('.').next());
-    number.is_some_and(|it| it.parse().is_ok_and(|index: usize| index > 0))
+    number.is_some_and(|number| number.parse().is_ok_and(|index: usize| index > 0))
 }
 
 /// The layer that a pattern is plainly about, if any, and the pattern. Families differ in what
@@ -124,7 +120,8 @@ fn patterned(pattern: &str) -> (Option<usize>, String) {
     let start = pattern.find("layers").filter(|&at| plain(&pattern[..at]));
     let pattern = &pattern[start.unwrap_or(0)..];
     let after = pattern.strip_prefix(r"layers\.").and_then(|rest| rest.split_once(r"\."));
-    let layer = after.filter(|it| !it.1.contains("layers")).and_then(|it| it.0.parse().ok());
+    let layer =
+        after.and_then(|(number, rest)| number.parse().ok().filter(|_| !rest.contains("layers")));
     (layer, in_usual_words(pattern))
 }
 
@@ -152,8 +149,8 @@ fn in_usual_words(pattern: &str) -> String {
     let mut usual = String::new();
     for piece in pattern.split_inclusive(is_gap) {
         let word = piece.trim_end_matches(is_gap);
-        let synonym = SYNONYMS.iter().find(|(others, _)| others.split(' ').any(|it| it == word));
-        usual.extend([synonym.map_or(word, |it| it.1), &piece[word.len()..]]);
+        let synonym = SYNONYMS.iter().find(|(others, _)| others.split(' ').contains(&word));
+        usual.extend([synonym.map_or(word, |(_, usual)| usual), &piece[word.len()..]]);
     }
     usual
 }

@@ -1,20 +1,21 @@
 //! The header of a GGUF file (versions 2 and 3), read in slices and within stated limits.
 
-use crate::import::Slices;
-use crate::text::{figure, quoted};
+use super::error::HeaderError;
+use crate::import::Source;
+use std::collections::BTreeMap;
 
-const SLICE: usize = 1 << 20;
-const MOST_HEADER_BYTES: u64 = 128 << 20;
-const MOST_KEYS: u64 = 65_536;
-const MOST_TENSORS: u64 = 262_144;
-const MOST_NAME_BYTES: u64 = 1024;
-const MOST_STRING_BYTES: u64 = 32 << 20;
-const MOST_ITEMS: u64 = 4 << 20;
-const MOST_NESTING: usize = 8;
+const SLICE_BYTES: usize = 1 << 20;
+const MAX_HEADER_BYTES: u64 = 128 << 20;
+const MAX_KEYS: u64 = 65_536;
+const MAX_TENSORS: u64 = 262_144;
+const MAX_NAME_BYTES: u64 = 1024;
+const MAX_STRING_BYTES: u64 = 32 << 20;
+const MAX_ITEMS: u64 = 4 << 20;
+const MAX_NESTING: usize = 8;
 /// Longer arrays and strings are vocabularies, which are skipped.
-const MOST_KEPT: u64 = 4096;
+const MAX_KEPT_LENGTH: u64 = 4096;
 /// What may be kept of all metadata together.
-const MOST_KEPT_BYTES: usize = 8 << 20;
+const MAX_KEPT_BYTES: u64 = 8 << 20;
 
 const STRING: u64 = 8;
 const ARRAY: u64 = 9;
@@ -53,31 +54,30 @@ impl Tensor {
 
 #[derive(Default)]
 pub struct Header {
-    pub metadata: Vec<(String, Value)>,
+    pub metadata: BTreeMap<String, Value>,
     pub tensors: Vec<Tensor>,
 }
 
 impl Header {
-    pub async fn read(file: &impl Slices) -> Result<Self, String> {
+    pub async fn read(file: &impl Source) -> Result<Self, HeaderError> {
         let mut cursor = Cursor { file, buffer: Vec::new(), buffer_start: 0, position: 4 };
         match cursor.integer(4).await? {
             2 | 3 => {}
-            0x0200_0000 | 0x0300_0000 => return Err("it is big-endian".into()),
-            version => return Err(format!("its version is {version}, not 2 or 3")),
+            0x0200_0000 | 0x0300_0000 => return Err(HeaderError::BigEndian),
+            version => return Err(HeaderError::Version(version)),
         }
-        let tensors = within(cursor.integer(8).await?, MOST_TENSORS, "tensors")?;
-        let keys = within(cursor.integer(8).await?, MOST_KEYS, "metadata keys")?;
+        let tensors = cursor.count(MAX_TENSORS, "tensors").await?;
+        let keys = cursor.count(MAX_KEYS, "metadata keys").await?;
         let (mut header, mut kept) = (Self::default(), 0);
         for _ in 0..keys {
             let key = cursor.name().await?;
             let Some(value) = cursor.value().await? else { continue };
-            kept += key.len()
-                + match &value {
-                    Value::Text(text) => text.len(),
-                    Value::Numbers(numbers) => numbers.len() * 8,
-                };
-            within(kept as u64, MOST_KEPT_BYTES as u64, "bytes of settings")?;
-            header.metadata.push((key, value));
+            kept += match &value {
+                Value::Text(text) => key.len() + text.len(),
+                Value::Numbers(numbers) => key.len() + numbers.len() * 8,
+            };
+            within(kept as u64, MAX_KEPT_BYTES, "bytes of settings")?;
+            header.metadata.entry(key).or_insert(value);
         }
         for _ in 0..tensors {
             header.tensors.push(cursor.tensor().await?);
@@ -86,17 +86,11 @@ impl Header {
     }
 
     pub fn text(&self, key: &str) -> &str {
-        match self.metadata.iter().find(|(name, _)| name == key) {
-            Some((_, Value::Text(text))) => text,
-            _ => "",
-        }
+        if let Some(Value::Text(text)) = self.metadata.get(key) { text } else { "" }
     }
 
     pub fn numbers(&self, key: &str) -> &[f64] {
-        match self.metadata.iter().find(|(name, _)| name == key) {
-            Some((_, Value::Numbers(numbers))) => numbers,
-            _ => &[],
-        }
+        if let Some(Value::Numbers(numbers)) = self.metadata.get(key) { numbers } else { &[] }
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {
@@ -104,23 +98,17 @@ impl Header {
     }
 }
 
-fn within(count: u64, most: u64, what: &str) -> Result<u64, String> {
-    if count > most {
-        return Err(format!(
-            "it claims {count} {what}; the limit is {}",
-            figure::whole(most as f64)
-        ));
-    }
-    Ok(count)
+fn within(count: u64, max: u64, what: &'static str) -> Result<u64, HeaderError> {
+    if count > max { Err(HeaderError::OverLimit { count, max, what }) } else { Ok(count) }
 }
 
-fn scalar_size(kind: u64) -> Result<usize, String> {
+fn scalar_size(kind: u64) -> Result<usize, HeaderError> {
     match kind {
         0 | 1 | 7 => Ok(1),
         2 | 3 => Ok(2),
         4..=6 => Ok(4),
         10..=12 => Ok(8),
-        _ => Err(format!("it has a value of type {kind}, which is not known")),
+        _ => Err(HeaderError::ValueType(kind)),
     }
 }
 
@@ -145,62 +133,63 @@ struct Cursor<'a, File> {
     position: u64,
 }
 
-impl<File: Slices> Cursor<'_, File> {
-    fn skip(&mut self, length: u64) -> Result<(), String> {
+impl<File: Source> Cursor<'_, File> {
+    fn skip(&mut self, length: u64) -> Result<(), HeaderError> {
         self.position += length;
         if self.position > self.file.size() {
-            return Err("it ends inside its header; the download may be cut short".into());
+            return Err(HeaderError::Truncated);
         }
-        within(self.position, MOST_HEADER_BYTES, "bytes of header").map(drop)
+        within(self.position, MAX_HEADER_BYTES, "bytes of header").map(drop)
     }
 
-    async fn take(&mut self, length: usize) -> Result<&[u8], String> {
+    async fn take(&mut self, length: usize) -> Result<&[u8], HeaderError> {
         let start = self.position;
         self.skip(length as u64)?;
         if self.position > self.buffer_start + self.buffer.len() as u64 {
-            let wanted = (self.file.size() - start).min(SLICE as u64);
+            let wanted = (self.file.size() - start).min(SLICE_BYTES as u64);
             self.buffer = self.file.slice(start, wanted as usize).await?;
             self.buffer_start = start;
         }
         let offset = (start - self.buffer_start) as usize;
-        self.buffer
-            .get(offset..offset + length)
-            .ok_or_else(|| "it changed while it was read".into())
+        self.buffer.get(offset..offset + length).ok_or(HeaderError::Changed)
     }
 
-    async fn integer(&mut self, size: usize) -> Result<u64, String> {
+    async fn integer(&mut self, size: usize) -> Result<u64, HeaderError> {
         self.take(size).await.map(little_endian)
     }
 
-    async fn name(&mut self) -> Result<String, String> {
-        let length = within(self.integer(8).await?, MOST_NAME_BYTES, "bytes in a name")?;
+    /// A 64-bit count of `what`, which may be at most `max`.
+    async fn count(&mut self, max: u64, what: &'static str) -> Result<u64, HeaderError> {
+        within(self.integer(8).await?, max, what)
+    }
+
+    async fn text(&mut self, length: u64) -> Result<String, HeaderError> {
         Ok(String::from_utf8_lossy(self.take(length as usize).await?).into_owned())
     }
 
-    async fn string_length(&mut self) -> Result<u64, String> {
-        within(self.integer(8).await?, MOST_STRING_BYTES, "bytes in a string")
+    async fn name(&mut self) -> Result<String, HeaderError> {
+        let length = self.count(MAX_NAME_BYTES, "bytes in a name").await?;
+        self.text(length).await
     }
 
-    async fn array_start(&mut self) -> Result<(u64, u64), String> {
-        let kind = self.integer(4).await?;
-        Ok((kind, within(self.integer(8).await?, MOST_ITEMS, "items in an array")?))
+    async fn array_start(&mut self) -> Result<(u64, u64), HeaderError> {
+        Ok((self.integer(4).await?, self.count(MAX_ITEMS, "items in an array").await?))
     }
 
     /// The next value, or `None` if it was of no use and was skipped.
-    async fn value(&mut self) -> Result<Option<Value>, String> {
+    async fn value(&mut self) -> Result<Option<Value>, HeaderError> {
         let (kind, count) = match self.integer(4).await? {
             STRING => {
-                let length = self.string_length().await?;
-                if length > MOST_KEPT {
+                let length = self.count(MAX_STRING_BYTES, "bytes in a string").await?;
+                if length > MAX_KEPT_LENGTH {
                     return self.skip(length).map(|()| None);
                 }
-                let text = String::from_utf8_lossy(self.take(length as usize).await?);
-                return Ok(Some(Value::Text(text.into_owned())));
+                return Ok(Some(Value::Text(self.text(length).await?)));
             }
             ARRAY => self.array_start().await?,
             kind => (kind, 1),
         };
-        if kind == STRING || kind == ARRAY || count > MOST_KEPT {
+        if kind == STRING || kind == ARRAY || count > MAX_KEPT_LENGTH {
             return self.skip_array(kind, count).await.map(|()| None);
         }
         let size = scalar_size(kind)?;
@@ -208,18 +197,18 @@ impl<File: Slices> Cursor<'_, File> {
         Ok(Some(Value::Numbers(items.map(|item| scalar(kind, item)).collect())))
     }
 
-    async fn skip_array(&mut self, kind: u64, count: u64) -> Result<(), String> {
+    async fn skip_array(&mut self, kind: u64, count: u64) -> Result<(), HeaderError> {
         let mut open = vec![(kind, count)];
         while let Some((kind, count)) = open.pop() {
             match kind {
                 ARRAY if count > 0 => {
                     open.extend([(ARRAY, count - 1), self.array_start().await?]);
-                    within(open.len() as u64, MOST_NESTING as u64, "levels of nested arrays")?;
+                    within(open.len() as u64, MAX_NESTING as u64, "levels of nested arrays")?;
                 }
                 ARRAY => {}
                 STRING => {
                     for _ in 0..count {
-                        let length = self.string_length().await?;
+                        let length = self.count(MAX_STRING_BYTES, "bytes in a string").await?;
                         self.skip(length)?;
                     }
                 }
@@ -229,7 +218,7 @@ impl<File: Slices> Cursor<'_, File> {
         Ok(())
     }
 
-    async fn tensor(&mut self) -> Result<Tensor, String> {
+    async fn tensor(&mut self) -> Result<Tensor, HeaderError> {
         let name = self.name().await?;
         within(name.len() as u64, 128, "bytes in a tensor's name")?;
         let dimensions = within(self.integer(4).await?, 4, "dimensions in a tensor")?;
@@ -237,9 +226,9 @@ impl<File: Slices> Cursor<'_, File> {
         let weights: f64 = sizes.map(|size| little_endian(size) as f64).product();
         let kind = self.integer(4).await?;
         self.skip(8)?;
-        let Some(&(_, block, bytes)) = BLOCKS.iter().find(|block| u64::from(block.0) == kind)
-        else {
-            return Err(format!("tensor {} has type {kind}, which is not known", quoted(&name)));
+        let layout = BLOCKS.iter().find(|&&(id, ..)| u64::from(id) == kind);
+        let Some(&(_, block, bytes)) = layout else {
+            return Err(HeaderError::TensorType { name, kind });
         };
         Ok(Tensor { name, weights, bytes: weights / f64::from(block) * f64::from(bytes) })
     }

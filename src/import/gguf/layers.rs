@@ -1,5 +1,6 @@
 //! The layers of a GGUF model and what each caches.
 
+use super::error::ModelError;
 use super::header::Header;
 use crate::catalog::{Attention, Experts, Shape};
 use crate::text::quoted;
@@ -47,9 +48,8 @@ impl Keys<'_> {
         self.at(key, 0)
     }
 
-    fn need(&self, key: &str) -> Result<f64, String> {
-        self.get(key)
-            .ok_or(format!("{} is missing", quoted(&format!("{}.{key}", self.architecture))))
+    fn need(&self, key: &str) -> Result<f64, ModelError> {
+        self.get(key).ok_or_else(|| ModelError::MissingKey(format!("{}.{key}", self.architecture)))
     }
 }
 
@@ -63,12 +63,12 @@ struct Roles {
 }
 
 /// The shape without its weights, and the number of layers that belong to the text model.
-pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64), String> {
+pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64), ModelError> {
     let keys = Keys { header, architecture: header.text("general.architecture") };
     check_architecture(&keys, warnings)?;
     let count = keys.need("block_count")? - keys.get("nextn_predict_layers").unwrap_or(0.0);
     if !(1.0..=4096.0).contains(&count) {
-        return Err(format!("block_count is {count}; it must be from 1 to 4,096"));
+        return Err(ModelError::BlockCount(count));
     }
     let mut shape = Shape {
         hidden: keys.need("embedding_length")?,
@@ -80,14 +80,15 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
         let heads = keys.at("attention.head_count", layer);
         let has_kv = keys.all("attention.head_count_kv").is_empty()
             || keys.at("attention.head_count_kv", layer).is_some();
-        let off_beat =
+        // In a hybrid, every nth layer attends and those between them are recurrent.
+        let is_between =
             keys.get("full_attention_interval").is_some_and(|n| (layer + 1) as f64 % n > 0.0);
-        let attends = has_kv && !off_beat && (roles.attends || !roles.recurs);
+        let attends = has_kv && !is_between && (roles.attends || !roles.recurs);
         let heads = heads.filter(|_| attends);
         if let Some(heads) = heads {
             add_attention(&keys, &mut shape, heads, layer, count)?;
         }
-        let recurs = roles.recurs || (hybrid && off_beat);
+        let recurs = roles.recurs || (hybrid && is_between);
         if recurs {
             shape.recurrent.layers += 1.0;
             shape.recurrent.state = state(&keys, shape.hidden)?;
@@ -104,18 +105,18 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
     Ok((shape, count))
 }
 
-fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), String> {
+fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), ModelError> {
     let name = quoted(keys.architecture);
     if keys.header.text("general.type") == "adapter" {
-        return Err("it is a LoRA adapter, not a model".into());
+        return Err(ModelError::Adapter);
     } else if keys.architecture.is_empty() {
-        return Err("general.architecture is missing".into());
+        return Err(ModelError::NoArchitecture);
     } else if keys.architecture == "clip" {
-        return Err("it is a vision projector (mmproj), not the language model".into());
+        return Err(ModelError::Projector);
     } else if ["bert", "t5", "rwkv"].iter().any(|kind| keys.architecture.contains(kind)) {
-        return Err(format!("general.architecture {name} is not modelled"));
+        return Err(ModelError::NotModelled(keys.architecture.into()));
     } else if !keys.all("attention.compress_ratios").is_empty() {
-        return Err("attention.compress_ratios is not read here; use its config.json".into());
+        return Err(ModelError::CompressedAttention);
     } else if !KNOWN.split(' ').any(|known| known == keys.architecture) {
         warnings.push(format!(
             "general.architecture {name} is not known. Its weights are exact, but its KV cache \
@@ -150,7 +151,7 @@ fn add_attention(
     heads: f64,
     layer: usize,
     count: f64,
-) -> Result<(), String> {
+) -> Result<(), ModelError> {
     let window = window(keys, layer);
     let length = |name: &str| {
         let windowed = keys.at(&format!("attention.{name}_length_swa"), layer);
@@ -187,16 +188,16 @@ fn window(keys: &Keys, layer: usize) -> f64 {
     let stated = keys.all("attention.sliding_window");
     let chunk = Some(LLAMA4_CHUNK).filter(|_| keys.architecture == "llama4" && stated.is_empty());
     let usual = WINDOW_PATTERNS.iter().find(|(name, _)| *name == keys.architecture);
-    let off_beat = |period: f64| (layer + 1) as f64 % period > 0.0;
+    let is_between = |period: f64| (layer + 1) as f64 % period > 0.0;
     let windowed = match keys.all("attention.sliding_window_pattern") {
-        [] => usual.is_some_and(|&(_, period)| off_beat(period)),
-        [period] => off_beat(*period),
+        [] => usual.is_some_and(|&(_, period)| is_between(period)),
+        [period] => is_between(*period),
         each => each.get(layer).is_some_and(|&flag| flag > 0.0),
     };
     keys.at("attention.sliding_window", layer).or(chunk).filter(|_| windowed).unwrap_or(0.0)
 }
 
-fn state(keys: &Keys, hidden: f64) -> Result<f64, String> {
+fn state(keys: &Keys, hidden: f64) -> Result<f64, ModelError> {
     if let Some(kernel) = keys.get("shortconv.l_cache") {
         return Ok(hidden * (kernel - 1.0));
     }

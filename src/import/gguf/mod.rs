@@ -1,11 +1,14 @@
 //! A model from a GGUF file's header: sizes from its tensors, caches from its metadata.
 
+mod error;
 mod header;
 mod layers;
 
-use super::{Imported, Slices};
+use super::{ImportError, Imported, Source};
 use crate::catalog::{Engine, Format, FormatKind, KnownFile, Parts, Shape};
 use crate::text::{figure, number};
+pub use error::GgufError;
+use error::ModelError;
 use header::{Header, Tensor};
 
 /// `general.file_type` values, by position; `-` has no format here.
@@ -13,52 +16,47 @@ const FILE_TYPES: &str = "f32 f16 q4_0 q4_1 - - - q8_0 q5_0 q5_1 q2_k q3_k_s q3_
     q4_k_m q5_k_s q5_k_m q6_k iq2_xxs iq2_xs - iq3_xs iq3_xxs iq1_s iq4_nl iq3_s iq3_m iq2_s iq2_m \
     iq4_xs iq1_m bf16 - - - - - mxfp4";
 
-const MOST_SHARDS: usize = 256;
+const MAX_SHARDS: usize = 256;
 
 /// The names of all shards, if `name` is one such as `model-00001-of-00003.gguf`.
 pub fn shard_names(name: &str) -> Option<Vec<String>> {
     let (head, count) = name.strip_suffix(".gguf")?.rsplit_once("-of-")?;
     let (stem, _) = head.rsplit_once('-')?;
-    let shards = count.parse().ok().filter(|shards| (1..=MOST_SHARDS).contains(shards))?;
+    let shards = count.parse().ok().filter(|shards| (1..=MAX_SHARDS).contains(shards))?;
     Some((1..=shards).map(|index| format!("{stem}-{index:05}-of-{count}.gguf")).collect())
 }
 
-pub(super) async fn read<File: Slices>(files: &[File]) -> Result<Imported, String> {
-    if files.len() > MOST_SHARDS {
-        return Err("That is more than 256 shards, which is the limit.".into());
+/// The headers of all the shards of one model, as one.
+async fn read_shards(files: &[impl Source]) -> Result<Header, GgufError> {
+    if files.len() > MAX_SHARDS {
+        return Err(GgufError::TooManyShards);
     }
     let (mut whole, mut numbers, mut expected) = (Header::default(), Vec::new(), 1.0);
     for file in files {
-        let unreadable = |problem| format!("This GGUF file cannot be read: {problem}.");
-        let shard = Header::read(file).await.map_err(unreadable)?;
+        let shard = Header::read(file).await?;
         expected = shard.number("split.count").unwrap_or(1.0).max(1.0);
         numbers.push(shard.number("split.no").unwrap_or(0.0));
         whole.metadata.extend(shard.metadata);
         whole.tensors.extend(shard.tensors);
     }
-    let complete = (0..files.len()).all(|index| numbers.contains(&(index as f64)));
-    if expected == 1.0 && files.len() > 1 {
-        return Err("These are several models. Choose one, or all the shards of one.".into());
+    let given = files.len();
+    let has_each = (0..given).all(|index| numbers.contains(&(index as f64)));
+    match numbers[..] {
+        _ if has_each && expected == given as f64 => Ok(whole),
+        [number] => Err(GgufError::LoneShard { number: number + 1.0, expected }),
+        _ if expected == 1.0 => Err(GgufError::SeveralModels),
+        _ => Err(GgufError::MissingShards { given, expected }),
     }
-    if !complete || expected != files.len() as f64 {
-        let these = match numbers.as_slice() {
-            [number] => format!("This is shard {} of {expected}", number + 1.0),
-            _ => format!("These are {} shards of {expected}", files.len()),
-        };
-        return Err(format!("{these}, so some tensors are missing. Give all the shards together."));
-    }
-    let file_name = files.first().map(Slices::name).unwrap_or_default();
-    let on_disk: f64 = files.iter().map(|file| file.size() as f64).sum();
-    describe(&whole, file_name.trim_end_matches(".gguf"), on_disk)
 }
 
-fn describe(header: &Header, file_name: &str, on_disk: f64) -> Result<Imported, String> {
+pub(super) async fn read(files: &[impl Source]) -> Result<Imported, ImportError> {
+    let header = read_shards(files).await?;
     let mut warnings = Vec::new();
-    let unusable = |problem| format!("This GGUF file cannot be used: {problem}.");
-    let (mut shape, counted_layers) = layers::read(header, &mut warnings).map_err(unusable)?;
+    let (mut shape, counted_layers) =
+        layers::read(&header, &mut warnings).map_err(GgufError::Model)?;
     let sum = |of: fn(&Tensor) -> f64| tally(&header.tensors, counted_layers, of);
     let (weights, bytes) = (sum(|tensor| tensor.weights), sum(|tensor| tensor.bytes));
-    share_out(&mut shape, weights).map_err(unusable)?;
+    share_out(&mut shape, weights).map_err(GgufError::Model)?;
     let bits = bytes.zip(weights, |bytes, weights| match weights {
         0.0 => 16.0,
         _ => figure::rounded(bytes * 8.0 / weights, 8),
@@ -74,13 +72,15 @@ fn describe(header: &Header, file_name: &str, on_disk: f64) -> Result<Imported, 
     }
     shape.files.push(KnownFile { format, bits });
     let mut assumed = Vec::new();
-    if bytes.sum() > on_disk {
+    if bytes.sum() > files.iter().map(|file| file.size() as f64).sum() {
         assumed.push("the file is shorter than its tensors, so its header is trusted".into());
     }
+    let file_name = files.first().map(Source::name).unwrap_or_default();
     let name = Some(header.text("general.name")).filter(|name| !name.trim().is_empty());
+    let name = name.unwrap_or(file_name.trim_end_matches(".gguf"));
     // Other engines load these formats too, but not from this file.
     let engine = (format.kind != FormatKind::Gguf).then_some(Engine::LlamaCpp);
-    Ok(Imported { engine, assumed, warnings, ..Imported::new(name.unwrap_or(file_name), &shape)? })
+    Ok(Imported { engine, assumed, warnings, ..Imported::new(name, &shape)? })
 }
 
 /// Sums a figure over each part of the text model.
@@ -107,9 +107,9 @@ fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
 }
 
 /// Shares each part's weights evenly among its layers, since only their sums matter.
-fn share_out(shape: &mut Shape, weights: Parts) -> Result<(), String> {
+fn share_out(shape: &mut Shape, weights: Parts) -> Result<(), ModelError> {
     if weights.sum() == 0.0 {
-        return Err("it has no tensors; is it only a vocabulary?".into());
+        return Err(ModelError::NoTensors);
     }
     (shape.input, shape.output) = (weights.input, weights.output);
     let cached: f64 = shape.attention.iter().map(|group| group.layers).sum();
@@ -125,7 +125,7 @@ fn share_out(shape: &mut Shape, weights: Parts) -> Result<(), String> {
         experts.weights = (weights.experts / (experts.layers * experts.count)).round();
         experts.shared = per_layer;
     } else if weights.experts > 0.0 {
-        return Err("it has expert tensors but no expert_count".into());
+        return Err(ModelError::NoExpertCount);
     }
     shape.dense.weights = if shape.dense.layers > 0.0 { per_layer } else { 0.0 };
     Ok(())

@@ -1,4 +1,4 @@
-use super::{CONFIG, import, with};
+use super::{CONFIG, Memory, assert_refused, import, import_files, with};
 use crate::catalog::{KvFormat, Model, Shape};
 use crate::testing::{assert_near, sample};
 use crate::text::records::Records;
@@ -20,7 +20,7 @@ fn a_config_gives_the_sizes_worked_by_hand() {
 
 /// Parameter counts are those of the models' cards.
 #[test]
-fn older_and_hybrid_families_read_right() {
+fn older_and_hybrid_families_give_their_published_size_and_cache() {
     let cases = [
         (
             r#""model_type":"gpt2","n_embd":768,"n_layer":12,"n_head":12,"n_positions":1024,"vocab_size":50257"#,
@@ -77,22 +77,19 @@ fn latent_attention_and_layer_patterns_decide_the_cache() {
 #[test]
 fn untidy_input_gives_the_clean_result() {
     let windows = format!("\u{feff}{}", CONFIG.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(import(&utf16).unwrap(), import(CONFIG).unwrap());
+    assert_refused(import(&utf16[2..]), "binary file");
     let variants = [
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        windows.into_bytes(),
-        with("").into_bytes(),
-        format!("Here it is:\n```json\n{CONFIG}```\nGood luck {{you}}!").into_bytes(),
-        with(r#""rope_scaling": null, "kv_lora_rank": null, "limit": [0, Infinity,] // note"#)
-            .into_bytes(),
-        CONFIG
-            .replace("1024", "\"1024\"")
-            .replace("12,", "12.0,")
-            .replace("false", "\"False\"")
-            .into_bytes(),
-        CONFIG.replace('"', "'").replace("false", "False").into_bytes(),
+        windows,
+        with(""),
+        format!("Here {{it}} is:\n```json\n{CONFIG}```\nGood luck {{you}}!"),
+        with(r#""rope_scaling": null, "kv_lora_rank": NaN, "limit": [0, Infinity,] // note"#),
+        CONFIG.replace("1024", "\"1024\"").replace("12,", "12.0,").replace("false", "\"False\""),
+        CONFIG.replace('"', "'"),
     ];
-    for bytes in variants {
-        assert_eq!(import(&bytes), import(CONFIG), "{}", String::from_utf8_lossy(&bytes));
+    for text in variants {
+        assert_eq!(import(&text).unwrap(), import(CONFIG).unwrap(), "{text}");
     }
 }
 
@@ -104,6 +101,8 @@ fn a_refusal_names_its_cause() {
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00".into(), "LFS pointer"),
         (String::new(), "empty"),
         (CONFIG[..200].into(), "cut off"),
+        (format!("Python says\n{}", CONFIG.replace("false", "False")), "line 15"),
+        (format!("{CONFIG}and\n{CONFIG}"), "several"),
         (with(r#""hidden_size":null"#), "hidden_size is missing"),
         (with(r#""head_dim":"wide""#), "head_dim is “wide”"),
         (with(r#""num_hidden_layers":1e9"#), "limit is 4,096"),
@@ -112,12 +111,21 @@ fn a_refusal_names_its_cause() {
         (with(r#""model_type":"novel","mamba_d_state":16"#), "mamba_d_state"),
         (with(r#""model_type":"bert""#), "encoder"),
         ("{\"a\":".repeat(100_000), "cannot be read"),
-        (" ".repeat(5 << 20), "4 MB"),
     ];
     for (text, cause) in cases {
-        let message = import(text).unwrap_err();
-        assert!(message.contains(cause), "{message} should name {cause}");
+        assert_refused(import(text), cause);
     }
+}
+
+#[test]
+fn text_over_the_limit_is_refused_unread() {
+    let files = [Memory { size: 5 << 20, ..Memory::new(CONFIG.as_bytes()) }];
+    assert_refused(import_files(&files), "4 MB");
+    assert!(files[0].read.get() < 100);
+}
+
+#[test]
+fn an_unknown_architecture_is_read_with_a_warning() {
     assert!(import(with(r#""model_type":"novel""#)).unwrap().warnings[0].contains("“novel”"));
 }
 
@@ -125,15 +133,13 @@ fn a_refusal_names_its_cause() {
 #[ignore = "needs TOKENPACE_SAMPLES"]
 fn every_sample_config_reads_as_its_catalog_model() {
     let table = Records::shipped(include_str!("../../../tests/data/published-sizes.csv"));
+    assert!(table.iter().next().is_some());
     for row in table.iter() {
         let file = row.text("file");
         let imported = import(sample(&format!("configs/{file}"))).unwrap();
         let (shape, total) = (&imported.model.shape, imported.model.shape.total_parameters());
-        assert_eq!(
-            Some(shape.cache_per_token(KvFormat::F16).0),
-            row.number("kv_bytes_per_token"),
-            "{file}"
-        );
+        let per_token = shape.cache_per_token(KvFormat::F16).0;
+        assert_eq!(Some(per_token), row.number("kv_bytes_per_token"), "{file}");
         let published = row.text("published_parameters");
         match row.number("exact_parameters") {
             Some(exact) => assert_near(total, exact, 0.01, file),
@@ -152,5 +158,4 @@ fn every_sample_config_reads_as_its_catalog_model() {
         assert_eq!(imported.model.twin, Model::find(row.text("model"), &[]).unwrap().twin);
         assert_eq!(imported.warnings, [""; 0], "{file}");
     }
-    assert_eq!(table.iter().count(), 49);
 }

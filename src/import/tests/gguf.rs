@@ -1,7 +1,5 @@
-use super::{GGUF, Memory, import};
+use super::{GGUF, Memory, assert_refused, import, import_files};
 use crate::catalog::{KvFormat, Runtime};
-use crate::import::finish;
-use crate::import::read_model;
 use crate::testing::{assert_near, open};
 
 fn string(text: &str) -> Vec<u8> {
@@ -44,7 +42,7 @@ fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
 }
 
 #[test]
-fn a_file_from_the_formats_own_writer_reads_right() {
+fn a_file_from_the_formats_own_writer_gives_its_name_format_and_sizes() {
     let imported = import(GGUF).unwrap();
     let (shape, format) = (&imported.model.shape, imported.format.unwrap());
     assert_eq!((&*imported.model.name, &*format.id), ("Tiny Experts", "q4_0"));
@@ -83,7 +81,7 @@ fn only_the_header_of_a_400_gb_file_is_read() {
     let vocabulary = entry("tokenizer.ggml.tokens", 9, &[array(8, 250_000), tokens].concat());
     let bytes = header(&gemma(vec![vocabulary]), &[("blk.0.ffn_up.weight", 46_000_000)]);
     let files = [Memory { size: 401_000_000_000, ..Memory::new(&bytes) }];
-    let imported = finish(read_model(&files)).unwrap();
+    let imported = import_files(&files).unwrap();
     let shape = &imported.model.shape;
     assert_near(shape.size(shape.files[0].bits).gb(), 400.4, 0.001, "size");
     // Every sixth layer is global.
@@ -96,8 +94,8 @@ fn shards_are_added_up_and_one_alone_is_named() {
     let split = |index| vec![number("split.no", index), number("split.count", 2)];
     let first = header(&gemma(split(0)), &[("blk.0.ffn_up.weight", 1200)]);
     let second = header(&split(1), &[("blk.1.ffn_up.weight", 2400)]);
-    assert!(import(&second).unwrap_err().contains("shard 2 of 2"));
-    let whole = finish(read_model(&[Memory::new(&second), Memory::new(&first)])).unwrap();
+    assert_refused(import(&second), "shard 2 of 2");
+    let whole = import_files(&[Memory::new(&second), Memory::new(&first)]).unwrap();
     assert_eq!(whole.model.shape.total_parameters(), 3600.0 * 8192.0);
 }
 
@@ -115,8 +113,8 @@ fn counts_lengths_and_nesting_past_the_limits_are_refused_unread() {
     ];
     for (bytes, cause) in cases {
         let files = [Memory { size: 1 << 40, ..Memory::new(&bytes) }];
-        let message = finish(read_model(&files)).unwrap_err();
-        assert!(message.contains(cause) && files[0].read.get() < 2 << 20, "{message}");
+        assert_refused(import_files(&files), cause);
+        assert!(files[0].read.get() < 2 << 20, "{cause}");
     }
-    assert!(import(&GGUF[..500]).unwrap_err().contains("cut short"));
+    assert_refused(import(&GGUF[..500]), "cut short");
 }

@@ -5,9 +5,9 @@ mod mutations;
 mod quantization;
 mod typed;
 
-use super::{Imported, Slices, read_model};
-use crate::import::finish;
+use super::{ImportError, Imported, ReadError, Source, read_model};
 use std::cell::Cell;
+use std::fmt::Debug;
 
 /// A file in memory, which can claim to be longer, with zeros, and counts what is read of it.
 struct Memory {
@@ -22,7 +22,7 @@ impl Memory {
     }
 }
 
-impl Slices for Memory {
+impl Source for Memory {
     fn name(&self) -> String {
         "config.json".into()
     }
@@ -31,17 +31,29 @@ impl Slices for Memory {
         self.size
     }
 
-    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, String> {
+    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, ReadError> {
         self.read.set(self.read.get() + length);
-        let mut slice: Vec<u8> =
-            self.bytes.iter().skip(start as usize).take(length).copied().collect();
-        slice.resize(length, 0);
-        Ok(slice)
+        let rest = self.bytes.iter().copied().skip(start as usize);
+        Ok(rest.chain(std::iter::repeat(0)).take(length).collect())
+    }
+
+    async fn decode(&self) -> Result<String, ReadError> {
+        Ok(encoding_rs::UTF_8.decode(&self.slice(0, self.size as usize).await?).0.into())
     }
 }
 
-fn import(bytes: impl AsRef<[u8]>) -> Result<Imported, String> {
-    finish(read_model(&[Memory::new(bytes.as_ref())]))
+fn import_files(files: &[Memory]) -> Result<Imported, ImportError> {
+    pollster::block_on(read_model(files))
+}
+
+fn import(bytes: impl AsRef<[u8]>) -> Result<Imported, ImportError> {
+    import_files(&[Memory::new(bytes.as_ref())])
+}
+
+#[track_caller]
+fn assert_refused<T: Debug>(outcome: Result<T, impl ToString>, cause: &str) {
+    let message = outcome.unwrap_err().to_string();
+    assert!(message.contains(cause), "{message} should name {cause}");
 }
 
 /// The made-up config with more keys, which replace those that it has.

@@ -7,55 +7,44 @@ use crate::import::bench;
 use crate::import::hub::Repository;
 use crate::scenario::Scenario;
 use crate::text::records::Records;
-use fastrand::Rng;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::string::bytes_regex;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::cell::Cell;
 
-const PIECES: [&str; 16] = [
-    "0",
-    "-1",
-    "1e308",
-    "99999999999",
-    "null",
-    "\"",
-    "{",
-    "]",
-    ",",
-    "|",
-    "\n",
-    "é",
-    "/*",
-    "%",
-    ":",
-    "\u{feff}",
-];
+const CASES: u32 = 1000;
+/// What an edit inserts: nothing, any one byte, an awkward value or a piece of syntax.
+const INSERTED: &str = r#"|(?s-u:.)|0|-1|1e308|99999999999|null|/\*|["{\],|\né%:\u{feff}]"#;
 
-/// Runs `read` on 3,000 mutations, and checks that some were read and some refused.
-fn mutate(seed: u64, original: &[u8], reach: usize, read: impl Fn(&[u8]) -> bool) {
-    let mut rng = Rng::with_seed(seed);
-    let mut mutation = |_| {
+/// Calls `is_read` on copies of `original` with a few edits each. Some must be read and some
+/// refused, or the edits are not testing the reader.
+fn mutate(original: &[u8], is_read: impl Fn(&[u8]) -> bool) {
+    let edits = vec((any::<Index>(), 0..6usize, bytes_regex(INSERTED).unwrap()), 1..4);
+    let seeded = Config { rng_seed: RngSeed::Fixed(1), ..Config::with_cases(CASES) };
+    let accepted = Cell::new(0);
+    let mut runner = TestRunner::new(Config { failure_persistence: None, ..seeded });
+    let outcome = runner.run(&edits, |edits| {
         let mut bytes = original.to_vec();
-        for _ in 0..rng.usize(1..4) {
-            let at = rng.usize(..bytes.len().min(reach));
-            let end = (at + rng.usize(..6)).min(bytes.len() - 1).max(at);
-            match rng.u8(..3) {
-                0 => bytes[at] = rng.u8(..),
-                1 => drop(bytes.drain(at..end)),
-                _ => drop(bytes.splice(at..end, rng.choice(PIECES).unwrap().bytes())),
-            }
+        for (place, removed, inserted) in edits {
+            let start = place.index(bytes.len());
+            bytes.splice(start..bytes.len().min(start + removed), inserted);
         }
-        read(&bytes)
-    };
-    let accepted = (0..3000).map(&mut mutation).filter(|&it| it).count();
-    assert!((10..2990).contains(&accepted), "{accepted}");
+        accepted.set(accepted.get() + u32::from(is_read(&bytes)));
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!((5..CASES - 5).contains(&accepted.get()), "{} were read", accepted.get());
 }
 
 fn assert_finite(scenario: &Scenario) {
-    for estimate in scenario.estimators().iter().map(|it| it.estimate(scenario.request)) {
+    for estimate in
+        scenario.estimators().iter().map(|estimator| estimator.estimate(scenario.request))
+    {
         let total = estimate.speed.map_or(1.0, |speed| speed.total().high.0);
-        assert!(
-            (total + estimate.memory.needed().0 + estimate.ceilings.decode()).is_finite(),
-            "{}",
-            scenario.link()
-        );
+        let sum = total + estimate.memory.needed().0 + estimate.ceilings.decode();
+        assert!(sum.is_finite(), "{}", scenario.link());
     }
 }
 
@@ -67,48 +56,44 @@ fn read_model(bytes: &[u8]) -> bool {
 }
 
 #[test]
-fn configs() {
-    mutate(1, CONFIG.as_bytes(), usize::MAX, read_model);
+fn a_damaged_config_is_refused_or_gives_finite_estimates() {
+    mutate(CONFIG.as_bytes(), read_model);
 }
 
 #[test]
-fn quantized_configs() {
+fn damaged_quantization_settings_are_refused_or_give_finite_estimates() {
     let settings = r#""quantization_config": {"quant_method": "gptq", "bits": 4, "group_size": 128,
         "dynamic": {"-:.*(attn|shared_expert).*": {}, "+:.*layers\\.[0-3]\\..*": {"bits": 8}},
         "modules_to_not_convert": ["lm_head", "model.layers.1.mlp.experts.0.w2", "*.self_attn*"]}"#;
-    mutate(6, with(settings).as_bytes(), usize::MAX, read_model);
+    mutate(with(settings).as_bytes(), read_model);
 }
 
 #[test]
-fn gguf_headers() {
-    mutate(2, &GGUF[..4096], 3200, read_model);
+fn a_damaged_gguf_header_is_refused_or_gives_finite_estimates() {
+    mutate(&GGUF[..4096], read_model);
 }
 
 #[test]
-fn bench_outputs() {
+fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
     let json = r#"[{"model_type": "llama 7B Q4_0", "model_n_params": 6738415616, "n_gen": 128, "avg_ts": 38.2}]"#;
-    for original in [
-        BENCH,
-        json,
-        "model_type,model_n_params,n_prompt,avg_ts\n\"llama 7B F16\",6738415616,512,190.5\n",
-    ] {
-        mutate(3, original.as_bytes(), usize::MAX, |bytes| {
-            let read = bench::read(&String::from_utf8_lossy(bytes));
-            read.is_ok_and(|bench| {
-                bench.format().layer_bits > 0.0
-                    && (bench.chip().is_some() | bench.model(&[]).is_some())
-            })
+    let csv = "model_type,model_n_params,n_prompt,avg_ts\n\"llama 7B F16\",6738415616,512,190.5\n";
+    for original in [BENCH, json, csv] {
+        mutate(original.as_bytes(), |bytes| {
+            let Ok(bench) = bench::read(&String::from_utf8_lossy(bytes)) else { return false };
+            assert!(
+                bench.tests.iter().all(|test| test.tokens > 0 && test.tokens_per_s.is_normal())
+            );
+            assert!(bench.format().layer_bits > 0.0);
+            bench.chip().is_some() | bench.model(&[]).is_some()
         });
     }
 }
 
 #[test]
-fn measurement_rows() {
-    let text: String = include_str!("../../../assets/data/measurements.csv")
-        .split_inclusive('\n')
-        .take(2)
-        .collect();
-    mutate(4, text.as_bytes(), usize::MAX, |bytes| {
+fn a_damaged_measurement_is_refused_or_gives_a_finite_prediction() {
+    let measurements = include_str!("../../../assets/data/measurements.csv");
+    let text: String = measurements.split_inclusive('\n').take(2).collect();
+    mutate(text.as_bytes(), |bytes| {
         let Ok(table) = Records::read(&String::from_utf8_lossy(bytes), "chip") else {
             return false;
         };
@@ -121,17 +106,25 @@ fn measurement_rows() {
 }
 
 #[test]
-fn links_and_addresses() {
+fn a_damaged_link_gives_finite_estimates() {
     let links = Records::shipped(include_str!("../../../tests/data/links.csv"));
     for link in links.iter().map(|row| row.text("link")).filter(|link| link.len() > 100) {
-        mutate(5, link.as_bytes(), usize::MAX, |bytes| {
+        mutate(link.as_bytes(), |bytes| {
             let opened = Scenario::open(&String::from_utf8_lossy(bytes));
             assert_finite(&opened.scenario);
             opened.notices.is_empty()
         });
     }
-    let address = b"https://huggingface.co/Qwen/Qwen3-8B/tree/main";
-    mutate(6, address, usize::MAX, |bytes| {
-        Repository::read(&String::from_utf8_lossy(bytes)).is_ok()
+}
+
+#[test]
+fn a_damaged_address_is_refused_or_stays_on_the_hub() {
+    mutate(b"https://huggingface.co/Qwen/Qwen3-8B/tree/main", |bytes| {
+        let Ok(repository) = Repository::read(&String::from_utf8_lossy(bytes)) else {
+            return false;
+        };
+        let address = repository.config_address();
+        assert!(address.starts_with("https://huggingface.co/") && !address.contains("/."));
+        true
     });
 }

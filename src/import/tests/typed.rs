@@ -1,5 +1,6 @@
 //! What is typed, not read from a file.
 
+use super::assert_refused;
 use crate::catalog::KvFormat;
 use crate::import::by_hand;
 use crate::import::hub::Repository;
@@ -15,21 +16,21 @@ fn a_model_by_hand_has_the_sizes_typed() {
         assert_near(shape.active_parameters(), sizes[1], 1e-5, active);
         assert_near(shape.cache_per_token(KvFormat::F16).0, 36.0 * 1024.0, 1e-5, "cache");
     }
-    assert!(by_hand::model("", "8B", "9B", "").unwrap_err().contains("Active"));
-    assert!(by_hand::model("", "big", "", "").unwrap_err().contains("“big”"));
+    assert_refused(by_hand::model("", "8B", "9B", ""), "Active");
+    assert_refused(by_hand::model("", "big", "", ""), "“big”");
 }
 
 #[test]
-fn a_chip_by_hand_takes_units_and_its_familys_narrow_math() {
+fn a_chip_by_hand_takes_units_and_its_familys_int8_speed() {
     let chip = by_hand::chip("Mine", "48 GB", "1.2 TB/s", "100 TFLOPS", "geforce").unwrap();
     assert_eq!((chip.default_memory, chip.bandwidth.gb_per_s()), (48.0, 1200.0));
     assert_near(chip.int8.unwrap().tflops(), 400.0, 1e-9, "INT8");
-    assert!(by_hand::chip("Mine", "48", "0", "1", "geforce").unwrap_err().contains("Bandwidth"));
+    assert_refused(by_hand::chip("Mine", "48", "0", "1", "geforce"), "Bandwidth");
 }
 
 #[test]
 fn any_address_of_a_model_leads_to_its_config() {
-    let config = |text| Repository::read(text).map(|it| it.config_address());
+    let config = |text| Repository::read(text).map(|repository| repository.config_address());
     let forms = [
         " Qwen/Qwen3-8B ",
         "huggingface.co/Qwen/Qwen3-8B/",
@@ -38,17 +39,12 @@ fn any_address_of_a_model_leads_to_its_config() {
         "https://huggingface.co/Qwen/Qwen3-8B/blob/main/config.json",
         "https://huggingface.co/Qwen/Qwen3-8B/discussions/3",
     ];
+    let expected = |path| format!("https://huggingface.co/{path}/config.json");
     for text in forms {
-        assert_eq!(
-            config(text).unwrap(),
-            "https://huggingface.co/Qwen/Qwen3-8B/resolve/main/config.json"
-        );
+        assert_eq!(config(text).unwrap(), expected("Qwen/Qwen3-8B/resolve/main"));
     }
-    assert_eq!(
-        config("hf.co/gpt2/tree/v1").unwrap(),
-        "https://huggingface.co/gpt2/resolve/v1/config.json"
-    );
+    assert_eq!(config("hf.co/gpt2/tree/v1").unwrap(), expected("gpt2/resolve/v1"));
     for text in ["", "https://example.com/a/b", "a/../b", "hf.co/datasets/a/b", "two words"] {
-        assert!(config(text).is_err(), "{text}");
+        assert_refused(config(text), "is not a Hugging Face model");
     }
 }

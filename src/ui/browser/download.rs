@@ -1,31 +1,27 @@
 //! Saving text and pictures as files.
 
 use gloo::timers::callback::Timeout;
+use gloo_file::{Blob, ObjectUrl};
 use leptos::prelude::document;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlAnchorElement, HtmlCanvasElement,
-    HtmlImageElement, Url,
-};
+use web_sys::{CanvasRenderingContext2d, HtmlAnchorElement, HtmlCanvasElement, HtmlImageElement};
 
 pub const SVG: &str = "image/svg+xml";
 pub const CSV: &str = "text/csv;charset=utf-8";
 pub const JSON: &str = "application/json";
 
 /// Pixels in a PNG for each pixel of its chart.
-const SHARPNESS: u32 = 2;
-const KEEP_ADDRESS_MS: u32 = 30_000;
+const PNG_SCALE: u32 = 2;
+/// How long the browser has to start a download before its object URL is revoked.
+const URL_LIFETIME_MS: u32 = 30_000;
 
-fn address_of(text: &str, media_type: &str) -> Result<String, JsValue> {
-    let options = BlobPropertyBag::new();
-    options.set_type(media_type);
-    let blob =
-        Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options)?;
-    let address = Url::create_object_url_with_blob(&blob)?;
-    let held = address.clone();
-    Timeout::new(KEEP_ADDRESS_MS, move || drop(Url::revoke_object_url(&held))).forget();
-    Ok(address)
+#[derive(Debug, thiserror::Error)]
+#[error("The browser would not make that file.")]
+pub struct DownloadError;
+
+fn object_url(text: &str, media_type: &str) -> ObjectUrl {
+    Blob::new_with_options(text, Some(media_type)).into()
 }
 
 fn save(name: &str, address: &str) -> Result<(), JsValue> {
@@ -36,34 +32,27 @@ fn save(name: &str, address: &str) -> Result<(), JsValue> {
     Ok(())
 }
 
-fn refused(_: JsValue) -> String {
-    "The browser would not make that file.".into()
+pub fn text(name: &str, media_type: &str, text: &str) -> Result<(), DownloadError> {
+    let url = object_url(text, media_type);
+    save(name, &url).map_err(|_| DownloadError)?;
+    Timeout::new(URL_LIFETIME_MS, move || drop(url)).forget();
+    Ok(())
 }
 
-pub fn text(name: &str, media_type: &str, text: &str) -> Result<(), String> {
-    address_of(text, media_type).and_then(|address| save(name, &address)).map_err(refused)
-}
-
-pub async fn png(name: &str, svg: &str) -> Result<(), String> {
-    rasterize(svg).await.and_then(|address| save(name, &address)).map_err(refused)
+pub async fn png(name: &str, svg: &str) -> Result<(), DownloadError> {
+    rasterize(svg).await.and_then(|address| save(name, &address)).map_err(|_| DownloadError)
 }
 
 async fn rasterize(svg: &str) -> Result<String, JsValue> {
-    let image = HtmlImageElement::new()?;
-    image.set_src(&address_of(svg, SVG)?);
+    let (image, url) = (HtmlImageElement::new()?, object_url(svg, SVG));
+    image.set_src(&url);
     JsFuture::from(image.decode()).await?;
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
-    let (width, height) = (image.natural_width() * SHARPNESS, image.natural_height() * SHARPNESS);
-    canvas.set_width(width);
-    canvas.set_height(height);
+    canvas.set_width(image.natural_width() * PNG_SCALE);
+    canvas.set_height(image.natural_height() * PNG_SCALE);
     let context: CanvasRenderingContext2d =
         canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
-    context.draw_image_with_html_image_element_and_dw_and_dh(
-        &image,
-        0.0,
-        0.0,
-        width.into(),
-        height.into(),
-    )?;
+    context.scale(PNG_SCALE.into(), PNG_SCALE.into())?;
+    context.draw_image_with_html_image_element(&image, 0.0, 0.0)?;
     canvas.to_data_url()
 }

@@ -1,36 +1,29 @@
 //! Files that the user picks or drops. They are read in slices and never leave the browser.
 
-use crate::import::Slices;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileList};
+use crate::import::{ReadError, Source};
+pub use gloo_file::File as Picked;
+use gloo_file::futures::{read_as_bytes, read_as_text};
+use gloo_file::{Blob, FileList};
 
-pub struct Picked {
-    pub name: String,
-    pub blob: Blob,
+pub fn picked(list: Option<web_sys::FileList>) -> Vec<Picked> {
+    list.map(|list| FileList::from(list).to_vec()).unwrap_or_default()
 }
 
-pub fn picked(list: Option<FileList>) -> Vec<Picked> {
-    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
-    files.map(|file| Picked { name: file.name(), blob: file.into() }).collect()
-}
-
-impl Slices for Picked {
+impl Source for Picked {
     fn name(&self) -> String {
-        self.name.clone()
+        Picked::name(self)
     }
 
     fn size(&self) -> u64 {
-        self.blob.size() as u64
+        Blob::size(self)
     }
 
-    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, String> {
-        let unreadable =
-            |_: JsValue| "The browser could not read the file. Is it a folder?".to_owned();
-        let start = start as f64;
-        let part =
-            self.blob.slice_with_f64_and_f64(start, start + length as f64).map_err(unreadable)?;
-        let buffer = JsFuture::from(part.array_buffer()).await.map_err(unreadable)?;
-        Ok(js_sys::Uint8Array::new(&buffer).to_vec())
+    async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, ReadError> {
+        let part = Blob::slice(self, start, start + length as u64);
+        read_as_bytes(&part).await.map_err(|_| ReadError::Browser)
+    }
+
+    async fn decode(&self) -> Result<String, ReadError> {
+        read_as_text(self).await.map_err(|_| ReadError::Browser)
     }
 }

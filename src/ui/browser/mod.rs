@@ -9,4 +9,3 @@ pub mod network;
 pub mod observe;
 pub mod scroll;
 pub mod storage;
-pub mod timer;

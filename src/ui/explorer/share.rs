@@ -2,9 +2,10 @@
 
 use crate::report::{document::document, prose};
 use crate::ui::app::App;
-use crate::ui::browser::{clipboard, download, history, timer};
+use crate::ui::browser::{clipboard, download, history};
 use crate::ui::view::control::button;
 use crate::ui::view::dynamic;
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -17,7 +18,7 @@ pub fn share(app: App) -> AnyView {
             let copied = clipboard::copy(&text).await;
             uncopied.set((!copied).then_some(text));
             status.set(if copied { "Copied" } else { "" });
-            timer::sleep(SHOWN_MS).await;
+            TimeoutFuture::new(SHOWN_MS).await;
             status.set("");
         });
     };

@@ -21,7 +21,8 @@ pub fn model_form(app: App, outcome: Outcome) -> AnyView {
     let submit = move || {
         outcome.set(adopt(
             app,
-            by_hand::model(&name.text(), &total.text(), &active.text(), &kv.text()),
+            by_hand::model(&name.text(), &total.text(), &active.text(), &kv.text())
+                .map_err(|error| error.to_string()),
         ))
     };
     submitting(controls, "Use this model", Box::new(submit))
@@ -47,7 +48,7 @@ pub fn chip_form(app: App, outcome: Outcome) -> AnyView {
             &compute.text(),
             &family.text(),
         );
-        let chip = Arc::new(chip?);
+        let chip = Arc::new(chip.map_err(|error| error.to_string())?);
         app.change(&|scenario| {
             scenario.own.add(Item::Chip(chip.clone()));
             scenario.compare(Setup::single(chip.clone()))

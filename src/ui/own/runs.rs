@@ -2,7 +2,7 @@
 
 use super::{Outcome, file_zone, keep, submitting};
 use crate::catalog::{Chip, Model, Setup};
-use crate::import::bench::{self, Bench};
+use crate::import::bench::{self, Bench, BenchError};
 use crate::import::read_text;
 use crate::report::{Block, own};
 use crate::scenario::{Library, OwnRun, Scenario};
@@ -32,7 +32,9 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
             outcome.set(comparison(bench.get_untracked(), runs));
         }
     });
-    let read = move |text: Result<String, String>| match text.and_then(|text| bench::read(&text)) {
+    let read = move |text: Result<String, BenchError>| match text
+        .and_then(|text| bench::read(&text))
+    {
         Ok(read) => {
             let guess = read.model(&app.scenario.read_untracked().own.models);
             app.update(|scenario| scenario.own.add_own(&guess, []));
@@ -44,13 +46,13 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
         }
         Err(cause) => {
             bench.set(None);
-            outcome.set(Err(cause));
+            outcome.set(Err(cause.to_string()));
         }
     };
     let read_file = move |files: Vec<Picked>| {
         spawn_local(async move {
             let Some(file) = files.first() else { return };
-            let text = read_text(file).await;
+            let text = read_text(file).await.map_err(BenchError::Read);
             if !outcome.is_disposed() {
                 read(text);
             }
@@ -90,7 +92,7 @@ fn confirmed(
     model: &str,
 ) -> Result<Vec<OwnRun>, String> {
     let own = &scenario.own;
-    let device = match bench.device.as_str() {
+    let device = match bench.details.device.as_str() {
         "" => "The output names no chip".into(),
         name => format!("The catalog has no chip named {}", quoted(name)),
     };
@@ -100,7 +102,12 @@ fn confirmed(
     let read = |row: &String| {
         OwnRun::read(row, own).map_err(|it| format!("These runs cannot be used: {it}."))
     };
-    bench.rows(&Setup::single(chip), &model)?.iter().map(read).collect()
+    bench
+        .rows(&Setup::single(chip), &model)
+        .map_err(|error| error.to_string())?
+        .iter()
+        .map(read)
+        .collect()
 }
 
 fn comparison(
@@ -108,7 +115,8 @@ fn comparison(
     runs: Result<Vec<OwnRun>, String>,
 ) -> Result<Vec<Block>, String> {
     let runs = runs?;
-    let notes = bench.iter().flat_map(|bench| &bench.notes).map(|&note| Block::note(note));
+    let notes =
+        bench.iter().flat_map(|bench| &bench.left_out).map(|why| Block::note(why.to_string()));
     let count = figure::counted(runs.len() as u32, "run");
     let ask = Block::note(format!("Read {count}. Check the chip and the model, then use them."));
     Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())

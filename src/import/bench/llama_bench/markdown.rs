@@ -1,11 +1,12 @@
 //! llama-bench's default output: tables among log lines.
 
-use super::Bench;
-use crate::text::{label, number};
+use super::{add_row, fill, version};
+use crate::import::bench::{Bench, BenchError, Details};
+use crate::text::number;
 
-pub fn read(text: &str, bench: &mut Bench) -> Result<(), String> {
+pub fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     let mut header: Vec<String> = Vec::new();
-    for (index, line) in text.lines().enumerate() {
+    for (number, line) in (1..).zip(text.lines()) {
         let line = line.trim().trim_start_matches(['>', ' ']);
         let row = line.trim_matches('|').split(['|', '\t']).take(64);
         let cells: Vec<String> = row.map(|cell| cell.trim().replace(['*', '`'], "")).collect();
@@ -17,19 +18,16 @@ pub fn read(text: &str, bench: &mut Bench) -> Result<(), String> {
             let is_overrun = line.starts_with('|') && !line.ends_with('|');
             let count = count.filter(|_| is_overrun).map_or(cells.len(), |last| last + 1);
             header = cells[..count].iter().map(|cell| cell.to_ascii_lowercase()).collect();
-        } else if !header.is_empty()
-            && !is_rule
-            && (line.starts_with('|') || is_row(&header, &cells))
+        } else if header.is_empty()
+            || is_rule
+            || !(line.starts_with('|') || is_row(&header, &cells))
         {
-            if cells.len() != header.len() {
-                return Err(format!(
-                    "Line {} is cut off, or does not match its header.",
-                    index + 1
-                ));
-            }
-            bench.add(&format!("Line {}", index + 1), &|key| column(&header, &cells, key))?;
+            read_log(line, &mut bench.details);
+        } else if cells.len() == header.len() {
+            let cell = |key: &str| column(&header, &cells, key);
+            add_row(bench, &cell).map_err(|cause| BenchError::Line(number, cause))?;
         } else {
-            read_log(line, bench);
+            return Err(BenchError::Misaligned(number));
         }
     }
     Ok(())
@@ -79,18 +77,14 @@ fn column(header: &[String], cells: &[String], key: &str) -> String {
 }
 
 /// Takes the device, build and file name from the lines that CUDA, ROCm, Vulkan and Metal log.
-fn read_log(line: &str, bench: &mut Bench) {
+fn read_log(line: &str, details: &mut Details) {
     let between = |start: &str, end: char| line.split_once(start)?.1.split(end).next();
     let device = [("Device 0: ", ','), ("ggml_vulkan: 0 = ", '|'), ("GPU name: ", '\n')]
         .into_iter()
         .find_map(|(start, end)| between(start, end));
     let build = between("(", ')').filter(|_| line.starts_with("build:"));
     let file = line.split(' ').find(|word| word.ends_with(".gguf"));
-    for (place, found) in
-        [(&mut bench.device, device), (&mut bench.build, build), (&mut bench.file_name, file)]
-    {
-        if let Some(found) = found.filter(|_| place.is_empty()) {
-            *place = label(found, 200);
-        }
-    }
+    fill(&mut details.device, device.unwrap_or(""));
+    fill(&mut details.engine_version, &version(build.unwrap_or("")));
+    fill(&mut details.file_name, file.unwrap_or(""));
 }
