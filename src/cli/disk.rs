@@ -1,6 +1,7 @@
 //! Files on disk, and standard input, as the readers take them.
 
 use crate::import::{self, ImportError, Imported, MAX_TEXT_BYTES, ReadError, Source, gguf};
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -12,16 +13,13 @@ pub struct FileError {
     pub cause: ImportError,
 }
 
-enum Content {
-    Seekable(File),
-    /// A pipe, read up to just past the limit on text.
-    Buffered(Vec<u8>),
-}
+trait ReadSeek: Read + Seek {}
+impl<T: Read + Seek> ReadSeek for T {}
 
 struct DiskFile {
     name: String,
     size: u64,
-    content: Content,
+    content: RefCell<Box<dyn ReadSeek>>,
 }
 
 impl DiskFile {
@@ -34,13 +32,14 @@ impl DiskFile {
         if !metadata.is_file() {
             return Self::buffered(name, file);
         }
-        Ok(Self { name, size: metadata.len(), content: Content::Seekable(file) })
+        Ok(Self { name, size: metadata.len(), content: RefCell::new(Box::new(file)) })
     }
 
+    /// A pipe cannot seek, so it is read into memory, up to just past the limit on text.
     fn buffered(name: String, pipe: impl Read) -> Result<Self, ReadError> {
         let mut bytes = Vec::new();
         let size = pipe.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64;
-        Ok(Self { name, size, content: Content::Buffered(bytes) })
+        Ok(Self { name, size, content: RefCell::new(Box::new(io::Cursor::new(bytes))) })
     }
 }
 
@@ -54,21 +53,15 @@ impl Source for DiskFile {
     }
 
     async fn slice(&self, start: u64, length: usize) -> Result<Vec<u8>, ReadError> {
-        match &self.content {
-            Content::Buffered(bytes) => Ok(read_at(io::Cursor::new(bytes), start, length)?),
-            Content::Seekable(file) => Ok(read_at(file, start, length)?),
-        }
+        let (mut content, mut bytes) = (self.content.borrow_mut(), vec![0; length]);
+        content.seek(SeekFrom::Start(start))?;
+        content.read_exact(&mut bytes)?;
+        Ok(bytes)
     }
 
     async fn decode(&self) -> Result<String, ReadError> {
         Ok(encoding_rs::UTF_8.decode(&self.slice(0, self.size as usize).await?).0.into())
     }
-}
-
-fn read_at(mut content: impl Read + Seek, start: u64, length: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; length];
-    content.seek(SeekFrom::Start(start))?;
-    content.read_exact(&mut bytes).map(|()| bytes)
 }
 
 pub fn read_text(path: &Path) -> Result<String, FileError> {

@@ -44,11 +44,10 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// Files of 2023 have one tensor for each expert, such as `blk.0.ffn_up.7.weight`.
-    pub fn is_of_experts(&self) -> bool {
-        let mut path = self.name.split('.').skip(2);
-        let (role, next) = (path.next().unwrap_or(""), path.next().unwrap_or(""));
-        role.ends_with("_exps") || (role.starts_with("ffn_") && next.parse::<u32>().is_ok())
+    /// The layer and the rest of a name such as `blk.7.ffn_up.weight`.
+    pub fn in_layer(&self) -> Option<(usize, &str)> {
+        let (layer, role) = self.name.strip_prefix("blk.")?.split_once('.')?;
+        Some((layer.parse().ok()?, role))
     }
 }
 

@@ -1,9 +1,10 @@
 //! The layers of a GGUF model and what each caches.
 
 use super::error::ModelError;
-use super::header::Header;
+use super::header::{Header, Tensor};
 use crate::catalog::{Attention, Experts, Shape};
 use crate::text::quoted;
+use itertools::Itertools;
 
 /// Architectures whose caches follow from the keys that are read here.
 const KNOWN: &str = "llama llama4 mistral3 qwen2 qwen2moe qwen2vl qwen3 qwen3moe qwen3vl qwen3vlmoe \
@@ -11,18 +12,6 @@ const KNOWN: &str = "llama llama4 mistral3 qwen2 qwen2moe qwen2vl qwen3 qwen3moe
     glm4 glm4moe glm-dsa minimax-m2 phi2 phi3 phimoe command-r cohere2 granite granitemoe \
     granitehybrid nemotron_h nemotron_h_moe lfm2 lfm2moe falcon gpt2 gptneox mpt bloom starcoder \
     starcoder2 olmo olmo2 olmoe smollm3 exaone4 mamba mamba2";
-
-/// Where the file does not say: every nth layer is global, and the rest have the window.
-const WINDOW_PATTERNS: [(&str, f64); 8] = [
-    ("gemma2", 2.0),
-    ("gemma3", 6.0),
-    ("gemma3n", 5.0),
-    ("gpt-oss", 2.0),
-    ("cohere2", 4.0),
-    ("exaone4", 4.0),
-    ("olmo2", 4.0),
-    ("llama4", 4.0),
-];
 
 /// Llama 4's chunk, which its files leave out.
 const LLAMA4_CHUNK: f64 = 8192.0;
@@ -53,13 +42,12 @@ impl Keys<'_> {
     }
 }
 
-/// The kinds of tensor that one layer has.
-#[derive(Clone, Copy, Default)]
-struct Roles {
-    attends: bool,
-    recurs: bool,
-    feeds: bool,
-    routes: bool,
+/// Whether a tensor's role is an expert's. Files of 2023 have a tensor for each expert, such as
+/// `ffn_up.7.weight`.
+pub fn is_of_experts(role: &str) -> bool {
+    let mut path = role.split('.');
+    let (name, next) = (path.next().unwrap_or(""), path.next().unwrap_or(""));
+    name.ends_with("_exps") || (name.starts_with("ffn_") && next.parse::<u32>().is_ok())
 }
 
 /// The shape without its weights, and the number of layers that belong to the text model.
@@ -76,29 +64,33 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
         ..Shape::default()
     };
     let hybrid = keys.get("ssm.state_size").or(keys.get("shortconv.l_cache")).is_some();
-    for (layer, roles) in roles(header, count as usize).into_iter().enumerate() {
+    let mut roles = header.tensors.iter().filter_map(Tensor::in_layer).into_group_map();
+    for layer in 0..count as usize {
+        let roles = roles.remove(&layer).unwrap_or_default();
+        let has = |prefix: &str| roles.iter().any(|role| role.starts_with(prefix));
+        let has_state = has("ssm_") || has("shortconv");
         let heads = keys.at("attention.head_count", layer);
         let has_kv = keys.all("attention.head_count_kv").is_empty()
             || keys.at("attention.head_count_kv", layer).is_some();
         // In a hybrid, every nth layer attends and those between them are recurrent.
         let is_between =
             keys.get("full_attention_interval").is_some_and(|n| (layer + 1) as f64 % n > 0.0);
-        let attends = has_kv && !is_between && (roles.attends || !roles.recurs);
+        let attends = has_kv && !is_between && (has("attn_output") || !has_state);
         let heads = heads.filter(|_| attends);
         if let Some(heads) = heads {
             add_attention(&keys, &mut shape, heads, layer, count)?;
         }
-        let recurs = roles.recurs || (hybrid && is_between);
+        let recurs = has_state || (hybrid && is_between);
         if recurs {
             shape.recurrent.layers += 1.0;
             shape.recurrent.state = state(&keys, shape.hidden)?;
         }
         shape.blocks += f64::from(heads.is_some() || recurs || !hybrid);
-        if roles.routes {
+        if roles.iter().copied().any(is_of_experts) {
             let (count, active) = (keys.need("expert_count")?, keys.need("expert_used_count")?);
             let layers = shape.experts.layers + 1.0;
             shape.experts = Experts { layers, count, active, ..Experts::default() };
-        } else if roles.feeds {
+        } else if has("ffn_") {
             shape.dense.layers += 1.0;
         }
     }
@@ -128,21 +120,6 @@ fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), Mod
         keys.need("attention.head_count")?;
     }
     Ok(())
-}
-
-fn roles(header: &Header, count: usize) -> Vec<Roles> {
-    let mut layers = vec![Roles::default(); count];
-    for tensor in &header.tensors {
-        let parts = tensor.name.strip_prefix("blk.").and_then(|rest| rest.split_once('.'));
-        let Some((index, role)) = parts else { continue };
-        if let Some(layer) = index.parse().ok().and_then(|index: usize| layers.get_mut(index)) {
-            layer.attends |= role.starts_with("attn_output");
-            layer.recurs |= role.starts_with("ssm_") || role.starts_with("shortconv");
-            layer.feeds |= role.starts_with("ffn_");
-            layer.routes |= tensor.is_of_experts();
-        }
-    }
-    layers
 }
 
 fn add_attention(
@@ -187,10 +164,17 @@ fn add_attention(
 fn window(keys: &Keys, layer: usize) -> f64 {
     let stated = keys.all("attention.sliding_window");
     let chunk = Some(LLAMA4_CHUNK).filter(|_| keys.architecture == "llama4" && stated.is_empty());
-    let usual = WINDOW_PATTERNS.iter().find(|(name, _)| *name == keys.architecture);
+    // Where the file does not say, every nth layer is global and the rest have the window.
+    let usual_period = match keys.architecture {
+        "gemma2" | "gpt-oss" => Some(2.0),
+        "cohere2" | "exaone4" | "olmo2" | "llama4" => Some(4.0),
+        "gemma3n" => Some(5.0),
+        "gemma3" => Some(6.0),
+        _ => None,
+    };
     let is_between = |period: f64| (layer + 1) as f64 % period > 0.0;
     let windowed = match keys.all("attention.sliding_window_pattern") {
-        [] => usual.is_some_and(|&(_, period)| is_between(period)),
+        [] => usual_period.is_some_and(is_between),
         [period] => is_between(*period),
         each => each.get(layer).is_some_and(|&flag| flag > 0.0),
     };

@@ -6,7 +6,7 @@ mod layers;
 
 use super::{ImportError, Imported, Source};
 use crate::catalog::{Engine, Format, FormatKind, KnownFile, Parts, Shape};
-use crate::text::{figure, number};
+use crate::text::figure;
 pub use error::GgufError;
 use error::ModelError;
 use header::{Header, Tensor};
@@ -88,16 +88,15 @@ fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
     let tied = !tensors.iter().any(|tensor| tensor.name == "output.weight");
     let mut parts = Parts::default();
     for tensor in tensors {
-        let mut path = tensor.name.split('.');
-        let (first, layer) = (path.next().unwrap_or(""), path.next().unwrap_or(""));
-        let role = path.next().unwrap_or("");
-        let part = match first {
-            "v" | "a" | "mm" => continue,
-            "blk" if number::plain(layer).is_some_and(|layer| layer >= layers) => continue,
-            "blk" if tensor.is_of_experts() => &mut parts.experts,
-            "blk" if role.starts_with("ffn_") => &mut parts.dense,
-            "token_embd" if tied => &mut parts.output,
-            "output" => &mut parts.output,
+        let first = tensor.name.split('.').next().unwrap_or("");
+        let part = match (first, tensor.in_layer()) {
+            // Vision, audio and projector tensors, and then prediction layers.
+            ("v" | "a" | "mm", _) => continue,
+            (_, Some((layer, _))) if layer as f64 >= layers => continue,
+            (_, Some((_, role))) if layers::is_of_experts(role) => &mut parts.experts,
+            (_, Some((_, role))) if role.starts_with("ffn_") => &mut parts.dense,
+            ("token_embd", _) if tied => &mut parts.output,
+            ("output", _) => &mut parts.output,
             _ if first.ends_with("_embd") => &mut parts.input,
             _ => &mut parts.mixers,
         };

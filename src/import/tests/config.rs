@@ -21,43 +21,13 @@ fn a_config_gives_the_sizes_worked_by_hand() {
 /// Parameter counts are those of the models' cards.
 #[test]
 fn older_and_hybrid_families_give_their_published_size_and_cache() {
-    let cases = [
-        (
-            r#""model_type":"gpt2","n_embd":768,"n_layer":12,"n_head":12,"n_positions":1024,"vocab_size":50257"#,
-            124.4e6,
-            36_864.0,
-        ),
-        (
-            r#""model_type":"falcon","hidden_size":4544,"n_layer":32,"n_head":71,"multi_query":true,"vocab_size":65024"#,
-            6.92e9,
-            8192.0,
-        ),
-        (
-            r#""model_type":"falcon","hidden_size":8192,"num_hidden_layers":60,"num_attention_heads":128,"num_kv_heads":8,"multi_query":true,"new_decoder_architecture":true,"vocab_size":65024"#,
-            41.3e9,
-            122_880.0,
-        ),
-        (
-            r#""model_type":"mpt","d_model":4096,"n_layers":32,"n_heads":32,"expansion_ratio":4,"max_seq_len":2048,"vocab_size":50432"#,
-            6.65e9,
-            524_288.0,
-        ),
-        (
-            r#""model_type":"lfm2","hidden_size":2048,"num_hidden_layers":16,"num_attention_heads":32,"num_key_value_heads":8,"block_ff_dim":12288,"block_auto_adjust_ff_dim":true,"block_ffn_dim_multiplier":1.0,"block_multiple_of":256,"full_attn_idxs":[2,5,8,10,12,14],"vocab_size":65536"#,
-            1.17e9,
-            12_288.0,
-        ),
-        (
-            r#""model_type":"gemma3","text_config":{"model_type":"gemma3_text","hidden_size":2560,"intermediate_size":10240,"num_hidden_layers":34,"sliding_window":1024}"#,
-            3.88e9,
-            20_480.0,
-        ),
-    ];
-    for (keys, parameters, per_token) in cases {
-        let imported = import(format!("{{{keys}}}")).unwrap();
-        assert_near(imported.model.shape.total_parameters(), parameters, 0.005, keys);
-        assert_eq!(imported.model.shape.cache_per_token(KvFormat::F16).0, per_token, "{keys}");
-        assert!(imported.warnings.is_empty() && !imported.assumed.is_empty(), "{keys}");
+    for line in include_str!("../../../tests/data/families.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let imported = import(case["config"].to_string()).unwrap();
+        let shape = &imported.model.shape;
+        assert_near(shape.total_parameters(), case["parameters"].as_f64().unwrap(), 0.005, line);
+        assert_eq!(case["kv_bytes_per_token"], shape.cache_per_token(KvFormat::F16).0, "{line}");
+        assert!(imported.warnings.is_empty() && !imported.assumed.is_empty(), "{line}");
     }
 }
 
