@@ -14,17 +14,21 @@ pub enum JsonError {
     Syntax { cause: ParseError, line: usize },
 }
 
-/// The outermost objects in `text`, of which there is at least one.
+/// The first object in `text`, and the later ones that share a key with it. Others belong to the
+/// words or logs around it.
 pub fn objects(text: &str) -> Result<Vec<Value>, JsonError> {
     // Prose and logs have braces too, but theirs are not followed by a key or a comment.
     let quote = if text.contains('"') { '"' } else { '\'' };
     let opens_object = |&at: &usize| text[at + 1..].trim_start().starts_with([quote, '/']);
     let next = |from| text[from..].match_indices('{').map(|(at, _)| from + at).find(opens_object);
     let mut start = next(0).or(text.find('{')).ok_or(JsonError::NoObject)?;
-    let mut objects = Vec::new();
+    let mut objects: Vec<Value> = Vec::new();
     loop {
         let (object, length) = leading(&text[start..]).map_err(|why| locate(why, text, start))?;
-        objects.push(object);
+        let mut keys = object.as_object().into_iter().flatten().map(|(key, _)| key);
+        if objects.first().is_none_or(|first| keys.any(|key| first.get(key).is_some())) {
+            objects.push(object);
+        }
         let Some(later) = next(start + length) else { return Ok(objects) };
         start = later;
     }

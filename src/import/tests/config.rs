@@ -53,7 +53,7 @@ fn untidy_input_gives_the_clean_result() {
     let variants = [
         windows,
         with(""),
-        format!("Here {{it}} is:\n```json\n{CONFIG}```\nGood luck {{you}}!"),
+        format!("Here {{it}} is:\n```json\n{CONFIG}```\nGood luck {{you}}! I used {{\"seed\": 1}}"),
         with(r#""rope_scaling": null, "kv_lora_rank": NaN, "limit": [0, Infinity,] // note"#),
         CONFIG.replace("1024", "\"1024\"").replace("12,", "12.0,").replace("false", "\"False\""),
         CONFIG.replace('"', "'"),
