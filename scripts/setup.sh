@@ -11,8 +11,6 @@ TRUNK=0.21.14
 SPLITTER=0.2.4
 # Older versions corrupt wasm-bindgen's output.
 OLDEST_BINARYEN=116
-# Panic messages name source files, and the site should not give away the builder's folders.
-SITE_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo"
 export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH"
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -54,11 +52,17 @@ need_linters() {
   rustup component add clippy rustfmt || give_up "clippy and rustfmt are needed."
 }
 
+# build_tool CRATE OPTION... Light optimisation halves the wait, and these tools run for seconds.
+build_tool() {
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --root "$TOOLS" "$@"
+  hash -r
+}
+
 need_trunk() {
   has trunk && return
   from_conda helpers "trunk=$TRUNK" && return
   say "Building Trunk"
-  cargo install trunk --version "$TRUNK" --locked --root "$TOOLS"
+  build_tool trunk --version "$TRUNK" --locked
 }
 
 # The CLI must be the very version that Cargo.lock has of the library.
@@ -66,31 +70,39 @@ need_wasm_bindgen() {
   local version
   version=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
-  say "Building wasm-bindgen $version, which takes a few minutes"
-  cargo install wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen --force --root "$TOOLS"
-  hash -r
+  say "Building wasm-bindgen $version, which takes a minute or two"
+  build_tool wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen --force
 }
 
 need_splitter() {
   has wasm-split-cli && return
   say "Building wasm-split-cli"
-  cargo install wasm_split_cli_support --version "$SPLITTER" --features build-binary --root "$TOOLS"
+  build_tool wasm_split_cli_support --version "$SPLITTER" --features build-binary
 }
 
 has_wasm_opt() {
   has wasm-opt && [ "$(wasm-opt --version | awk '{ print $3 }')" -ge "$OLDEST_BINARYEN" ]
 }
 
-# Sets TRUNK_OFFLINE. Without wasm-opt, Trunk is left online to download its own.
-need_web_tools() {
-  has perl || give_up "A release build needs Perl. Install it with your system's package manager."
+need_wasm_opt() {
+  has_wasm_opt || from_conda helpers "binaryen>=$OLDEST_BINARYEN" ||
+    give_up "A release build needs wasm-opt $OLDEST_BINARYEN or later. Install Binaryen (https://github.com/WebAssembly/binaryen/releases, or your system's binaryen package), or micromamba."
+}
+
+# Trunk is kept from downloading tools of its own, so that every machine builds with these.
+need_page_tools() {
   need_rust
   need_trunk
   need_wasm_bindgen
-  need_splitter
-  export TRUNK_OFFLINE=true
-  has_wasm_opt || from_conda helpers "binaryen>=$OLDEST_BINARYEN" || TRUNK_OFFLINE=false
   cargo fetch --quiet --locked
+  export TRUNK_OFFLINE=true
+}
+
+# wasm-opt comes first: it is the one tool that cannot be built here, so its lack should show at once.
+need_release_tools() {
+  need_wasm_opt
+  need_page_tools
+  need_splitter
 }
 
 need_node() {
@@ -125,9 +137,4 @@ need_browser_tools() {
     (cd tests/e2e && npm ci --no-audit --no-fund && cp package-lock.json node_modules/.installed)
   fi
   need_chromium
-}
-
-build_site() {
-  need_web_tools
-  CARGO_ENCODED_RUSTFLAGS=$SITE_RUSTFLAGS trunk build --release
 }

@@ -1,21 +1,35 @@
 //! What the native tests share.
 
-use crate::catalog::{Chip, Engine, Format, KvFormat, Model, Setup};
+use crate::catalog::{Chip, Engine, Format, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, Model, Setup};
 use crate::estimate::{Estimate, Timing};
-use crate::scenario::Scenario;
-use fastrand::Rng;
+use crate::import::by_hand;
+use crate::scenario::{Change, OwnItems, Scenario, Setting};
+use crate::text::records::{Record, Records};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use std::path::PathBuf;
+use strum::VariantArray;
 
 /// A link that must open without a notice.
 pub fn open(link: &str) -> Scenario {
-    let opened = Scenario::open(link);
-    assert_eq!(opened.notices, [""; 0], "{link}");
+    let opened = Scenario::open(link).unwrap();
+    assert!(opened.notices.is_empty(), "{link}: {:?}", opened.notices);
     opened.scenario
+}
+
+/// An H200 beside a chip of the user's, by that name.
+pub fn with_own_chip(name: &str) -> Scenario {
+    let mut scenario = open("chips=h200");
+    let chips = vec![by_hand::chip(name, "96", "1234.5", "77.7", "geforce").unwrap().into()];
+    scenario.use_own(&OwnItems { chips, ..OwnItems::default() }).unwrap();
+    scenario
 }
 
 pub fn estimates(link: &str) -> Vec<Estimate> {
     let scenario = open(link);
-    scenario.estimators().iter().map(|it| it.estimate(scenario.request)).collect()
+    scenario.estimators().iter().map(|estimator| estimator.estimate(scenario.request)).collect()
 }
 
 /// Of the link's first chip.
@@ -33,64 +47,72 @@ pub fn assert_near(found: f64, expected: f64, share: f64, what: &str) {
     assert!(near, "{what}: {found} is not within {share} of {expected}");
 }
 
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let (rng_seed, failure_persistence) = (RngSeed::Fixed(1), None);
+    ProptestConfig { cases, rng_seed, failure_persistence, ..ProptestConfig::default() }
+}
+
 /// Spread evenly over the orders of magnitude.
-pub fn any_count(rng: &mut Rng, most: u32) -> u32 {
-    (f64::from(most).powf(rng.f64() * 1.05) as u32).clamp(1, most)
+pub fn any_count(max: u32) -> impl Strategy<Value = u32> {
+    (0.0..1.05).prop_map(move |power| (f64::from(max).powf(power) as u32).clamp(1, max))
 }
 
-/// One chip and no modifiers.
-pub fn any_plain_scenario(rng: &mut Rng) -> Scenario {
-    let mut scenario = Scenario::default();
-    scenario.workload.model = rng.choice(Model::all()).unwrap().clone();
-    scenario.workload.format = rng.choice(Format::all()).unwrap();
-    scenario.request.prompt = any_count(rng, 10_485_760);
-    scenario.request.answer = any_count(rng, 1_048_576);
-    scenario.setups = vec![Setup::single(rng.choice(Chip::all()).unwrap().clone())];
-    scenario
+prop_compose! {
+    /// One chip and no modifiers.
+    pub fn any_plain_scenario()(
+        model in select(Model::all()),
+        format in select(Vec::from_iter(Format::all())),
+        (prompt, answer) in (any_count(MAX_PROMPT), any_count(MAX_ANSWER)),
+        chip in select(Chip::all()),
+    ) -> Scenario {
+        use Change::{Answer, Chips, Model, Precision, Prompt};
+        let chips = Chips(vec![Setup::single(chip)]);
+        Scenario::default().with([Model(model), Precision(format), Prompt(prompt), Answer(answer), chips])
+    }
 }
 
-/// Anything that a link can say.
-pub fn any_scenario(rng: &mut Rng) -> Scenario {
-    let mut scenario = any_plain_scenario(rng);
-    for _ in 0..rng.usize(..6) {
-        let chip = rng.choice(Chip::all()).unwrap().clone();
-        let memory_gib = *rng.choice(&chip.memory_options).unwrap();
-        scenario.compare(Setup { chip, memory_gib, count: any_count(rng, 4096) }).unwrap();
+prop_compose! {
+    fn any_setup()(chip in select(Chip::all()), size: usize, count in any_count(MAX_CHIPS)) -> Setup {
+        Setup { memory_gib: chip.memory_options[size % chip.memory_options.len()], count, chip }
     }
-    let entry = rng.choice(&scenario.setups).unwrap().clone();
-    let share = |rng: &mut Rng| (f64::from(rng.u32(..=20)) / 20.0).to_string();
-    let settings = [
-        ("chip", entry.entry()),
-        ("users", any_count(rng, 4096).to_string()),
-        ("cached", any_count(rng, 10_485_760).to_string()),
-        ("kv", rng.choice(KvFormat::ALL).unwrap().id().into()),
-        ("engine", rng.choice(Engine::CHOICES).unwrap().id().into()),
-        ("split", rng.choice(["layer", "tensor"]).unwrap().into()),
-        ("draft", any_count(rng, 32).to_string()),
-        ("accept", share(rng)),
-        ("drafter", "head".into()),
-        ("draft-size", any_count(rng, 50).to_string()),
-        ("offload", any_count(rng, 16_384).to_string()),
-        ("ram-speed", any_count(rng, 2000).max(5).to_string()),
-        ("plan", rng.choice(["crossover", "needs"]).unwrap().into()),
-        ("start", any_count(rng, 5_242_880).to_string()),
-        ("turns", any_count(rng, 500).to_string()),
-        ("added", any_count(rng, 1_048_576).to_string()),
-        ("written", any_count(rng, 1_048_576).to_string()),
-        ("miss", share(rng)),
-        ("wait", any_count(rng, 86_400).to_string()),
-        ("speed", any_count(rng, 10_000).to_string()),
-        ("budget", any_count(rng, 1_000_000).to_string()),
-        ("order", "smallest".into()),
-        ("api", share(rng)),
-        ("prices", format!("{}:{}:1234.5", entry.chip.id, entry.memory_gib)),
-    ];
-    for (key, value) in settings {
-        if rng.u8(..3) == 0 {
-            scenario.set(key, &value).unwrap();
-        }
+}
+
+/// Texts in any order, among which every setting finds one that it takes.
+fn any_texts() -> impl Strategy<Value = Vec<String>> {
+    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest h200:141:1234.5";
+    let texts = (vec(any_count(MAX_PROMPT), 3), 0..=20).prop_map(move |(counts, twentieths)| {
+        let numbers = counts.into_iter().map(f64::from).chain([f64::from(twentieths) / 20.0, 8.0]);
+        let names = words.split(' ').chain(Engine::CHOICES.map(Engine::name)).map(String::from);
+        numbers.map(|number| number.to_string()).chain(names).collect::<Vec<_>>()
+    });
+    texts.prop_shuffle()
+}
+
+prop_compose! {
+    /// Anything that a link's query can say.
+    pub fn any_scenario()(
+        plain in any_plain_scenario(),
+        setups in vec(any_setup(), 0..6),
+        settings in vec((select(&Setting::VARIANTS[5..]), any_texts()), 0..20),
+    ) -> Scenario {
+        let change = |(setting, texts): &(Setting, Vec<String>)| {
+            texts.iter().find_map(|text| setting.parse(text, &plain).ok())
+        };
+        plain.with(setups.into_iter().map(Change::Show).chain(settings.iter().filter_map(change)))
     }
-    scenario
+}
+
+/// A CSV file of the project's, by its path from the root and one of its columns.
+pub fn table(path: &str, column: &'static str) -> Records {
+    let text = std::fs::read_to_string(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path));
+    let table = Records::read(&text.unwrap(), column).unwrap();
+    assert!(table.iter().next().is_some(), "{path} has no rows");
+    table
+}
+
+pub fn number(row: Record, column: &str) -> Option<f64> {
+    row.text(column).parse().ok()
 }
 
 /// Other people's files, which are not in the repository.

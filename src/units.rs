@@ -1,13 +1,25 @@
 //! Quantities as types, with only the operators that mean something.
 
-use std::iter::Sum;
-use std::ops::{Add, Div, Mul, Sub};
+use derive_more::{Add, AddAssign, Sub, Sum};
+use serde::{Deserialize, Serialize, Serializer};
+use std::ops::{Div, Mul};
 
-macro_rules! quantity {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
+macro_rules! quantities {
+    ($($(#[$attribute:meta])* $name:ident;)*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+        $(#[$attribute])*
         pub struct $name(pub f64);
+
+        #[allow(dead_code, reason = "not every quantity needs both")]
+        impl $name {
+            pub fn min(self, other: Self) -> Self {
+                Self(self.0.min(other.0))
+            }
+
+            pub fn max(self, other: Self) -> Self {
+                Self(self.0.max(other.0))
+            }
+        }
 
         impl Mul<f64> for $name {
             type Output = Self;
@@ -32,54 +44,23 @@ macro_rules! quantity {
     )*};
 }
 
-macro_rules! additive {
-    ($($name:ident),*) => {$(
-        impl $name {
-            pub fn min(self, other: Self) -> Self {
-                Self(self.0.min(other.0))
-            }
-
-            pub fn max(self, other: Self) -> Self {
-                Self(self.0.max(other.0))
-            }
-        }
-
-        impl Add for $name {
-            type Output = Self;
-            fn add(self, other: Self) -> Self {
-                Self(self.0 + other.0)
-            }
-        }
-
-        impl Sub for $name {
-            type Output = Self;
-            fn sub(self, other: Self) -> Self {
-                Self(self.0 - other.0)
-            }
-        }
-
-        impl Sum for $name {
-            fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
-                items.fold(Self(0.0), Add::add)
-            }
-        }
-    )*};
-}
-
-quantity! {
+quantities! {
     /// An amount of memory.
+    #[derive(Add, AddAssign, Sub, Sum)]
     Bytes;
+    /// The width of one stored weight, its share of any scales included.
+    #[derive(Deserialize, Serialize)]
+    Bits;
     /// A count of arithmetic operations.
     Flops;
     /// A duration.
+    #[derive(Add, AddAssign, Sub, Sum, Serialize)]
     Seconds;
     /// Bytes a second.
     Bandwidth;
     /// Operations a second.
     Compute;
 }
-
-additive!(Bytes, Seconds);
 
 const GIB: f64 = 1024.0 * 1024.0 * 1024.0;
 
@@ -98,6 +79,25 @@ impl Bytes {
 
     pub fn gb(self) -> f64 {
         self.0 / 1e9
+    }
+
+    /// The mean width of `weights` weights that take this much memory.
+    pub fn per_weight(self, weights: f64) -> Bits {
+        Bits(self.0 * 8.0 / weights)
+    }
+}
+
+/// Documents give memory as a whole number of bytes.
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.0.round() as u64)
+    }
+}
+
+impl Bits {
+    /// The memory that `weights` weights of this width take.
+    pub fn for_weights(self, weights: f64) -> Bytes {
+        Bytes(weights * self.0 / 8.0)
     }
 }
 
@@ -128,6 +128,10 @@ impl Seconds {
 
     pub const fn from_millis(millis: f64) -> Self {
         Self(millis * 1e-3)
+    }
+
+    pub fn millis(self) -> f64 {
+        self.0 * 1e3
     }
 }
 

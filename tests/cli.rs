@@ -8,31 +8,36 @@ use common::{json, run};
 use serde_json::Value;
 
 #[test]
-fn the_document_has_every_released_field() {
-    let document = json(&["estimate"]);
-    assert_eq!(document["link"], "?model=llama-3.3-70b&precision=4&prompt=4096&answer=512");
-    assert_eq!(document["model"]["name"], "Llama 3.3 70B");
-    for field in ["total_parameters", "active_parameters", "weights_bytes"] {
-        assert!(document["model"][field].is_u64(), "{field}");
-    }
-    let (small, large) = (&document["results"][5], &document["results"][6]);
-    assert_eq!(
-        [&small["chip"], &small["fit"], &large["engine"], &large["fit"]],
-        ["rtx-5090", "no", "vllm", "yes"]
-    );
-    assert_eq!(
-        [&small["kv_bytes"], &small["chips_needed"], &large["measured_runs"]["decode"]],
-        [327_680 * 4608, 2, 0]
-    );
+fn speeds_are_null_exactly_where_the_model_does_not_fit() {
+    let document = json(&["estimate", "chips=rtx-5090,h100-sxm"]);
+    let (small, large) = (&document["results"][0], &document["results"][1]);
+    assert_eq!([&small["fit"], &large["fit"], &large["engine"]], ["no", "yes", "vllm"]);
+    assert_eq!([&small["kv_bytes"], &small["chips_needed"]], [327_680 * 4608, 2]);
     let speeds = ["prefill", "decode", "total", "served", "decode_ceiling", "prefill_ceiling"];
     let speeds = speeds.map(|name| format!("{name}_tokens_per_s"));
     for field in speeds.iter().map(String::as_str).chain(["first_token_s", "total_s"]) {
-        assert!(
-            small.get(field) == Some(&Value::Null) && large[field].as_f64() > Some(0.0),
-            "{field}"
-        );
+        assert_eq!(small.get(field), Some(&Value::Null), "{field}");
+        assert!(large[field].as_f64() > Some(0.0), "{field}");
     }
     assert!(large["ranges"]["total_s"][1].as_f64() > large["total_s"].as_f64());
+}
+
+#[test]
+fn each_command_has_help_of_its_own() {
+    for (command, words) in
+        [("estimate", "--model-file"), ("score", "CSV"), ("calibrate", "--check")]
+    {
+        let (code, out, _) = run(&[command, "--help"], "");
+        assert!(code == 0 && out.contains(words), "{out}");
+    }
+    assert_eq!(run(&["version"], ""), run(&["--version"], ""));
+}
+
+#[test]
+fn a_misspelt_key_gets_a_notice() {
+    let notices = &json(&["estimate", "modle=phi-4&utm_source=forum"])["notices"];
+    assert_eq!(notices.as_array().unwrap().len(), 1);
+    assert!(notices[0].as_str().unwrap().contains("“modle”"));
 }
 
 #[test]
@@ -66,12 +71,15 @@ fn each_result_has_the_size_of_its_own_engines_file() {
 
 #[test]
 fn what_cannot_be_read_exits_2_with_the_cause() {
-    let cases: [(&[&str], &str); 5] = [
+    let too_long = format!("model=phi-4&x={}", "a".repeat(17_000));
+    let cases: [(&[&str], &str); 7] = [
         (&["estimate", "--model-file", "no-such-file"], "no-such-file"),
         (&["estimate", "--model-file", "index.html"], "HTML page"),
         (&["estimate", "--fast"], "--fast"),
         (&["score", "Cargo.toml"], "no header row"),
-        (&["guess"], "“guess”"),
+        (&["guess"], "'guess'"),
+        (&["estimate", "--json", &too_long], "16 KB"),
+        (&["plan", &too_long], "16 KB"),
     ];
     for (arguments, cause) in cases {
         let (code, out, error) = run(arguments, "");
@@ -110,8 +118,13 @@ fn score_names_the_line_and_cause_and_scores_the_rest() {
         out.lines().map(|line| line.ends_with(",,,")).collect::<Vec<_>>(),
         [false, true, false]
     );
+}
+
+#[test]
+fn score_reads_every_shipped_run() {
     let (code, out, _) = run(&["score", "assets/data/measurements.csv"], "");
-    assert_eq!((code, out.lines().count()), (0, 854));
+    let shipped = include_str!("../assets/data/measurements.csv");
+    assert_eq!((code, out.lines().count()), (0, shipped.lines().count()));
 }
 
 #[test]

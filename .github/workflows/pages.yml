@@ -31,7 +31,8 @@ jobs:
           key: tools-${{ hashFiles('Cargo.lock', 'scripts/setup.sh') }}
       - id: pages
         uses: actions/configure-pages@v5
-      - run: scripts/build
+      # This builds dist/ and tests it. If it fails, nothing is published.
+      - run: scripts/test
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3

@@ -6,5 +6,8 @@
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
+    // Shows a panic's message and place in the console. A release is smaller without.
+    #[cfg(debug_assertions)]
+    console_error_panic_hook::set_once();
     tokenpace::start_page();
 }

@@ -1,8 +1,9 @@
 //! Fits the constants: robust least squares on log error, with factors shrunk toward 1.
 
-use crate::estimate::constants::{COUNT, Definition, Factor, GLOBAL, scopes};
-use crate::estimate::{Calibration, Deployment, Replay};
-use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use crate::estimate::{Calibration, Constant, Deployment, Factor, Replay, Scope};
+use crate::text::figure::rounded;
+use enum_map::{Enum, EnumMap};
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt, TerminationReason};
 use nalgebra::{DMatrix, DVector, Dyn, Owned};
 
 /// The log error of a typical run. Errors well beyond it count by their size, not their square.
@@ -10,7 +11,7 @@ const NOISE: f64 = 0.08;
 /// Runs from one source on one family share their errors, so many count little more than this.
 const INDEPENDENT_RUNS: f64 = 8.0;
 /// Time to first token under load depends on how the benchmark sent its requests.
-const FIRST_TOKEN_WEIGHT: f64 = 0.5;
+const TTFT_WEIGHT: f64 = 0.5;
 const STEP: f64 = 1e-6;
 
 /// The root of the soft-L1 loss. It serves for the factors too, so that one odd family does not
@@ -23,7 +24,7 @@ fn robust(error: f64) -> f64 {
 struct Row<'a> {
     replay: &'a Replay,
     deployment: Deployment<'a>,
-    unknowns: [Vec<usize>; COUNT],
+    unknowns: EnumMap<Constant, Vec<usize>>,
     weight: f64,
 }
 
@@ -32,42 +33,39 @@ impl Row<'_> {
     fn residuals(&self, deployment: &Deployment) -> [f64; 2] {
         let (run, timing) = (&self.replay.run, deployment.timing(self.replay.request));
         let rate = run.tokens_per_s.map(|rate| self.replay.rate(deployment, &timing) / rate);
-        let wait = super::loaded_first_token(run).map(|wait| timing.first_token() / wait);
+        let wait = super::loaded_ttft(run).map(|wait| timing.ttft() / wait);
         let error = |ratio: Option<f64>| self.weight * robust(ratio.map_or(0.0, f64::ln) / NOISE);
-        [error(rate), FIRST_TOKEN_WEIGHT * error(wait)]
+        [error(rate), TTFT_WEIGHT * error(wait)]
     }
 
-    fn depends_on(&self, constant: usize) -> bool {
+    fn depends_on(&self, constant: Constant) -> bool {
         let start = self.deployed(&DVector::zeros(0));
         let mut changed = start;
-        changed.constants.0[constant] *= 0.9;
+        changed.constants[constant] *= 0.9;
         self.residuals(&changed) != self.residuals(&start)
     }
 
-    fn product(&self, constant: usize, logs: &DVector<f64>) -> f64 {
+    fn product(&self, constant: Constant, logs: &DVector<f64>) -> f64 {
         let sum: f64 = self.unknowns[constant].iter().map(|&unknown| logs[unknown]).sum();
-        Definition::all()[constant].start * sum.exp()
+        constant.definition().start * sum.exp()
     }
 
     fn deployed(&self, logs: &DVector<f64>) -> Deployment<'_> {
-        let mut deployment = self.deployment;
-        for (constant, definition) in Definition::all().iter().enumerate() {
-            deployment.constants.0[constant] = definition.bounded(self.product(constant, logs));
-        }
-        deployment
+        let bounded = |name: Constant| name.definition().bounded(self.product(name, logs));
+        Deployment { constants: EnumMap::from_fn(bounded), ..self.deployment }
     }
 }
 
 /// The logarithm of one factor.
 struct Unknown {
-    constant: usize,
-    scope: String,
+    constant: Constant,
+    scope: Scope,
     spread: f64,
 }
 
 impl Unknown {
     fn shrinkage(&self, log: f64) -> f64 {
-        if self.scope == GLOBAL { log / self.spread } else { robust(log / self.spread) }
+        if self.scope == Scope::All { log / self.spread } else { robust(log / self.spread) }
     }
 }
 
@@ -82,29 +80,28 @@ struct Problem<'a> {
 impl<'a> Problem<'a> {
     fn new(replays: &[&'a Replay]) -> Self {
         let (blank, mut unknowns) = (Calibration::default(), Vec::new());
-        let cluster =
-            |it: &'a Replay| (&it.run.source, &it.run.setup.chip.family.design, it.run.phase);
+        let cluster = |Replay { run, .. }: &'a Replay| {
+            (&run.source, &run.setup.chip.family.design, run.phase)
+        };
         let mut row = |&replay: &&'a Replay| {
-            let run = &replay.run;
-            let scopes = scopes(run.setup.chip.family, run.engine, run.old_build);
             let mut deployment = replay.deployment(&blank);
-            if run.weight_only {
+            let scopes = deployment.target().scopes();
+            if replay.run.weight_only {
                 deployment.kernel = deployment.kernel.weight_only();
             }
             let peers = replays.iter().filter(|other| cluster(other) == cluster(replay)).count();
             let weight = (1.0 + peers as f64 / INDEPENDENT_RUNS).sqrt().recip();
-            let mut row =
-                Row { replay, deployment, unknowns: [const { Vec::new() }; COUNT], weight };
-            row.unknowns = std::array::from_fn(|constant| {
+            let mut row = Row { replay, deployment, unknowns: EnumMap::default(), weight };
+            row.unknowns = EnumMap::from_fn(|constant| {
                 // A constant that a run does not depend on needs no factors for it.
                 let scopes = if row.depends_on(constant) { &scopes[..] } else { &scopes[..1] };
-                enlist(&mut unknowns, constant, scopes)
+                register(&mut unknowns, constant, scopes)
             });
             row
         };
         let rows: Vec<Row> = replays.iter().map(&mut row).collect();
         let waits = |&(row, kind): &(usize, usize)| {
-            kind == 0 || super::loaded_first_token(&rows[row].replay.run).is_some()
+            kind == 0 || super::loaded_ttft(&rows[row].replay.run).is_some()
         };
         let residuals =
             (0..rows.len()).flat_map(|row| [(row, 0), (row, 1)]).filter(waits).collect();
@@ -112,14 +109,13 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// The unknowns of one constant in some scopes, adding those that are new.
-fn enlist(unknowns: &mut Vec<Unknown>, constant: usize, scopes: &[String]) -> Vec<usize> {
-    let place = |scope: &String| {
-        let kind = scope.split(':').next()?;
-        let (_, spread) = Definition::all()[constant].spreads.iter().find(|it| it.0 == kind)?;
-        let known = unknowns.iter().position(|it| it.constant == constant && it.scope == *scope);
+/// The indices of the unknowns of one constant in some scopes, adding those that are new.
+fn register(unknowns: &mut Vec<Unknown>, constant: Constant, scopes: &[Scope]) -> Vec<usize> {
+    let place = |&scope: &Scope| {
+        let spread = constant.definition().spread_in(scope)?;
+        let known = unknowns.iter().position(|old| (old.constant, old.scope) == (constant, scope));
         Some(known.unwrap_or_else(|| {
-            unknowns.push(Unknown { constant, scope: scope.clone(), spread: *spread });
+            unknowns.push(Unknown { constant, scope, spread });
             unknowns.len() - 1
         }))
     };
@@ -143,19 +139,20 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Problem<'_> {
         let both: Vec<_> =
             self.rows.iter().map(|row| row.residuals(&row.deployed(&self.logs))).collect();
         let errors = self.residuals.iter().map(|&(row, kind)| both[row][kind]);
-        let shrinkage = self.unknowns.iter().zip(&self.logs).map(|(it, &log)| it.shrinkage(log));
+        let shrinkage =
+            self.unknowns.iter().zip(&self.logs).map(|(unknown, &log)| unknown.shrinkage(log));
         Some(DVector::from_vec(errors.chain(shrinkage).collect()))
     }
 
     /// All factors of a constant have the same slope, so each row needs one step a constant.
     fn jacobian(&self) -> Option<DMatrix<f64>> {
-        let slopes = |row: &Row| -> [[f64; 2]; COUNT] {
+        let slopes = |row: &Row| -> EnumMap<Constant, [f64; 2]> {
             let deployment = row.deployed(&self.logs);
             let before = row.residuals(&deployment);
-            std::array::from_fn(|constant| {
+            EnumMap::from_fn(|constant| {
                 let mut stepped = deployment;
                 let value = row.product(constant, &self.logs) * STEP.exp();
-                stepped.constants.0[constant] = Definition::all()[constant].bounded(value);
+                stepped.constants[constant] = constant.definition().bounded(value);
                 let after = row.residuals(&stepped);
                 [0, 1].map(|kind| (after[kind] - before[kind]) / STEP)
             })
@@ -164,7 +161,7 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Problem<'_> {
         let (errors, unknowns) = (self.residuals.len(), self.unknowns.len());
         let mut jacobian = DMatrix::zeros(errors + unknowns, unknowns);
         for (index, &(row, kind)) in self.residuals.iter().enumerate() {
-            for (constant, unknowns) in self.rows[row].unknowns.iter().enumerate() {
+            for (constant, unknowns) in &self.rows[row].unknowns {
                 for &unknown in unknowns {
                     jacobian[(index, unknown)] = slopes[row][constant][kind];
                 }
@@ -180,17 +177,18 @@ impl LeastSquaresProblem<f64, Dyn, Dyn> for Problem<'_> {
 }
 
 /// Starts from the constants' starting values every time, so that a fit knows only its own runs.
-pub fn fit(replays: &[&Replay]) -> Result<Vec<Factor>, String> {
+/// The factors are rounded as they ship, since runs are then compared with what they give.
+pub fn fit(replays: &[&Replay]) -> Result<Vec<Factor>, TerminationReason> {
     let solver = LevenbergMarquardt::new().with_ftol(1e-4).with_scale_diag(false);
     let (problem, report) = solver.minimize(Problem::new(replays));
     if !report.termination.was_successful() {
-        return Err(format!("the fit did not converge: {:?}", report.termination));
+        return Err(report.termination);
     }
     let factor = |(Unknown { constant, scope, .. }, log): (Unknown, &f64)| {
-        let start = if scope == GLOBAL { Definition::all()[constant].start } else { 1.0 };
-        Factor { constant, scope, value: start * log.exp() }
+        let start = if scope == Scope::All { constant.definition().start } else { 1.0 };
+        Factor { constant, scope, value: rounded(start * log.exp(), 4) }
     };
     let mut factors: Vec<_> = problem.unknowns.into_iter().zip(&problem.logs).map(factor).collect();
-    factors.sort_by_key(|factor| (factor.constant, factor.scope.clone()));
+    factors.sort_by_key(|factor| (factor.constant.into_usize(), factor.scope.to_string()));
     Ok(factors)
 }

@@ -1,6 +1,8 @@
 //! The widths of the 80% ranges, from errors on sources that the fit did not see.
 
-use crate::estimate::{Class, Evidence, quantile, sorted};
+use crate::estimate::{Class, Evidence, RangeWidth, quantile};
+use crate::text::figure::rounded;
+use strum::VariantArray;
 
 /// Fewer left-out runs than this say too little, and the whole class stands in for them.
 const ENOUGH_RUNS: usize = 30;
@@ -16,23 +18,22 @@ pub struct Miss<'a> {
     pub size: f64,
 }
 
-/// By class, then by evidence. Less evidence never gives a narrower range.
-pub fn widths(misses: &[&Miss]) -> [[f64; 3]; 4] {
-    Class::ALL.map(|class| {
-        let width = |keep: &dyn Fn(&Miss) -> bool| {
-            let sizes = sorted(misses.iter().filter(|miss| keep(miss)).map(|it| it.size).collect());
-            quantile(&sizes, super::HELD).filter(|_| sizes.len() >= ENOUGH_RUNS)
-        };
+/// Less evidence never gives a narrower range.
+pub fn widths<'a>(misses: impl Iterator<Item = &'a Miss<'a>> + Clone) -> Vec<RangeWidth> {
+    let width = |keep: &dyn Fn(&&Miss) -> bool| {
+        let sizes: Vec<f64> = misses.clone().filter(keep).map(|miss| miss.size).collect();
+        quantile(&sizes, super::COVERAGE).filter(|_| sizes.len() >= ENOUGH_RUNS)
+    };
+    let of_class = |&class: &Class| {
+        let with = |evidence| width(&|miss| miss.class == class && miss.evidence == evidence);
         let whole = width(&|miss| miss.class == class).or(width(&|_| true)).unwrap_or(1.0);
-        let [measured, nearby, thin] = Evidence::ALL
-            .map(|evidence| width(&|miss| miss.class == class && miss.evidence == evidence));
-        let nearby = nearby.unwrap_or(whole).min(whole);
+        let nearby = with(Evidence::Nearby).unwrap_or(whole).min(whole);
         // Few sources repeat another's case, so those misses are pooled over the classes.
-        let measured = measured.or(width(&|miss| miss.evidence == Evidence::Measured));
-        [
-            measured.unwrap_or(nearby).min(nearby),
-            nearby,
-            thin.unwrap_or(whole).max(nearby * THIN_FACTOR),
-        ]
-    })
+        let pooled = width(&|miss| miss.evidence == Evidence::Measured);
+        let measured = with(Evidence::Measured).or(pooled).unwrap_or(nearby).min(nearby);
+        let thin = with(Evidence::Thin).unwrap_or(whole).max(nearby * THIN_FACTOR);
+        [(Evidence::Measured, measured), (Evidence::Nearby, nearby), (Evidence::Thin, thin)]
+            .map(|(evidence, width)| RangeWidth { class, evidence, width: rounded(width, 3) })
+    };
+    Class::VARIANTS.iter().flat_map(of_class).collect()
 }

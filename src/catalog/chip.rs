@@ -1,165 +1,69 @@
-//! Chips and their families.
+//! Chips: the catalog's, and the user's own.
 
-use super::{Status, own_id};
-use crate::text::columns::data_before;
-use crate::text::number;
-use crate::text::records::{Record, Records};
+use super::data::{self, shipped};
+use super::{Family, Interconnect, MemoryPolicy, Status, own_id};
 use crate::units::{Bandwidth, Compute};
-use std::sync::{Arc, LazyLock};
+use serde::Deserialize;
+use std::sync::Arc;
 
-/// The GPU software stack, which decides the engines that run.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Platform {
-    Metal,
-    Cuda,
-    Rocm,
-    Cpu,
-    Sram,
-}
-
-impl Platform {
-    const ALL: [Self; 5] = [Self::Metal, Self::Cuda, Self::Rocm, Self::Cpu, Self::Sram];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Metal => "metal",
-            Self::Cuda => "cuda",
-            Self::Rocm => "rocm",
-            Self::Cpu => "cpu",
-            Self::Sram => "sram",
-        }
-    }
-}
-
-/// Chips of one design, which share fitted constants.
-#[derive(Debug, PartialEq)]
-pub struct Family {
-    pub id: String,
-    /// The family whose factors it takes: an Ultra is two of the plain chip.
-    pub design: String,
-    pub name: String,
-    pub platform: Platform,
-    pub datacenter: bool,
-    /// The part of the listed compute that is left without the matrix units.
-    pub vector_share: f64,
-}
-
-impl Family {
-    pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Family>> = LazyLock::new(|| {
-            let read = |row: Record| {
-                let platform = row.text("platform");
-                Some(Family {
-                    id: row.text("id").into(),
-                    design: row.text("design").into(),
-                    name: row.text("name").into(),
-                    platform: Platform::ALL.into_iter().find(|known| known.id() == platform)?,
-                    datacenter: row.text("market") == "datacenter",
-                    vector_share: row.number("vector_share")?,
-                })
-            };
-            let table = Records::shipped(data_before!("families.csv", "vector_status"));
-            table.iter().filter_map(read).collect()
-        });
-        &ALL
-    }
-
-    pub fn find(id: &str) -> Option<&'static Self> {
-        Self::all().iter().find(|family| family.id.eq_ignore_ascii_case(id))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChipKind {
     /// A whole machine whose processor and GPU share one memory.
+    #[serde(rename = "desktop", alias = "laptop")]
     Machine,
     /// A consumer or workstation card.
+    #[serde(rename = "gpu")]
     Card,
     Datacenter,
     /// Keeps the weights in on-chip SRAM.
     Sram,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LinkKind {
-    /// NVLink or Infinity Fabric.
-    Fabric,
-    Pcie,
-    Thunderbolt,
-    Ethernet,
-}
-
-/// What joins linked chips.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Link {
-    pub name: String,
-    pub kind: LinkKind,
-    /// In one direction.
-    pub bandwidth: Bandwidth,
-}
-
-impl Link {
-    /// For a chip whose sources list no link.
-    fn assumed() -> Self {
-        let bandwidth = Bandwidth::from_gb_per_s(1.25);
-        Self { name: "10 GbE (assumed)".into(), kind: LinkKind::Ethernet, bandwidth }
-    }
-
-    fn read(row: Record) -> Self {
-        let Some(rate) = row.number("link_gb_s") else { return Self::assumed() };
-        let name = row.text("link");
-        let kind = match name.split(' ').next() {
-            Some("NVLink" | "Infinity") => LinkKind::Fabric,
-            Some("PCIe") => LinkKind::Pcie,
-            Some("Thunderbolt") => LinkKind::Thunderbolt,
-            _ => LinkKind::Ethernet,
-        };
-        Self { name: name.into(), kind, bandwidth: Bandwidth::from_gb_per_s(rate) }
-    }
-}
-
-/// The status of each of a chip's figures.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Statuses {
-    pub memory: Status,
-    pub bandwidth: Status,
-    pub compute: Status,
-    pub link: Status,
-    pub power: Status,
-}
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Chip {
     pub id: String,
     pub name: String,
     pub short_name: String,
     pub vendor: String,
     pub family: &'static Family,
-    pub kind: Kind,
+    pub kind: ChipKind,
     /// The sizes sold, in GiB.
+    #[serde(rename = "memory_options_gb", deserialize_with = "data::list")]
     pub memory_options: Vec<f64>,
     /// The size that a link means when it names none. It never changes.
+    #[serde(rename = "default_memory_gb")]
     pub default_memory: f64,
-    /// The part of its memory that a card is seen to offer, where that is known.
-    pub usable_share: Option<f64>,
+    pub memory_policy: &'static MemoryPolicy,
+    #[serde(rename = "bandwidth_gb_s")]
     pub bandwidth: Bandwidth,
     /// The dense 16-bit peak.
+    #[serde(rename = "fp16_tflops")]
     pub compute: Compute,
+    #[serde(rename = "fp8_tflops")]
     pub fp8: Option<Compute>,
+    #[serde(rename = "fp4_tflops")]
     pub fp4: Option<Compute>,
+    #[serde(rename = "int8_tops")]
     pub int8: Option<Compute>,
-    pub link: Link,
-    pub watts: Option<f64>,
-    pub status: Statuses,
+    pub link: &'static Interconnect,
+    pub power_w: Option<f64>,
+    /// What drivers call it, in a benchmark's output.
+    #[serde(deserialize_with = "data::list")]
+    pub device_names: Vec<String>,
+    pub memory_status: Status,
+    pub bandwidth_status: Status,
+    pub compute_status: Status,
+    pub link_status: Status,
+    pub power_status: Status,
+    /// Sources with ` | ` between them.
+    pub source: String,
+    pub notes: String,
 }
 
 impl Chip {
     pub fn all() -> &'static [Arc<Self>] {
-        static ALL: LazyLock<Vec<Arc<Chip>>> = LazyLock::new(|| {
-            let table = Records::shipped(data_before!("chips.csv", "source"));
-            table.iter().filter_map(Chip::read).map(Arc::new).collect()
-        });
-        &ALL
+        shipped!(Arc<Chip>, "chips.csv")
     }
 
     /// Looks among the catalog's chips and the user's `own`.
@@ -167,111 +71,74 @@ impl Chip {
         Self::all().iter().chain(own).find(|chip| chip.id.eq_ignore_ascii_case(id)).cloned()
     }
 
-    /// A user's chip. Its kind, link and narrow math follow the family's last catalog chip.
-    pub fn own(
-        name: &str,
-        family: &'static Family,
-        memory_gib: f64,
-        bandwidth: Bandwidth,
-        compute: Compute,
-    ) -> Self {
-        let peer = Self::all().iter().rfind(|chip| chip.family == family);
-        let scaled = |rate: fn(&Self) -> Option<Compute>| {
-            peer.and_then(|peer| Some(compute * (rate(peer)? / peer.compute)))
-        };
-        let definition = format!("{} {memory_gib} {} {}", family.id, bandwidth.0, compute.0);
-        Self {
-            id: own_id(name, &definition),
-            name: name.into(),
-            short_name: name.into(),
-            vendor: "Yours".into(),
-            family,
-            kind: peer.map_or(Kind::Machine, |peer| peer.kind),
-            memory_options: vec![memory_gib],
-            default_memory: memory_gib,
-            usable_share: None,
-            bandwidth,
-            compute,
-            fp8: scaled(|chip| chip.fp8),
-            fp4: scaled(|chip| chip.fp4),
-            int8: scaled(|chip| chip.int8),
-            link: peer.map_or_else(Link::assumed, |peer| peer.link.clone()),
-            watts: None,
-            status: Statuses {
-                memory: Status::Yours,
-                bandwidth: Status::Yours,
-                compute: Status::Yours,
-                link: Status::Unverified,
-                power: Status::Unverified,
-            },
-        }
-    }
-
     pub fn is_own(&self) -> bool {
-        self.status.memory == Status::Yours
-    }
-
-    pub fn sources(&self) -> impl Iterator<Item = &'static str> {
-        self.credit("source").split(" | ").filter(|source| !source.is_empty())
-    }
-
-    pub fn notes(&self) -> String {
-        match self.is_own() {
-            true => format!("Your figures, with the software behaviour of: {}.", self.family.name),
-            false => self.credit("notes").into(),
-        }
-    }
-
-    /// One of the columns that the first bars do without.
-    fn credit(&self, column: &str) -> &'static str {
-        static WHOLE: LazyLock<Records> =
-            LazyLock::new(|| Records::shipped(include_str!("../../assets/data/chips.csv")));
-        WHOLE.iter().find(|row| row.text("id") == self.id).map_or("", |row| row.text(column))
+        self.memory_status == Status::Yours
     }
 
     /// Whether it sits in a host whose RAM can take what does not fit.
     pub fn is_card(&self) -> bool {
-        matches!(self.kind, Kind::Card | Kind::Datacenter)
+        matches!(self.kind, ChipKind::Card | ChipKind::Datacenter)
+    }
+
+    pub fn is_sram(&self) -> bool {
+        self.kind == ChipKind::Sram
     }
 
     pub fn flops_per_byte(&self) -> f64 {
         self.compute.0 / self.bandwidth.0
     }
+}
 
-    fn read(row: Record) -> Option<Self> {
-        let rate = |column| row.number(column).map(Compute::from_tflops);
-        let status = |column| Status::read(row.text(column));
-        let sizes = row.text("memory_options_gb").split(';');
-        Some(Self {
-            id: row.text("id").into(),
-            name: row.text("name").into(),
-            short_name: row.text("short_name").into(),
-            vendor: row.text("vendor").into(),
-            family: Family::find(row.text("family"))?,
-            kind: match row.text("kind") {
-                "laptop" | "desktop" => Kind::Machine,
-                "gpu" => Kind::Card,
-                "datacenter" => Kind::Datacenter,
-                "sram" => Kind::Sram,
-                _ => return None,
-            },
-            memory_options: sizes.map(number::plain).collect::<Option<_>>()?,
-            default_memory: row.number("default_memory_gb")?,
-            usable_share: row.number("usable_share"),
-            bandwidth: Bandwidth::from_gb_per_s(row.number("bandwidth_gb_s")?),
-            compute: rate("fp16_tflops")?,
-            fp8: rate("fp8_tflops"),
-            fp4: rate("fp4_tflops"),
-            int8: rate("int8_tops"),
-            link: Link::read(row),
-            watts: row.number("power_w"),
-            status: Statuses {
-                memory: status("memory_status"),
-                bandwidth: status("bandwidth_status"),
-                compute: status("compute_status"),
-                link: status("link_status"),
-                power: status("power_status"),
-            },
-        })
+/// What a user's own chip takes from its family. Saved links depend on these rows.
+#[derive(Deserialize)]
+pub struct ChipTemplate {
+    pub family: &'static Family,
+    kind: ChipKind,
+    memory_policy: &'static MemoryPolicy,
+    link: &'static Interconnect,
+    /// Only the proportions of these four rates count.
+    fp16_tflops: Compute,
+    fp8_tflops: Option<Compute>,
+    fp4_tflops: Option<Compute>,
+    int8_tops: Option<Compute>,
+}
+
+impl ChipTemplate {
+    pub fn all() -> &'static [Self] {
+        shipped!(ChipTemplate, "templates.csv")
+    }
+
+    pub fn of_family(id: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|template| template.family.id.eq_ignore_ascii_case(id))
+    }
+
+    pub fn chip(&self, name: &str, gib: f64, bandwidth: Bandwidth, compute: Compute) -> Chip {
+        let scaled = |rate: Compute| compute * (rate / self.fp16_tflops);
+        Chip {
+            id: own_id(name, &format!("{} {gib} {} {}", self.family.id, bandwidth.0, compute.0)),
+            name: name.into(),
+            short_name: name.into(),
+            vendor: "Yours".into(),
+            family: self.family,
+            kind: self.kind,
+            memory_options: vec![gib],
+            default_memory: gib,
+            memory_policy: self.memory_policy,
+            bandwidth,
+            compute,
+            fp8: self.fp8_tflops.map(scaled),
+            fp4: self.fp4_tflops.map(scaled),
+            int8: self.int8_tops.map(scaled),
+            link: self.link,
+            power_w: None,
+            device_names: Vec::new(),
+            memory_status: Status::Yours,
+            bandwidth_status: Status::Yours,
+            compute_status: Status::Yours,
+            link_status: Status::Unverified,
+            power_status: Status::Unverified,
+            source: String::new(),
+            notes: format!("Your figures, with the software behaviour of: {}.", self.family.name),
+        }
     }
 }

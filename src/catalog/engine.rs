@@ -1,67 +1,58 @@
 //! The programs that run models.
 
-use super::{Chip, Format, FormatKind, Kind, Platform};
+use super::{Chip, ChipKind, Format, FormatKind, Platform};
 use crate::text::squeezed;
+use strum::{Display, EnumString};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// `Display` gives the id, as in links and data files.
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Engine {
+    #[strum(to_string = "llama.cpp")]
     LlamaCpp,
     Ollama,
     Mlx,
     Vllm,
     Sglang,
+    #[strum(to_string = "tensorrt-llm")]
     TensorRtLlm,
     /// The maker's own software on an SRAM chip. It cannot be chosen.
     Vendor,
 }
 
 /// Engines that are built alike.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Runtime {
     Ggml,
     Mlx,
     Server,
 }
 
-impl Runtime {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Ggml => "ggml",
-            Self::Mlx => "mlx",
-            Self::Server => "server",
-        }
-    }
-}
+super::data::serde_as_text!(Engine, Runtime);
 
 impl Engine {
     pub const CHOICES: [Self; 6] =
         [Self::LlamaCpp, Self::Ollama, Self::Mlx, Self::Vllm, Self::Sglang, Self::TensorRtLlm];
 
+    /// By any spelling of its name.
     pub fn find(name: &str) -> Option<Self> {
         match squeezed(name).as_str() {
             "mlxlm" => Some(Self::Mlx),
             "trtllm" => Some(Self::TensorRtLlm),
-            name => Self::CHOICES.into_iter().find(|engine| squeezed(engine.id()) == name),
+            name => Self::CHOICES.into_iter().find(|engine| squeezed(engine.name()) == name),
         }
     }
 
-    pub fn id(self) -> &'static str {
-        self.names().0
-    }
-
     pub fn name(self) -> &'static str {
-        self.names().1
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::LlamaCpp => ("llama.cpp", "llama.cpp"),
-            Self::Ollama => ("ollama", "Ollama"),
-            Self::Mlx => ("mlx", "MLX"),
-            Self::Vllm => ("vllm", "vLLM"),
-            Self::Sglang => ("sglang", "SGLang"),
-            Self::TensorRtLlm => ("tensorrt-llm", "TensorRT-LLM"),
-            Self::Vendor => ("vendor", "the maker's software"),
+            Self::LlamaCpp => "llama.cpp",
+            Self::Ollama => "Ollama",
+            Self::Mlx => "MLX",
+            Self::Vllm => "vLLM",
+            Self::Sglang => "SGLang",
+            Self::TensorRtLlm => "TensorRT-LLM",
+            Self::Vendor => "the maker's software",
         }
     }
 
@@ -100,7 +91,7 @@ impl Engine {
         let usual = match (chip.family.platform, chip.kind) {
             (Platform::Sram, _) => Self::Vendor,
             (Platform::Metal, _) => Self::Mlx,
-            (_, Kind::Datacenter) => Self::Vllm,
+            (_, ChipKind::Datacenter) => Self::Vllm,
             _ => Self::LlamaCpp,
         };
         let suits = |engine: &Self| engine.runs_on(chip) && engine.loads(format);

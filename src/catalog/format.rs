@@ -1,12 +1,14 @@
 //! How weights and KV caches are stored.
 
 use super::Status;
-use crate::text::columns::data_before;
-use crate::text::records::{Record, Records};
+use super::data::{self, table};
 use crate::text::squeezed;
-use std::sync::LazyLock;
+use crate::units::Bits;
+use serde::Deserialize;
+use strum::{Display, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum FormatKind {
     /// `16`, `8` or `4`: each engine's usual format of that width.
     Width,
@@ -18,7 +20,8 @@ pub enum FormatKind {
 }
 
 /// How much work it takes to turn a stored weight back into a number.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Packing {
     None,
     /// One scale a block.
@@ -27,116 +30,82 @@ pub enum Packing {
     Nested,
 }
 
-#[derive(Debug, PartialEq)]
+/// The kind of number that weights are multiplied in.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Math {
+    /// Weights are widened to 16 bits, if they are not already.
+    Half,
+    Int8,
+    Fp8,
+    Fp4,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct Format {
     pub id: String,
     pub name: String,
+    #[serde(deserialize_with = "data::list")]
+    aliases: Vec<String>,
     pub kind: FormatKind,
-    /// Bits a weight in the layers, the input embedding and the output table.
-    pub layer_bits: f64,
-    pub input_bits: f64,
-    pub output_bits: f64,
+    pub layer_bits: Bits,
+    /// Of the input embedding.
+    pub input_bits: Bits,
+    /// Of the output table.
+    pub output_bits: Bits,
     pub packing: Packing,
+    /// What a server engine computes it in, on a chip that has such units.
+    pub server_math: Math,
     pub status: Status,
 }
 
+table!(Format, "formats.csv");
+
 impl Format {
-    pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Format>> = LazyLock::new(|| {
-            let table = Records::shipped(data_before!("formats.csv", "source"));
-            table.iter().filter_map(Format::read).collect()
-        });
-        &ALL
+    /// Each engine's usual format that is nearest to `bits` wide: 16, 8 or 4-bit.
+    pub fn usual(bits: u8) -> &'static Self {
+        Self::nearest(FormatKind::Width, Bits(bits.into()))
     }
 
-    /// 16, 8 and 4-bit, which lead the data file.
-    pub fn widths() -> [&'static Self; 3] {
-        [0, 1, 2].map(|index| &Self::all()[index])
-    }
-
-    pub fn four_bit() -> &'static Self {
-        Self::widths()[2]
-    }
-
+    /// By any spelling of its id, its name or an alias.
     pub fn find(name: &str) -> Option<&'static Self> {
-        if let exact @ Some(_) = Self::all().iter().find(|format| format.id == name) {
-            return exact;
-        }
-        let name = squeezed(name);
-        let name = match name.as_str() {
-            "fp16" | "float16" => "f16",
-            "bfloat16" => "bf16",
-            "fp32" => "f32",
-            "awq" => "awq4bit",
-            "gptq" => "gptq4bit",
-            "mxfp4moe" => "mxfp4",
-            name => name,
-        };
-        let is_named =
-            |format: &&Self| squeezed(&format.id) == name || squeezed(&format.name) == name;
-        Self::all().iter().find(is_named)
+        Self::with_id(name).or_else(|| {
+            let wanted = squeezed(name);
+            Self::all().iter().find(|format| {
+                let mut names = [&format.id, &format.name].into_iter().chain(&format.aliases);
+                names.any(|name| squeezed(name) == wanted)
+            })
+        })
     }
 
-    /// The format of `kind` whose layers are nearest to `bits` wide.
-    pub fn nearest(kind: FormatKind, bits: f64) -> &'static Self {
-        let distance = |format: &Self| (format.layer_bits - bits).abs();
+    /// The standard format of `kind` whose layers are nearest to `bits` wide.
+    pub fn nearest(kind: FormatKind, bits: Bits) -> &'static Self {
+        let distance = |format: &Self| (format.layer_bits.0 - bits.0).abs();
         let standard = |format: &&Self| format.kind == kind && format.status != Status::Unverified;
         let nearest =
             Self::all().iter().filter(standard).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        nearest.unwrap_or(Self::four_bit())
-    }
-
-    fn read(row: Record) -> Option<Self> {
-        Some(Self {
-            id: row.text("id").into(),
-            name: row.text("name").into(),
-            kind: match row.text("kind") {
-                "width" => FormatKind::Width,
-                "float" => FormatKind::Float,
-                "gguf" => FormatKind::Gguf,
-                "mlx" => FormatKind::Mlx,
-                "server" => FormatKind::Server,
-                "mxfp4" => FormatKind::Mxfp4,
-                _ => return None,
-            },
-            layer_bits: row.number("layer_bits")?,
-            input_bits: row.number("input_bits")?,
-            output_bits: row.number("output_bits")?,
-            packing: match row.text("packing") {
-                "none" => Packing::None,
-                "simple" => Packing::Simple,
-                "nested" => Packing::Nested,
-                _ => return None,
-            },
-            status: Status::read(row.text("status")),
-        })
+        nearest.unwrap_or(&Self::all()[0])
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// `Display` gives the id, as in links and data files.
+#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum KvFormat {
     F16,
     Fp8,
+    #[strum(to_string = "q8_0")]
     Q8,
+    #[strum(to_string = "q4_0")]
     Q4,
 }
 
 impl KvFormat {
-    pub const ALL: [Self; 4] = [Self::F16, Self::Fp8, Self::Q8, Self::Q4];
-
+    /// By any spelling of its id.
     pub fn find(name: &str) -> Option<Self> {
         match squeezed(name).as_str() {
             "fp16" | "bf16" => Some(Self::F16),
-            name => Self::ALL.into_iter().find(|format| squeezed(format.id()) == name),
-        }
-    }
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::F16 => "f16",
-            Self::Fp8 => "fp8",
-            Self::Q8 => "q8_0",
-            Self::Q4 => "q4_0",
+            name => Self::VARIANTS.iter().copied().find(|kv| squeezed(&kv.to_string()) == name),
         }
     }
 

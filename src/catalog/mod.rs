@@ -2,53 +2,47 @@
 //! The facts themselves are in `assets/data/`.
 
 mod chip;
+pub mod data;
 mod engine;
+mod family;
 mod format;
+mod interconnect;
+mod memory_policy;
 mod model;
 mod price;
 mod run;
+mod run_row;
 mod setup;
 mod shape;
 mod shape_text;
 mod weights;
 
-pub use chip::{Chip, Family, Kind, LinkKind, Platform};
+pub use chip::{Chip, ChipKind, ChipTemplate};
 pub use engine::{Engine, Runtime};
-pub use format::{Format, FormatKind, KvFormat, Packing};
+pub use family::{Family, Market, Platform};
+pub use format::{Format, FormatKind, KvFormat, Math, Packing};
+pub use interconnect::{Interconnect, LinkKind};
+pub use memory_policy::{LimitSetting, MemoryPolicy};
 pub use model::Model;
 pub use price::{Price, PriceKind};
-pub use run::{Metric, Phase, Run, Source};
-pub use setup::{MOST_LINKED, Setup, Split};
+pub use run::{MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, Source};
+pub use run_row::{RunError, RunRow};
+pub use setup::{MAX_CHIPS, Setup, Split};
 pub use shape::{Attention, Dense, Experts, Recurrent, Shape};
-pub use weights::{KnownFile, Parts};
+pub use shape_text::ShapeError;
+pub use weights::{FileSizeError, KnownFile, Parts};
 
 /// How far a fact can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Published,
     Derived,
     Unverified,
     /// Typed or imported by the user.
+    #[serde(skip)]
     Yours,
-}
-
-impl Status {
-    fn read(text: &str) -> Self {
-        match text {
-            "published" => Self::Published,
-            "derived" => Self::Derived,
-            _ => Self::Unverified,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Published => "published",
-            Self::Derived => "derived",
-            Self::Unverified => "unverified",
-            Self::Yours => "yours",
-        }
-    }
 }
 
 /// The prefix of the ids of what users bring, which no catalog id has.
@@ -59,10 +53,13 @@ pub const OWN_PREFIX: &str = "my-";
 pub fn own_id(name: &str, definition: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let slug: String = words.flat_map(|word| word.chars().chain(['-'])).take(24).collect();
-    let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
-    let digest = name.bytes().chain(definition.bytes()).fold(2_166_136_261, fnv);
     let stem = format!("{OWN_PREFIX}{}", slug.to_ascii_lowercase());
-    format!("{}-{:06x}", stem.trim_end_matches('-'), digest >> 8)
+    format!("{}-{:06x}", stem.trim_end_matches('-'), digest(&format!("{name}{definition}")) >> 8)
+}
+
+/// The 32-bit FNV-1a hash. Saved ids are made with it, so it never changes.
+fn digest(text: &str) -> u32 {
+    text.bytes().fold(2_166_136_261, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619))
 }
 
 #[cfg(test)]

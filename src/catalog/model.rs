@@ -1,30 +1,26 @@
 //! Models: a name and a shape.
 
-use super::{Shape, Status, own_id};
-use crate::text::columns::data_before;
-use crate::text::records::{Record, Records};
+use super::data::shipped;
+use super::{KvFormat, Shape, ShapeError, Status, own_id};
+use serde::Deserialize;
 use std::sync::{Arc, LazyLock};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Model {
     pub id: String,
     pub name: String,
     pub family: String,
     pub shape: Shape,
-    /// The id of the catalog model whose runs stand for this one: the first with the same shape.
-    pub twin: String,
+    /// The id that its measured runs are filed under: the first catalog model's of the same shape.
+    #[serde(skip)]
+    pub shape_id: String,
     pub status: Status,
 }
 
 impl Model {
     pub fn all() -> &'static [Arc<Self>] {
         static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
-            let table = Records::shipped(data_before!("models.csv", "source"));
-            let mut models = Vec::new();
-            for model in table.iter().filter_map(Model::read) {
-                models.push(Arc::new(model.twinned(&models)));
-            }
-            models
+            Model::rows().iter().cloned().map(Model::with_shape_id).map(Arc::new).collect()
         });
         &ALL
     }
@@ -35,43 +31,27 @@ impl Model {
     }
 
     /// A user's model. Going through its text checks the shape against the limits of a link.
-    pub fn own(name: &str, shape: &Shape) -> Result<Self, String> {
-        let text = shape.to_text();
-        Self::own_with_id(own_id(name, &text), name, &text)
+    pub fn own(name: &str, shape: &Shape) -> Result<Self, ShapeError> {
+        let text = shape.to_string();
+        Ok(Self::own_with_id(own_id(name, &text), name.into(), text.parse()?))
     }
 
-    pub fn own_with_id(id: String, name: &str, shape: &str) -> Result<Self, String> {
-        let model = Self {
-            twin: id.clone(),
-            id,
-            name: name.into(),
-            family: "Yours".into(),
-            shape: Shape::from_text(shape)?,
-            status: Status::Yours,
-        };
-        Ok(model.twinned(Self::all()))
+    pub fn own_with_id(id: String, name: String, shape: Shape) -> Self {
+        let (family, shape_id) = ("Yours".into(), String::new());
+        Self { id, name, family, shape, shape_id, status: Status::Yours }.with_shape_id()
     }
 
     pub fn is_own(&self) -> bool {
         self.status == Status::Yours
     }
 
-    fn twinned(mut self, catalog: &[Arc<Self>]) -> Self {
-        if let Some(twin) = catalog.iter().find(|model| same_layers(&model.shape, &self.shape)) {
-            self.twin = twin.id.clone();
-        }
-        self
+    fn rows() -> &'static [Self] {
+        shipped!(Model, "models.csv")
     }
 
-    fn read(row: Record) -> Option<Self> {
-        Some(Self {
-            id: row.text("id").into(),
-            name: row.text("name").into(),
-            family: row.text("family").into(),
-            shape: Shape::from_text(row.text("shape")).ok()?,
-            twin: row.text("id").into(),
-            status: Status::read(row.text("status")),
-        })
+    fn with_shape_id(self) -> Self {
+        let first = Self::rows().iter().find(|model| same_layers(&model.shape, &self.shape));
+        Self { shape_id: first.unwrap_or(&self).id.clone(), ..self }
     }
 }
 
@@ -79,7 +59,7 @@ impl Model {
 /// differently.
 fn same_layers(a: &Shape, b: &Shape) -> bool {
     let near = |a: f64, b: f64| (a / b - 1.0).abs() < 0.002;
-    let cache = |shape: &Shape| shape.cache(65_536.0, super::KvFormat::F16, 0.0).0;
+    let cache = |shape: &Shape| shape.cache(65_536.0, KvFormat::F16, 0.0).0;
     (a.blocks, a.hidden, a.experts.count) == (b.blocks, b.hidden, b.experts.count)
         && near(a.total_parameters(), b.total_parameters())
         && near(a.active_parameters(), b.active_parameters())

@@ -1,9 +1,10 @@
 //! A model described by its layers. Counts are `f64` because every use is arithmetic.
 
 use super::{KnownFile, KvFormat, Parts};
-use crate::units::Bytes;
+use crate::units::{Bits, Bytes};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct Shape {
     /// Transformer blocks: each mixes tokens, then feeds forward.
     pub blocks: f64,
@@ -19,11 +20,11 @@ pub struct Shape {
     pub dense: Dense,
     pub experts: Experts,
     /// The width at which the experts were released, which no format exceeds; zero if none.
-    pub native_expert_bits: f64,
+    pub native_expert_bits: Bits,
     pub files: Vec<KnownFile>,
 }
 
-/// Like layers of attention. A zero switches an optional trait off.
+/// A group of identical attention layers. A zero switches an optional trait off.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Attention {
     /// One cached vector a token serves all heads as both key and value: MLA, and indexers.
@@ -114,7 +115,7 @@ impl Shape {
         self.experts.layers > 0.0
     }
 
-    pub fn parameters(&self) -> Parts {
+    pub fn parameters(&self) -> Parts<f64> {
         let attention: f64 = self.attention.iter().map(|group| group.layers * group.weights).sum();
         let Self { recurrent, dense, experts, .. } = self;
         Parts {
@@ -156,7 +157,7 @@ impl Shape {
         growing.map(|group| group.cache(1.0, format, 0.0)).sum()
     }
 
-    /// Adds one layer of attention, to the group of its like if there is one.
+    /// Adds one layer of attention, to the group of identical ones if there is one.
     pub fn add_attention(&mut self, layer: Attention) {
         let like = |group: &Attention| Attention { layers: 0.0, borrowed: 0.0, ..*group };
         match self.attention.iter_mut().find(|group| like(group) == like(&layer)) {

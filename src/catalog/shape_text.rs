@@ -1,42 +1,73 @@
 //! A shape as one line of text, the same in the catalog, in links and in local storage:
 //! groups such as `dense:layers=32:weights=176160768`, with spaces between them.
 
-use super::{Attention, Format, KnownFile, Parts, Shape};
-use crate::text::{number, quoted};
-use crate::units::Bytes;
+use super::{Attention, FileSizeError, Format, KnownFile, Parts, Shape};
+use crate::text::quoted;
+use crate::units::{Bits, Bytes};
+use itertools::Itertools;
+use std::fmt;
+use std::str::FromStr;
 
-const MOST_LAYERS: f64 = 4096.0;
-const MOST_WIDTH: f64 = 16_777_216.0;
-const MOST_WEIGHTS: f64 = 1e14;
-const MOST_BITS: f64 = 64.0;
-const MOST_GROUPS: usize = 32;
+const MAX_LAYERS: f64 = 4096.0;
+const MAX_WIDTH: f64 = 16_777_216.0;
+const MAX_WEIGHTS: f64 = 1e14;
+const MAX_BITS: f64 = 64.0;
+const MAX_GROUPS: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ShapeError {
+    #[error("{} is no kind of layer", quoted(.0))]
+    UnknownGroup(String),
+    #[error("{group} has no field {}", quoted(field))]
+    UnknownField { group: String, field: String },
+    #[error("{group} {field} is {}; it must be from 1 to {max}", quoted(text))]
+    OutOfRange { group: String, field: &'static str, text: String, max: f64 },
+    #[error("{} is no format", quoted(.0))]
+    UnknownFormat(String),
+    #[error("{} is no file size", quoted(.0))]
+    NotAFileSize(String),
+    #[error(transparent)]
+    FileSize(#[from] FileSizeError),
+    #[error("it has more than {MAX_GROUPS} kinds of layer")]
+    TooManyGroups,
+    #[error("it has no layers or no hidden size")]
+    NoBody,
+    #[error("an attention layer has no heads or no head size")]
+    NoHeads,
+    #[error("its active experts are not between one and the number of experts")]
+    ActiveExperts,
+    #[error("its layers have no weights")]
+    NoWeights,
+    #[error("it has more than 100 trillion parameters")]
+    TooLarge,
+}
 
 /// A group's fields: the name, the place, and the largest value.
 type Fields<'a> = Vec<(&'static str, &'a mut f64, f64)>;
 
 fn attention_fields(group: &mut Attention) -> Fields<'_> {
     vec![
-        ("layers", &mut group.layers, MOST_LAYERS),
-        ("weights", &mut group.weights, MOST_WEIGHTS),
-        ("heads", &mut group.heads, MOST_WIDTH),
-        ("kv", &mut group.kv_heads, MOST_WIDTH),
-        ("key", &mut group.key, MOST_WIDTH),
-        ("value", &mut group.value, MOST_WIDTH),
-        ("expanded", &mut group.expanded, MOST_WIDTH),
-        ("window", &mut group.window, MOST_WIDTH),
-        ("top", &mut group.top, MOST_WIDTH),
-        ("ratio", &mut group.ratio, MOST_WIDTH),
-        ("borrowed", &mut group.borrowed, MOST_LAYERS),
+        ("layers", &mut group.layers, MAX_LAYERS),
+        ("weights", &mut group.weights, MAX_WEIGHTS),
+        ("heads", &mut group.heads, MAX_WIDTH),
+        ("kv", &mut group.kv_heads, MAX_WIDTH),
+        ("key", &mut group.key, MAX_WIDTH),
+        ("value", &mut group.value, MAX_WIDTH),
+        ("expanded", &mut group.expanded, MAX_WIDTH),
+        ("window", &mut group.window, MAX_WIDTH),
+        ("top", &mut group.top, MAX_WIDTH),
+        ("ratio", &mut group.ratio, MAX_WIDTH),
+        ("borrowed", &mut group.borrowed, MAX_LAYERS),
     ]
 }
 
-fn bits_fields(bits: &mut Parts) -> Fields<'_> {
+fn bits_fields(bits: &mut Parts<Bits>) -> Fields<'_> {
     vec![
-        ("input", &mut bits.input, MOST_BITS),
-        ("output", &mut bits.output, MOST_BITS),
-        ("mixers", &mut bits.mixers, MOST_BITS),
-        ("dense", &mut bits.dense, MOST_BITS),
-        ("experts", &mut bits.experts, MOST_BITS),
+        ("input", &mut bits.input.0, MAX_BITS),
+        ("output", &mut bits.output.0, MAX_BITS),
+        ("mixers", &mut bits.mixers.0, MAX_BITS),
+        ("dense", &mut bits.dense.0, MAX_BITS),
+        ("experts", &mut bits.experts.0, MAX_BITS),
     ]
 }
 
@@ -44,28 +75,28 @@ fn bits_fields(bits: &mut Parts) -> Fields<'_> {
 fn shape_fields<'a>(shape: &'a mut Shape, group: &str) -> Option<Fields<'a>> {
     Some(match group {
         "body" => vec![
-            ("blocks", &mut shape.blocks, MOST_LAYERS),
-            ("hidden", &mut shape.hidden, MOST_WIDTH),
+            ("blocks", &mut shape.blocks, MAX_LAYERS),
+            ("hidden", &mut shape.hidden, MAX_WIDTH),
             ("context", &mut shape.context, 1e10),
-            ("input", &mut shape.input, MOST_WEIGHTS),
-            ("output", &mut shape.output, MOST_WEIGHTS),
+            ("input", &mut shape.input, MAX_WEIGHTS),
+            ("output", &mut shape.output, MAX_WEIGHTS),
         ],
         "recurrent" => vec![
-            ("layers", &mut shape.recurrent.layers, MOST_LAYERS),
-            ("weights", &mut shape.recurrent.weights, MOST_WEIGHTS),
+            ("layers", &mut shape.recurrent.layers, MAX_LAYERS),
+            ("weights", &mut shape.recurrent.weights, MAX_WEIGHTS),
             ("state", &mut shape.recurrent.state, 1e10),
         ],
         "dense" => vec![
-            ("layers", &mut shape.dense.layers, MOST_LAYERS),
-            ("weights", &mut shape.dense.weights, MOST_WEIGHTS),
+            ("layers", &mut shape.dense.layers, MAX_LAYERS),
+            ("weights", &mut shape.dense.weights, MAX_WEIGHTS),
         ],
         "experts" => vec![
-            ("layers", &mut shape.experts.layers, MOST_LAYERS),
-            ("count", &mut shape.experts.count, MOST_WIDTH),
-            ("active", &mut shape.experts.active, MOST_WIDTH),
-            ("weights", &mut shape.experts.weights, MOST_WEIGHTS),
-            ("shared", &mut shape.experts.shared, MOST_WEIGHTS),
-            ("native", &mut shape.native_expert_bits, MOST_BITS),
+            ("layers", &mut shape.experts.layers, MAX_LAYERS),
+            ("count", &mut shape.experts.count, MAX_WIDTH),
+            ("active", &mut shape.experts.active, MAX_WIDTH),
+            ("weights", &mut shape.experts.weights, MAX_WEIGHTS),
+            ("shared", &mut shape.experts.shared, MAX_WEIGHTS),
+            ("native", &mut shape.native_expert_bits.0, MAX_BITS),
         ],
         _ => return None,
     })
@@ -77,22 +108,25 @@ fn write(group: &str, fields: Fields) -> Option<String> {
     (!text.is_empty()).then(|| format!("{group}{text}"))
 }
 
-fn read(group: &str, text: &str, mut fields: Fields) -> Result<(), String> {
-    for pair in text.split(':') {
-        let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
-        let Some((_, place, most)) = fields.iter_mut().find(|field| field.0 == name) else {
-            return Err(format!("{group} has no field {}", quoted(name)));
+fn read(group: &str, pairs: &str, mut fields: Fields) -> Result<(), ShapeError> {
+    for pair in pairs.split(':') {
+        let (name, text) = pair.split_once('=').unwrap_or((pair, ""));
+        let Some((field, place, max)) = fields.iter_mut().find(|(field, ..)| *field == name) else {
+            return Err(ShapeError::UnknownField { group: group.into(), field: name.into() });
         };
-        let in_range = |number: &f64| *number == 0.0 || (1.0..=*most).contains(number);
-        **place = number::plain(value).filter(in_range).ok_or_else(|| {
-            format!("{group} {name} is {}; it must be from 1 to {most}", quoted(value))
+        let in_range = |number: &f64| *number == 0.0 || (1.0..=*max).contains(number);
+        **place = text.parse().ok().filter(in_range).ok_or_else(|| ShapeError::OutOfRange {
+            group: group.into(),
+            field,
+            text: text.into(),
+            max: *max,
         })?;
     }
     Ok(())
 }
 
-impl Shape {
-    pub fn to_text(&self) -> String {
+impl fmt::Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut copy = self.clone();
         let mut single = |group| write(group, shape_fields(&mut copy, group)?);
         let mut groups = vec![single("body")];
@@ -104,67 +138,73 @@ impl Shape {
         for KnownFile { format, mut bits } in self.files.iter().copied() {
             groups.push(write(&format!("file:{}", format.id), bits_fields(&mut bits)));
         }
-        groups.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        groups.iter().flatten().format(" ").fmt(out)
     }
+}
 
-    pub fn from_text(text: &str) -> Result<Self, String> {
+impl FromStr for Shape {
+    type Err = ShapeError;
+    fn from_str(text: &str) -> Result<Self, ShapeError> {
         let mut shape = Self::default();
-        let text = text.to_ascii_lowercase();
-        for (index, group) in text.split_whitespace().enumerate() {
-            if index == MOST_GROUPS {
-                return Err(format!("it has more than {MOST_GROUPS} kinds of layer"));
-            }
-            let (name, fields) = group.split_once(':').unwrap_or((group, ""));
-            if name == "attention" || name == "latent" {
-                let mut group = Attention { latent: name == "latent", ..Attention::default() };
-                read(name, fields, attention_fields(&mut group))?;
-                shape.attention.push(group);
-            } else if name == "file" {
-                shape.check()?;
-                let file = shape.read_file(fields)?;
-                shape.files.push(file);
-            } else {
-                let known = shape_fields(&mut shape, name);
-                read(name, fields, known.ok_or(format!("{} is no kind of layer", quoted(name)))?)?;
+        for (index, group) in text.to_ascii_lowercase().split_whitespace().enumerate() {
+            match group.split_once(':').unwrap_or((group, "")) {
+                _ if index == MAX_GROUPS => return Err(ShapeError::TooManyGroups),
+                (name @ ("attention" | "latent"), pairs) => {
+                    let mut group = Attention { latent: name == "latent", ..Attention::default() };
+                    read(name, pairs, attention_fields(&mut group))?;
+                    shape.attention.push(group);
+                }
+                ("file", pairs) => shape.files.push(shape.read_file(pairs)?),
+                (name, pairs) => {
+                    let fields = shape_fields(&mut shape, name);
+                    read(name, pairs, fields.ok_or(ShapeError::UnknownGroup(name.into()))?)?;
+                }
             }
         }
         shape.check()?;
         Ok(shape)
     }
+}
 
+impl TryFrom<String> for Shape {
+    type Error = ShapeError;
+    fn try_from(text: String) -> Result<Self, ShapeError> {
+        text.parse()
+    }
+}
+
+impl Shape {
     /// `q4_k_m:gb=16.8`, or the bits of each part.
-    fn read_file(&self, text: &str) -> Result<KnownFile, String> {
-        let (name, fields) = text.split_once(':').unwrap_or((text, ""));
-        let format = Format::find(name).ok_or(format!("{} is no format", quoted(name)))?;
-        if let Some(size) = fields.strip_prefix("gb=") {
-            let size = number::plain(size).ok_or(format!("{} is no file size", quoted(size)))?;
-            return KnownFile::of_size(self, format, Bytes::from_gb(size));
+    fn read_file(&self, text: &str) -> Result<KnownFile, ShapeError> {
+        self.check()?;
+        let (name, pairs) = text.split_once(':').unwrap_or((text, ""));
+        let format = Format::find(name).ok_or(ShapeError::UnknownFormat(name.into()))?;
+        if let Some(size) = pairs.strip_prefix("gb=") {
+            let gb = size.parse().map_err(|_| ShapeError::NotAFileSize(size.into()))?;
+            return Ok(KnownFile::of_size(self, format, Bytes::from_gb(gb))?);
         }
         let mut bits = Parts::uniform(format.layer_bits);
-        read("file", fields, bits_fields(&mut bits))?;
-        Ok(KnownFile { format, bits: bits.zip(bits, |bits, _| bits.max(1.0)) })
+        read("file", pairs, bits_fields(&mut bits))?;
+        Ok(KnownFile { format, bits: bits.map(|bits| bits.max(Bits(1.0))) })
     }
 
-    fn check(&self) -> Result<(), String> {
-        let experts = self.experts;
-        let whole = |group: &Attention| {
+    fn check(&self) -> Result<(), ShapeError> {
+        let is_complete = |group: &Attention| {
             group.layers * group.heads * group.kv_heads * group.key > 0.0
                 && group.borrowed <= group.layers
         };
-        let parameters = self.parameters();
-        let problem = if self.blocks * self.hidden == 0.0 {
-            "it has no layers or no hidden size"
-        } else if !self.attention.iter().all(whole) {
-            "an attention layer has no heads or no head size"
-        } else if self.has_experts() && !(1.0..=experts.count).contains(&experts.active) {
-            "its active experts are not between one and the number of experts"
-        } else if parameters.mixers + parameters.dense + parameters.experts == 0.0 {
-            "its layers have no weights"
-        } else if parameters.sum() > MOST_WEIGHTS {
-            "it has more than 100 trillion parameters"
+        if self.blocks * self.hidden == 0.0 {
+            Err(ShapeError::NoBody)
+        } else if !self.attention.iter().all(is_complete) {
+            Err(ShapeError::NoHeads)
+        } else if self.has_experts() && !(1.0..=self.experts.count).contains(&self.experts.active) {
+            Err(ShapeError::ActiveExperts)
+        } else if self.parameters().in_layers() == 0.0 {
+            Err(ShapeError::NoWeights)
+        } else if self.total_parameters() > MAX_WEIGHTS {
+            Err(ShapeError::TooLarge)
         } else {
-            return Ok(());
-        };
-        Err(problem.into())
+            Ok(())
+        }
     }
 }

@@ -1,135 +1,116 @@
 use super::*;
 use crate::estimate::Workload;
-use crate::testing::assert_near;
-use crate::text::records::Records;
+use crate::testing::{assert_near, number, open, table};
+use crate::text::records::Record;
 use crate::units::Bytes;
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 fn shape(id: &str) -> Shape {
     Model::find(id, &[]).unwrap_or_else(|| panic!("no model {id}")).shape.clone()
 }
 
-fn oracles() -> Records {
-    Records::shipped(include_str!("../../tests/data/oracles.csv"))
-}
-
-fn in_base_units(value: f64, unit: &str) -> f64 {
-    value
-        * match unit {
+/// Checks each figure that an engine logged and `is_wanted`, against `found` and a tolerance.
+fn check_oracles(is_wanted: fn(&Record) -> bool, found: fn(Record) -> (Bytes, f64)) {
+    let oracles = table("tests/data/oracles.csv", "model");
+    assert!(oracles.iter().any(|row| is_wanted(&row)));
+    for row in oracles.iter().filter(is_wanted) {
+        let unit = match row.text("unit") {
             "MiB" => 1024.0 * 1024.0,
             "GiB" => Bytes::from_gib(1.0).0,
-            "billion" => 1e9,
             _ => 1.0,
-        }
+        };
+        let (Bytes(found), share) = found(row);
+        assert_near(found, number(row, "value").unwrap() * unit, share, &row.cells.join(" "));
+    }
 }
 
 #[test]
-fn every_row_of_every_data_file_is_read_and_has_its_own_id() {
-    let ids = |text| -> Vec<String> {
-        Records::shipped(text).iter().map(|row| row.text("id").into()).collect()
-    };
-    let files = [
-        (
-            ids(include_str!("../../assets/data/chips.csv")),
-            Chip::all().iter().map(|it| &it.id).collect::<Vec<_>>(),
-        ),
-        (
-            ids(include_str!("../../assets/data/models.csv")),
-            Model::all().iter().map(|it| &it.id).collect(),
-        ),
-        (
-            ids(include_str!("../../assets/data/formats.csv")),
-            Format::all().iter().map(|it| &it.id).collect(),
-        ),
-        (
-            ids(include_str!("../../assets/data/families.csv")),
-            Family::all().iter().map(|it| &it.id).collect(),
-        ),
-    ];
-    for (written, read) in files {
-        assert_eq!(written.iter().collect::<Vec<_>>(), read);
-        assert_eq!(written.iter().collect::<BTreeSet<_>>().len(), written.len());
-        assert!(!written.iter().any(|id| id.starts_with(OWN_PREFIX)));
+fn ids_are_unique_and_none_looks_like_a_users() {
+    for file in ["chips", "models", "formats", "families", "interconnects", "memory-policies"] {
+        let rows = table(&format!("assets/data/{file}.csv"), "id");
+        let ids = || rows.iter().map(|row| row.text("id").to_lowercase());
+        assert_eq!(ids().duplicates().next(), None, "{file}");
+        assert_eq!(ids().find(|id| id.starts_with(OWN_PREFIX)), None, "{file}");
     }
-    assert!(Chip::all().iter().all(|chip| chip.memory_options.contains(&chip.default_memory)));
-    for row in Records::shipped(include_str!("../../assets/data/prices.csv")).iter() {
-        let (entry, mut problems) =
-            (format!("{}:{}", row.text("chip"), row.text("memory_gb")), Vec::new());
-        let setup = Setup::read(&entry, &[], &mut problems).unwrap();
-        assert_eq!(
-            (Price::listed(&setup).map(|it| it.dollars), problems),
-            (row.number("usd"), vec![])
+}
+
+#[test]
+fn rows_name_only_what_the_other_files_have() {
+    for Price { chip, memory_gb, usd, .. } in Price::all() {
+        let setup = &open(&format!("chips={chip}:{memory_gb}")).setups[0];
+        assert_eq!(Price::of(setup).unwrap().usd, *usd, "{chip} has two prices");
+    }
+    for Family { id, design, .. } in Family::all() {
+        assert!(Family::with_id(design).is_some(), "the design of {id}");
+    }
+}
+
+#[test]
+fn every_chip_has_a_source_and_is_sold_in_its_default_size() {
+    for chip in Chip::all() {
+        let is_sold = chip.memory_options.contains(&chip.default_memory);
+        assert!(is_sold && !chip.source.is_empty(), "{}", chip.id);
+    }
+}
+
+#[test]
+fn a_bad_row_is_named_with_its_file_and_cause() {
+    let chips = include_str!("../../assets/data/chips.csv");
+    for (good, bad, cause) in
+        [(",spark,", ",flint,", "no “flint”"), (",273,125,", ",fast,125,", "float")]
+    {
+        let error =
+            data::read::<Chip>("chips.csv", &chips.replace(good, bad)).unwrap_err().to_string();
+        assert!(
+            error.starts_with("chips.csv, in the row of “dgx-spark”") && error.contains(cause),
+            "{error}"
         );
     }
-}
-
-#[test]
-fn every_chip_has_its_sources_and_notes() {
-    for chip in Chip::all() {
-        assert!(chip.sources().next().is_some(), "{}", chip.id);
-    }
-    let h100 = Chip::find("h100-pcie", &[]).unwrap();
-    assert_eq!(h100.notes(), "An 80 GB H100 reports about 79 GiB");
-    assert_eq!(h100.usable_share, Some(79.0 / 80.0));
 }
 
 #[test]
 fn caches_match_what_engines_logged() {
-    let table = oracles();
-    let logged = table
-        .iter()
-        .filter(|row| row.text("what").contains("kv_") || row.text("what").contains("state"));
-    let checked = logged.map(|row| {
-        let shape = shape(row.text("model"));
-        let format =
+    let is_cache =
+        |row: &Record| ["kv_", "state"].iter().any(|word| row.text("what").contains(word));
+    check_oracles(is_cache, |row| {
+        let (shape, tokens) = (shape(row.text("model")), number(row, "context").unwrap_or(0.0));
+        let kv =
             KvFormat::find(row.text("quant").trim_start_matches("kv:")).unwrap_or(KvFormat::F16);
-        let tokens = row.number("context").unwrap_or(0.0);
-        let of = |keep: fn(&Attention) -> bool, slack: f64| -> Bytes {
-            shape
-                .attention
-                .iter()
-                .filter(|it| keep(it))
-                .map(|it| it.cache(tokens, format, slack))
-                .sum()
+        let of = |keep: fn(&&Attention) -> bool, slack: f64| {
+            shape.attention.iter().filter(keep).map(|group| group.cache(tokens, kv, slack)).sum()
         };
         let found = match row.text("what") {
             "kv_cache" | "kv_cache_with_indexer" => of(|_| true, 0.0),
             "kv_cache_no_window_saving" => of(|_| true, tokens),
-            "kv_cache_global_layers" => of(|it| it.window == 0.0, 0.0),
+            "kv_cache_global_layers" => of(|group| group.window == 0.0, 0.0),
             // The log gives the cells that were allocated.
-            "kv_cache_sliding_layers" => of(|it| it.window > 0.0, tokens),
+            "kv_cache_sliding_layers" => of(|group| group.window > 0.0, tokens),
             "recurrent_state_per_sequence" => shape.recurrent.state_bytes(),
             other => panic!("{other}"),
         };
-        let expected = in_base_units(row.number("value").unwrap(), row.text("unit"));
-        assert_near(found.0, expected, 0.01, &row.cells.join(" "));
+        (found, 0.01)
     });
-    assert_eq!(checked.count(), 27);
 }
 
 #[test]
 fn parameters_and_cache_per_token_match_the_published_ones() {
-    let table = Records::shipped(include_str!("../../tests/data/published-sizes.csv"));
-    for row in table.iter() {
+    for row in table("tests/data/published-sizes.csv", "model").iter() {
         let (id, shape) = (row.text("model"), shape(row.text("model")));
-        assert_eq!(
-            Some(shape.cache_per_token(KvFormat::F16).0),
-            row.number("kv_bytes_per_token"),
-            "{id}"
-        );
-        if let Some(exact) = row.number("exact_parameters") {
+        let per_token = shape.cache_per_token(KvFormat::F16).0;
+        assert_eq!(Some(per_token), number(row, "kv_bytes_per_token"), "{id}");
+        if let Some(exact) = number(row, "exact_parameters") {
             assert_near(shape.total_parameters(), exact, 0.01, id);
         }
     }
-    assert_eq!(table.iter().map(|row| row.text("model")).collect::<BTreeSet<_>>().len(), 46);
 }
 
 #[test]
 fn standard_formats_have_the_logged_file_sizes() {
-    let table = oracles();
-    let sizes = table.iter().filter(|row| row.text("what").starts_with("tensor_"));
     // Unsloth's mixes are no standard: their sizes are copied into the catalog, not predicted.
-    let checked = sizes.filter(|row| !row.text("quant").starts_with("UD-")).map(|row| {
+    let is_standard = |row: &Record| {
+        row.text("what").starts_with("tensor_") && !row.text("quant").starts_with("UD-")
+    };
+    check_oracles(is_standard, |row| {
         let name = match row.text("quant") {
             "MXFP4 experts + 16-bit rest" => "f16",
             "MXFP4 (ggml-org)" => "mxfp4",
@@ -138,11 +119,8 @@ fn standard_formats_have_the_logged_file_sizes() {
         };
         let model = Model::find(row.text("model"), &[]).unwrap();
         let share = if model.shape.total_parameters() < 4e9 { 0.06 } else { 0.03 };
-        let found = Workload::plain(model, Format::find(name).unwrap()).weights();
-        let expected = in_base_units(row.number("value").unwrap(), row.text("unit"));
-        assert_near(found.0, expected, share, &row.cells.join(" "));
+        (Workload::plain(model, Format::find(name).unwrap()).weights(), share)
     });
-    assert_eq!(checked.count(), 31);
 }
 
 #[test]
@@ -163,27 +141,27 @@ fn known_right_answers_about_shapes() {
 
 #[test]
 fn models_share_runs_only_with_their_own_shape() {
-    let twinned = Model::all().iter().filter(|it| it.twin != it.id).map(|it| (&*it.id, &*it.twin));
-    let expected = [("qwen3.6-27b", "qwen3.5-27b"), ("qwen3.6-35b-a3b", "qwen3.5-35b-a3b")];
-    assert_eq!(twinned.collect::<Vec<_>>(), expected);
+    let shape_id = |id| Model::find(id, &[]).unwrap().shape_id.clone();
+    assert_eq!(
+        ["qwen3.6-27b", "qwen3.6-35b-a3b"].map(shape_id),
+        ["qwen3.5-27b", "qwen3.5-35b-a3b"]
+    );
+    // The same layers and experts, but for an indexer that adds to the cache.
+    assert_ne!(shape_id("deepseek-v3.2"), shape_id("deepseek-v3"));
 }
 
 #[test]
 fn every_shape_survives_its_text() {
     for model in Model::all() {
-        assert_eq!(Shape::from_text(&model.shape.to_text()).as_ref(), Ok(&model.shape));
+        assert_eq!(model.shape.to_string().parse::<Shape>().as_ref(), Ok(&model.shape));
     }
 }
 
 #[test]
 fn an_engine_is_only_used_where_it_runs() {
     let choose = |wanted, chip, format| {
-        Engine::choose(
-            Engine::find(wanted),
-            &Chip::find(chip, &[]).unwrap(),
-            Format::find(format).unwrap(),
-        )
-        .id()
+        let (chip, format) = (Chip::find(chip, &[]).unwrap(), Format::find(format).unwrap());
+        Engine::choose(Engine::find(wanted), &chip, format).to_string()
     };
     assert_eq!(choose("", "m4-pro-20c", "4"), "mlx");
     assert_eq!(choose("", "m4-pro-20c", "q4_k_m"), "llama.cpp");

@@ -2,31 +2,36 @@
 
 use super::{Format, FormatKind, Runtime, Shape};
 use crate::text::figure;
-use crate::units::Bytes;
+use crate::units::{Bits, Bytes};
+use std::ops::{Add, Mul};
 
-/// Bits a weight in Q8_0, where llama.cpp and mixed formats keep what they do not squeeze.
-const Q8_BITS: f64 = 8.5;
+/// The width of Q8_0, where llama.cpp and mixed formats keep what they do not squeeze.
+const Q8: Bits = Bits(8.5);
 
-/// One number for each part of a model: its parameters, bits a weight, or bytes.
+/// One quantity for each part of a model. A plain `f64` is a count of parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Parts {
-    pub input: f64,
-    pub output: f64,
+pub struct Parts<T> {
+    pub input: T,
+    pub output: T,
     /// Attention and recurrent layers.
-    pub mixers: f64,
+    pub mixers: T,
     /// Feed-forward weights that every token uses.
-    pub dense: f64,
+    pub dense: T,
     /// Routed experts.
-    pub experts: f64,
+    pub experts: T,
 }
 
-impl Parts {
-    pub fn uniform(value: f64) -> Self {
+impl<T: Copy> Parts<T> {
+    pub fn uniform(value: T) -> Self {
         Self { input: value, output: value, mixers: value, dense: value, experts: value }
     }
 
-    pub fn zip(self, other: Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        Self {
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Parts<U> {
+        self.zip(self, |value, _| change(value))
+    }
+
+    pub fn zip<U, V>(self, other: Parts<U>, join: impl Fn(T, U) -> V) -> Parts<V> {
+        Parts {
             input: join(self.input, other.input),
             output: join(self.output, other.output),
             mixers: join(self.mixers, other.mixers),
@@ -34,90 +39,115 @@ impl Parts {
             experts: join(self.experts, other.experts),
         }
     }
+}
 
-    pub fn sum(self) -> f64 {
+/// For parameters and bytes. Widths do not add up.
+impl<T: Copy + Add<Output = T> + Mul<f64, Output = T>> Parts<T> {
+    pub fn sum(self) -> T {
         self.input + self.streamed(1.0)
     }
 
-    /// The mean over the layers' weights, leaving out the vocabulary tables.
-    pub fn layer_mean(self, parameters: Self) -> f64 {
-        let layers = |parts: Self| parts.mixers + parts.dense + parts.experts;
-        layers(parameters.zip(self, |count, value| count * value)) / layers(parameters)
+    /// Without the two vocabulary tables.
+    pub fn in_layers(self) -> T {
+        self.mixers + self.dense + self.experts
     }
 
     /// What a pass reads when it touches `expert_share` of the experts.
-    pub fn streamed(self, expert_share: f64) -> f64 {
+    pub fn streamed(self, expert_share: f64) -> T {
         self.output + self.mixers + self.dense + self.experts * expert_share
     }
+}
+
+impl Parts<Bits> {
+    pub fn bytes(self, parameters: Parts<f64>) -> Parts<Bytes> {
+        self.zip(parameters, Bits::for_weights)
+    }
+
+    /// The mean width of the layers' weights.
+    pub fn layer_mean(self, parameters: Parts<f64>) -> Bits {
+        self.bytes(parameters).in_layers().per_weight(parameters.in_layers())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("a file of {} cannot hold {} parameters", figure::file_size(*size), figure::parameters(*parameters))]
+pub struct FileSizeError {
+    size: Bytes,
+    parameters: f64,
 }
 
 /// A real file of the model, whose size replaces the format's usual one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct KnownFile {
     pub format: &'static Format,
-    pub bits: Parts,
+    pub bits: Parts<Bits>,
 }
 
 impl KnownFile {
     /// Spreads a file's size over the model's parts. Mixed formats spend their extra bits on
     /// what every token reads before the experts, and native experts keep their width.
-    pub fn of_size(shape: &Shape, format: &'static Format, size: Bytes) -> Result<Self, String> {
+    pub fn of_size(
+        shape: &Shape,
+        format: &'static Format,
+        size: Bytes,
+    ) -> Result<Self, FileSizeError> {
         let parameters = shape.parameters();
-        let mean_bits = size.0 * 8.0 / parameters.sum();
-        if !(1.0..=33.0).contains(&mean_bits) {
-            return Err(format!(
-                "a file of {} cannot hold {} parameters",
-                figure::file_size(size),
-                figure::parameters(parameters.sum())
-            ));
+        if !(Bits(1.0)..=Bits(33.0)).contains(&size.per_weight(parameters.sum())) {
+            return Err(FileSizeError { size, parameters: parameters.sum() });
         }
         let mut bits = shape.usual_bits(format, Runtime::Ggml);
         let others = Parts { experts: 0.0, ..parameters };
-        let spare = size.0 * 8.0 - parameters.experts * bits.experts;
-        let (usual, left) = (others.zip(bits, |a, b| a * b).sum(), spare / others.sum().max(1.0));
-        if shape.has_experts() && (spare > usual || shape.native_expert_bits > 0.0) {
-            let most = if shape.native_expert_bits > 0.0 { 16.0 } else { Q8_BITS };
-            let raised = left.max(format.layer_bits.min(4.0)).min(most.max(format.layer_bits));
+        let for_others = size - bits.experts.for_weights(parameters.experts);
+        let is_native = shape.native_experts().is_some();
+        if shape.has_experts() && (is_native || for_others > bits.bytes(others).sum()) {
+            let narrowest = format.layer_bits.min(Bits(4.0));
+            let widest = format.layer_bits.max(if is_native { Bits(16.0) } else { Q8 });
+            let raised = for_others.per_weight(others.sum().max(1.0)).max(narrowest).min(widest);
             bits = Parts { experts: bits.experts, ..Parts::uniform(raised) };
         }
         let scale = size / shape.size(bits);
-        let bits = bits.zip(bits, |bits, _| figure::rounded((bits * scale).clamp(1.0, 64.0), 5));
+        let bits = bits.map(|bits| Bits(figure::rounded((bits.0 * scale).clamp(1.0, 64.0), 5)));
         Ok(Self { format, bits })
     }
 }
 
 impl Shape {
-    /// Bits a weight of each part, in the file that `runtime` would load.
-    pub fn bits(&self, format: &Format, runtime: Runtime) -> Parts {
+    /// The width of each part, in the file that `runtime` would load.
+    pub fn bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
         let known = self.files.iter().find(|file| file.format.id == format.id);
         known.map_or_else(|| self.usual_bits(format, runtime), |file| file.bits)
+    }
+
+    /// The width at which the experts were released, if they were released quantized.
+    pub fn native_experts(&self) -> Option<Bits> {
+        Some(self.native_expert_bits).filter(|bits| bits.0 > 0.0)
     }
 
     /// Whether experts that were released at 4 bits are as they were in a file of `format`.
     /// Quantizers of GGUF files copy them, whatever the file is called.
     pub fn keeps_native_experts(&self, format: &Format) -> bool {
         let copied = matches!(format.kind, FormatKind::Gguf | FormatKind::Width);
-        self.native_expert_bits > 0.0 && (copied || format.layer_bits > 5.0)
+        self.native_experts().is_some() && (copied || format.layer_bits > Bits(5.0))
     }
 
-    pub fn size(&self, bits: Parts) -> Bytes {
-        Bytes(self.parameters().zip(bits, |count, bits| count * bits / 8.0).sum())
+    pub fn size(&self, bits: Parts<Bits>) -> Bytes {
+        bits.bytes(self.parameters()).sum()
     }
 
-    fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts {
+    fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
         let mut bits = if format.kind == FormatKind::Mxfp4 && self.has_experts() {
-            let rest = if runtime == Runtime::Server { 16.0 } else { Q8_BITS };
+            let rest = if runtime == Runtime::Server { Bits(16.0) } else { Q8 };
             Parts { experts: format.layer_bits, ..Parts::uniform(rest) }
         } else {
             let layers = Parts::uniform(format.layer_bits);
             Parts { input: format.input_bits, output: format.output_bits, ..layers }
         };
-        if self.native_expert_bits > 0.0 {
-            let (kept, native) = (self.keeps_native_experts(format), self.native_expert_bits);
+        if let Some(native) = self.native_experts() {
             if format.kind == FormatKind::Width {
                 // Their usual 4-bit file is the released one, which is wider outside the experts.
-                bits = Parts::uniform(format.layer_bits.max(8.0));
+                bits = Parts::uniform(format.layer_bits.max(Bits(8.0)));
             }
+            let kept = self.keeps_native_experts(format);
             bits.experts = if kept { native } else { bits.experts.min(native) };
         }
         bits

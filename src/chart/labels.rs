@@ -104,7 +104,7 @@ impl Placer {
     fn anywhere(&self, width: f64, at: Point) -> Option<Frame> {
         let Frame { left, top, right, bottom } = self.bounds;
         let steps = |from: f64, to: f64| {
-            (0..=((to - from) / RING) as u32).map(move |it| from + f64::from(it) * RING)
+            (0..=((to - from) / RING) as u32).map(move |step| from + f64::from(step) * RING)
         };
         let row = |top: f64| {
             steps(left, right - width).map(move |left| Frame {

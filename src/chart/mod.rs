@@ -6,7 +6,7 @@ mod labels;
 mod plot;
 mod scale;
 
-use crate::report::{Chart, Drawing, Hue, Plot};
+use crate::report::{Chart, Choice, Drawing, Hue, Plot};
 use canvas::{Align, Canvas, LINE_HEIGHT, Theme, wrap};
 
 /// The width of a downloaded chart, and the space around it.
@@ -20,7 +20,7 @@ const REACH: f64 = 22.0;
 struct Hit {
     at: (f64, f64),
     radius: f64,
-    choice: String,
+    choice: Choice,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Drawn {
 
 impl Drawn {
     /// The choice of the mark at a point: the smallest that holds it, or else the nearest.
-    pub fn choice_at(&self, x: f64, y: f64) -> Option<&str> {
+    pub fn choice_at(&self, x: f64, y: f64) -> Option<&Choice> {
         let rank = |hit: &Hit| {
             let distance = (hit.at.0 - x).hypot(hit.at.1 - y);
             if distance <= hit.radius {

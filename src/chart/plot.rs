@@ -14,7 +14,8 @@ const SHORT_LABEL: usize = 11;
 
 /// Taller where many labels need room.
 pub fn height(plot: &Plot, width: f64) -> f64 {
-    let labels = plot.series.len() + plot.marks.iter().filter(|it| !it.label.is_empty()).count();
+    let labels =
+        plot.series.len() + plot.marks.iter().filter(|mark| !mark.label.is_empty()).count();
     let usual = f64::from(plot.height) * if width < NARROW { 0.85 } else { 1.0 };
     usual.max(labels as f64 * if width < NARROW { 30.0 } else { 22.0 }).round()
 }
@@ -34,15 +35,16 @@ impl<'a> Layout<'a> {
         let (top, bottom) = (38.0, height - 44.0);
         let y = Scale { axis: &plot.y, ends: (bottom, top) };
         let widest = |labels: &mut dyn Iterator<Item = &String>| {
-            labels.map(|it| text_width(&label(it, LONGEST_LABEL))).fold(0.0, f64::max)
+            labels.map(|text| text_width(&label(text, LONGEST_LABEL))).fold(0.0, f64::max)
         };
         let left = widest(&mut y.ticks(26.0).iter().map(|tick| &tick.1)) + 8.0;
         // Many lines can be told apart only by labels at their ends, so those are cut to fit.
         let longest = if width < NARROW { SHORT_LABEL } else { LONGEST_LABEL };
         let outside = plot.series.iter().filter(|_| width >= NARROW || plot.series.len() > 2);
-        let ends: Vec<String> = outside.map(|it| label(&it.label, longest)).collect();
+        let ends: Vec<String> = outside.map(|line| label(&line.label, longest)).collect();
         let beside = widest(&mut ends.iter());
-        let right = width - beside.max(widest(&mut plot.diagonals.iter().map(|it| &it.1))) - 12.0;
+        let right =
+            width - beside.max(widest(&mut plot.diagonals.iter().map(|(_, text)| text))) - 12.0;
         Self {
             area: Frame { left, top, right, bottom },
             x: Scale { axis: &plot.x, ends: (left, right) },
@@ -200,8 +202,13 @@ fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut P
             Hue::Ink,
         )
     });
-    let ends = plot.series.iter().filter_map(|it| {
-        Some((label(&it.label, layout.longest), layout.pixel(*it.points.last()?), 3.0, it.hue))
+    let ends = plot.series.iter().filter_map(|line| {
+        Some((
+            label(&line.label, layout.longest),
+            layout.pixel(*line.points.last()?),
+            3.0,
+            line.hue,
+        ))
     });
     let mut placed = Vec::new();
     for (text, at, radius, hue) in ends.chain(marks) {

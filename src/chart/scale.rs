@@ -37,8 +37,9 @@ impl Scale<'_> {
         let Axis { from, to, is_time, logarithmic, .. } = *self.axis;
         let powers = from.max(1e-9).log10().floor() as i32..=to.log10().ceil() as i32;
         let round = |multiples: &[f64]| -> Vec<f64> {
-            let each =
-                |power| multiples.iter().map(move |it| figure::rounded(it * 10f64.powi(power), 3));
+            let each = |power| {
+                multiples.iter().map(move |times| figure::rounded(times * 10f64.powi(power), 3))
+            };
             powers.clone().flat_map(each).collect()
         };
         let length = (self.ends.1 - self.ends.0).abs();
@@ -47,10 +48,8 @@ impl Scale<'_> {
         } else if !logarithmic {
             let wide = |step: &f64| *step >= 1.0 && step / (to - from) * length >= gap;
             let step = round(&[1.0, 2.0, 5.0]).into_iter().find(wide).unwrap_or(to);
-            [from]
-                .into_iter()
-                .chain((1..=(to / step) as u32).map(|it| f64::from(it) * step))
-                .collect()
+            let multiples = (1..=(to / step) as u32).map(|times| f64::from(times) * step);
+            [from].into_iter().chain(multiples).collect()
         } else if 2f64.ln() / (to / from).ln() * length >= gap || to / from < 20.0 {
             round(&[1.0, 2.0, 5.0])
         } else if 3f64.ln() / (to / from).ln() * length >= gap || to / from < 100.0 {

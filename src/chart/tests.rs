@@ -1,20 +1,21 @@
 use super::canvas::{COLOURS, LINE_HEIGHT, text_width};
 use super::labels::Frame;
-use super::{for_file, for_page};
+use super::{Drawn, for_file, for_page};
 use crate::catalog::{Chip, Setup};
-use crate::import::by_hand;
-use crate::report::{Block, Chart, Drawing, Plot, chips, detail::Part, explorer, plan};
-use crate::scenario::{Item, Library, Scenario};
-use crate::testing::{assert_near, open};
-use fastrand::Rng;
+use crate::report::{self, Block, Chart, Choice, Drawing, chips, detail::Part, explorer, plan};
+use crate::scenario::{Change, Scenario};
+use crate::testing::{assert_near, open, seeded, with_own_chip};
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::sample::subsequence;
 
 fn chart(blocks: &[Block]) -> Chart {
     blocks.iter().find_map(Block::as_chart).unwrap().clone()
 }
 
-fn plot(blocks: &[Block]) -> Plot {
-    let Drawing::Plot(plot) = chart(blocks).drawing else { panic!() };
-    plot
+fn bubbles(scenario: &Scenario, width: f64) -> Drawn {
+    let Drawing::Plot(plot) = chart(&chips::report(scenario, false)).drawing else { panic!() };
+    for_page(&plot, width)
 }
 
 fn attribute<'a>(tag: &'a str, name: &str) -> &'a str {
@@ -37,72 +38,59 @@ fn texts(svg: &str) -> Vec<(String, Frame)> {
     svg.split("<text").skip(1).map(read).collect()
 }
 
-#[test]
-fn every_bubble_has_its_label_and_no_texts_collide() {
-    let mut rng = Rng::with_seed(1);
-    for round in 0..60 {
-        let mut chips = Chip::all().to_vec();
-        rng.shuffle(&mut chips);
-        let setups = chips.into_iter().take([1, 7, 24][round % 3]).map(Setup::single).collect();
-        let scenario = Scenario { setups, ..Scenario::default() };
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_bubble_has_its_label_and_no_texts_collide(
+        chips in subsequence(Chip::all(), 1..=24).prop_shuffle(),
+    ) {
+        let scenario = Scenario::default().with([Change::Chips(chips.into_iter().map(Setup::single).collect())]);
         for width in [288.0, 343.0, 976.0] {
-            let texts = texts(&for_page(&plot(&chips::report(&scenario, false)), width).svg);
-            for (index, (text, frame)) in texts.iter().enumerate() {
-                assert!(
-                    frame.left >= -1.0 && frame.right <= width + 1.0,
-                    "{text} is cut at {width}"
-                );
-                let other = texts[..index].iter().find(|other| other.1.overlaps(*frame));
-                assert!(other.is_none(), "{text} is on {other:?} at {width}");
+            let texts = texts(&bubbles(&scenario, width).svg);
+            for (text, frame) in &texts {
+                prop_assert!(frame.left >= -1.0 && frame.right <= width + 1.0, "{text} is cut at {width}");
             }
-            let missing =
-                scenario.setups.iter().find(|setup| !texts.iter().any(|it| it.0 == setup.name()));
-            assert!(
-                missing.is_none(),
-                "{:?} at {width}: {}",
-                missing.map(Setup::name),
-                scenario.link()
-            );
+            for ((text, frame), (other, beside)) in texts.iter().tuple_combinations() {
+                prop_assert!(!frame.overlaps(*beside), "{text} is on {other} at {width}");
+            }
+            for name in scenario.setups.iter().map(Setup::name) {
+                prop_assert!(texts.iter().any(|(text, _)| *text == name), "no {name} at {width}");
+            }
         }
     }
 }
 
 #[test]
 fn bubble_area_is_memory_and_a_tap_picks_the_bubble() {
-    let drawn = for_page(&plot(&chips::report(&Scenario::default(), false)), 976.0);
+    let drawn = bubbles(&Scenario::default(), 976.0);
     let (ultra, spark) = (&drawn.hits[1], &drawn.hits[4]);
     assert_near((ultra.radius / spark.radius).powi(2), 512.0 / 128.0, 1e-9, "areas");
-    assert!(drawn.choice_at(spark.at.0 + 3.0, spark.at.1).unwrap().ends_with("chip=dgx-spark"));
+    let show_spark = Choice::Change(Change::Show(open("chips=dgx-spark").setups.remove(0)));
+    assert_eq!(drawn.choice_at(spark.at.0 + 3.0, spark.at.1), Some(&show_spark));
     assert_eq!(drawn.choice_at(960.0, 400.0), None);
 }
 
 #[test]
 fn diagonals_are_clipped_not_bent() {
-    let plot = plot(&chips::report(&Scenario::default(), false));
-    let svg = for_page(&plot, 976.0).svg;
+    let svg = bubbles(&Scenario::default(), 976.0).svg;
     let slope = |line: &str| {
         let at: Vec<f64> =
-            attribute(line, "points").split([',', ' ']).filter_map(|it| it.parse().ok()).collect();
+            attribute(line, "points").split([',', ' ']).flat_map(str::parse).collect();
         (at[3] - at[1]) / (at[2] - at[0])
     };
-    let slopes: Vec<f64> =
-        svg.lines().filter(|line| line.contains("dasharray")).map(slope).collect();
+    let slopes = svg.lines().filter(|line| line.contains("dasharray")).map(slope).collect_vec();
     assert!(slopes.len() >= 4 && slopes[0] < 0.0);
     slopes.iter().for_each(|&slope| assert_near(slope, slopes[0], 0.01, "slope"));
 }
 
 #[test]
 fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
-    let mut scenario = open("chips=h200");
-    let chip = by_hand::chip("<img onerror=\"#FFFFFF\">", "96", "900", "90", "geforce").unwrap();
-    scenario.use_own(&Library::of(Item::Chip(chip.into()))).unwrap();
-    let page = for_page(&plot(&chips::report(&scenario, false)), 976.0).svg;
+    let scenario = with_own_chip("<img onerror=\"#FFFFFF\">");
+    let page = bubbles(&scenario, 976.0).svg;
     for svg in [&page, &for_file(&chart(&explorer::report(&scenario)), "<b>", "<i>")] {
-        assert!(
-            svg.contains("&lt;img onerror=&quot;#FFFFFF&quot;&gt;")
-                && !svg.contains("<img")
-                && !svg.contains("<b>")
-        );
+        assert!(svg.contains("&lt;img onerror=&quot;#FFFFFF&quot;&gt;"));
+        assert!(!svg.contains("<img") && !svg.contains("<b>"));
     }
     assert!(!page.contains("=\"#"));
     for (hue, colour) in COLOURS {
@@ -111,7 +99,7 @@ fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
     }
 }
 
-/// Run with `UPDATE_SNAPSHOTS=1` to accept a change, and look at the files before committing.
+/// Run with `INSTA_UPDATE=always` to accept a change, and look at the files before committing.
 #[test]
 fn charts_match_their_snapshots() {
     let scenario = open("chip=h100-sxm&plan=crossover");
@@ -122,12 +110,9 @@ fn charts_match_their_snapshots() {
         ("crossover", plan::report(&scenario)),
     ];
     for (name, blocks) in charts {
-        let svg =
-            for_file(&chart(&blocks), &crate::report::assumptions(&scenario), &scenario.link());
-        let path = format!("{}/tests/snapshots/{name}.svg", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-            std::fs::write(&path, &svg).unwrap();
-        }
-        assert!(std::fs::read_to_string(&path).unwrap() == svg, "{name} differs from its snapshot");
+        let svg = for_file(&chart(&blocks), &report::assumptions(&scenario), &scenario.link());
+        insta::with_settings!({ snapshot_path => "../../tests/snapshots", prepend_module_to_snapshot => false }, {
+            insta::assert_binary_snapshot!(&format!("{name}.svg"), svg.into_bytes());
+        });
     }
 }

@@ -2,8 +2,10 @@
 
 use super::{Output, disk};
 use crate::calibrate::calibrate;
+use crate::catalog::data;
 use crate::report::runs::Published;
 use crate::report::{Block, accuracy, prose};
+use anyhow::{Result, ensure};
 use std::path::Path;
 
 const DATA: &str = "assets/data";
@@ -13,30 +15,30 @@ const MARK: &str = "<!-- tokenpace calibrate -->\n";
 /// Math libraries differ in their last digits, and a fit carries that a little further.
 const TOLERANCE: f64 = 0.01;
 
-pub fn run(check: bool) -> Result<Output, String> {
-    let data = Path::new(DATA);
-    if !data.is_dir() {
-        return Err(format!("there is no {DATA} here. Run calibrate from the root of a checkout."));
-    }
-    let [measurements, sources] = ["measurements.csv", "sources.csv"]
-        .map(|it| disk::read_text(&data.join(it)).map_err(|error| error.to_string()));
-    let (measurements, sources) = (measurements?, sources?);
-    let fitted =
-        calibrate(&measurements).map_err(|cause| format!("{DATA}/measurements.csv: {cause}"))?;
-    let table =
-        accuracy::error_table(&Published::read([&measurements, &sources, &fitted.left_out])?);
+pub fn run(check: bool) -> Result<Output> {
+    let folder = Path::new(DATA);
+    ensure!(folder.is_dir(), "there is no {DATA} here. Run calibrate from the root of a checkout.");
+    let measurements = disk::read_text(&folder.join("measurements.csv"))?;
+    let sources = disk::read_text(&folder.join("sources.csv"))?;
+    let (fit, left_out) = calibrate(&data::read("measurements.csv", &measurements)?)?;
+    let left_out = to_csv(&left_out)?;
+    let table = accuracy::error_table(&Published::read([&measurements, &sources, &left_out])?);
     let mut files = vec![
-        (data.join("fitted/calibration.csv"), fitted.calibration),
-        (data.join("fitted/left-out.csv"), fitted.left_out),
+        (folder.join("fitted/factors.csv"), to_csv(&fit.factors)?),
+        (folder.join("fitted/ratios.csv"), to_csv(&fit.ratios)?),
+        (folder.join("fitted/widths.csv"), to_csv(&fit.widths)?),
+        (folder.join("fitted/scatter.csv"), to_csv(&fit.scatter)?),
+        (folder.join("fitted/tested.csv"), to_csv(&fit.tested)?),
+        (folder.join("fitted/left-out.csv"), left_out),
     ];
     let doc = std::fs::read_to_string(DOC).unwrap_or_default();
     if let [before, _, after] = doc.split(MARK).collect::<Vec<_>>()[..] {
         files.push((DOC.into(), [before, &prose::markdown_table(&table), after].join(MARK)));
     }
-    let mut output = Output { text: prose::plain(&[Block::table(table)]), ..Output::default() };
+    let mut output = Output::from(prose::plain(&[Block::table(table)]));
     for (path, text) in files {
         if !check {
-            std::fs::write(&path, text).map_err(|error| format!("{}: {error}", path.display()))?;
+            std::fs::write(&path, text).map_err(disk::about(&path))?;
             output.notices.push(format!("Wrote {}", path.display()));
         } else if !agree(&std::fs::read_to_string(&path).unwrap_or_default(), &text) {
             output.notices.push(format!("{} is stale. Run tokenpace calibrate.", path.display()));
@@ -44,6 +46,12 @@ pub fn run(check: bool) -> Result<Output, String> {
         }
     }
     Ok(output)
+}
+
+fn to_csv(rows: &[impl serde::Serialize]) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter().try_for_each(|row| writer.serialize(row))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
 /// The same words, and the same numbers within the tolerance.
@@ -63,9 +71,9 @@ mod tests {
 
     #[test]
     fn a_changed_number_or_row_is_stale_but_a_last_digit_is_not() {
-        assert!(agree("factor,a,all,0.8551\n", "factor,a,all,0.8552\n"));
-        assert!(!agree("factor,a,all,0.8551\n", "factor,a,all,0.88\n"));
-        assert!(!agree("factor,a,all,1\n", "factor,b,all,1\n"));
-        assert!(!agree("level,a,,1.1\n", "level,a,,1.1 0.9\n"));
+        assert!(agree("a,all,0.8551\n", "a,all,0.8552\n"));
+        assert!(!agree("a,all,0.8551\n", "a,all,0.88\n"));
+        assert!(!agree("a,all,1\n", "b,all,1\n"));
+        assert!(!agree("a,1.1\n", "a,1.1\na,0.9\n"));
     }
 }

@@ -1,17 +1,11 @@
 //! Files on disk, and standard input, as the readers take them.
 
-use crate::import::{self, ImportError, Imported, MAX_TEXT_BYTES, ReadError, Source, gguf};
+use crate::import::{self, Imported, MAX_TEXT_BYTES, ReadError, Source, gguf};
+use anyhow::{Result, anyhow};
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct FileError {
-    pub path: PathBuf,
-    pub cause: ImportError,
-}
+use std::path::Path;
 
 trait ReadSeek: Read + Seek {}
 impl<T: Read + Seek> ReadSeek for T {}
@@ -64,17 +58,21 @@ impl Source for DiskFile {
     }
 }
 
-pub fn read_text(path: &Path) -> Result<String, FileError> {
+pub fn read_text(path: &Path) -> Result<String> {
     let text = DiskFile::open(path).and_then(|file| pollster::block_on(import::read_text(&file)));
-    text.map_err(|cause| FileError { path: path.into(), cause: cause.into() })
+    text.map_err(about(path))
 }
 
 /// Given one shard of a GGUF model, also reads those beside it.
-pub fn read_model(path: &Path) -> Result<Imported, FileError> {
-    let about = |cause| FileError { path: path.into(), cause };
-    let file = DiskFile::open(path).map_err(|cause| about(cause.into()))?;
+pub fn read_model(path: &Path) -> Result<Imported> {
+    let file = DiskFile::open(path).map_err(about(path))?;
     let open = |name: String| DiskFile::open(&path.with_file_name(name)).ok();
     let shards =
         gguf::shard_names(&file.name).and_then(|names| names.into_iter().map(open).collect());
-    pollster::block_on(import::read_model(&shards.unwrap_or(vec![file]))).map_err(about)
+    pollster::block_on(import::read_model(&shards.unwrap_or(vec![file]))).map_err(about(path))
+}
+
+/// Puts a file's name before what went wrong with it.
+pub fn about<E: std::error::Error>(path: &Path) -> impl Fn(E) -> anyhow::Error {
+    move |cause| anyhow!("{}: {cause}", path.display())
 }

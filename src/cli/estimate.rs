@@ -1,56 +1,81 @@
 //! `tokenpace estimate`, `plan` and `describe`.
 
-use super::{Arguments, Output, disk};
-use crate::report::{self, Block, detail::Part, document, explorer, own, plan, prose};
-use crate::scenario::{Opened, Scenario};
+use super::{Output, disk};
+use crate::report::json::{self, EstimateDocument, PlanDocument};
+use crate::report::{self, Block, detail::Part, explorer, own, prose};
+use crate::scenario::link::{self, Opened};
+use crate::scenario::{Scenario, Setting};
 use crate::text::quoted;
-use std::path::Path;
+use anyhow::Result;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-pub fn run(arguments: &Arguments) -> Result<Output, String> {
-    let link = arguments.operand.as_deref().unwrap_or_default().to_string_lossy();
-    let Opened { mut scenario, mut notices, keys } = Scenario::open(&link);
-    if !link.trim().is_empty() && !link.contains(['=', '/', '?', '%']) {
-        notices.push(format!(
-            "{} has no settings such as model=qwen3-8b, so the defaults are used.",
-            quoted(&link)
-        ));
-    }
-    if let Some(path) = &arguments.model_file {
-        let (imported, asked) =
-            (disk::read_model(path).map_err(|error| error.to_string())?, scenario.workload.format);
-        scenario.adopt(&imported);
-        if keys.contains(&"precision") && scenario.workload.format != asked {
-            let stored = &scenario.workload.format.name;
-            notices.push(format!(
-                "The file is in {stored}, but the link's precision, {}, is used.",
-                asked.name
-            ));
-            scenario.workload.format = asked;
-        }
-        notices.extend(imported.warnings.iter().cloned().chain(own::assumed(&imported)));
-    }
-    let planning = arguments.command == "plan";
-    let text = match (arguments.json, planning) {
-        (true, true) => format!("{:#}\n", plan::document(&scenario, &notices)),
-        (true, false) => format!("{:#}\n", document::document(&scenario, &notices)),
-        (false, true) => {
-            let heading = Block::Heading(plan::assumptions(&scenario));
-            prose::plain(&[vec![heading], plan::report(&scenario)].concat())
-        }
-        (false, false) => {
-            let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
-            blocks.extend(explorer::report(&scenario));
-            blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-            prose::plain(&blocks)
-        }
-    };
-    notices.extend(if planning { plan::warnings(&scenario) } else { report::warnings(&scenario) });
-    Ok(Output { text, notices, exit_code: 0 })
+#[derive(clap::Args)]
+pub struct Query {
+    /// A Tokenpace address or just its query, such as
+    /// 'model=gpt-oss-120b&prompt=32k&chips=dgx-spark,2x-rtx-5090'
+    link: Option<OsString>,
+    /// Print the JSON document
+    #[arg(long)]
+    json: bool,
+    /// Take the model from a Hugging Face config.json or a GGUF file; - is standard input
+    #[arg(long, value_name = "FILE")]
+    model_file: Option<PathBuf>,
 }
 
-pub fn describe(path: &Path) -> Result<Output, String> {
-    let imported = disk::read_model(path).map_err(|error| error.to_string())?;
-    let (understood, shape) =
-        (prose::plain(&own::understood(&imported)), imported.model.shape.to_text());
-    Ok(Output { text: format!("{understood}\n{shape}\n"), ..Output::default() })
+impl Query {
+    /// The scenario, and the notices of reading it.
+    fn read(&self) -> Result<(Scenario, Vec<String>)> {
+        let link = self.link.as_deref().unwrap_or_default().to_string_lossy();
+        let Opened { mut scenario, notices, given } = Scenario::open(&link)?;
+        let mut notices: Vec<String> = notices.iter().map(ToString::to_string).collect();
+        if link::is_plain_words(&link) {
+            let words = quoted(&link);
+            notices.push(format!(
+                "{words} has no settings such as model=qwen3-8b, so the defaults are used."
+            ));
+        }
+        if let Some(path) = &self.model_file {
+            let (imported, asked) = (disk::read_model(path)?, scenario.workload.format);
+            scenario.adopt(&imported);
+            if given.contains(&Setting::Precision) && scenario.workload.format != asked {
+                let (stored, name) = (&scenario.workload.format.name, &asked.name);
+                notices.push(format!(
+                    "The file is in {stored}, but the link's precision, {name}, is used."
+                ));
+                scenario.workload.format = asked;
+            }
+            notices.extend(imported.warnings.iter().cloned().chain(own::assumed(&imported)));
+        }
+        Ok((scenario, notices))
+    }
+}
+
+pub fn estimate(query: &Query) -> Result<Output> {
+    let (scenario, notices) = query.read()?;
+    let text = if query.json {
+        json::text(&EstimateDocument::new(&scenario, &notices))
+    } else {
+        let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
+        blocks.extend(explorer::report(&scenario));
+        blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
+        prose::plain(&blocks)
+    };
+    Ok(Output { notices: [notices, report::warnings(&scenario)].concat(), ..text.into() })
+}
+
+pub fn plan(query: &Query) -> Result<Output> {
+    let (scenario, notices) = query.read()?;
+    let text = if query.json {
+        json::text(&PlanDocument::new(&scenario, &notices))
+    } else {
+        let heading = Block::Heading(report::plan::assumptions(&scenario));
+        prose::plain(&[vec![heading], report::plan::report(&scenario)].concat())
+    };
+    Ok(Output { notices: [notices, report::plan::warnings(&scenario)].concat(), ..text.into() })
+}
+
+pub fn describe(path: &Path) -> Result<Output> {
+    let imported = disk::read_model(path)?;
+    Ok(format!("{}\n{}\n", prose::plain(&own::understood(&imported)), imported.model.shape).into())
 }

@@ -1,41 +1,46 @@
 //! Errors of predictions against measurements, summed up.
 
-use super::{Ranged, quantile, sorted};
+use super::Ranged;
+use itertools::Itertools;
 
-/// A prediction beside what was measured.
+/// A prediction beside what was measured, in the same unit.
 #[derive(Clone, Copy, Debug)]
 pub struct Trial {
     pub measured: f64,
     pub predicted: Ranged<f64>,
 }
 
-impl Trial {
-    /// Above zero where the prediction is too high.
-    pub fn error(&self) -> f64 {
-        self.predicted.value / self.measured - 1.0
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
-pub struct Errors {
-    pub runs: usize,
+pub struct ErrorSummary {
+    pub runs: u32,
     /// Of the absolute error, as shares of the measured figure.
     pub median: f64,
     pub ninetieth: f64,
     /// The share of the runs that lie in their 80% range.
-    pub held: f64,
+    pub coverage: f64,
 }
 
-impl Errors {
-    pub fn of(trials: &[Trial]) -> Option<Self> {
-        let errors = sorted(trials.iter().map(|trial| trial.error().abs()).collect());
-        let holds =
-            |trial: &&Trial| (trial.predicted.low..=trial.predicted.high).contains(&trial.measured);
+impl ErrorSummary {
+    /// `None` if there are no trials.
+    pub fn of(trials: impl IntoIterator<Item = Trial>) -> Option<Self> {
+        let (mut errors, mut in_range) = (Vec::new(), 0.0);
+        for Trial { measured, predicted } in trials {
+            errors.push((predicted.value / measured - 1.0).abs());
+            in_range += f64::from((predicted.low..=predicted.high).contains(&measured));
+        }
         Some(Self {
-            runs: trials.len(),
+            runs: errors.len() as u32,
             median: quantile(&errors, 0.5)?,
             ninetieth: quantile(&errors, 0.9)?,
-            held: trials.iter().filter(holds).count() as f64 / trials.len() as f64,
+            coverage: in_range / errors.len() as f64,
         })
     }
+}
+
+/// The value that `share` of the `values` lie under, interpolated.
+pub fn quantile(values: &[f64], share: f64) -> Option<f64> {
+    let place = share * values.len().checked_sub(1)? as f64;
+    let sorted = values.iter().copied().sorted_unstable_by(f64::total_cmp).collect_vec();
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    Some(below + (above - below) * place.fract())
 }

@@ -39,7 +39,8 @@ impl Deployment<'_> {
         if !self.old_build || self.engine.runtime() != Runtime::Ggml {
             return Seconds(0.0);
         }
-        let scores = |it: &Attention| it.layers * it.heads * mean_entries(it, false, from, to);
+        let scores =
+            |group: &Attention| group.layers * group.heads * mean_entries(group, false, from, to);
         let scores: f64 = self.shape.attention.iter().map(scores).sum();
         Bytes(scores * self.constants[ScoreBytes]) / self.bandwidth()
     }
@@ -64,7 +65,7 @@ impl Deployment<'_> {
         // A recurrent state is read and written back.
         let state = self.shape.recurrent.state_bytes() * (2.0 * users / self.linking.width);
         let recurring = self.blend(state / bandwidth, self.recurrence() * (users * tokens));
-        self.shape.attention.iter().map(attend).fold(recurring, Work::plus)
+        self.shape.attention.iter().map(attend).fold(recurring, |sum, work| sum + work)
     }
 
     fn recurrence(&self) -> Seconds {

@@ -1,33 +1,66 @@
-//! All that `tokenpace calibrate` learns from the measured runs, and the file that holds it.
+//! All that `tokenpace calibrate` learns from the measured runs. Each list is a file in
+//! `assets/data/fitted/`.
 
-use super::constants::{Constants, Definition, Factor, scopes};
-use super::deployment::Deployment;
-use super::level::Ratios;
-use super::{Class, Evidence};
-use crate::catalog::{Engine, Family, Phase};
-use crate::text::figure::rounded;
-use crate::text::number;
-use crate::text::records::{Record, Records};
+use super::constants::{Constant, Constants};
+use super::scope::{Scope, Target};
+use super::{Class, Effect, Evidence, RunRatio};
+use crate::catalog::data::shipped;
+use crate::catalog::{Chip, Phase, Runtime};
+use serde::{Deserialize, Serialize};
 use std::sync::{LazyLock, Mutex};
+
+/// A constant's global value, or its factor in a narrower scope.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Factor {
+    pub constant: Constant,
+    pub scope: Scope,
+    pub value: f64,
+}
+
+/// Half the width of an 80% range, as a logarithm.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct RangeWidth {
+    pub class: Class,
+    pub evidence: Evidence,
+    pub width: f64,
+}
+
+/// How far the current runs of one design lie from the fit, as a logarithm.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Scatter {
+    pub design: String,
+    pub runtime: Runtime,
+    pub phase: Phase,
+    pub width: f64,
+}
+
+/// An effect that some run has.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub struct Tested {
+    pub effect: Effect,
+}
 
 #[derive(Default)]
 pub struct Calibration {
     pub factors: Vec<Factor>,
-    /// In the order of their signatures.
-    pub levels: Vec<Ratios>,
-    /// The half-width of the 80% range, as a logarithm, by class and evidence.
-    pub widths: [[f64; 3]; 4],
-    /// For each family, engine and phase with current runs: how far those runs lie from the fit.
-    pub scatter: Vec<(String, f64)>,
-    /// The ids of the effects that some run has.
-    pub tested: Vec<String>,
-    resolved: Mutex<Vec<(&'static str, Engine, bool, Constants)>>,
+    /// Sorted by chip.
+    pub ratios: Vec<RunRatio>,
+    pub widths: Vec<RangeWidth>,
+    pub scatter: Vec<Scatter>,
+    pub tested: Vec<Tested>,
+    /// A cache, since a search asks for the same few targets thousands of times.
+    resolved: Mutex<Vec<(Target, Constants)>>,
 }
 
 impl Calibration {
     pub fn shipped() -> &'static Self {
-        static SHIPPED: LazyLock<Calibration> = LazyLock::new(|| {
-            Calibration::from_text(include_str!("../../assets/data/fitted/calibration.csv"))
+        static SHIPPED: LazyLock<Calibration> = LazyLock::new(|| Calibration {
+            factors: shipped!(Factor, "fitted/factors.csv").into(),
+            ratios: shipped!(RunRatio, "fitted/ratios.csv").into(),
+            widths: shipped!(RangeWidth, "fitted/widths.csv").into(),
+            scatter: shipped!(Scatter, "fitted/scatter.csv").into(),
+            tested: shipped!(Tested, "fitted/tested.csv").into(),
+            resolved: Mutex::default(),
         });
         &SHIPPED
     }
@@ -36,89 +69,39 @@ impl Calibration {
         Self { factors, ..Self::default() }
     }
 
-    pub fn constants(&self, family: &'static Family, engine: Engine, old_build: bool) -> Constants {
-        let resolve = || Constants::resolve(&self.factors, &scopes(family, engine, old_build));
-        let Ok(mut resolved) = self.resolved.lock() else { return resolve() };
-        let key = (family.id.as_str(), engine, old_build);
-        if let Some(known) = resolved.iter().find(|known| (known.0, known.1, known.2) == key) {
-            return known.3;
+    pub fn constants(&self, target: Target) -> Constants {
+        let Ok(mut resolved) = self.resolved.lock() else { return self.resolve(target) };
+        if let Some((_, constants)) = resolved.iter().find(|(known, _)| *known == target) {
+            return *constants;
         }
-        let constants = resolve();
-        resolved.push((key.0, engine, old_build, constants));
+        let constants = self.resolve(target);
+        resolved.push((target, constants));
         constants
     }
 
-    pub fn levels_of(&self, signature: &str) -> &[Ratios] {
-        let from = &self.levels[self.levels.partition_point(|it| *it.signature < *signature)..];
-        &from[..from.iter().take_while(|it| it.signature == signature).count()]
+    fn resolve(&self, target: Target) -> Constants {
+        let (scopes, mut products) = (target.scopes(), Constants::from_fn(|_| 1.0));
+        for factor in self.factors.iter().filter(|factor| scopes.contains(&factor.scope)) {
+            products[factor.constant] *= factor.value;
+        }
+        products.map(|constant, product| constant.definition().bounded(product))
     }
 
-    /// The key under which a deployment's neighbours are listed in `scatter`.
-    pub fn neighbourhood(deployment: &Deployment, phase: Phase) -> String {
-        [&deployment.chip.family.design, deployment.engine.runtime().id(), phase.id()].join(" ")
+    pub fn ratios_on(&self, chip: &Chip) -> &[RunRatio] {
+        let start = self.ratios.partition_point(|run| run.chip < chip.id);
+        &self.ratios[start..self.ratios.partition_point(|run| run.chip <= chip.id)]
     }
 
-    pub fn from_text(text: &str) -> Self {
-        let mut calibration = Self::default();
-        for row in Records::shipped(text).iter() {
-            calibration.read(row);
-        }
-        calibration
+    pub fn width(&self, class: Class, evidence: Evidence) -> f64 {
+        let row = self.widths.iter().find(|row| (row.class, row.evidence) == (class, evidence));
+        row.map_or(0.0, |row| row.width)
     }
 
-    fn read(&mut self, row: Record) -> Option<()> {
-        let (name, scope) = (row.text("name"), row.text("scope"));
-        match row.text("kind") {
-            "factor" => self.factors.push(Factor {
-                constant: Definition::all().iter().position(|it| it.name == name)?,
-                scope: scope.into(),
-                value: row.number("value")?,
-            }),
-            "width" => {
-                let class = Class::ALL.iter().position(|class| class.id() == name)?;
-                let evidence = Evidence::ALL.iter().position(|it| it.id() == scope)?;
-                self.widths[class][evidence] = row.number("value")?;
-            }
-            "scatter" => self.scatter.push((name.into(), row.number("value")?)),
-            "tested" => self.tested.push(name.into()),
-            "level" => {
-                let mut words = scope.split(' ');
-                self.levels.push(Ratios {
-                    signature: name.into(),
-                    phase: Phase::find(words.next()?)?,
-                    many_users: words.next()? == "many",
-                    bits: number::plain(words.next()?)?,
-                    ratios: row.text("value").split(' ').filter_map(number::plain).collect(),
-                });
-            }
-            _ => {}
-        }
-        Some(())
-    }
-
-    pub fn to_text(&self) -> String {
-        let mut lines = vec!["kind,name,scope,value".to_owned()];
-        for Factor { constant, scope, value } in &self.factors {
-            let name = &Definition::all()[*constant].name;
-            lines.push(format!("factor,{name},{scope},{}", rounded(*value, 4)));
-        }
-        for (class, widths) in Class::ALL.iter().zip(self.widths) {
-            for (evidence, width) in Evidence::ALL.iter().zip(widths) {
-                lines.push(format!("width,{},{},{}", class.id(), evidence.id(), rounded(width, 3)));
-            }
-        }
-        let scatter =
-            |(name, width): &(String, f64)| format!("scatter,{name},,{}", rounded(*width, 3));
-        lines.extend(self.scatter.iter().map(scatter));
-        lines.extend(self.tested.iter().map(|id| format!("tested,{id},,")));
-        for level in &self.levels {
-            let users = if level.many_users { "many" } else { "one" };
-            let ratios: Vec<_> =
-                level.ratios.iter().map(|it| rounded(*it, 4).to_string()).collect();
-            let (phase, ratios) = (level.phase.id(), ratios.join(" "));
-            lines
-                .push(format!("level,{},{phase} {users} {},{ratios}", level.signature, level.bits));
-        }
-        lines.join("\n") + "\n"
+    /// `None` where the design has no current runs with that kind of engine.
+    pub fn scatter(&self, design: &str, runtime: Runtime, phase: Phase) -> Option<f64> {
+        let mut rows = self.scatter.iter();
+        let row =
+            rows.find(|row| (row.runtime, row.phase, &*row.design) == (runtime, phase, design));
+        row.map(|row| row.width)
     }
 }

@@ -1,8 +1,7 @@
 //! The speeds that anyone can work out from a spec sheet, and that no estimate exceeds.
 
-use super::Math;
 use super::deployment::Deployment;
-use crate::catalog::Split;
+use crate::catalog::{Math, Split};
 use crate::units::{Bandwidth, Bytes, Compute, Flops};
 
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +30,7 @@ impl Ceilings {
 
 impl Deployment<'_> {
     pub fn streamed_bytes(&self) -> Bytes {
-        Bytes(self.bytes.streamed(self.shape.experts.active_share()))
+        self.bytes.streamed(self.shape.experts.active_share())
     }
 
     pub fn ceilings(&self) -> Ceilings {

@@ -38,7 +38,7 @@ impl Step {
     }
 
     pub fn limit(&self) -> Limit {
-        let work = self.weights.plus(self.attention);
+        let work = self.weights + self.attention;
         // A lone token's math is mostly unpacking, which overlaps the reading that it waits for.
         let busy = if self.rows > 1.0 { work.math } else { self.attention.math };
         if busy > work.reading { Limit::Compute } else { Limit::Bandwidth }

@@ -3,9 +3,10 @@
 use super::constants::Constants;
 use super::kernel::Kernel;
 use super::linking::Linking;
+use super::scope::Target;
 use super::{Calibration, Offload, Speculation, Workload};
 use crate::catalog::{Chip, Engine, Format, KvFormat, Model, Parts, Setup, Shape, Split};
-use crate::units::{Bandwidth, Compute};
+use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
 #[derive(Clone, Copy)]
 pub struct Deployment<'a> {
@@ -20,11 +21,11 @@ pub struct Deployment<'a> {
     pub offload: Offload,
     pub linking: Linking,
     pub kernel: Kernel,
-    pub parameters: Parts,
-    pub bits: Parts,
-    pub bytes: Parts,
+    pub parameters: Parts<f64>,
+    pub bits: Parts<Bits>,
+    pub bytes: Parts<Bytes>,
     /// The bytes of each part that are in system RAM.
-    pub spilled: Parts,
+    pub spilled: Parts<Bytes>,
     pub constants: Constants,
     /// Software of 2023 and 2024, which only measured runs have.
     pub old_build: bool,
@@ -61,11 +62,15 @@ impl<'a> Deployment<'a> {
             kernel: if old_build { kernel.weight_only() } else { kernel },
             parameters,
             bits,
-            bytes: parameters.zip(bits, |count, bits| count * bits / 8.0),
+            bytes: bits.bytes(parameters),
             spilled: Parts::default(),
-            constants: calibration.constants(chip.family, engine, old_build),
+            constants: calibration.constants(Target { family: chip.family, engine, old_build }),
             old_build,
         }
+    }
+
+    pub fn target(&self) -> Target {
+        Target { family: self.chip.family, engine: self.engine, old_build: self.old_build }
     }
 
     /// The listed bandwidth of the chips that work at once.
@@ -79,7 +84,7 @@ impl<'a> Deployment<'a> {
     }
 
     /// The mean width of the layers' weights, by which runs are matched.
-    pub fn layer_bits(&self) -> f64 {
+    pub fn layer_bits(&self) -> Bits {
         self.bits.layer_mean(self.parameters)
     }
 }

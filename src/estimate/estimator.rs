@@ -1,23 +1,24 @@
-//! The physics, the level and the range put together into an estimate.
+//! The physics, the correction and the range put together into an estimate.
 
+use super::correction::Corrections;
 use super::deployment::Deployment;
-use super::level::Ratios;
-use super::range::{Band, FAR_CONTEXT};
+use super::effect::FAR_CONTEXT;
+use super::range::Band;
 use super::{
-    Basis, Calibration, Ceilings, Class, Effect, Evidence, Fit, Level, Memory, Ranged, Request,
-    Timing, Workload,
+    Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Fit, Memory, Ranged,
+    Request, RunRatio, Tested, Timing, Workload,
 };
-use crate::catalog::{Kind, Phase, Setup};
+use crate::catalog::{Phase, Setup};
 use crate::units::Seconds;
+use enum_map::EnumMap;
 
 /// Answers requests for one workload on one set-up.
 pub struct Estimator<'a> {
     pub deployment: Deployment<'a>,
     calibration: &'a Calibration,
-    /// By phase, then for one user and for many.
-    levels: [[Level; 2]; 2],
-    /// By phase: the scatter of the family's runs with this kind of engine, if it has any.
-    scatter: [Option<f64>; 2],
+    corrections: EnumMap<Phase, Corrections>,
+    /// The scatter of the family's runs with this kind of engine, if it has any.
+    scatter: EnumMap<Phase, Option<f64>>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ impl Estimate {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Confidence {
-    pub level: Level,
+    pub basis: Basis,
     pub evidence: Evidence,
     pub band: Band,
 }
@@ -47,31 +48,26 @@ pub struct Speed {
     pub timing: Timing,
     pub prefill: Confidence,
     pub decode: Confidence,
-    first_token_band: Band,
+    ttft_band: Band,
     /// Effects that no run backs. Each widens the range.
     pub untested: Vec<Effect>,
 }
 
 impl<'a> Estimator<'a> {
     /// `own` holds the user's runs, which come before published ones.
-    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[Ratios]) -> Self {
-        Self::calibrated(workload, setup, own, Calibration::shipped(), false)
+    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[RunRatio]) -> Self {
+        Self::calibrated(Deployment::shipped(workload, setup), Calibration::shipped(), own)
     }
 
     pub(super) fn calibrated(
-        workload: &'a Workload,
-        setup: &'a Setup,
-        own: &[Ratios],
+        deployment: Deployment<'a>,
         calibration: &'a Calibration,
-        old_build: bool,
+        own: &[RunRatio],
     ) -> Self {
-        let deployment = Deployment::new(workload, setup, calibration, old_build);
-        let levels = deployment.levels(calibration, own);
-        let scatter = [Phase::Prefill, Phase::Decode].map(|phase| {
-            let key = Calibration::neighbourhood(&deployment, phase);
-            calibration.scatter.iter().find(|(name, _)| *name == key).map(|(_, width)| *width)
-        });
-        Self { deployment, calibration, levels, scatter }
+        let (design, runtime) = (&deployment.chip.family.design, deployment.engine.runtime());
+        let corrections = EnumMap::from_fn(|phase| deployment.corrections(phase, calibration, own));
+        let scatter = EnumMap::from_fn(|phase| calibration.scatter(design, runtime, phase));
+        Self { deployment, calibration, corrections, scatter }
     }
 
     pub fn estimate(&self, request: Request) -> Estimate {
@@ -83,106 +79,98 @@ impl<'a> Estimator<'a> {
     /// The times alone, for callers that ask about many requests.
     pub fn timing(&self, request: Request) -> Option<Timing> {
         let deployment = self.placed(self.deployment.memory(request).fit)?;
-        Some(self.levelled(&deployment, request))
+        Some(self.corrected(&deployment, request))
     }
 
+    /// The deployment with its weights where they fit, if it can be timed.
     fn placed(&self, fit: Fit) -> Option<Deployment<'a>> {
         match fit {
-            _ if self.deployment.chip.kind == Kind::Sram => None,
+            _ if self.deployment.chip.is_sram() => None,
             Fit::No { .. } => None,
             Fit::Offload { spilled } => Some(self.deployment.spilling(spilled)),
             Fit::Yes | Fit::RaiseLimit => Some(self.deployment),
         }
     }
 
-    fn level(&self, phase: Phase, request: Request) -> Level {
-        self.levels[phase as usize][usize::from(request.users > 1)]
+    fn correction(&self, phase: Phase, request: Request) -> Correction {
+        let Corrections { one_user, many_users } = self.corrections[phase];
+        if request.users > 1 { many_users } else { one_user }
     }
 
-    /// The physics scaled to the level of the runs, and held under the ceilings.
-    fn levelled(&self, deployment: &Deployment, request: Request) -> Timing {
-        let (prefill, decode) =
-            (self.level(Phase::Prefill, request), self.level(Phase::Decode, request));
+    /// The physics scaled to agree with the runs, and held under the ceilings.
+    fn corrected(&self, deployment: &Deployment, request: Request) -> Timing {
+        let prefill = self.correction(Phase::Prefill, request);
+        let decode = self.correction(Phase::Decode, request);
         let (raw, ceilings) = (deployment.timing(request), deployment.ceilings());
         let one_pass = ceilings.streamed / ceilings.bandwidth;
         let all_math = Seconds(request.fresh() / ceilings.prefill());
-        let mut per_token = (raw.per_token / decode.scale).max(one_pass / raw.step.tokens);
+        let mut per_token = (raw.per_token / decode.factor).max(one_pass / raw.step.tokens);
         if request.users > 1 {
             // Runs with one user and with many may disagree, but company never makes a user faster.
-            per_token =
-                per_token.max(self.levelled(deployment, Request { users: 1, ..request }).per_token);
+            let alone = self.corrected(deployment, Request { users: 1, ..request });
+            per_token = per_token.max(alone.per_token);
         }
         // A server's measured time per token includes its stalls.
-        let stall_scale = if prefill == Level::NONE { decode.scale } else { prefill.scale };
+        let for_stalls = if prefill == Correction::NONE { decode } else { prefill };
         Timing {
-            reading: (raw.reading / prefill.scale).max(all_math).max(one_pass),
+            reading: (raw.reading / prefill.factor).max(all_math).max(one_pass),
             per_token,
-            queueing: raw.queueing / prefill.scale,
-            stalls: raw.stalls / stall_scale,
+            queueing: raw.queueing / prefill.factor,
+            stalls: raw.stalls / for_stalls.factor,
             ..raw
         }
     }
 
+    fn is_tested(&self, effect: Effect) -> bool {
+        let by_user = matches!(self.corrections[Phase::Decode].one_user.basis, Basis::Yours(_));
+        self.calibration.tested.contains(&Tested { effect })
+            || (effect == Effect::OwnChip && by_user)
+    }
+
     /// The speed of a request that is taken to fit.
     pub(super) fn speed(&self, deployment: &Deployment, request: Request) -> Speed {
-        let (timing, ceilings) = (self.levelled(deployment, request), deployment.ceilings());
-        let yours = matches!(self.levels[Phase::Decode as usize][0].basis, Basis::Yours(_));
-        let mut untested = deployment.effects(request);
-        untested.retain(|effect| {
-            let tested = self.calibration.tested.iter().any(|id| id == effect.id);
-            !(tested || (yours && effect.id == "own-chip"))
-        });
+        let (timing, ceilings) = (self.corrected(deployment, request), deployment.ceilings());
+        let untested: Vec<_> =
+            deployment.effects(request).filter(|&effect| !self.is_tested(effect)).collect();
         let confidence = |phase: Phase, class: Class, headroom: f64| {
-            let mut level = self.level(phase, request);
-            let modified = deployment.spilled.sum() > 0.0
+            let mut correction = self.correction(phase, request);
+            let is_unlike_the_runs = deployment.is_offloaded()
                 || request.context() > FAR_CONTEXT
                 || (phase == Phase::Decode && deployment.speculation.is_on());
-            if modified {
-                level = level.borrowed();
+            if is_unlike_the_runs {
+                correction = correction.borrowed();
             }
-            let scatter = self.scatter[phase as usize];
-            let evidence = match (level.basis.runs(), scatter) {
-                (1.., _) => Evidence::Measured,
-                (0, Some(_)) => Evidence::Nearby,
-                (0, None) => Evidence::Thin,
+            let (evidence, scatter) = match (correction.basis.runs(), self.scatter[phase]) {
+                (1.., _) => (Evidence::Measured, 0.0),
+                (0, Some(scatter)) => (Evidence::Nearby, scatter),
+                (0, None) => (Evidence::Thin, 0.0),
             };
-            let scatter = scatter.filter(|_| evidence == Evidence::Nearby).unwrap_or(0.0);
-            let width = self.calibration.widths[class as usize][evidence as usize].max(scatter);
-            let band = Band::new(width, level, &untested, phase).under(headroom);
-            Confidence { level, evidence, band }
+            let width = self.calibration.width(class, evidence).max(scatter);
+            let effects = untested.iter().filter(|effect| effect.touches(phase)).count();
+            let band = Band::new(width, correction, effects).under(headroom);
+            Confidence { basis: correction.basis, evidence, band }
         };
         let class = |phase| Class::of(phase, request.users, deployment.setup.count);
         let prefill_headroom = ceilings.prefill() / timing.prefill_rate();
         let decode_headroom = ceilings.decode() * timing.step.tokens / timing.decode_rate();
         let prefill = confidence(Phase::Prefill, class(Phase::Prefill), prefill_headroom);
         let decode = confidence(Phase::Decode, class(Phase::Decode), decode_headroom);
-        let first_token_band = match request.users {
+        let ttft_band = match request.users {
             1 => prefill.band,
-            _ => confidence(Phase::Prefill, Class::FirstToken, f64::MAX).band,
+            _ => confidence(Phase::Prefill, Class::Ttft, f64::MAX).band,
         };
-        Speed { timing, prefill, decode, first_token_band, untested }
-    }
-}
-
-impl Band {
-    pub fn around_speed(self, value: f64) -> Ranged<f64> {
-        Ranged { value, low: value * self.low, high: value * self.high }
-    }
-
-    pub fn around_time(self, value: Seconds) -> Ranged<Seconds> {
-        Ranged { value, low: value / self.high, high: value / self.low }
+        Speed { timing, prefill, decode, ttft_band, untested }
     }
 }
 
 impl Speed {
-    pub fn first_token(&self) -> Ranged<Seconds> {
-        self.first_token_band.around_time(self.timing.first_token())
+    pub fn ttft(&self) -> Ranged<Seconds> {
+        self.ttft_band.around_time(self.timing.ttft())
     }
 
     /// Takes both phases to err the same way, which is the cautious choice.
     pub fn total(&self) -> Ranged<Seconds> {
-        let (first, writing) =
-            (self.first_token(), self.decode.band.around_time(self.timing.writing()));
+        let (first, writing) = (self.ttft(), self.decode.band.around_time(self.timing.writing()));
         Ranged {
             value: first.value + writing.value,
             low: first.low + writing.low,

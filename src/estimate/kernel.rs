@@ -1,27 +1,7 @@
 //! Which of a chip's math units a format gets under an engine.
 
-use crate::catalog::{Chip, Engine, Format, FormatKind, Packing, Platform, Runtime, Shape};
+use crate::catalog::{Chip, Engine, Format, FormatKind, Math, Packing, Platform, Runtime, Shape};
 use crate::units::Compute;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Math {
-    /// Weights are widened to 16 bits, if they are not already.
-    Half,
-    Int8,
-    Fp8,
-    Fp4,
-}
-
-impl Math {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Half => "16-bit",
-            Self::Int8 => "INT8",
-            Self::Fp8 => "FP8",
-            Self::Fp4 => "FP4",
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
@@ -46,20 +26,20 @@ impl Kernel {
             engine.runtime() == Runtime::Ggml && chip.family.platform == Platform::Cuda;
         let int8 = chip.int8.or(chip.fp8).filter(|_| ggml_on_cuda);
         // llama.cpp sums in 16 bits, which on a GeForce is twice the listed rate.
-        let half_peak = int8.map_or(chip.compute, |int8| Compute(chip.compute.0.max(int8.0 / 2.0)));
+        let half_peak = int8.map_or(chip.compute, |int8| chip.compute.max(int8 / 2.0));
         let fp8 = chip.fp8.map(|peak| (Math::Fp8, peak));
-        let narrow = match (engine.runtime(), format.id.as_str()) {
+        let narrow = match (engine.runtime(), format.server_math) {
             _ if !quantized => None,
             (Runtime::Ggml, _) => int8.map(|peak| (Math::Int8, peak)),
             (Runtime::Mlx, _) => None,
             // MXFP4 weights meet FP8 activations, on chips that can read them as they are.
             _ if native || format.kind == FormatKind::Mxfp4 => chip.fp4.and(fp8),
-            (_, "8" | "fp8") => fp8,
-            (_, "4" | "nvfp4") => chip.fp4.map(|peak| (Math::Fp4, peak)),
+            (_, Math::Fp8) => fp8,
+            (_, Math::Fp4) => chip.fp4.map(|peak| (Math::Fp4, peak)),
             _ => None,
         };
         let (math, peak) = narrow.unwrap_or((Math::Half, half_peak));
-        let mxfp4 = shape.native_expert_bits > 0.0 || format.kind == FormatKind::Mxfp4;
+        let mxfp4 = shape.native_experts().is_some() || format.kind == FormatKind::Mxfp4;
         let expert_fp4 = chip.fp4.filter(|_| ggml_on_cuda && mxfp4);
         Self { math, peak, half_peak, packing, expert_fp4 }
     }

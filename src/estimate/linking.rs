@@ -2,11 +2,11 @@
 
 use super::constants::Constant::*;
 use super::deployment::Deployment;
-use crate::catalog::{Attention, Kind, LinkKind, Runtime, Setup, Split};
+use crate::catalog::{Attention, LinkKind, Runtime, Setup, Split};
 use crate::units::{Bytes, Seconds};
 
 /// The most chips that one fast link joins. More form groups, which split the layers.
-const WIDEST: u32 = 8;
+const MAX_TENSOR_WIDTH: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Linking {
@@ -21,8 +21,8 @@ impl Linking {
     pub fn new(setup: &Setup, split: Split) -> Self {
         let stages = match split {
             Split::Layer => setup.count,
-            Split::Tensor if setup.chip.kind == Kind::Sram => 1,
-            Split::Tensor => setup.count.div_ceil(WIDEST),
+            Split::Tensor if setup.chip.is_sram() => 1,
+            Split::Tensor => setup.count.div_ceil(MAX_TENSOR_WIDTH),
         };
         Self { split, width: f64::from(setup.count) / f64::from(stages), stages: stages.into() }
     }
@@ -37,13 +37,13 @@ impl Deployment<'_> {
     /// Engines want a tensor split to give each chip a whole number of attention heads.
     pub fn splits_evenly(&self) -> bool {
         let divides = |group: &Attention| group.heads % self.linking.width == 0.0;
-        self.chip.kind == Kind::Sram || self.shape.attention.first().is_none_or(divides)
+        self.chip.is_sram() || self.shape.attention.first().is_none_or(divides)
     }
 
     /// A tensor split sums its slices twice in each block; a layer split hands over once a stage.
     pub fn exchanges(&self, tokens: f64) -> Seconds {
         let Linking { width, stages, .. } = self.linking;
-        let link = &self.chip.link;
+        let link = self.chip.link;
         let latency = Seconds::from_micros(match link.kind {
             LinkKind::Fabric => self.constants[FabricExchange],
             LinkKind::Pcie => self.constants[PcieExchange],

@@ -31,20 +31,24 @@ impl Deployment<'_> {
     /// The same deployment with `amount` of the weights in RAM: the experts first, because a
     /// token reads few of them, then the rest evenly.
     pub fn spilling(self, amount: Bytes) -> Self {
-        let experts = amount.0.min(self.bytes.experts);
+        let experts = amount.min(self.bytes.experts);
         let rest = self.bytes.sum() - self.bytes.experts;
-        let share = if rest > 0.0 { (amount.0 - experts) / rest } else { 0.0 };
-        let spread = self.bytes.zip(self.bytes, |bytes, _| bytes * share);
+        let share = if rest > Bytes(0.0) { (amount - experts) / rest } else { 0.0 };
+        let spread = self.bytes.map(|bytes| bytes * share);
         Self { spilled: Parts { experts, ..spread }, ..self }
+    }
+
+    pub fn is_offloaded(&self) -> bool {
+        self.spilled.sum() > Bytes(0.0)
     }
 
     /// The time that a pass waits for weights in RAM, while the card stands idle.
     pub fn spill_time(&self, tokens: f64, experts_read: f64) -> Seconds {
-        let bytes = Bytes(self.spilled.streamed(experts_read));
+        let bytes = self.spilled.streamed(experts_read);
         // No host is taken to be faster than its card.
         let ram = Bandwidth::from_gb_per_s(self.offload.ram_gb_per_s);
-        let from_ram = bytes / Bandwidth(ram.0.min(self.chip.bandwidth.0));
-        let over_link = bytes / Bandwidth(self.chip.link.bandwidth.0.min(HOST_LINK.0));
+        let from_ram = bytes / ram.min(self.chip.bandwidth);
+        let over_link = bytes / self.chip.link.bandwidth.min(HOST_LINK);
         let copied = ((tokens - 1.0) / (COPY_TOKENS - 1.0)).min(1.0);
         (from_ram + (over_link.max(from_ram) - from_ram) * copied) / RAM_EFFICIENCY
     }

@@ -2,12 +2,12 @@
 
 use super::constants::Constant::*;
 use super::deployment::Deployment;
-use super::kernel::{Kernel, Math};
-use crate::catalog::{Packing, Runtime};
-use crate::units::{Bytes, Compute, Flops, Seconds};
+use super::kernel::Kernel;
+use crate::catalog::{Math, Packing, Runtime};
+use crate::units::{Bits, Bytes, Compute, Flops, Seconds};
 
 /// Weights this wide are not quantized.
-const HALF_BITS: f64 = 15.0;
+const UNQUANTIZED: Bits = Bits(15.0);
 /// Up to about this many tokens, engines use vector kernels, which need no padding.
 const VECTOR_TOKENS: f64 = 8.0;
 /// The height of a large matrix kernel's tile.
@@ -16,22 +16,12 @@ const TAIL_TOKENS: f64 = 128.0;
 const HIDDEN_TRIPS: f64 = 4.0;
 
 /// Work that needs the memory bus and the math units at the same time.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::Add)]
 pub struct Work {
     pub reading: Seconds,
     pub math: Seconds,
     /// The two blended: a little more than the longer.
     pub time: Seconds,
-}
-
-impl Work {
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            reading: self.reading + other.reading,
-            math: self.math + other.math,
-            time: self.time + other.time,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,15 +68,12 @@ impl Deployment<'_> {
         let experts_read = self.experts_read(tokens);
         let on_chip = self.bytes.zip(self.spilled, |all, spilled| all - spilled);
         let bandwidth = self.bandwidth() * self.constants[BandwidthEfficiency];
-        let reading = Bytes(on_chip.streamed(experts_read)) / bandwidth;
+        let reading = on_chip.streamed(experts_read) / bandwidth;
         let math = self.matrix_math(tokens, outputs, experts_read);
         let waiting = self.spill_time(tokens, experts_read);
+        let from_ram = Work { reading: waiting, math: Seconds(0.0), time: waiting };
         Pass {
-            weights: self.blend(reading, math).plus(Work {
-                reading: waiting,
-                math: Seconds(0.0),
-                time: waiting,
-            }),
+            weights: self.blend(reading, math) + from_ram,
             offloaded: waiting,
             activations: self.activations(tokens),
             fixed: self.launches() + self.tails(tokens),
@@ -96,9 +83,9 @@ impl Deployment<'_> {
 
     fn matrix_math(&self, tokens: f64, outputs: f64, experts_read: f64) -> Seconds {
         let padded = |rows: f64| rows + self.constants[TileTokens] * past_vector(rows);
-        let product = |kernel: Kernel, weights: f64, bits: f64, rows: f64| {
+        let product = |kernel: Kernel, weights: f64, bits: Bits, rows: f64| {
             let operations = Flops(2.0 * weights * padded(rows));
-            if bits >= HALF_BITS {
+            if bits >= UNQUANTIZED {
                 return operations / self.achieved(kernel.half_peak);
             }
             operations / self.quantized_rate(kernel)
@@ -106,15 +93,12 @@ impl Deployment<'_> {
         };
         let (weights, bits) = (self.parameters, self.bits);
         let per_expert = tokens * self.shape.experts.active_share() / experts_read;
+        let routed = weights.experts * experts_read;
+        let experts = product(self.kernel.for_experts(), routed, bits.experts, per_expert);
         product(self.kernel, weights.mixers, bits.mixers, tokens)
             + product(self.kernel, weights.dense, bits.dense, tokens)
             + product(self.kernel, weights.output, bits.output, outputs)
-            + product(
-                self.kernel.for_experts(),
-                weights.experts * experts_read,
-                bits.experts,
-                per_expert,
-            ) / self.constants[ExpertMath]
+            + experts / self.constants[ExpertMath]
     }
 
     fn achieved(&self, peak: Compute) -> Compute {
@@ -166,7 +150,8 @@ impl Deployment<'_> {
 
     fn launches(&self) -> Seconds {
         let shape = self.shape;
-        let latent: f64 = shape.attention.iter().filter(|it| it.latent).map(|it| it.layers).sum();
+        let latent = shape.attention.iter().filter(|group| group.latent);
+        let latent: f64 = latent.map(|group| group.layers).sum();
         let layers = shape.blocks
             + shape.experts.layers * self.constants[ExpertLayerCost]
             + shape.recurrent.layers * self.constants[RecurrentLayerCost]

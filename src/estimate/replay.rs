@@ -1,12 +1,14 @@
 //! A measured run as a scenario, so that it can be predicted as the page would.
 
-use super::deployment::Deployment;
-use super::level::Ratios;
+use super::correction::RunKey;
 use super::{
-    Calibration, Class, Estimator, Evidence, Ranged, Request, Speed, Timing, Trial, Workload,
+    Calibration, Class, Deployment, Estimator, Evidence, Ranged, Request, RunRatio, Speed, Timing,
+    Trial, Workload,
 };
 use crate::catalog::{Metric, Phase, Run};
 use crate::text::figure::rounded;
+use crate::units::{Bits, Seconds};
+use serde::{Deserialize, Serialize};
 
 pub struct Replay {
     pub run: Run,
@@ -19,6 +21,20 @@ pub struct Prediction {
     pub rate: Ranged<f64>,
     pub evidence: Evidence,
     pub speed: Speed,
+}
+
+/// A run's prediction by a fit that left out its source: a row of `fitted/left-out.csv`.
+#[derive(Deserialize, Serialize)]
+pub struct LeftOut {
+    /// The [`RunRow::id`](crate::catalog::RunRow::id) of the run.
+    pub run: String,
+    pub predicted: f64,
+    pub low: f64,
+    pub high: f64,
+    pub rule_of_thumb: Option<f64>,
+    pub ttft_ms: Option<f64>,
+    pub ttft_low: Option<f64>,
+    pub ttft_high: Option<f64>,
 }
 
 impl Replay {
@@ -55,46 +71,46 @@ impl Replay {
                 // The prompts of a prefill run arrive together.
                 let together =
                     deployment.prefill(self.request, users).time() / timing.prefill.time();
-                let waits = if metric == Metric::FirstToken { timing.overhead.0 } else { 0.0 };
+                let waits = if metric == Metric::Ttft { timing.overhead.0 } else { 0.0 };
                 users * self.request.fresh() / (timing.reading.0 * together + waits)
             }
-            (_, Metric::PerToken) => users * timing.writing_rate(),
+            (_, Metric::Tpot) => users * timing.writing_rate(),
             (_, Metric::EndToEnd) => timing.served_rate(),
-            (_, Metric::Direct | Metric::FirstToken) => timing.total_rate(),
+            (_, Metric::Direct | Metric::Ttft) => timing.total_rate(),
         }
     }
 
     /// What the page would say, taking it as given that the run fitted in memory.
     pub fn predict(&self, calibration: &Calibration) -> Prediction {
-        let Run { setup, old_build, phase, .. } = &self.run;
-        let estimator = Estimator::calibrated(&self.workload, setup, &[], calibration, *old_build);
+        let estimator = Estimator::calibrated(self.deployment(calibration), calibration, &[]);
         let speed = estimator.speed(&estimator.deployment, self.request);
-        let confidence = if *phase == Phase::Prefill { speed.prefill } else { speed.decode };
+        let confidence =
+            if self.run.phase == Phase::Prefill { speed.prefill } else { speed.decode };
         let rate = confidence.band.around_speed(self.rate(&estimator.deployment, &speed.timing));
         Prediction { rate, evidence: confidence.evidence, speed }
     }
 
     /// A server's time to first token under this load, in milliseconds, where it was published.
-    pub fn first_token(&self, prediction: &Prediction) -> Option<Trial> {
-        let measured = self.run.first_token.filter(|_| self.run.phase == Phase::Decode)?.0 * 1e3;
-        let Ranged { value, low, high } = prediction.speed.first_token();
-        Some(Trial {
-            measured,
-            predicted: Ranged { value: value.0 * 1e3, low: low.0 * 1e3, high: high.0 * 1e3 },
-        })
+    pub fn ttft_ms(&self, prediction: &Prediction) -> Option<Trial> {
+        let measured = self.run.ttft.filter(|_| self.run.phase == Phase::Decode)?.millis();
+        Some(Trial { measured, predicted: prediction.speed.ttft().map(Seconds::millis) })
     }
 
-    /// The run against the physics alone: what it brings to a level.
-    pub fn ratios(&self, calibration: &Calibration) -> Option<Ratios> {
+    /// The run against the physics alone, if it is one that can correct an estimate.
+    pub fn ratio(&self, calibration: &Calibration) -> Option<RunRatio> {
+        let measured = self.run.tokens_per_s.filter(|_| self.run.is_current())?;
         let deployment = self.deployment(calibration);
-        let ratio =
-            self.run.tokens_per_s? / self.rate(&deployment, &deployment.timing(self.request));
-        self.run.is_current().then(|| Ratios {
-            signature: deployment.signature(),
-            many_users: self.run.users > 1,
+        let RunKey { chips, split, engine, chip, model } = deployment.run_key();
+        Some(RunRatio {
+            chip: chip.into(),
+            chips,
+            split,
+            engine,
+            model: model.into(),
             phase: self.run.phase,
-            bits: rounded(deployment.layer_bits(), 3),
-            ratios: vec![ratio],
+            many_users: self.run.users > 1,
+            bits: Bits(rounded(deployment.layer_bits().0, 3)),
+            ratio: measured / self.rate(&deployment, &deployment.timing(self.request)),
         })
     }
 
@@ -104,7 +120,7 @@ impl Replay {
         match self.class() {
             Class::Decode => Some(0.65 * ceilings.decode()),
             Class::Prefill => Some(0.5 / (ceilings.per_token / self.run.setup.chip.compute).0),
-            Class::Many | Class::FirstToken => None,
+            Class::Many | Class::Ttft => None,
         }
     }
 }

@@ -24,7 +24,8 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn first_token(&self) -> Seconds {
+    /// The time to first token.
+    pub fn ttft(&self) -> Seconds {
         self.overhead + self.queueing + self.reading
     }
 
@@ -34,7 +35,7 @@ impl Timing {
     }
 
     pub fn total(&self) -> Seconds {
-        self.first_token() + self.writing()
+        self.ttft() + self.writing()
     }
 
     pub fn reading_limit(&self) -> Limit {
@@ -72,7 +73,7 @@ impl Timing {
 }
 
 impl Deployment<'_> {
-    /// The physics alone, before measured runs set the level. While one request lasts, each other
+    /// The physics alone, before measured runs correct it. While one request lasts, each other
     /// user has one prompt read.
     pub fn timing(&self, request: Request) -> Timing {
         let (prefill, step) = (self.prefill(request, 1.0), self.step(request));
@@ -84,7 +85,7 @@ impl Deployment<'_> {
             let riding = prefill.time() - step.weights.reading - step.overhead;
             let batched = self.prefill(request, users).time() / users;
             others = riding.max(batched) * (users - 1.0);
-            overhead = overhead + step.per_token();
+            overhead += step.per_token();
         }
         let queueing = others * self.constants[QueueShare];
         Timing {

@@ -4,7 +4,8 @@ use super::Request;
 use super::deployment::Deployment;
 use crate::units::{Bytes, Seconds};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Drafter {
     /// A small model of its own.
     Model,
@@ -48,7 +49,7 @@ impl Deployment<'_> {
             }
             Drafter::Head => {
                 let block = self.shape.blocks.recip();
-                let output = self.bytes.output / self.streamed_bytes().0;
+                let output = self.bytes.output / self.streamed_bytes();
                 (block + output, block)
             }
         }
@@ -80,9 +81,7 @@ impl Deployment<'_> {
         let (size, depth) = self.drafter_shares();
         match self.speculation.drafter {
             Drafter::Model => self.streamed_bytes() * size,
-            Drafter::Head => {
-                Bytes(self.bytes.mixers + self.bytes.dense + self.bytes.experts) * depth
-            }
+            Drafter::Head => self.bytes.in_layers() * depth,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Offload, Speculation};
 use crate::catalog::{Engine, Format, KnownFile, KvFormat, Model, Parts, Runtime, Split};
-use crate::units::Bytes;
+use crate::units::{Bits, Bytes};
 use std::sync::Arc;
 
 /// The model and how it is run: all that stays the same from one request to the next.
@@ -35,7 +35,7 @@ impl Workload {
         }
     }
 
-    pub fn bits(&self, runtime: Runtime) -> Parts {
+    pub fn bits(&self, runtime: Runtime) -> Parts<Bits> {
         self.file.map_or_else(|| self.model.shape.bits(self.format, runtime), |file| file.bits)
     }
 

@@ -1,7 +1,7 @@
 //! A model or chip from a few typed figures.
 
 use super::{ImportError, Imported, MAX_NAME_CHARS};
-use crate::catalog::{Attention, Chip, Dense, Experts, Family, Platform, Shape};
+use crate::catalog::{Attention, Chip, ChipTemplate, Dense, Experts, Shape};
 use crate::text::{figure, label, number, quoted};
 use crate::units::{Bandwidth, Bytes, Compute};
 use std::ops::RangeInclusive;
@@ -117,10 +117,10 @@ pub fn chip(
     let memory = field("Memory", memory, gib, 2.0..=65_536.0, "2 to 65,536 GB")?;
     let bandwidth = field("Bandwidth", bandwidth, gb_per_s, 5.0..=1e6, "5 to 1,000,000 GB/s")?;
     let compute = field("Compute", compute, tflops, 0.05..=1e5, "0.05 to 100,000 TFLOPS")?;
-    let known = Family::find(family).filter(|family| family.platform != Platform::Sram);
-    let family = known.ok_or_else(|| FormError::UnknownFamily(family.into()))?;
+    let template =
+        ChipTemplate::of_family(family).ok_or(FormError::UnknownFamily(family.into()))?;
     let (bandwidth, compute) = (Bandwidth::from_gb_per_s(bandwidth), Compute::from_tflops(compute));
-    Ok(Chip::own(&name, family, memory, bandwidth, compute))
+    Ok(template.chip(&name, memory, bandwidth, compute))
 }
 
 fn field(

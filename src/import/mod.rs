@@ -8,7 +8,7 @@ pub mod gguf;
 pub mod hub;
 mod json;
 
-use crate::catalog::{Engine, Format, Model, Shape};
+use crate::catalog::{Engine, Format, Model, Shape, ShapeError};
 use crate::text::label;
 pub use config::read as read_config;
 pub use file::{MAX_TEXT_BYTES, ReadError, Source, check_size, read_text};
@@ -34,7 +34,7 @@ pub enum ImportError {
     #[error("This is not a GGUF file: it does not begin with “GGUF”.")]
     NotGguf,
     #[error("This model cannot be used: {0}.")]
-    Shape(String),
+    Shape(#[from] ShapeError),
 }
 
 /// A model that was read, and how.
@@ -54,8 +54,7 @@ pub struct Imported {
 impl Imported {
     fn new(name: &str, shape: &Shape) -> Result<Self, ImportError> {
         let name = label(name, MAX_NAME_CHARS);
-        let model = Model::own(if name.is_empty() { "My model" } else { &name }, shape)
-            .map_err(ImportError::Shape)?;
+        let model = Model::own(if name.is_empty() { "My model" } else { &name }, shape)?;
         let format = model.shape.files.first().map(|file| file.format);
         Ok(Self { model, format, engine: None, assumed: Vec::new(), warnings: Vec::new() })
     }

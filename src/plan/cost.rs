@@ -1,36 +1,39 @@
 //! What a set-up costs to buy and to run.
 
-use crate::catalog::{Price, PriceKind, Setup, Status};
+use crate::catalog::{Price, Setup, Status};
 use crate::scenario::Costs;
 
-fn typed(figures: &[(Setup, f64)], setup: &Setup) -> Option<f64> {
-    let same = |known: &&(Setup, f64)| {
-        known.0.chip.id == setup.chip.id && known.0.memory_gib == setup.memory_gib
-    };
-    figures.iter().find(same).map(|known| known.1)
+/// The price of one chip.
+#[derive(Clone, Copy, Debug)]
+pub enum ChipPrice {
+    Yours(f64),
+    Listed(&'static Price),
+}
+
+impl ChipPrice {
+    pub fn dollars(self) -> f64 {
+        match self {
+            Self::Yours(dollars) => dollars,
+            Self::Listed(price) => price.usd,
+        }
+    }
 }
 
 impl Costs {
-    /// One chip's price: the user's, or else the listed one.
-    pub fn price(&self, setup: &Setup) -> Option<Price> {
-        let yours = |dollars| Price {
-            dollars,
-            buys: String::new(),
-            kind: PriceKind::Yours,
-            date: String::new(),
-            status: Status::Yours,
-        };
-        typed(&self.prices, setup).map(yours).or_else(|| Price::listed(setup).cloned())
+    pub fn price(&self, setup: &Setup) -> Option<ChipPrice> {
+        let listed = || Price::of(setup).map(ChipPrice::Listed);
+        self.prices.get(setup).map(ChipPrice::Yours).or_else(listed)
     }
 
     /// One chip's power.
     pub fn watts(&self, setup: &Setup) -> Option<(f64, Status)> {
-        let listed = setup.chip.watts.map(|watts| (watts, setup.chip.status.power));
-        typed(&self.watts, setup).map(|watts| (watts, Status::Yours)).or(listed)
+        let listed = setup.chip.power_w.map(|watts| (watts, setup.chip.power_status));
+        self.watts.get(setup).map(|watts| (watts, Status::Yours)).or(listed)
     }
 
+    /// The price of all the chips.
     pub fn dollars(&self, setup: &Setup) -> Option<f64> {
-        self.price(setup).map(|price| price.dollars * f64::from(setup.count))
+        self.price(setup).map(|price| price.dollars() * f64::from(setup.count))
     }
 
     /// Dollars for a million output tokens, if the set-up works flat out for all its hours.

@@ -1,7 +1,10 @@
 //! Total time against prompt length, and where one set-up overtakes another.
 
-use crate::estimate::{Estimator, Ranged, Request, largest};
+use super::largest;
+use crate::estimate::{Estimator, Ranged, Request};
+use crate::scenario::Scenario;
 use crate::units::Seconds;
+use itertools::Itertools;
 
 const SHORTEST: u32 = 128;
 /// The longest prompt drawn, unless the scenario's own is longer.
@@ -40,7 +43,9 @@ pub struct Sweep {
     pub has_untimed: bool,
 }
 
-pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
+pub fn sweep(scenario: &Scenario) -> Sweep {
+    let (estimators, base) = (scenario.estimators(), scenario.request);
+    let context = scenario.workload.model.shape.context;
     let longest = if context > 0.0 { LONGEST.min(context as u32) } else { LONGEST };
     let (shortest, longest) = (SHORTEST, longest.max(base.prompt).max(8 * SHORTEST));
     let ratio = f64::from(longest) / f64::from(shortest);
@@ -48,23 +53,21 @@ pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
     let at_step = |step: u32| (f64::from(shortest) * ratio.powf(f64::from(step) / steps)).round();
     let prompts: Vec<u32> = (0..=steps as u32).map(|step| at_step(step) as u32).collect();
     let total = |setup: usize, prompt| {
-        estimators[setup].timing(Request { prompt, ..base }).map(|it| it.total())
+        estimators[setup].timing(Request { prompt, ..base }).map(|timing| timing.total())
     };
     let totals = |estimator: &Estimator| {
         let ranged = |&prompt| Some(estimator.estimate(Request { prompt, ..base }).speed?.total());
         prompts.iter().map_while(ranged).collect()
     };
     let end = |setup: usize| {
-        let fits =
-            |prompt| estimators[setup].deployment.memory(Request { prompt, ..base }).fit.runs();
+        let fits = |prompt| estimators[setup].deployment.holds(Request { prompt, ..base });
         let last =
             Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
         Some((last, total(setup, last)?))
     };
-    let is_untimed =
-        |it: &Estimator| it.estimate(Request { prompt: shortest, ..base }).is_untimed();
+    let brief = Request { prompt: shortest, ..base };
     let mut sweep = Sweep {
-        has_untimed: estimators.iter().any(is_untimed),
+        has_untimed: estimators.iter().any(|estimator| estimator.estimate(brief).is_untimed()),
         totals: estimators.iter().map(totals).collect(),
         ends: (0..estimators.len()).map(end).collect(),
         prompts,
@@ -81,22 +84,26 @@ pub fn sweep(estimators: &[Estimator], base: Request, context: f64) -> Sweep {
 type Total<'a> = &'a dyn Fn(usize, u32) -> Option<Seconds>;
 
 impl Sweep {
+    /// A set-up's total time at each prompt length, up to where its memory ends.
+    pub fn points(&self, setup: usize) -> impl Iterator<Item = (u32, Seconds)> {
+        let totals = self.totals[setup].iter().map(|total| total.value);
+        self.prompts.iter().copied().zip(totals).chain(self.ends[setup])
+    }
+
     fn find_crossovers(&mut self, total: Total) {
         let count = self.totals.len();
         for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let sampled =
                 self.totals[a].iter().zip(&self.totals[b]).map(|(a, b)| (a.value, b.value));
-            let end = [a, b].into_iter().filter_map(|it| self.ends[it]).map(|end| end.0).min();
+            let end =
+                [a, b].into_iter().filter_map(|setup| self.ends[setup]).map(|end| end.0).min();
             let at_end = end.and_then(|end| Some((end, total(a, end).zip(total(b, end))?)));
             let points = self.prompts.iter().copied().zip(sampled).chain(at_end);
             // Set-ups that differ only in memory size tie, and a tie is no crossing.
-            let signs: Vec<(u32, bool)> = points
-                .filter(|(_, (a, b))| a != b)
-                .map(|(prompt, (a, b))| (prompt, a < b))
-                .collect();
-            for pair in signs.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
-                let (before, after) = if pair[0].1 { (a, b) } else { (b, a) };
-                let (from, to) = (pair[0].0, pair[1].0);
+            let untied = points.filter(|(_, (a, b))| a != b);
+            let signs = untied.map(|(prompt, (a, b))| (prompt, a < b));
+            for ((from, a_led), (to, _)) in signs.tuple_windows().filter(|(x, y)| x.1 != y.1) {
+                let (before, after) = if a_led { (a, b) } else { (b, a) };
                 let ahead = |step| total(before, from + step) < total(after, from + step);
                 let prompt = from + largest(to - from, ahead);
                 let crossover = |total| Crossover { prompt, total, before, after };
@@ -107,11 +114,9 @@ impl Sweep {
     }
 
     fn find_leads(&mut self, total: Total) {
-        let crossed = self.crossovers.iter().map(|it| it.prompt + 1);
+        let crossed = self.crossovers.iter().map(|crossover| crossover.prompt + 1);
         let ended = self.ends.iter().flatten().map(|end| end.0 + 1);
-        let mut changes: Vec<u32> = crossed.chain(ended).chain([SHORTEST]).collect();
-        changes.sort_unstable();
-        for from in changes {
+        for from in crossed.chain(ended).chain([SHORTEST]).sorted() {
             let times =
                 (0..self.totals.len()).filter_map(|setup| Some((setup, total(setup, from)?.0)));
             let Some((setup, _)) = times.min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
@@ -125,7 +130,7 @@ impl Sweep {
 
     fn find_too_close(&mut self) {
         for (index, &prompt) in self.prompts.iter().enumerate() {
-            let mut times: Vec<_> = self.totals.iter().filter_map(|it| it.get(index)).collect();
+            let mut times: Vec<_> = self.totals.iter().filter_map(|line| line.get(index)).collect();
             times.sort_by(|a, b| a.value.0.total_cmp(&b.value.0));
             if !matches!(times[..], [first, second, ..] if first.overlaps(second)) {
                 continue;

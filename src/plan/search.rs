@@ -1,14 +1,18 @@
 //! The set-ups in the whole catalog that meet the user's needs.
 
-use super::MOST_SUGGESTED;
+use super::MAX_SUGGESTED;
+use super::cost::ChipPrice;
 use crate::catalog::{Chip, Engine, Setup, Split};
-use crate::estimate::{Estimator, Limit, Memory, Ratios, Speed, Workload};
-use crate::scenario::{Needs, Order, Scenario};
+use crate::estimate::{Estimator, Limit, Memory, RunRatio, Speed, Workload};
+use crate::scenario::{Change, Needs, Order, Scenario};
 use std::cmp::Ordering;
+use strum::VariantArray;
 
 const NEAREST_MISSES: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Need {
     Wait,
     Speed,
@@ -24,7 +28,10 @@ pub struct Candidate {
     pub split: Option<Split>,
     pub speed: Speed,
     pub memory: Memory,
+    pub chip_price: Option<ChipPrice>,
+    /// The price of all the chips.
     pub dollars: Option<f64>,
+    pub dollars_per_million_tokens: Option<f64>,
     /// How much of each allowance it uses; above 1 is a miss.
     pub strains: [(Need, f64); 4],
 }
@@ -46,15 +53,15 @@ impl Candidate {
         }
     }
 
-    /// The query that opens it in the explorer.
-    pub fn query(&self, scenario: &Scenario) -> String {
-        let split = self.split.map(|split| format!("&split={}", split.id()));
-        scenario.showing(&self.setup) + &split.unwrap_or_default()
+    /// The changes that open it in the explorer.
+    pub fn changes(&self) -> Vec<Change> {
+        let split = self.split.map(Some).map(Change::Split);
+        [Change::Show(self.setup.clone())].into_iter().chain(split).collect()
     }
 
     /// The strains from the worst down, so that a tie on one is settled by the next.
     fn distance(&self) -> [f64; 4] {
-        let mut strains = self.strains.map(|it| it.1);
+        let mut strains = self.strains.map(|(_, strain)| strain);
         strains.sort_unstable_by(|a, b| b.total_cmp(a));
         strains
     }
@@ -89,8 +96,8 @@ pub fn search(scenario: &Scenario) -> Search {
         let (mut good, mut bad) = (Vec::new(), Vec::new());
         for &memory_gib in &chip.memory_options {
             let setups =
-                (1..=MOST_SUGGESTED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
-            for candidate in setups.flat_map(|setup| ways(scenario, setup, &own)) {
+                (1..=MAX_SUGGESTED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
+            for candidate in setups.flat_map(|setup| assess_splits(scenario, setup, &own)) {
                 if candidate.qualifies() {
                     good.push(candidate);
                     break;
@@ -99,25 +106,25 @@ pub fn search(scenario: &Scenario) -> Search {
             }
         }
         found.extend(good.into_iter().min_by(order));
-        misses.extend(bad.into_iter().filter(|it| it.can_be_judged(needs)).min_by(by_strain));
+        misses.extend(bad.into_iter().filter(|miss| miss.can_be_judged(needs)).min_by(by_strain));
     }
     found.sort_by(order);
     misses.sort_by(by_strain);
-    let certain = found.iter().any(|it| it.can_be_judged(needs));
+    let certain = found.iter().any(|candidate| candidate.can_be_judged(needs));
     misses.truncate(if certain { 0 } else { NEAREST_MISSES });
     Search { found, misses }
 }
 
 /// A set-up as the scenario would run it, and with the other split unless the user chose one.
-fn ways(
+fn assess_splits(
     scenario: &Scenario,
     setup: Setup,
-    own: &[Ratios],
+    own: &[RunRatio],
 ) -> impl Iterator<Item = Candidate> + use<> {
     let workload = &scenario.workload;
     let usual = Split::usual(Engine::choose(workload.engine, &setup.chip, workload.format));
     let is_open = setup.count > 1 && workload.split.is_none();
-    let other = Split::ALL.into_iter().find(|&split| is_open && split != usual);
+    let other = Split::VARIANTS.iter().copied().find(|&split| is_open && split != usual);
     let plain = assess(scenario, setup.clone(), None, own);
     let changed = other.and_then(|split| assess(scenario, setup, Some(split), own));
     plain.into_iter().chain(changed)
@@ -127,7 +134,7 @@ fn assess(
     scenario: &Scenario,
     setup: Setup,
     split: Option<Split>,
-    own: &[Ratios],
+    own: &[RunRatio],
 ) -> Option<Candidate> {
     let workload =
         Workload { split: split.or(scenario.workload.split), ..scenario.workload.clone() };
@@ -135,25 +142,34 @@ fn assess(
     if !estimator.deployment.splits_evenly() {
         return None;
     }
-    let (estimate, needs) = (estimator.estimate(scenario.request), scenario.needs);
-    let (speed, memory, dollars) =
-        (estimate.speed?, estimate.memory, scenario.costs.dollars(&setup));
+    let (estimate, Scenario { needs, costs, .. }) =
+        (estimator.estimate(scenario.request), scenario);
+    let (speed, memory, dollars) = (estimate.speed?, estimate.memory, costs.dollars(&setup));
     let strains = [
-        (Need::Wait, speed.timing.first_token().0 / needs.wait),
+        (Need::Wait, speed.timing.ttft() / needs.wait),
         (Need::Speed, needs.speed / speed.timing.writing_rate()),
         (Need::Budget, dollars.zip(needs.budget).map_or(0.0, |(price, budget)| price / budget)),
         (Need::Memory, (memory.needed() / memory.raised).min(1.0)),
     ];
-    let engine = estimator.deployment.engine;
-    Some(Candidate { setup, engine, split, speed, memory, dollars, strains })
+    Some(Candidate {
+        chip_price: costs.price(&setup),
+        dollars_per_million_tokens: costs.per_million_tokens(&setup, speed.timing.served_rate()),
+        engine: estimator.deployment.engine,
+        setup,
+        split,
+        speed,
+        memory,
+        dollars,
+        strains,
+    })
 }
 
 /// An unknown price sorts last wherever price matters.
 fn compare(a: &Candidate, b: &Candidate, order: Order, has_budget: bool) -> Ordering {
-    let key = |it: &Candidate| {
-        let unknown = f64::from(it.dollars.is_none() && (has_budget || order == Order::Cheapest));
-        let price = it.dollars.filter(|_| order == Order::Cheapest).unwrap_or(0.0);
-        [unknown, price, it.setup.count.into(), it.setup.memory_gib, it.setup.chip.bandwidth.0]
+    let key = |Candidate { dollars, setup, .. }: &Candidate| {
+        let unknown = f64::from(dollars.is_none() && (has_budget || order == Order::Cheapest));
+        let price = dollars.filter(|_| order == Order::Cheapest).unwrap_or(0.0);
+        [unknown, price, setup.count.into(), setup.memory_gib, setup.chip.bandwidth.0]
     };
     key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal)
 }

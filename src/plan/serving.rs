@@ -1,7 +1,8 @@
 //! Speed against the number of users.
 
-use crate::catalog::Run;
-use crate::estimate::{Estimator, Request, Timing, largest};
+use super::largest;
+use crate::catalog::MAX_USERS;
+use crate::estimate::{Estimator, Request, Timing};
 
 pub struct Serving {
     /// For 1, 2, 3, 4, 6, 8… users while their caches fit, and for the most that do.
@@ -12,13 +13,12 @@ pub struct Serving {
 
 pub fn serving(estimator: &Estimator, request: Request) -> Serving {
     let with = |users| Request { users, ..request };
-    let most =
-        largest(Run::MOST_USERS, |users| estimator.deployment.memory(with(users)).fit.runs());
+    let most = largest(MAX_USERS, |users| estimator.deployment.holds(with(users)));
     let counts = (0..=12).flat_map(|power| [1 << power, (3 << power) / 2]);
     let mut counts: Vec<u32> = counts.filter(|&users| users < most).chain([most.max(1)]).collect();
     counts.dedup();
     Serving {
         timings: counts.into_iter().filter_map(|users| estimator.timing(with(users))).collect(),
-        room_for: (most < Run::MOST_USERS).then_some(most),
+        room_for: (most < MAX_USERS).then_some(most),
     }
 }

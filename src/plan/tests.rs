@@ -1,20 +1,23 @@
-use super::conversation::talk;
-use super::crossover::sweep;
+use super::conversation::{Turns, conversations};
+use super::crossover::{Crossover, sweep};
 use super::remedy::{longest_context, remedies};
 use super::search::search;
 use crate::estimate::{Estimator, Request};
-use crate::report::{Span, explorer};
-use crate::testing::{any_plain_scenario, assert_near, estimate, open, timing};
-use fastrand::Rng;
+use crate::scenario::{Change, Scenario};
+use crate::testing::{any_plain_scenario, assert_near, estimate, open, seeded};
+use proptest::prelude::*;
 
-fn talked(link: &str) -> super::conversation::Talk {
-    let scenario = open(link);
-    talk(&scenario.estimators()[0], scenario.conversation, scenario.request)
+fn turns(link: &str) -> Turns {
+    conversations(&open(link)).remove(0).turns
+}
+
+fn fits(scenario: &Scenario) -> bool {
+    scenario.estimators()[0].deployment.holds(scenario.request)
 }
 
 #[test]
 fn a_one_turn_conversation_is_the_explorers_request() {
-    let total = talked("chips=dgx-spark&turns=1&start=3k&added=1k&written=512&miss=0.5").total();
+    let total = turns("chips=dgx-spark&turns=1&start=3k&added=1k&written=512&miss=0.5").total();
     let request = estimate("chips=dgx-spark&prompt=4k&answer=512").speed.unwrap().total();
     assert_near(total.unwrap().value.0, request.value.0, 1e-12, "total");
     assert_near(total.unwrap().high.0, request.high.0, 1e-12, "range");
@@ -23,24 +26,18 @@ fn a_one_turn_conversation_is_the_explorers_request() {
 #[test]
 fn without_misses_each_token_is_read_once() {
     let link = "chips=h200&turns=3&start=1000&added=100&written=50";
-    assert_eq!(talked(&format!("{link}&miss=0")).tokens_read, 1300.0);
-    assert_eq!(talked(&format!("{link}&miss=1")).tokens_read, 1100.0 + 1250.0 + 1400.0);
+    assert_eq!(turns(&format!("{link}&miss=0")).tokens_read, 1300.0);
+    assert_eq!(turns(&format!("{link}&miss=1")).tokens_read, 1100.0 + 1250.0 + 1400.0);
 }
 
 #[test]
 fn memory_runs_out_at_the_first_turn_that_the_explorer_refuses() {
-    let talk = talked("model=qwen3-32b&chips=rtx-4090&start=0&added=1000&written=1000&turns=100");
-    let turn = talk.out_of_memory.unwrap();
-    let fits = |turn: u32| {
-        estimate(&format!(
-            "model=qwen3-32b&chips=rtx-4090&prompt={}&answer=1000",
-            turn * 2000 - 1000
-        ))
-        .memory
-        .fit
-        .runs()
+    let turns = turns("model=qwen3-32b&chips=rtx-4090&start=0&added=1000&written=1000&turns=100");
+    let turn = turns.out_of_memory.unwrap();
+    let at = |turn: u32| {
+        open(&format!("model=qwen3-32b&chips=rtx-4090&prompt={}&answer=1000", turn * 2000 - 1000))
     };
-    assert!(fits(turn - 1) && !fits(turn) && talk.total().is_none());
+    assert!(fits(&at(turn - 1)) && !fits(&at(turn)) && turns.total().is_none());
 }
 
 #[test]
@@ -48,17 +45,13 @@ fn at_a_crossover_the_two_times_agree() {
     let mut crossovers = 0;
     for model in ["llama-3.3-70b", "gpt-oss-120b", "qwen3-8b", "qwen3.5-27b"] {
         let scenario = open(&format!("model={model}"));
-        for it in sweep(&scenario.estimators(), scenario.request, 0.0).crossovers {
-            let total = |index: usize, prompt: u32| {
-                timing(&format!(
-                    "model={model}&chips={}&prompt={prompt}",
-                    scenario.setups[index].entry()
-                ))
-                .total()
-                .0
-            };
-            assert_near(total(it.before, it.prompt), total(it.after, it.prompt), 0.01, model);
-            assert!(total(it.after, it.prompt + 10) < total(it.before, it.prompt + 10));
+        let estimators = scenario.estimators();
+        let total = |index: usize, prompt| {
+            estimators[index].timing(Request { prompt, ..scenario.request }).unwrap().total().0
+        };
+        for Crossover { prompt, before, after, .. } in sweep(&scenario).crossovers {
+            assert_near(total(before, prompt), total(after, prompt), 0.01, model);
+            assert!(total(after, prompt + 10) < total(before, prompt + 10));
             crossovers += 1;
         }
     }
@@ -67,11 +60,12 @@ fn at_a_crossover_the_two_times_agree() {
 
 #[test]
 fn the_lead_passes_on_where_memory_ends() {
-    let scenario = open("model=qwen3-32b&chips=rtx-5090,m3-ultra-80c");
+    let scenario = open("model=qwen3-32b&chips=rtx-5090,m3-ultra-80c&prompt=100k");
     let estimators = scenario.estimators();
-    let sweep = sweep(&estimators, scenario.request, 0.0);
+    let sweep = sweep(&scenario);
     let end = longest_context(&estimators[0].deployment, 1, 1 << 20) - scenario.request.answer;
-    let leads: Vec<_> = sweep.leads.iter().map(|it| (it.setup, it.from, it.by_memory)).collect();
+    let leads: Vec<_> =
+        sweep.leads.iter().map(|lead| (lead.setup, lead.from, lead.by_memory)).collect();
     assert_eq!(leads, [(0, 128, false), (1, end + 1, true)]);
 }
 
@@ -87,22 +81,18 @@ fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
         let found = search(&scenario).found;
         assert!(found.len() >= 2, "{link}");
         for candidate in &found {
-            let opened = scenario.with(&candidate.query(&scenario));
-            let timing = timing(&opened.with(&format!("chips={}", candidate.setup.entry())).link());
-            assert!(
-                timing.first_token().0 <= scenario.needs.wait
-                    && timing.writing_rate() >= scenario.needs.speed
-            );
-            assert!(
-                candidate
-                    .dollars
-                    .zip(scenario.needs.budget)
-                    .is_none_or(|(price, budget)| price <= budget)
-            );
+            let opened = open(&scenario.with(candidate.changes()).link());
+            let estimator = Estimator::new(&opened.workload, opened.open.as_ref().unwrap(), &[]);
+            let (timing, needs) = (estimator.timing(opened.request).unwrap(), scenario.needs);
+            assert!(timing.ttft() <= needs.wait && timing.writing_rate() >= needs.speed);
+            assert!(needs.budget.is_none() || candidate.dollars <= needs.budget);
         }
     }
-    let prices: Vec<f64> =
-        search(&open(links[1])).found.iter().map(|it| it.dollars.unwrap_or(f64::MAX)).collect();
+    let prices: Vec<f64> = search(&open(links[1]))
+        .found
+        .iter()
+        .map(|found| found.dollars.unwrap_or(f64::MAX))
+        .collect();
     assert!(prices.is_sorted());
 }
 
@@ -124,8 +114,8 @@ fn needs_that_nothing_meets_give_the_nearest_misses() {
 #[test]
 fn a_miss_on_price_takes_the_split_that_meets_the_other_needs() {
     let misses = search(&open("budget=1000")).misses;
-    let miss = misses.iter().find(|it| it.setup.entry() == "2x-rx-7900-xtx").unwrap();
-    assert_eq!(miss.strains.iter().filter(|it| it.1 > 1.0).count(), 1);
+    let miss = misses.iter().find(|miss| miss.setup.entry() == "2x-rx-7900-xtx").unwrap();
+    assert_eq!(miss.strains.iter().filter(|(_, strain)| *strain > 1.0).count(), 1);
 }
 
 #[test]
@@ -140,35 +130,15 @@ fn cost_is_wear_and_power_over_tokens_and_an_unknown_price_stays_unknown() {
     assert_eq!([cost(1), cost(2)], [None, None]);
 }
 
-#[test]
-fn every_offer_fits_once_it_is_taken() {
-    let (mut rng, mut taken) = (Rng::with_seed(1), 0);
-    for _ in 0..400 {
-        let mut scenario = any_plain_scenario(&mut rng);
-        scenario.request = Request { users: rng.u32(1..4), ..scenario.request };
-        let setup = &scenario.setups[0];
-        if Estimator::new(&scenario.workload, setup, &[])
-            .estimate(scenario.request)
-            .memory
-            .fit
-            .runs()
-        {
-            continue;
-        }
-        let offers = explorer::offers(&scenario, setup, usize::MAX).0;
-        let queries: Vec<_> = offers
-            .iter()
-            .filter_map(|it| if let Span::Action { query, .. } = it { Some(query) } else { None })
-            .collect();
-        assert_eq!(queries.len(), remedies(&scenario.workload, setup, scenario.request).len());
-        for query in queries {
-            assert!(
-                estimate(&scenario.with(query).link()).memory.fit.runs(),
-                "{} {query}",
-                scenario.link()
-            );
-            taken += 1;
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_remedy_fits_once_it_is_taken(plain in any_plain_scenario(), users in 1..4u32) {
+        let scenario = plain.with([Change::Users(users)]);
+        prop_assume!(!fits(&scenario));
+        for remedy in remedies(&scenario.workload, &scenario.setups[0], scenario.request) {
+            prop_assert!(fits(&open(&scenario.with([remedy]).link())));
         }
     }
-    assert!(taken > 100);
 }

@@ -1,13 +1,12 @@
 //! Predicted against measured, each source left out in turn.
 
-use super::block::spans;
 use super::runs::{Entry, Published, credit};
-use super::words::{count_cell, rate_cell};
-use super::{Axis, Block, Cell, Hue, Line, Mark, Plot, Table};
+use super::words::class_name;
+use super::{Axis, Block, Cell, Choice, Hue, Line, Mark, Plot, Table, cells, sentence};
 use crate::catalog::{Phase, Source};
-use crate::estimate::{Class, Errors, Ranged, Trial};
+use crate::estimate::{Class, ErrorSummary, Ranged, Trial};
 use crate::text::figure;
-use std::sync::Arc;
+use itertools::Itertools;
 
 /// A property of a run that the chart can be narrowed by.
 pub struct Facet {
@@ -18,18 +17,12 @@ pub struct Facet {
 impl Facet {
     /// In order of first appearance.
     pub fn values<'a>(&self, published: &'a Published) -> Vec<&'a str> {
-        let mut values = Vec::new();
-        for value in published.entries.iter().map(self.of) {
-            if !values.contains(&value) {
-                values.push(value);
-            }
-        }
-        values
+        published.entries.iter().map(self.of).unique().collect()
     }
 }
 
 pub const FACETS: [Facet; 4] = [
-    Facet { name: "Kind", of: |entry| entry.replay.class().name() },
+    Facet { name: "Kind", of: |entry| class_name(entry.replay.class()) },
     Facet { name: "Chip family", of: |entry| &entry.replay.run.setup.chip.family.name },
     Facet { name: "Engine", of: |entry| entry.replay.run.engine.name() },
     Facet { name: "Source", of: |entry| &entry.source.id },
@@ -43,13 +36,13 @@ fn scored(published: &Published) -> impl Iterator<Item = &Entry> {
 }
 
 /// Over all rows with known lengths.
-pub fn errors(published: &Published, class: Option<Class>) -> Option<Errors> {
+pub fn errors(published: &Published, class: Option<Class>) -> Option<ErrorSummary> {
     let trial = |entry: &Entry| match class {
-        Some(Class::FirstToken) => entry.first_token,
+        Some(Class::Ttft) => entry.ttft_ms,
         Some(class) if class != entry.replay.class() => None,
         _ => Some(entry.rate),
     };
-    Errors::of(&scored(published).filter_map(trial).collect::<Vec<_>>())
+    ErrorSummary::of(scored(published).filter_map(trial))
 }
 
 fn share_cell(share: Option<f64>) -> Cell {
@@ -66,43 +59,32 @@ pub fn error_table(published: &Published) -> Table {
             let value = entry.rule_of_thumb.filter(|_| class == Some(entry.replay.class()))?;
             Some(Trial { predicted: Ranged { value, low: value, high: value }, ..entry.rate })
         };
-        let rule = Errors::of(&scored(published).filter_map(by_rule).collect::<Vec<_>>());
-        let shares = [errors.median, errors.ninetieth, errors.held].map(Some);
-        let shares =
-            shares.into_iter().chain([rule.map(|it| it.median), rule.map(|it| it.ninetieth)]);
-        let names =
-            [Cell::text(class.map_or("All speeds", Class::name)), count_cell(errors.runs as u32)];
+        let rule = ErrorSummary::of(scored(published).filter_map(by_rule));
+        let shares = [errors.median, errors.ninetieth, errors.coverage].map(Some);
+        let shares = shares
+            .into_iter()
+            .chain([rule.map(|rule| rule.median), rule.map(|rule| rule.ninetieth)]);
+        let names = [Cell::from(class.map_or("All speeds", class_name)), Cell::from(errors.runs)];
         Some(names.into_iter().chain(shares.map(share_cell)).collect())
     };
-    let classes = [
-        Some(Class::Decode),
-        Some(Class::Prefill),
-        Some(Class::Many),
-        None,
-        Some(Class::FirstToken),
-    ];
+    let classes =
+        [Some(Class::Decode), Some(Class::Prefill), Some(Class::Many), None, Some(Class::Ttft)];
     let columns = "Figure|Runs []|Median error [%]|90th percentile [%]|In the 80% range [%]|\
                    Rule of thumb, median [%]|Rule of thumb, 90th [%]";
-    Table::new(
-        "Error with each source left out",
-        columns,
-        classes.into_iter().filter_map(row).collect(),
-    )
+    Table::new("Error with each source left out", columns, classes.into_iter().filter_map(row))
 }
 
 pub fn summary(published: &Published) -> Vec<Block> {
     let median = |class| {
-        errors(published, Some(class)).map_or(String::new(), |it| figure::percent(it.median))
+        errors(published, Some(class))
+            .map_or(String::new(), |errors| figure::percent(errors.median))
     };
-    let answer = spans![
-        "On runs that it never saw, Tokenpace typically misses one user's writing speed by ",
+    let answer = sentence!(
+        "On runs that it never saw, Tokenpace typically misses one user's writing speed by {}, reading speed by {}, and many users or chips by {}.",
         Hue::Bandwidth.on(median(Class::Decode)),
-        ", reading speed by ",
         Hue::Compute.on(median(Class::Prefill)),
-        ", and many users or chips by ",
-        Hue::Ink.on(median(Class::Many)),
-        ".",
-    ];
+        Hue::Ink.on(median(Class::Many))
+    );
     vec![
         Block::Answer(answer),
         Block::table(error_table(published)),
@@ -123,7 +105,7 @@ pub fn scatter(published: &Published, filter: &Filter, chosen: Option<usize>) ->
             .all(|(facet, wanted)| wanted.is_empty() || (facet.of)(entry) == wanted)
     };
     let shown: Vec<(usize, &Entry)> =
-        published.entries.iter().enumerate().filter(|it| passes(it.1)).collect();
+        published.entries.iter().enumerate().filter(|(_, entry)| passes(entry)).collect();
     if shown.is_empty() {
         return vec![Block::note("No measured run matches all of these.")];
     }
@@ -137,12 +119,13 @@ pub fn scatter(published: &Published, filter: &Filter, chosen: Option<usize>) ->
         let dot = Mark::dot((entry.rate.measured, entry.rate.predicted.value), hue, String::new());
         Mark {
             radius: 3.0,
-            choice: Some(index.to_string()),
+            choice: Some(Choice::Run(index)),
             selected: chosen == Some(index),
             ..dot
         }
     };
-    let rates = || shown.iter().flat_map(|(_, it)| [it.rate.measured, it.rate.predicted.value]);
+    let rates =
+        || shown.iter().flat_map(|(_, Entry { rate, .. })| [rate.measured, rate.predicted.value]);
     let plot = Plot {
         marks: shown.iter().map(mark).collect(),
         diagonals: vec![(0.5, "half".into()), (1.0, "exact".into()), (2.0, "double".into())],
@@ -153,47 +136,47 @@ pub fn scatter(published: &Published, filter: &Filter, chosen: Option<usize>) ->
         )
     };
     let row = |(_, entry): &(usize, &Entry)| {
-        vec![
-            Cell::text(entry.description()),
+        cells![
+            entry.description(),
             Cell::maybe(Some(entry.rate.measured), figure::exact),
-            rate_cell(entry.rate.predicted.value),
-            Cell { line: credit(&entry.source), value: None },
+            Cell::rate(entry.rate.predicted.value),
+            credit(&entry.source)
         ]
     };
     let columns = "Run|Measured [tokens/s]|Predicted [tokens/s]|Source";
-    let table = Table::new("Predicted against measured", columns, shown.iter().map(row).collect());
+    let table = Table::new("Predicted against measured", columns, shown.iter().map(row));
     let picked = shown.iter().find(|(index, _)| chosen == Some(*index));
-    let known = shown.iter().filter(|(_, it)| !it.replay.run.lengths_unknown);
-    let trials: Vec<Trial> = known.map(|(_, entry)| entry.rate).collect();
+    let known = shown.iter().filter(|(_, entry)| !entry.replay.run.lengths_unknown);
+    let errors = ErrorSummary::of(known.map(|(_, entry)| entry.rate));
     vec![
         Block::chart(plot, table)
             .assuming("Each run is predicted by a fit that left out its whole source"),
         Block::Note(
-            picked.map_or_else(|| overview(shown.len(), &trials), |(_, entry)| trace(entry)),
+            picked.map_or_else(|| overview(shown.len(), errors), |(_, entry)| trace(entry)),
         ),
-        Block::Fold("Sources and credits".into(), Arc::new(vec![Block::table(sources(published))])),
+        Block::fold("Sources and credits", Block::table(sources(published))),
     ]
 }
 
-fn overview(shown: usize, trials: &[Trial]) -> Line {
-    let error = Errors::of(trials)
-        .map_or(String::new(), |it| format!(", median error {}", figure::percent(it.median)));
-    spans![
-        format!("{}{error}: ", figure::counted(shown as u32, "run")),
+fn overview(shown: usize, errors: Option<ErrorSummary>) -> Line {
+    let error = errors.map_or(String::new(), |errors| {
+        format!(", median error {}", figure::percent(errors.median))
+    });
+    sentence!(
+        "{}{error}: {} and {}. Grey runs give no lengths and are not scored. Select a point to trace it to its source.",
+        figure::counted(shown as u32, "run"),
         Hue::Compute.on("reading"),
-        " and ",
-        Hue::Bandwidth.on("writing"),
-        ". Grey runs give no lengths and are not scored. Select a point to trace it to its source.",
-    ]
+        Hue::Bandwidth.on("writing")
+    )
 }
 
 fn trace(entry: &Entry) -> Line {
     let Trial { measured, predicted } = entry.rate;
     let (measured, predicted) = (figure::exact(measured), figure::rough(predicted.value));
-    let mut line = spans![format!(
+    let mut line = sentence!(
         "{}. Measured {measured} tokens/s, predicted {predicted}. Source: ",
         entry.description()
-    )];
+    );
     line.append(credit(&entry.source));
     line
 }
@@ -201,20 +184,9 @@ fn trace(entry: &Entry) -> Line {
 fn sources(published: &Published) -> Table {
     let row = |source: &Source| {
         let runs = published.entries.iter().filter(|entry| entry.source.id == source.id).count();
-        let licence =
-            if source.licence.is_empty() { Cell::blank() } else { Cell::text(&*source.licence) };
-        let credit = Cell { line: credit(source), value: None };
-        vec![
-            Cell::text(&*source.id),
-            credit,
-            count_cell(runs as u32),
-            licence,
-            Cell::text(&*source.notes),
-        ]
+        let licence = source.licence.as_deref().map_or_else(Cell::blank, Cell::from);
+        let credit = Cell::from(credit(source));
+        cells![&*source.id, credit, runs as u32, licence, &*source.notes]
     };
-    Table::new(
-        "Sources",
-        "Source|Credit|Runs []|Licence|Notes",
-        published.sources.iter().map(row).collect(),
-    )
+    Table::new("Sources", "Source|Credit|Runs []|Licence|Notes", published.sources.iter().map(row))
 }

@@ -1,10 +1,9 @@
 //! The chips by their three numbers: the FLOPs-per-byte chart and the table of specifications.
 
-use super::block::spans;
-use super::{Axis, Block, Cell, Hue, Line, Mark, Plot, Span, Table};
+use super::{Axis, Block, Cell, Choice, Hue, Line, Mark, Plot, Span, Table, cells, sentence};
 use crate::catalog::{Chip, Format, Model, Setup, Status};
 use crate::estimate::{Estimator, Request, Workload};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
 
 /// Reads ÷ writes is for this model at 4-bit, which fits every chip, and this request.
@@ -22,26 +21,22 @@ pub fn report(scenario: &Scenario, whole_catalog: bool) -> Vec<Block> {
         scenario.setups.iter().cloned().chain(others.cloned().map(Setup::single)).collect();
     let title = "Bandwidth, compute and memory";
     let columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []";
-    let figures = setups.iter().map(|setup| specification(scenario, setup));
+    let figures = setups.iter().map(specification);
     let full = |(mut row, setup): (Vec<Cell>, &Setup)| {
         row.push(Cell::maybe(reads_over_writes(setup), |ratio| {
             format!("{}×", figure::rough(ratio))
         }));
-        row.push(Cell { line: sources(&setup.chip), value: None });
+        row.push(Cell::from(sources(&setup.chip)));
         row
     };
     let all_columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []|Reads ÷ writes []|Source";
     let table = Table {
         sortable: true,
         selected: setups.iter().position(|setup| scenario.open.as_ref() == Some(setup)),
-        ..Table::new(
-            "Chip specifications",
-            all_columns,
-            figures.clone().zip(&setups).map(full).collect(),
-        )
+        ..Table::new("Chip specifications", all_columns, figures.clone().zip(&setups).map(full))
     };
     vec![
-        Block::chart(bubbles(scenario, &setups), Table::new(title, columns, figures.collect())).assuming(
+        Block::chart(bubbles(scenario, &setups), Table::new(title, columns, figures)).assuming(
             "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
         ),
         Block::Note(selection(scenario)),
@@ -68,15 +63,16 @@ fn bubbles(scenario: &Scenario, setups: &[Setup]) -> Plot {
     let most = scenario.setups.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
     let mark = |setup: &Setup| {
         let dot = Mark::dot(position(setup), Hue::Muted, String::new());
-        let dot = Mark { radius: 3.0, choice: Some(scenario.showing(setup)), ..dot };
+        let dot =
+            Mark { radius: 3.0, choice: Some(Choice::Change(Change::Show(setup.clone()))), ..dot };
         if !scenario.setups.contains(setup) {
             return dot;
         }
-        let twins = scenario.setups.iter().filter(|other| other.name() == setup.name()).count();
+        let namesakes = scenario.setups.iter().filter(|other| other.name() == setup.name()).count();
         Mark {
             radius: (LARGEST_RADIUS * (setup.capacity().0 / most).sqrt()).max(2.0),
             hue: Hue::Capacity,
-            label: if twins > 1 { setup.full_name() } else { setup.name() },
+            label: if namesakes > 1 { setup.full_name() } else { setup.name() },
             selected: scenario.open.as_ref() == Some(setup),
             ..dot
         }
@@ -92,20 +88,20 @@ fn bubbles(scenario: &Scenario, setups: &[Setup]) -> Plot {
 
 fn selection(scenario: &Scenario) -> Line {
     let Some(setup) = &scenario.open else {
-        return spans![
+        return sentence!(
             "Bubble area is memory; dashed lines join equal FLOPs per byte. Select a chip to see its detail."
-        ];
+        );
     };
     let ratio = figure::rough(setup.chip.flops_per_byte());
-    let query = format!("chip={}", setup.entry());
-    spans![
+    let changes = vec![Change::Show(setup.clone())];
+    sentence!(
+        "{} can do {ratio} operations for each byte that it fetches. {}",
         Hue::Ink.on(setup.full_name()),
-        format!(" can do {ratio} operations for each byte that it fetches. "),
-        Span::Action { text: "See its detail".into(), query, reveal: true },
-    ]
+        Span::Action { text: "See its detail".into(), changes, reveal: true }
+    )
 }
 
-fn specification(scenario: &Scenario, setup: &Setup) -> Vec<Cell> {
+fn specification(setup: &Setup) -> Vec<Cell> {
     let (chip, count) = (&setup.chip, f64::from(setup.count));
     let marked = |value: f64, text: String, status| match status {
         Status::Derived => Cell::number(value, format!("≈ {text}")),
@@ -113,34 +109,31 @@ fn specification(scenario: &Scenario, setup: &Setup) -> Vec<Cell> {
         Status::Published | Status::Yours => Cell::number(value, text),
     };
     let (memory, (bandwidth, compute)) = (setup.capacity().gib(), position(setup));
-    vec![
-        Cell::text(Span::action(setup.name(), scenario.showing(setup))),
-        marked(
-            memory,
-            format!("{} GB", figure::exact(figure::rounded(memory, 6))),
-            chip.status.memory,
-        ),
-        marked(bandwidth, figure::bandwidth(chip.bandwidth * count), chip.status.bandwidth),
-        marked(compute, figure::compute(chip.compute * count), chip.status.compute),
-        Cell::maybe(Some(chip.flops_per_byte()), figure::rough),
+    let size = format!("{} GB", figure::exact(figure::rounded(memory, 6)));
+    cells![
+        Span::action(setup.name(), Change::Show(setup.clone())),
+        marked(memory, size, chip.memory_status),
+        marked(bandwidth, figure::bandwidth(chip.bandwidth * count), chip.bandwidth_status),
+        marked(compute, figure::compute(chip.compute * count), chip.compute_status),
+        Cell::maybe(Some(chip.flops_per_byte()), figure::rough)
     ]
 }
 
 fn reads_over_writes(setup: &Setup) -> Option<f64> {
-    let workload = Workload::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::four_bit());
+    let workload = Workload::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::usual(4));
     let timing = Estimator::new(&workload, setup, &[]).timing(YARDSTICK)?;
     Some(timing.prefill_rate() / timing.decode_rate())
 }
 
 /// Numbered links to the sources that have an address.
 pub fn sources(chip: &Chip) -> Line {
-    let addresses = chip.sources().filter_map(|source| source.split(' ').next());
+    let addresses = chip.source.split(" | ").filter_map(|source| source.split(' ').next());
     let mut line = Line::default();
-    for (index, address) in addresses.filter(|it| it.starts_with("https://")).enumerate() {
-        line.append(spans![Span::link(format!("[{}]", index + 1), address), " "]);
+    for (index, address) in addresses.filter(|word| word.starts_with("https://")).enumerate() {
+        line.append(sentence!("{} ", Span::link(format!("[{}]", index + 1), address)));
     }
     match line.0.pop() {
         Some(_) => line,
-        None => spans![if chip.is_own() { "yours" } else { "not recorded" }],
+        None => Line::from(if chip.is_own() { "yours" } else { "not recorded" }),
     }
 }

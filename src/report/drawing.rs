@@ -1,6 +1,8 @@
 //! Charts as data: what to draw, but not where.
 
 use super::{Hue, Line};
+use crate::scenario::Change;
+use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Drawing {
@@ -52,8 +54,8 @@ pub struct Bar {
     /// The bar's length in words.
     pub figure: String,
     pub caption: Line,
-    /// The query that choosing this bar applies.
-    pub query: Option<String>,
+    /// What choosing this bar does.
+    pub change: Option<Change>,
     pub selected: bool,
 }
 
@@ -100,18 +102,10 @@ pub struct Axis {
 impl Axis {
     /// A logarithmic axis that holds `values` with a factor of `margin` to spare at each end.
     pub fn around(title: &'static str, values: impl Iterator<Item = f64>, margin: f64) -> Self {
-        let (from, to) = values.fold((f64::MAX, 0.0), |(from, to): (f64, f64), value| {
-            (from.min(value), to.max(value))
-        });
-        let (from, to) = if from <= to { (from / margin, to * margin) } else { (1.0, 10.0) };
-        Self {
-            title,
-            hue: Hue::Muted,
-            logarithmic: true,
-            from,
-            to: to.max(from * 2.0),
-            is_time: false,
-        }
+        let ends = values.minmax().into_option();
+        let (from, to) = ends.map_or((1.0, 10.0), |(min, max)| (min / margin, max * margin));
+        let to = to.max(from * 2.0);
+        Self { title, hue: Hue::Muted, logarithmic: true, from, to, is_time: false }
     }
 }
 
@@ -124,6 +118,14 @@ pub struct Series {
     pub points: Vec<(f64, f64)>,
 }
 
+/// What choosing a mark does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    Change(Change),
+    /// Picks the published run with this index.
+    Run(usize),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub at: (f64, f64),
@@ -131,8 +133,7 @@ pub struct Mark {
     pub radius: f64,
     pub hue: Hue,
     pub label: String,
-    /// What choosing the mark means: a query, or whatever its chart's owner takes.
-    pub choice: Option<String>,
+    pub choice: Option<Choice>,
     pub selected: bool,
 }
 

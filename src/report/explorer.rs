@@ -1,14 +1,14 @@
 //! One request on each set-up: the bars, and their table.
 
-use super::block::spans;
-use super::words::{self, rate_cell, time_cell};
-use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, verdict};
-use crate::catalog::{Engine, Kind, Setup};
+use super::words;
+use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence, verdict};
+use crate::catalog::{Engine, Setup};
 use crate::estimate::{Estimate, Estimator, Fit, Speed};
-use crate::plan::remedy::{Remedy, chips_needed, remedies};
-use crate::scenario::Scenario;
+use crate::plan::remedy::{chips_needed, remedies};
+use crate::scenario::{Change, Scenario};
 use crate::text::{figure, listed};
 use crate::units::{Bytes, Seconds};
+use itertools::Itertools;
 
 /// The offers that a row has room for. The detail has them all.
 const OFFERS_IN_A_ROW: usize = 3;
@@ -45,7 +45,7 @@ impl Summary {
         let mut verdict = verdict(&scenario.setups, &outcomes);
         // Its full warning comes after the bars, where a phone may not show it.
         if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
-            verdict.append(spans![" ", Hue::Ink.on("This exceeds the model's context.")]);
+            verdict.append(sentence!(" {}", Hue::Ink.on("This exceeds the model's context.")));
         }
         let shapes = Bars { bars: outcomes.iter().map(wordless).collect(), legend: Vec::new() };
         Self { verdict, extent: shapes.extent(), outcomes }
@@ -79,16 +79,10 @@ pub fn row(scenario: &Scenario, outcome: &Outcome) -> Bar {
 
 pub fn untested(outcomes: &[Outcome]) -> Option<String> {
     let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
-    let mut names: Vec<String> = Vec::new();
-    for effect in speeds.flat_map(|speed| &speed.untested) {
-        if !names.iter().any(|name| name == effect.name) {
-            names.push(effect.name.into());
-        }
-    }
-    (!names.is_empty()).then(|| {
-        let names = listed(&names, "or");
-        format!("Untested: no measurement backs {names}, so those ranges are wider.")
-    })
+    let effects = speeds.flat_map(|speed| &speed.untested).copied().unique();
+    let names = listed(effects.map(words::effect), "or");
+    let note = format!("Untested: no measurement backs {names}, so those ranges are wider.");
+    (!names.is_empty()).then_some(note)
 }
 
 pub fn time_legend() -> Vec<(Segment, String)> {
@@ -105,8 +99,7 @@ pub fn time_segments(reading: Seconds, writing: Seconds) -> Vec<Segment> {
 /// Makes a bar open its set-up's detail, or close it again.
 pub fn selectable(bar: Bar, scenario: &Scenario, setup: &Setup) -> Bar {
     let selected = scenario.open.as_ref() == Some(setup);
-    let entry = if selected { String::new() } else { setup.entry() };
-    Bar { query: Some(format!("chip={entry}")), selected, ..bar }
+    Bar { change: Some(Change::Chip((!selected).then(|| setup.clone()))), selected, ..bar }
 }
 
 pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
@@ -124,7 +117,7 @@ fn worded(outcome: &Outcome, figure: String, caption: Line) -> Bar {
 
 fn wordless(outcome: &Outcome) -> Bar {
     let Some(speed) = &outcome.estimate.speed else { return Bar::default() };
-    let segments = time_segments(speed.timing.first_token(), speed.timing.writing());
+    let segments = time_segments(speed.timing.ttft(), speed.timing.writing());
     let total = speed.total();
     Bar { segments, range: Some((total.low.0, total.high.0)), ..Bar::default() }
 }
@@ -140,7 +133,7 @@ fn too_small(shortfall: Bytes) -> String {
 }
 
 fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
-    let sram = outcome.setup.chip.kind == Kind::Sram;
+    let sram = outcome.setup.chip.is_sram();
     match outcome.estimate.memory.fit {
         Fit::No { shortfall } => {
             let needed =
@@ -162,10 +155,10 @@ fn caption(outcome: &Outcome) -> Line {
     let Some(speed) = speed else {
         let ceiling = figure::speed(ceilings.decode());
         let text = format!("at most {ceiling} by the spec sheet; real systems run far slower");
-        return if memory.fit.runs() { spans![text] } else { Line::default() };
+        return if memory.fit.runs() { Line::from(text) } else { Line::default() };
     };
-    let (timing, read, write) = (speed.timing, speed.prefill.level.basis, speed.decode.level.basis);
-    let mut text = format!("first token {}", figure::time(timing.first_token()));
+    let (timing, read, write) = (speed.timing, speed.prefill.basis, speed.decode.basis);
+    let mut text = format!("first token {}", figure::time(timing.ttft()));
     if read != write {
         text += &format!(" {}", words::basis(read));
     }
@@ -185,69 +178,62 @@ pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
         text += " · untested";
     }
     match fit {
-        Fit::RaiseLimit => spans![text, " · ", Hue::Capacity.on("raise the GPU limit")],
+        Fit::RaiseLimit => sentence!("{text} · {}", Hue::Capacity.on("raise the GPU limit")),
         Fit::Offload { spilled } => {
-            spans![text, " · ", Hue::Capacity.on(format!("{} in RAM", figure::memory(spilled)))]
+            sentence!(
+                "{text} · {}",
+                Hue::Capacity.on(format!("{} in RAM", figure::memory(spilled)))
+            )
         }
-        Fit::Yes | Fit::No { .. } => spans![text],
+        Fit::Yes | Fit::No { .. } => Line::from(text),
     }
 }
 
 /// What would fit, one tap each.
-pub fn offers(scenario: &Scenario, setup: &Setup, most: usize) -> Line {
-    let offer = |remedy: Remedy| match remedy {
-        Remedy::Setup(other) => {
-            let text = match other.count == setup.count {
-                true => format!("{} GB", other.memory_gib),
-                false => figure::counted(other.count, "chip"),
-            };
-            Span::action(text, scenario.replacing(setup, other))
-        }
-        Remedy::Format(format) => Span::action(&format.name, format!("precision={}", format.id)),
-        Remedy::Users(users) => {
-            Span::action(figure::counted(users, "user"), format!("users={users}"))
-        }
-        Remedy::Prompt(tokens) => {
-            Span::action(format!("{}k prompt", tokens / 1024), format!("prompt={tokens}"))
-        }
-        Remedy::Kv(kv) => Span::action(format!("{} KV cache", kv.id()), format!("kv={}", kv.id())),
-        Remedy::Offload(gib) => {
-            Span::action(format!("offload to {gib} GB"), format!("offload={gib}"))
-        }
+pub fn offers(scenario: &Scenario, setup: &Setup, max: usize) -> Line {
+    let offer = |remedy: Change| {
+        let text = match &remedy {
+            Change::Replace { old, new } if new.count == old.count => {
+                format!("{} GB", new.memory_gib)
+            }
+            Change::Replace { new, .. } => figure::counted(new.count, "chip"),
+            Change::Precision(format) => format.name.clone(),
+            Change::Users(users) => figure::counted(*users, "user"),
+            Change::Prompt(tokens) => format!("{}k prompt", tokens / 1024),
+            Change::Kv(kv) => format!("{kv} KV cache"),
+            Change::Offload(gib) => format!("offload to {gib} GB"),
+            _ => "another setting".into(),
+        };
+        Span::action(text, remedy)
     };
-    let mut line = spans!["Would fit with "];
-    for remedy in remedies(&scenario.workload, setup, scenario.request).into_iter().take(most) {
-        if line.0.len() > 1 {
-            line.push(" or ");
-        }
-        line.push(offer(remedy));
-    }
-    if line.0.len() > 1 { line } else { spans!["No nearby setting would fit."] }
+    let offers = remedies(&scenario.workload, setup, scenario.request).into_iter().take(max);
+    let mut line = sentence!("Would fit with ");
+    line.0.extend(Itertools::intersperse(offers.map(offer), " or ".into()));
+    if line.0.len() > 1 { line } else { sentence!("No nearby setting would fit.") }
 }
 
+pub const COLUMNS: &str =
+    "Chip|Engine|Memory|First token [s]|Tokens/s []|Total [s]|80% range|Basis";
+
 pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
-    let row = |outcome: &Outcome| {
-        let (name, engine) = (outcome.setup.full_name(), outcome.engine.name());
-        let mut row =
-            vec![Cell::text(name), Cell::text(engine), Cell::text(fit_words(scenario, outcome))];
-        row.extend(outcome.estimate.speed.iter().flat_map(|speed| {
-            let (read, write) = (speed.prefill.level.basis, speed.decode.level.basis);
-            let untested = if speed.untested.is_empty() { "" } else { "; untested" };
-            let basis = match read == write {
-                true => words::basis(read),
-                false => format!("reading {}; writing {}", words::basis(read), words::basis(write)),
-            };
-            [
-                time_cell(speed.timing.first_token()),
-                rate_cell(speed.timing.writing_rate()),
-                time_cell(speed.timing.total()),
-                Cell::text(words::time_range(speed.total())),
-                Cell::text(basis + untested),
-            ]
-        }));
-        row.resize(8, Cell::blank());
-        row
-    };
-    let columns = "Chip|Engine|Memory|First token [s]|Tokens/s []|Total [s]|80% range|Basis";
-    Table::new("Time for one request", columns, outcomes.iter().map(row).collect())
+    let rows = outcomes.iter().map(|outcome| table_row(scenario, outcome));
+    Table::new("Time for one request", COLUMNS, rows)
+}
+
+pub fn table_row(scenario: &Scenario, outcome: &Outcome) -> Vec<Cell> {
+    let (name, engine) = (outcome.setup.full_name(), outcome.engine.name());
+    let mut row = cells![name, engine, fit_words(scenario, outcome)];
+    if let Some(speed) = &outcome.estimate.speed {
+        let [read, write] = [speed.prefill.basis, speed.decode.basis].map(words::basis);
+        let basis = if read == write { read } else { format!("reading {read}; writing {write}") };
+        row.extend([
+            Cell::from(speed.timing.ttft()),
+            Cell::rate(speed.timing.writing_rate()),
+            Cell::from(speed.timing.total()),
+            Cell::from(words::time_range(speed.total())),
+            Cell::from(basis + if speed.untested.is_empty() { "" } else { "; untested" }),
+        ]);
+    }
+    row.resize(8, Cell::blank());
+    row
 }

@@ -4,23 +4,29 @@ pub mod accuracy;
 mod block;
 pub mod chips;
 pub mod detail;
-pub mod document;
 mod drawing;
 pub mod explorer;
 pub mod guide;
+pub mod json;
+mod line;
 pub mod own;
 pub mod plan;
 pub mod prose;
 pub mod runs;
+mod table;
 mod verdict;
 mod warnings;
 mod words;
 
-pub use block::{Block, Cell, Chart, Column, Hue, Line, Span, Table};
-pub use drawing::{Axis, Bar, Bars, Drawing, Mark, Plot, Segment, Series, Zone};
+pub use block::{Block, Chart};
+pub use drawing::{Axis, Bar, Bars, Choice, Drawing, Mark, Plot, Segment, Series, Zone};
+use line::sentence;
+pub use line::{Hue, Line, Span};
+use table::cells;
+pub use table::{Cell, Column, Table};
 use verdict::verdict;
 pub use warnings::warnings;
-pub use words::{assumptions, model_size, modifiers, workload_assumptions};
+pub use words::{assumptions, class_name, model_size, modifiers, workload_assumptions};
 
 #[cfg(test)]
 mod tests;

@@ -1,14 +1,13 @@
 //! What was understood of the user's files, and their runs against the estimate.
 
-use super::block::spans;
 use super::runs::test_words;
-use super::words::{self, rate_cell};
-use super::{Block, Cell, Hue, Span, Table};
-use crate::catalog::{KnownFile, KvFormat, Run, Shape};
-use crate::estimate::{Calibration, Replay, Trial};
+use super::words;
+use super::{Block, Cell, Hue, Span, Table, cells, sentence};
+use crate::catalog::{KnownFile, KvFormat, RunRow, Shape};
+use crate::estimate::{Calibration, Replay};
 use crate::import::Imported;
-use crate::scenario::{Library, OwnRun, Scenario};
-use crate::text::{figure, listed};
+use crate::scenario::{OwnItems, OwnRun, Scenario};
+use crate::text::{figure, listed, records};
 
 pub fn understood(imported: &Imported) -> Vec<Block> {
     let (model, shape) = (&imported.model, &imported.model.shape);
@@ -17,7 +16,7 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
         format!("{} active", figure::parameters(shape.active_parameters())),
         cache(shape),
     ];
-    let windows = shape.attention.iter().filter(|it| it.window > 0.0);
+    let windows = shape.attention.iter().filter(|group| group.window > 0.0);
     let windowed: f64 = windows.map(|group| group.layers).sum();
     if windowed > 0.0 {
         facts.push(format!("a window in {}", figure::counted(windowed, "layer")));
@@ -29,8 +28,10 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
         format!("{} of weights in {}", figure::file_size(shape.size(file.bits)), file.format.name)
     };
     facts.extend(shape.files.first().map(file));
-    let read = spans!["Read ", Hue::Ink.on(&model.name), format!(": {}.", listed(&facts, "and"))];
-    let warning = |text: &String| Block::Paragraph(spans![Hue::Ink.on("Warning: "), text.as_str()]);
+    let read = sentence!("Read {}: {}.", Hue::Ink.on(&model.name), listed(&facts, "and"));
+    let warning = |text: &String| {
+        Block::Paragraph(sentence!("{}{}", Hue::Ink.on("Warning: "), text.as_str()))
+    };
     let mut blocks = vec![Block::Paragraph(read)];
     blocks.extend(imported.warnings.iter().map(warning));
     blocks.extend(assumed(imported).map(Block::note));
@@ -39,7 +40,8 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
 
 fn cache(shape: &Shape) -> String {
     let growing = shape.cache_per_token(KvFormat::F16).0;
-    let first: f64 = shape.attention.iter().map(|it| it.cache(1.0, KvFormat::F16, 0.0).0).sum();
+    let first: f64 =
+        shape.attention.iter().map(|group| group.cache(1.0, KvFormat::F16, 0.0).0).sum();
     match (growing, first) {
         (_, 0.0) => "no KV cache".into(),
         (0.0, _) => {
@@ -57,41 +59,40 @@ pub fn assumed(imported: &Imported) -> Option<String> {
 pub fn compared(runs: &[OwnRun]) -> Table {
     let row = |OwnRun { run, .. }: &OwnRun| {
         let predicted = Replay::new(run.clone()).predict(Calibration::shipped()).rate;
-        let trial = Trial { measured: run.tokens_per_s?, predicted };
-        let place = match trial.measured {
+        let place = match run.tokens_per_s? {
             yours if yours < predicted.low => "below the range",
             yours if yours > predicted.high => "above the range",
             _ => "in the range",
         };
-        Some(vec![
-            Cell::text(test_words(run)),
+        Some(cells![
+            test_words(run),
             Cell::maybe(run.tokens_per_s, figure::precise),
-            rate_cell(predicted.value),
-            Cell::text(words::rate_range(predicted)),
-            Cell::text(place),
+            Cell::rate(predicted.value),
+            words::rate_range(predicted),
+            place
         ])
     };
     let columns = "Test|Yours [tokens/s]|Estimate [tokens/s]|80% range|Result";
-    Table::new("Your runs against the estimate", columns, runs.iter().filter_map(row).collect())
+    Table::new("Your runs against the estimate", columns, runs.iter().filter_map(row))
 }
 
 /// The user's runs as rows for the measurements file.
 pub fn measurements(runs: &[OwnRun]) -> String {
-    let rows = runs.iter().map(|own| own.row.as_str());
-    [Run::COLUMNS].into_iter().chain(rows).map(|row| format!("{row}\n")).collect()
+    let rows = runs.iter().map(|own| own.row.cells());
+    [RunRow::COLUMNS.into()].into_iter().chain(rows).map(records::line).collect()
 }
 
 /// A saved item's name.
-pub fn describe(library: &Library) -> String {
-    match (library.runs.first(), library.models.first(), library.chips.first()) {
+pub fn describe(saved: &OwnItems) -> String {
+    match (saved.runs.first(), saved.models.first(), saved.chips.first()) {
         (Some(OwnRun { run, .. }), ..) => {
-            let count = figure::counted(library.runs.len() as u32, "run");
+            let count = figure::counted(saved.runs.len() as u32, "run");
             format!("{count} of {} {} on {}", run.model.name, run.format.name, run.setup.name())
         }
         (None, Some(model), _) => format!("{} ({})", model.name, words::model_size(model)),
-        (None, None, chip) => {
-            chip.map(|it| format!("{} ({} GB)", it.name, it.default_memory)).unwrap_or_default()
-        }
+        (None, None, chip) => chip
+            .map(|chip| format!("{} ({} GB)", chip.name, chip.default_memory))
+            .unwrap_or_default(),
     }
 }
 
@@ -110,5 +111,5 @@ pub fn how_to_test(scenario: &Scenario) -> Vec<Block> {
     };
     let (fresh, answer, prompt) = (request.fresh(), request.answer, request.prompt);
     let command = format!("{base} -p {fresh} -n 0{depth} && {base} -p 0 -n {answer} -d {prompt}");
-    vec![Block::Note(spans!["To test the current scenario, run ", Span::Code(command)])]
+    vec![Block::Note(sentence!("To test the current scenario, run {}", Span::Code(command)))]
 }

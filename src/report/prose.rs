@@ -24,7 +24,7 @@ pub fn csv(table: &Table) -> String {
     };
     let rows = table.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>());
     let header: Vec<String> = table.columns.iter().map(heading).collect();
-    [header].into_iter().chain(rows).map(|row| records::line(&row)).collect()
+    [header].into_iter().chain(rows).map(records::line).collect()
 }
 
 /// The verdict, the table and the link. `page` is the address before the query.
@@ -42,7 +42,8 @@ pub fn markdown(scenario: &Scenario, page: &str) -> String {
 pub fn markdown_table(table: &Table) -> String {
     let align = |column: &Column| if column.unit.is_some() { "--:" } else { "---" }.to_owned();
     let header = table.columns.iter().map(|column| column.name.to_owned()).collect();
-    let rows = table.rows.iter().map(|row| row.iter().map(|it| escaped(&it.line.text())).collect());
+    let rows =
+        table.rows.iter().map(|row| row.iter().map(|cell| escaped(&cell.line.text())).collect());
     let lines = [header, table.columns.iter().map(align).collect()].into_iter().chain(rows);
     lines.map(|cells: Vec<String>| format!("| {} |\n", cells.join(" | "))).collect()
 }

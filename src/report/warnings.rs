@@ -1,7 +1,7 @@
 //! What the numbers of a scenario quietly assume, said aloud.
 
 use super::words;
-use crate::catalog::{Kind, Split, Status};
+use crate::catalog::{Model, Split, Status};
 use crate::estimate::{Deployment, Workload};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -11,74 +11,72 @@ const CLEARLY: f64 = 1.2;
 
 /// What the user should know about the scenario as a whole.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let (workload, request) = (&scenario.workload, scenario.request);
-    let (model, format, shape) = (&workload.model, workload.format, &workload.model.shape);
+    [about_the_model(scenario), about_the_chips(scenario)].concat()
+}
+
+fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String> {
+    let (Model { name: model, shape, status, .. }, stored) = (&*workload.model, workload.format);
+    let (format, bits, native) =
+        (&stored.name, stored.layer_bits.0, shape.keeps_native_experts(stored));
     let mut warnings = Vec::new();
     if shape.is_exceeded_by(request.context()) {
-        warnings.push(format!(
-            "{} was built for a context of {} tokens; prompt and answer together exceed that.",
-            model.name,
-            figure::whole(shape.context)
-        ));
+        let context = figure::whole(shape.context);
+        warnings.push(format!("{model} was built for a context of {context} tokens; prompt and answer together exceed that."));
     }
     if request.cached >= request.prompt {
         warnings.push("The whole prompt is cached, but one token is always read.".into());
     }
-    let native = shape.keeps_native_experts(format);
-    if native && !(4.0..=5.0).contains(&format.layer_bits) {
+    if native && !(4.0..=5.0).contains(&bits) {
         warnings.push(format!(
-            "{} was released with 4-bit experts, and they stay so at {}.",
-            model.name, format.name
+            "{model} was released with 4-bit experts, and they stay so at {format}."
+        ));
+    } else if !native && bits < 4.0 {
+        warnings.push(format!(
+            "{format} has under 4 bits a weight, which makes answers clearly worse."
         ));
     }
-    if format.layer_bits < 4.0 && !native {
-        warnings.push(format!(
-            "{} has under 4 bits a weight, which makes answers clearly worse.",
-            format.name
-        ));
+    if stored.status == Status::Unverified && !shape.files.iter().any(|file| file.format == stored)
+    {
+        warnings.push(format!("{format} files vary by model; this size is a typical one."));
     }
-    if format.status == Status::Unverified && !shape.files.iter().any(|it| it.format == format) {
-        warnings.push(format!("{} files vary by model; this size is a typical one.", format.name));
+    if *status == Status::Unverified {
+        warnings.push(format!("The shape of {model} comes from an unverified copy of its config."));
     }
-    if model.status == Status::Unverified {
-        warnings.push(format!(
-            "The shape of {} comes from an unverified copy of its config.",
-            model.name
-        ));
-    }
-    let deploy = |setup| Deployment::shipped(workload, setup);
-    let deployments: Vec<_> = scenario.setups.iter().map(deploy).collect();
-    let those = |rule: &dyn Fn(&Deployment) -> bool| {
-        let name = |it: &Deployment| words::name_among(it.setup, &scenario.setups);
-        let names: Vec<_> = deployments.iter().filter(|it| rule(it)).map(name).collect();
-        match names.len() {
-            0 => None,
-            1..=3 => Some(listed(&names, "and")),
-            count => Some(format!("{count} of these chips")),
+    warnings
+}
+
+fn about_the_chips(Scenario { workload, request, setups, .. }: &Scenario) -> Vec<String> {
+    let all: Vec<_> = setups.iter().map(|setup| Deployment::shipped(workload, setup)).collect();
+    let those = |rule: &dyn Fn(&&Deployment) -> bool| {
+        let names = all.iter().filter(rule).map(|chip| words::name_among(chip.setup, setups));
+        match names.collect::<Vec<_>>() {
+            names if names.len() > 3 => Some(format!("{} of these chips", names.len())),
+            names => (!names.is_empty()).then(|| listed(names, "and")),
         }
     };
-    if let Some(wanted) = workload.engine {
-        let elsewhere = those(&|it| it.engine != wanted);
-        warnings.extend(elsewhere.map(|chips| {
-            format!("{} does not run on {chips}; each row names its engine.", wanted.name())
-        }));
-    }
-    let foreign = those(&|it| !it.engine.loads(format));
-    warnings.extend(foreign.map(|chips| {
-        format!(
-            "{} is not made for the engine on {chips}; a format of its size is assumed.",
-            format.name
-        )
-    }));
-    let uneven = those(&|it| !it.splits_evenly());
-    warnings.extend(uneven.map(|chips| format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split.")));
     let by_layers = Workload { split: Some(Split::Layer), ..workload.clone() };
-    let held_back = those(&|it| {
-        let step = |it: &Deployment| it.step(request).per_token();
-        it.linking.width > 1.0
-            && it.chip.kind != Kind::Sram
-            && step(&Deployment::shipped(&by_layers, it.setup)) * CLEARLY < step(it)
-    });
-    warnings.extend(held_back.map(|chips| format!("On {chips} the link costs more than a tensor split gains; a layer split would write faster.")));
+    let is_held_back = |chip: &&Deployment| {
+        let layered = || Deployment::shipped(&by_layers, chip.setup).step(*request).per_token();
+        let by_tensors = chip.linking.width > 1.0 && !chip.chip.is_sram();
+        by_tensors && layered() * CLEARLY < chip.step(*request).per_token()
+    };
+    let (mut warnings, format) = (Vec::new(), &workload.format.name);
+    if let Some(wanted) = workload.engine
+        && let Some(chips) = those(&|chip| chip.engine != wanted)
+    {
+        let engine = wanted.name();
+        warnings.push(format!("{engine} does not run on {chips}; each row names its engine."));
+    }
+    if let Some(chips) = those(&|chip| !chip.engine.loads(workload.format)) {
+        warnings.push(format!(
+            "{format} is not made for the engine on {chips}; a format of its size is assumed."
+        ));
+    }
+    if let Some(chips) = those(&|chip| !chip.splits_evenly()) {
+        warnings.push(format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split."));
+    }
+    if let Some(chips) = those(&is_held_back) {
+        warnings.push(format!("On {chips} the link costs more than a tensor split gains; a layer split would write faster."));
+    }
     warnings
 }

@@ -1,11 +1,12 @@
 //! Phrases and cells that several reports share.
 
-use super::Cell;
-use crate::catalog::{Format, FormatKind, Model, Runtime, Setup};
-use crate::estimate::{Basis, Deployment, Drafter, Math, Ranged};
-use crate::scenario::Scenario;
+use crate::catalog::{FormatKind, Math, Model, PriceKind, Runtime, Setup, Status};
+use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged};
+use crate::plan::cost::ChipPrice;
+use crate::scenario::{Change, Scenario, Setting};
 use crate::text::figure;
 use crate::units::Seconds;
+use itertools::Itertools;
 
 /// "70.6B", or "117B, 5.13B active".
 pub fn model_size(model: &Model) -> String {
@@ -19,69 +20,61 @@ pub fn model_size(model: &Model) -> String {
 
 /// A set-up's name, with its memory if another of `all` has the same name.
 pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
-    let is_twin = |it: &Setup| it.memory_gib != setup.memory_gib && it.name() == setup.name();
-    if all.iter().any(is_twin) { setup.full_name() } else { setup.name() }
+    let has_namesake = all
+        .iter()
+        .any(|other| other.memory_gib != setup.memory_gib && other.name() == setup.name());
+    if has_namesake { setup.full_name() } else { setup.name() }
 }
 
-/// "Llama 3.3 70B at 4-bit".
-pub fn model_at(scenario: &Scenario) -> String {
-    format!("{} at {}", scenario.workload.model.name, scenario.workload.format.name)
-}
-
-/// The folded settings that are in force, each with the query that takes it off.
-pub fn modifiers(scenario: &Scenario) -> Vec<(String, String)> {
-    let (request, workload) = (scenario.request, &scenario.workload);
-    let (speculation, offload) = (workload.speculation, workload.offload);
-    let mut found = Vec::new();
-    let mut add = |key: &str, on: bool, text: &dyn Fn() -> String| {
-        if on {
-            found.push((text(), format!("{key}={}", Scenario::default_of(key))));
-        }
-    };
-    add("precision", workload.format.kind != FormatKind::Width, &|| workload.format.name.clone());
-    add("users", request.users > 1, &|| figure::counted(request.users, "user"));
-    add("cached", request.cached > 0, &|| {
-        format!("{} cached", figure::counted(request.cached, "token"))
-    });
-    add("kv", !scenario.is_default("kv"), &|| format!("{} KV cache", workload.kv.id()));
-    add("engine", workload.engine.is_some(), &|| {
-        workload.engine.iter().map(|it| it.name()).collect()
-    });
-    add("split", workload.split.is_some(), &|| format!("{} split", scenario.get("split")));
-    add("draft", speculation.is_on(), &|| {
-        let by = if speculation.drafter == Drafter::Head { " from a built-in head" } else { "" };
-        let drafts = figure::counted(speculation.draft, "draft");
-        format!("{drafts}{by}, {} accepted", figure::percent(speculation.accept))
-    });
-    add("offload", offload.is_on(), &|| {
-        format!("offload to {} GB of RAM at {} GB/s", offload.ram_gib, offload.ram_gb_per_s)
-    });
+/// The folded settings that are in force, each with the change that takes it off.
+pub fn modifiers(scenario: &Scenario) -> Vec<(String, Change)> {
+    use Setting::{Cached, Draft, Engine, Kv, Offload, Precision, Split, Users};
+    let in_force = [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload]
+        .into_iter()
+        .filter(|&setting| !scenario.is_default(setting))
+        .filter_map(|setting| Some((modifier(scenario, setting)?, setting.reset())));
     let runs = scenario.own.runs.len() as u32;
-    if runs > 0 {
-        found.push((
-            format!("your {}", figure::counted(runs, "run")),
-            Scenario::WITHOUT_RUNS.into(),
-        ));
-    }
-    found
+    let yours = (runs > 0).then(|| format!("your {}", figure::counted(runs, "run")));
+    in_force.chain(yours.map(|text| (text, Change::DropRuns))).collect()
+}
+
+fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> Option<String> {
+    let (speculation, ram) = (workload.speculation, workload.offload);
+    Some(match setting {
+        Setting::Precision if workload.format.kind != FormatKind::Width => {
+            workload.format.name.clone()
+        }
+        Setting::Users => figure::counted(request.users, "user"),
+        Setting::Cached => format!("{} cached", figure::counted(request.cached, "token")),
+        Setting::Kv => format!("{} KV cache", workload.kv),
+        Setting::Engine => workload.engine?.name().into(),
+        Setting::Split => format!("{} split", workload.split?),
+        Setting::Draft => {
+            let by =
+                if speculation.drafter == Drafter::Head { " from a built-in head" } else { "" };
+            let drafts = figure::counted(speculation.draft, "draft");
+            format!("{drafts}{by}, {} accepted", figure::percent(speculation.accept))
+        }
+        Setting::Offload => {
+            format!("offload to {} GB of RAM at {} GB/s", ram.ram_gib, ram.ram_gb_per_s)
+        }
+        _ => return None,
+    })
 }
 
 /// The model and its modifiers, for a figure that has lengths of its own.
 pub fn workload_assumptions(scenario: &Scenario) -> String {
-    let named = &scenario.workload.format.name;
-    let modifiers = modifiers(scenario).into_iter().map(|(text, _)| text).filter(|it| it != named);
-    [model_at(scenario)].into_iter().chain(modifiers).collect::<Vec<_>>().join("; ")
+    let (model, format) = (&scenario.workload.model.name, &scenario.workload.format.name);
+    let others =
+        modifiers(scenario).into_iter().map(|(text, _)| text).filter(|text| text != format);
+    [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
 
 /// All that a figure of the scenario takes as given.
 pub fn assumptions(scenario: &Scenario) -> String {
-    let request = scenario.request;
-    let (prompt, answer) =
-        (figure::whole(request.prompt.into()), figure::whole(request.answer.into()));
-    format!(
-        "{}; a {prompt}-token prompt and a {answer}-token answer",
-        workload_assumptions(scenario)
-    )
+    let [prompt, answer] = [scenario.request.prompt, scenario.request.answer].map(figure::whole);
+    let workload = workload_assumptions(scenario);
+    format!("{workload}; a {prompt}-token prompt and a {answer}-token answer")
 }
 
 pub fn basis(basis: Basis) -> String {
@@ -93,44 +86,79 @@ pub fn basis(basis: Basis) -> String {
     }
 }
 
-/// The format that a width stands for in the engine, and the math that it gets.
+pub fn class_name(class: Class) -> &'static str {
+    match class {
+        Class::Decode => "Decode, one user",
+        Class::Prefill => "Prefill",
+        Class::Many => "Many users or chips",
+        Class::Ttft => "First token on a busy server",
+    }
+}
+
+/// Completes "no measurement backs…".
+pub fn effect(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Speculation => "speculative decoding",
+        Effect::Offload => "offload to system RAM",
+        Effect::Fp8Kv => "an FP8 KV cache",
+        Effect::BlockKv => "this KV format",
+        Effect::Fabric => "a tensor split over this link",
+        Effect::Pcie => "a tensor split over PCIe",
+        Effect::Ethernet => "a tensor split over Ethernet",
+        Effect::Thunderbolt => "a tensor split over Thunderbolt 5",
+        Effect::OldThunderbolt => "a tensor split over Thunderbolt 3 or 4",
+        Effect::GgmlTensor => "a tensor split in this engine",
+        Effect::Layer => "a layer split",
+        Effect::FarLayer => "a layer split of this kind",
+        Effect::Cluster => "more than eight chips",
+        Effect::Ollama => "Ollama, taken to run as fast as llama.cpp",
+        Effect::MlxBatch => "many users in MLX",
+        Effect::ForeignFormat => "this format in this engine",
+        Effect::Compressed => "compressed attention",
+        Effect::FarContext => "a context this long",
+        Effect::OwnChip => "a chip of your own",
+    }
+}
+
+pub fn math(math: Math) -> &'static str {
+    match math {
+        Math::Half => "16-bit",
+        Math::Int8 => "INT8",
+        Math::Fp8 => "FP8",
+        Math::Fp4 => "FP4",
+    }
+}
+
+/// The engine, the format that it loads, and the math that it gets.
 pub fn kernel(deployment: &Deployment) -> String {
-    let (format, math): (&Format, _) = (deployment.format, deployment.kernel.math);
-    let name = match (format.id.as_str(), deployment.engine.runtime(), math) {
-        ("4" | "8", ..) if deployment.shape.native_expert_bits > 0.0 => {
-            "the released 4-bit experts"
-        }
-        ("16", Runtime::Ggml, _) => "F16",
-        ("16", ..) => "BF16",
-        ("8", Runtime::Ggml, _) => "Q8_0",
-        ("4", Runtime::Ggml, _) => "Q4_0",
-        ("8", Runtime::Mlx, _) => "its own 8-bit format",
-        ("4", Runtime::Mlx, _) => "its own 4-bit format",
-        ("8", _, Math::Fp8) => "FP8",
-        ("4", _, Math::Fp4) => "NVFP4",
-        ("8", ..) => "a weight-only 8-bit format",
-        ("4", ..) => "a weight-only 4-bit format",
-        _ => &format.name,
+    let (engine, format, kernel) = (deployment.engine, deployment.format, deployment.kernel);
+    let name = match (format.layer_bits.0 as u8, engine.runtime(), kernel.math) {
+        _ if format.kind != FormatKind::Width => &format.name,
+        (16, Runtime::Ggml, _) => "F16",
+        (16, ..) => "BF16",
+        _ if deployment.shape.native_experts().is_some() => "the released 4-bit experts",
+        (bits, Runtime::Ggml, _) => &format!("Q{bits}_0"),
+        (bits, Runtime::Mlx, _) => &format!("its own {bits}-bit format"),
+        (_, _, Math::Fp8) => "FP8",
+        (_, _, Math::Fp4) => "NVFP4",
+        (bits, ..) => &format!("a weight-only {bits}-bit format"),
     };
-    let math = deployment.kernel.for_experts().math.name();
-    let only = if deployment.kernel.for_experts().math == deployment.kernel.math {
-        ""
-    } else {
-        "the experts "
+    let in_experts = kernel.for_experts().math;
+    let only = if in_experts == kernel.math { "" } else { "the experts " };
+    format!("{} with {name}, computing {only}in {}", engine.name(), math(in_experts))
+}
+
+/// How far a price can be trusted, and what it buys.
+pub fn price(price: ChipPrice) -> String {
+    let ChipPrice::Listed(price) = price else { return "your price".into() };
+    let kind = match price.kind {
+        PriceKind::Current => &format!("price of {}", price.date),
+        PriceKind::Launch => "old launch price",
+        PriceKind::Estimate => "undated estimate",
     };
-    format!("{} with {name}, computing {only}in {math}", deployment.engine.name())
-}
-
-pub fn time_cell(time: Seconds) -> Cell {
-    Cell::number(time.0, figure::time(time))
-}
-
-pub fn rate_cell(tokens_per_s: f64) -> Cell {
-    Cell::number(tokens_per_s, figure::rough(tokens_per_s))
-}
-
-pub fn count_cell(count: impl Into<f64>) -> Cell {
-    Cell::maybe(Some(count.into()), figure::whole)
+    let buys = if price.needs_host { "without the host computer" } else { &price.buys };
+    let doubt = if price.status == Status::Unverified { ", unverified" } else { "" };
+    format!("{kind}{doubt}, {buys}")
 }
 
 pub fn time_range(time: Ranged<Seconds>) -> String {

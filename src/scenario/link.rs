@@ -1,37 +1,230 @@
-//! A scenario as a link, and back. `docs/link.md` describes the format.
+//! A scenario as a link, and back: the only code that knows the text of a query or a fragment.
+//! `docs/link.md` describes the format.
 
-use super::settings::{self, ALWAYS_WRITTEN, SETTINGS};
-use super::{Costs, Library, Scenario};
+use super::stored::{ItemError, StoredChip, StoredItem, StoredModel};
+use super::{Costs, OwnItems, Scenario, ScenarioError, Setting, ValueError};
+use crate::catalog::RunRow;
+use crate::text::records::{self, Records};
+use crate::text::{quoted, squeezed};
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use std::sync::LazyLock;
+use strum::VariantArray;
 
-const MOST_LINK_BYTES: usize = 16 * 1024;
+const MAX_LINK_BYTES: usize = 16 * 1024;
+/// Every link has these, and the others only where they differ from their defaults.
+const ALWAYS_WRITTEN: [Setting; 4] =
+    [Setting::Model, Setting::Precision, Setting::Prompt, Setting::Answer];
+/// The version of the fragment. Every later release must go on reading every earlier version.
+const VERSION: &str = "1";
+/// A link gets at most this many notices about its items, and as many about its unknown keys.
+const MAX_NOTICES: usize = 5;
 
 /// Letters, digits and these few marks pass through Markdown and chat apps unharmed.
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b',').remove(b':').remove(b'=').remove(b' ');
 
-static DEFAULTS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let scenario = Scenario::default();
-    SETTINGS.iter().map(|setting| (setting.get)(&scenario)).collect()
-});
+#[derive(Debug, thiserror::Error)]
+#[error("The link is over 16 KB, which is the limit, and was not read.")]
+pub struct LinkTooLong;
 
-/// What a link opened as.
-pub struct Opened {
-    pub scenario: Scenario,
-    /// One for each value that fell back.
-    pub notices: Vec<String>,
-    /// The keys that the link set.
-    pub keys: Vec<&'static str>,
+/// A part of a link that was not used.
+#[derive(Debug, thiserror::Error)]
+pub enum Notice {
+    #[error("In the link, {setting}: {cause}. {fallback}")]
+    BadValue { setting: Setting, cause: ValueError, fallback: Fallback },
+    #[error(
+        "In the link, {} is not a setting, and was ignored. Did you mean {meant}?",
+        quoted(key)
+    )]
+    Misspelt { key: String, meant: Setting },
+    #[error("Some imported items in the link could not be read: {0}.")]
+    BadItems(FragmentError),
 }
 
-pub(super) fn encode(text: &str) -> String {
+/// What takes the place of a bad value.
+#[derive(Debug, strum::Display)]
+pub enum Fallback {
+    #[strum(to_string = "The rest is used.")]
+    Rest,
+    #[strum(to_string = "The default is used.")]
+    Default,
+    #[strum(to_string = "Using {0}.")]
+    Named(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FragmentError {
+    #[error("they were written by a newer Tokenpace")]
+    Newer,
+    #[error("their text is cut short")]
+    CutShort,
+    #[error("{key}: {}", cause.to_string().trim_end_matches('.'))]
+    Item { key: String, cause: ItemError },
+}
+
+/// What a link opened as.
+#[derive(Default)]
+pub struct Opened {
+    pub scenario: Scenario,
+    pub notices: Vec<Notice>,
+    /// The settings that the link gave a good value.
+    pub given: Vec<Setting>,
+}
+
+impl Scenario {
+    /// Each bad value falls back alone, with a notice.
+    pub fn open(link: &str) -> Result<Opened, LinkTooLong> {
+        if link.len() > MAX_LINK_BYTES {
+            return Err(LinkTooLong);
+        }
+        let (query, fragment) = split(link);
+        let (pairs, (own, errors)) = (pairs(&query), OwnItems::from_fragment(&fragment));
+        let mut opened = Opened { scenario: Self { own, ..Self::default() }, ..Opened::default() };
+        opened.notices.extend(errors.into_iter().take(MAX_NOTICES).map(Notice::BadItems));
+        for &setting in Setting::VARIANTS {
+            if let Some((_, text)) = pairs.iter().rfind(|(key, _)| *key == setting.to_string()) {
+                opened.set(setting, text);
+            }
+        }
+        let misspelt = pairs.into_iter().filter_map(|(key, _)| misspelling(key));
+        opened.notices.extend(misspelt.unique_by(Notice::to_string).take(MAX_NOTICES));
+        Ok(opened)
+    }
+
+    /// The query, with its `?`, and the fragment if the scenario uses anything of the user's.
+    pub fn link(&self) -> String {
+        let is_written = |key: &&Setting| ALWAYS_WRITTEN.contains(key) || !self.is_default(**key);
+        let written = Setting::VARIANTS.iter().filter(is_written);
+        let query = written.map(|setting| format!("{setting}={}", setting.text(self))).join("&");
+        match self.own_in_use().to_fragment().as_str() {
+            "" => format!("?{query}"),
+            fragment => format!("?{query}#{fragment}"),
+        }
+    }
+
+    /// Refuses a scenario whose link could not be opened again.
+    pub fn check_link(&self) -> Result<(), ScenarioError> {
+        // Only these lists can make it that long. The address before the query needs room too.
+        let has_lists = self.own != OwnItems::default() || self.costs != Costs::default();
+        let is_too_long = has_lists && self.link().len() + 512 > MAX_LINK_BYTES;
+        if is_too_long { Err(ScenarioError::LinkTooLong) } else { Ok(()) }
+    }
+}
+
+impl Opened {
+    fn set(&mut self, setting: Setting, text: &str) {
+        let cause = match setting.parse(text, &self.scenario) {
+            Ok(change) => {
+                self.given.push(setting);
+                return self.scenario.apply(change);
+            }
+            Err(cause) => cause,
+        };
+        if let ValueError::Entries(entries) = &cause {
+            self.scenario = self.scenario.with(entries.usable.as_deref().cloned());
+        }
+        let fallback = match setting.text(&self.scenario) {
+            _ if !self.scenario.is_default(setting) => Fallback::Rest,
+            default if default.is_empty() || default.len() > 24 => Fallback::Default,
+            default => Fallback::Named(default),
+        };
+        self.notices.push(Notice::BadValue { setting, cause, fallback });
+    }
+}
+
+/// Whether text is plain words, and so neither an address nor a query.
+pub fn is_plain_words(text: &str) -> bool {
+    !text.trim().is_empty() && !text.contains(['=', '/', '?', '%'])
+}
+
+/// A notice for a key that is a slip or two away from a setting's. Sites add short keys of their
+/// own for tracking (`v`, `kw`, `app`), so a short setting's letters have to be all there.
+fn misspelling(key: String) -> Option<Notice> {
+    let typed = squeezed(&key);
+    let slips = |setting: &Setting| {
+        let known = squeezed(&setting.to_string());
+        let slips = strsim::osa_distance(&typed, &known);
+        let is_near = match known.len() {
+            0..4 => {
+                slips <= 1 && typed.len() >= known.len() && known.chars().all(|c| typed.contains(c))
+            }
+            4..7 => slips <= 1,
+            _ => slips <= 2,
+        };
+        is_near.then_some((slips, *setting))
+    };
+    let (_, meant) = Setting::VARIANTS.iter().filter_map(slips).min_by_key(|(slips, _)| *slips)?;
+    (key != meant.to_string()).then_some(Notice::Misspelt { key, meant })
+}
+
+impl OwnItems {
+    /// Empty where there is nothing to write.
+    pub fn to_fragment(&self) -> String {
+        let pair = |item| match item {
+            StoredItem::Model(StoredModel { id, shape, name }) => {
+                ("own-model", [id, shape, name].join(","))
+            }
+            StoredItem::Chip(StoredChip {
+                id,
+                family,
+                memory_gb,
+                bandwidth_gb_s,
+                tflops,
+                name,
+            }) => ("own-chip", [id, family, memory_gb, bandwidth_gb_s, tflops, name].join(",")),
+            StoredItem::Run(row) => ("own-run", records::line(row.cells()).trim_end().into()),
+        };
+        let pairs = self.stored().map(pair);
+        let text: String = pairs.map(|(key, value)| format!("{key}={}&", encode(&value))).collect();
+        // The version comes last, so that a link cut short is known to be.
+        if text.is_empty() { text } else { format!("{text}v={VERSION}") }
+    }
+
+    /// Reads what it can, and says what it could not.
+    pub fn from_fragment(text: &str) -> (Self, Vec<FragmentError>) {
+        let (mut own, pairs) = (Self::default(), pairs(text));
+        match pairs.iter().find(|(key, _)| key == "v") {
+            _ if !pairs.iter().any(|(key, _)| key.starts_with("own-")) => return (own, Vec::new()),
+            Some((_, version)) if version == VERSION => {}
+            Some(_) => return (own, vec![FragmentError::Newer]),
+            None => return (own, vec![FragmentError::CutShort]),
+        }
+        let errors = pairs.into_iter().filter_map(|(key, text)| {
+            let cause = read_item(&key, &text)?.and_then(|item| own.restore(item)).err()?;
+            Some(FragmentError::Item { key, cause })
+        });
+        let errors = errors.unique_by(FragmentError::to_string).collect();
+        (own, errors)
+    }
+}
+
+/// `None` for a key that holds no item. A name comes last, because it may hold commas.
+fn read_item(key: &str, text: &str) -> Option<Result<StoredItem, ItemError>> {
+    let cells = |count| csv::StringRecord::from_iter(text.splitn(count, ','));
+    Some(match key {
+        "own-model" => {
+            cells(3).deserialize(None).map(StoredItem::Model).or(Err(ItemError::ShortModel))
+        }
+        "own-chip" => {
+            cells(6).deserialize(None).map(StoredItem::Chip).or(Err(ItemError::ShortChip))
+        }
+        "own-run" => read_run(text).map(|row| StoredItem::Run(Box::new(row))),
+        _ => return None,
+    })
+}
+
+fn read_run(text: &str) -> Result<RunRow, ItemError> {
+    let table = Records::read(&format!("{}{text}", records::line(RunRow::COLUMNS)), "chip")?;
+    Ok(table.iter().next().ok_or(ItemError::EmptyRun)?.deserialize()?)
+}
+
+fn encode(text: &str) -> String {
     // Two hyphens become a dash in some editors.
     utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+").replace("--", "-%2D")
 }
 
 /// The keys, in lower case, and their values.
-pub(super) fn pairs(text: &str) -> Vec<(String, String)> {
+fn pairs(text: &str) -> Vec<(String, String)> {
     let decode = |text: &str| {
         percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().trim().to_owned()
     };
@@ -57,120 +250,4 @@ fn split(link: &str) -> (String, String) {
         _ => address,
     };
     (query.to_owned(), fragment.to_owned())
-}
-
-impl Scenario {
-    /// Never fails: each bad value falls back alone.
-    pub fn open(link: &str) -> Opened {
-        let mut opened =
-            Opened { scenario: Self::default(), notices: Vec::new(), keys: Vec::new() };
-        if link.len() > MOST_LINK_BYTES {
-            opened
-                .notices
-                .push("The link is over 16 KB, which is the limit, and was not read.".into());
-            return opened;
-        }
-        let (query, fragment) = split(link);
-        let (own, problems) = Library::from_text(&fragment);
-        opened.scenario.own = own;
-        let unread =
-            |problem| format!("Some imported items in the link could not be read: {problem}.");
-        opened.notices.extend(problems.into_iter().take(5).map(unread));
-        let pairs = pairs(&query);
-        for setting in &SETTINGS {
-            let Some((_, value)) = pairs.iter().rfind(|(key, _)| key == setting.key) else {
-                continue;
-            };
-            let before = (setting.get)(&opened.scenario);
-            let Err(problem) = (setting.set)(&mut opened.scenario, value) else {
-                opened.keys.push(setting.key);
-                continue;
-            };
-            let outcome = match (setting.get)(&opened.scenario) {
-                now if now != before => "The rest is used.".into(),
-                now if now.is_empty() || now.len() > 24 => "The default is used.".into(),
-                now => format!("Using {now}."),
-            };
-            opened.notices.push(format!("In the link, {}: {problem}. {outcome}", setting.key));
-        }
-        opened
-    }
-
-    /// The query, with its `?`, and the fragment if the scenario uses anything of the user's.
-    pub fn link(&self) -> String {
-        let written =
-            SETTINGS.iter().zip(DEFAULTS.iter()).enumerate().filter_map(|(index, pair)| {
-                let (setting, default) = pair;
-                let value = (setting.get)(self);
-                (index < ALWAYS_WRITTEN || value != *default)
-                    .then(|| format!("{}={value}", setting.key))
-            });
-        let query = written.collect::<Vec<_>>().join("&");
-        match self.own_in_use().to_text().as_str() {
-            "" => format!("?{query}"),
-            fragment => format!("?{query}#{fragment}"),
-        }
-    }
-
-    /// Refuses a scenario whose link could not be opened again.
-    pub fn check_link(&self) -> Result<(), String> {
-        let lists = self.own != Library::default() || self.costs != Costs::default();
-        // Nothing else can make it that long. The address before the query needs room too.
-        if lists && self.link().len() + 512 > MOST_LINK_BYTES {
-            return Err(
-                "That would make the link longer than 16 KB. Remove something first.".into()
-            );
-        }
-        Ok(())
-    }
-
-    /// The user's own items that the link has to carry.
-    pub fn own_in_use(&self) -> Library {
-        let priced = self.costs.prices.iter().chain(&self.costs.watts).map(|(setup, _)| setup);
-        let runs = || self.own.runs.iter().map(|own| &own.run);
-        let setups = self.setups.iter().chain(priced).chain(runs().map(|run| &run.setup));
-        let mut used = Library { runs: self.own.runs.clone(), ..Library::default() };
-        let models = [&self.workload.model].into_iter().chain(runs().map(|run| &run.model));
-        used.add_own(models, setups.map(|setup| &setup.chip));
-        used
-    }
-
-    /// A setting as its link would spell it.
-    pub fn get(&self, key: &str) -> String {
-        settings::find(key).map_or(String::new(), |setting| (setting.get)(self))
-    }
-
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let setting = settings::find(key).ok_or(format!("there is no setting {key}"))?;
-        (setting.set)(self, value.trim())
-    }
-
-    /// The query that takes the user's runs out of force. They have no key, being in the fragment.
-    pub const WITHOUT_RUNS: &str = "runs=none";
-
-    /// Applies the settings of a query, such as `prompt=32k&users=4`, on top of these.
-    pub fn apply(&mut self, query: &str) -> Result<(), String> {
-        if query == Self::WITHOUT_RUNS {
-            self.own.runs.clear();
-            return Ok(());
-        }
-        pairs(query).iter().try_for_each(|(key, value)| self.set(key, value))
-    }
-
-    /// A copy with the settings of a query that the program itself wrote.
-    pub fn with(&self, query: &str) -> Self {
-        let mut changed = self.clone();
-        let outcome = changed.apply(query);
-        debug_assert_eq!(outcome, Ok(()), "{query}");
-        changed
-    }
-
-    pub fn default_of(key: &str) -> &'static str {
-        let index = SETTINGS.iter().position(|setting| setting.key == key);
-        index.map_or("", |index| &DEFAULTS[index])
-    }
-
-    pub fn is_default(&self, key: &str) -> bool {
-        self.get(key) == Self::default_of(key)
-    }
 }

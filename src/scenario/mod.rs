@@ -1,20 +1,25 @@
 //! Everything that the user chose, as one value, and its link.
 
-mod bring;
-mod link;
+mod change;
+mod entries;
+pub mod link;
+mod notation;
 mod own;
 mod plan;
-mod settings;
+mod stored;
 
-pub use link::Opened;
-pub use own::{Item, Library, OwnRun};
-pub use plan::{Conversation, Costs, Needs, Order, Question};
+pub use change::{Change, Setting};
+pub use notation::{Typed, ValueError};
+pub use own::{OwnItems, OwnRun};
+pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};
 
 use crate::catalog::{Chip, Format, Model, Setup};
-use crate::estimate::{Calibration, Estimator, Ratios, Replay, Request, Workload};
+use crate::estimate::{Calibration, Estimator, Replay, Request, RunRatio, Workload};
+use crate::import::bench::MAX_RUNS;
 use std::sync::Arc;
 
-pub const MOST_SETUPS: usize = 24;
+/// The most set-ups in one comparison.
+pub const MAX_SETUPS: usize = 24;
 
 /// The defaults of a link, which never change.
 const DEFAULT_MODEL: &str = "llama-3.3-70b";
@@ -28,6 +33,21 @@ const DEFAULT_CHIPS: [&str; 7] = [
     "h100-sxm",
 ];
 
+/// Why a change was refused.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum ScenarioError {
+    #[error("At most {MAX_SETUPS} chips can be compared. Remove one.")]
+    TooManySetups,
+    #[error("One chip has to stay. Add another first.")]
+    LastSetup,
+    #[error("That set-up is in the list already.")]
+    RepeatedSetup,
+    #[error("At most {MAX_RUNS} of your runs can be in force at once.")]
+    TooManyRuns,
+    #[error("That would make the link longer than 16 KB. Remove something first.")]
+    LinkTooLong,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     pub workload: Workload,
@@ -40,7 +60,7 @@ pub struct Scenario {
     pub needs: Needs,
     pub costs: Costs,
     /// The user's own models and chips that can be chosen, and the runs that are in force.
-    pub own: Library,
+    pub own: OwnItems,
 }
 
 impl Default for Scenario {
@@ -48,7 +68,7 @@ impl Default for Scenario {
         let model = Model::find(DEFAULT_MODEL, &[]).unwrap_or_else(|| Model::all()[0].clone());
         let chips = DEFAULT_CHIPS.iter().filter_map(|id| Chip::find(id, &[]));
         Self {
-            workload: Workload::plain(model, Format::four_bit()),
+            workload: Workload::plain(model, Format::usual(4)),
             request: Request::single(4096, 512),
             setups: chips.map(Setup::single).collect(),
             open: None,
@@ -56,16 +76,16 @@ impl Default for Scenario {
             conversation: Conversation::DEFAULT,
             needs: Needs::DEFAULT,
             costs: Costs::default(),
-            own: Library::default(),
+            own: OwnItems::default(),
         }
     }
 }
 
 impl Scenario {
-    /// The user's runs, as they bear on the level.
-    pub fn own_ratios(&self) -> Vec<Ratios> {
-        let ratios = |own: &OwnRun| Replay::new(own.run.clone()).ratios(Calibration::shipped());
-        self.own.runs.iter().filter_map(ratios).collect()
+    /// The user's runs, as they correct an estimate.
+    pub fn own_ratios(&self) -> Vec<RunRatio> {
+        let ratio = |own: &OwnRun| Replay::new(own.run.clone()).ratio(Calibration::shipped());
+        self.own.runs.iter().filter_map(ratio).collect()
     }
 
     /// An estimator for each entry, in order.
@@ -75,10 +95,10 @@ impl Scenario {
     }
 
     /// Adds an entry to the comparison, unless it is there.
-    pub fn compare(&mut self, setup: Setup) -> Result<(), String> {
+    pub fn compare(&mut self, setup: Setup) -> Result<(), ScenarioError> {
         if !self.setups.contains(&setup) {
-            if self.setups.len() == MOST_SETUPS {
-                return Err(format!("At most {MOST_SETUPS} chips can be compared. Remove one."));
+            if self.setups.len() == MAX_SETUPS {
+                return Err(ScenarioError::TooManySetups);
             }
             self.setups.push(setup);
         }
@@ -86,35 +106,13 @@ impl Scenario {
     }
 
     /// Adds a chip: in a smaller size, or linked, if it is there already.
-    pub fn compare_another(&mut self, chip: Arc<Chip>) -> Result<(), String> {
+    pub fn compare_another(&mut self, chip: Arc<Chip>) -> Result<(), ScenarioError> {
         let usual = Setup::single(chip.clone());
-        let sizes = chip
-            .memory_options
-            .iter()
-            .rev()
-            .map(|&memory_gib| Setup { memory_gib, ..usual.clone() });
+        let sizes = chip.memory_options.iter().rev();
+        let resized = sizes.map(|&memory_gib| Setup { memory_gib, ..usual.clone() });
         let linked = (1..=12).map(|power| Setup { count: 1 << power, ..usual.clone() });
-        let new = [usual.clone()]
-            .into_iter()
-            .chain(sizes)
-            .chain(linked)
-            .find(|it| !self.setups.contains(it));
-        self.compare(new.unwrap_or(usual))
-    }
-
-    /// The query that puts `new` in the place of `old`.
-    pub fn replacing(&self, old: &Setup, new: Setup) -> String {
-        let mut changed = self.clone();
-        changed.replace(old, Some(new));
-        format!("chips={}&chip={}", changed.get("chips"), changed.get("chip"))
-    }
-
-    /// The query that opens a set-up's detail, adding it to the comparison if need be.
-    pub fn showing(&self, setup: &Setup) -> String {
-        let others =
-            self.setups.iter().take(MOST_SETUPS - usize::from(!self.setups.contains(setup)));
-        let entries: Vec<_> = others.chain([setup]).map(Setup::entry).collect();
-        format!("chips={}&chip={}", entries.join(","), setup.entry())
+        let mut choices = [usual.clone()].into_iter().chain(resized).chain(linked);
+        self.compare(choices.find(|setup| !self.setups.contains(setup)).unwrap_or(usual.clone()))
     }
 
     /// Puts `new` in the place of `old`, or takes `old` out.

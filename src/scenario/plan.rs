@@ -1,8 +1,11 @@
 //! What the user tells the Plan section.
 
 use crate::catalog::Setup;
+use crate::units::Seconds;
+use strum::{Display, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Question {
     Conversation,
     Crossover,
@@ -27,7 +30,8 @@ impl Conversation {
         Self { start: 16_384, turns: 30, added: 1024, written: 256, miss: 0.1 };
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Order {
     Cheapest,
     Smallest,
@@ -35,8 +39,8 @@ pub enum Order {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Needs {
-    /// The longest wait for a first token, in seconds.
-    pub wait: f64,
+    /// The longest wait for a first token.
+    pub wait: Seconds,
     /// The slowest tokens a second for each user.
     pub speed: f64,
     /// In dollars.
@@ -46,7 +50,7 @@ pub struct Needs {
 
 impl Needs {
     pub const DEFAULT: Self =
-        Self { wait: 10.0, speed: 15.0, budget: None, order: Order::Cheapest };
+        Self { wait: Seconds(10.0), speed: 15.0, budget: None, order: Order::Cheapest };
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,14 +63,45 @@ pub struct Costs {
     /// Dollars for a million output tokens from an API.
     pub api: Option<f64>,
     /// Dollars for one chip of one memory size.
-    pub prices: Vec<(Setup, f64)>,
+    pub prices: Overrides,
     /// Watts for one chip.
-    pub watts: Vec<(Setup, f64)>,
+    pub watts: Overrides,
 }
 
 impl Default for Costs {
     fn default() -> Self {
-        let (prices, watts) = (Vec::new(), Vec::new());
+        let (prices, watts) = Default::default();
         Self { years: 3.0, hours: 8.0, electricity: 0.17, api: None, prices, watts }
+    }
+}
+
+/// The figures of a chip that the user can put in the place of the listed ones.
+#[derive(Clone, Copy, Debug, PartialEq, Display)]
+pub enum Cost {
+    Price,
+    Power,
+}
+
+impl Costs {
+    pub(super) fn set(&mut self, cost: Cost, setup: &Setup, figure: Option<f64>) {
+        match cost {
+            Cost::Price => self.prices.set(setup, figure),
+            Cost::Power => self.watts.set(setup, figure),
+        }
+    }
+}
+
+/// The user's figures, each for one chip of one memory size.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides(pub(super) Vec<(Setup, f64)>);
+
+impl Overrides {
+    pub fn get(&self, setup: &Setup) -> Option<f64> {
+        self.0.iter().find(|(known, _)| *known == setup.alone()).map(|(_, figure)| *figure)
+    }
+
+    pub(super) fn set(&mut self, setup: &Setup, figure: Option<f64>) {
+        self.0.retain(|(known, _)| *known != setup.alone());
+        self.0.extend(figure.map(|figure| (setup.alone(), figure)));
     }
 }

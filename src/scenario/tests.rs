@@ -1,54 +1,47 @@
-use super::settings::SETTINGS;
 use super::*;
 use crate::estimate::Basis;
 use crate::import::{bench, by_hand};
-use crate::testing::{any_scenario, assert_near, open};
-use crate::text::records::Records;
-use fastrand::Rng;
+use crate::testing::{any_scenario, assert_near, number, open, seeded, table, with_own_chip};
+use itertools::Itertools;
+use proptest::prelude::*;
+use strum::VariantArray;
 
-#[test]
-fn every_scenario_survives_its_link() {
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..2000 {
-        let scenario = any_scenario(&mut rng);
-        assert_eq!(open(&scenario.link()), scenario);
-        assert_eq!(
-            open(&format!("https://example.com/a/{}&utm_source=x", scenario.link().to_uppercase())),
-            scenario
-        );
+/// What a link opens as, and its one notice.
+fn open_with_notice(link: &str) -> (Scenario, String) {
+    let opened = Scenario::open(link).unwrap();
+    (opened.scenario, opened.notices.iter().exactly_one().unwrap().to_string())
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn every_scenario_survives_its_link(scenario in any_scenario()) {
+        let passed_on = format!("https://example.com/a/{}&utm_source=x", scenario.link().to_uppercase());
+        prop_assert_eq!(&open(&scenario.link()), &scenario);
+        prop_assert_eq!(open(&passed_on), scenario);
     }
 }
 
 #[test]
 fn links_of_every_format_open_whole_and_are_written_the_same() {
-    for row in Records::shipped(include_str!("../../tests/data/links.csv")).iter() {
+    for row in table("tests/data/links.csv", "link").iter() {
         let scenario = open(row.text("link"));
-        let chips: Vec<_> = scenario.setups.iter().map(Setup::full_name).collect();
-        assert_eq!(
-            (&*scenario.workload.model.name, &*chips.join("|")),
-            (row.text("model"), row.text("chips"))
-        );
-        assert_eq!(Some(scenario.own.runs.len() as f64), row.number("runs"));
+        assert_eq!(scenario.workload.model.name, row.text("model"));
+        assert_eq!(scenario.setups.iter().map(Setup::full_name).join("|"), row.text("chips"));
+        assert_eq!(Some(scenario.own.runs.len() as f64), number(row, "runs"));
         assert_eq!(scenario.link(), row.text("link"));
     }
 }
 
 #[test]
 fn the_defaults_never_change_and_each_key_is_documented() {
-    let defaults: Vec<_> = SETTINGS[5..]
-        .iter()
-        .map(|it| format!("{}={}", it.key, Scenario::default_of(it.key)))
-        .collect();
     let released = "chip= users=1 kv=f16 engine=auto cached=0 split=auto draft=0 accept=0.7 drafter=model \
         draft-size=5 offload=0 ram-speed=89.6 plan=conversation start=16384 turns=30 added=1024 written=256 \
         miss=0.1 wait=10 speed=15 budget= order=cheapest years=3 hours=8 electricity=0.17 api= prices= watts=";
-    assert_eq!(defaults.join(" "), released);
-    for setting in &SETTINGS {
-        assert!(
-            include_str!("../../docs/link.md").contains(&format!("`{}`", setting.key)),
-            "{}",
-            setting.key
-        );
+    assert_eq!(open(&released.replace(' ', "&")), Scenario::default());
+    for key in Setting::VARIANTS {
+        assert!(include_str!("../../docs/link.md").contains(&format!("`{key}`")), "{key}");
     }
 }
 
@@ -81,38 +74,50 @@ fn a_bad_value_falls_back_alone_and_is_named() {
         "prices=h200:141:cheap",
     ];
     for pair in bad {
-        let opened = Scenario::open(&format!("answer=64&{pair}"));
+        let (scenario, notice) = open_with_notice(&format!("answer=64&{pair}"));
         let (key, value) = pair.split_once('=').unwrap();
-        assert_eq!(opened.scenario, open("answer=64"), "{pair}");
-        let [notice] = &opened.notices[..] else { panic!("{pair}") };
+        assert_eq!(scenario, open("answer=64"), "{pair}");
         assert!(
             notice.contains(key) && notice.contains(value.rsplit(':').next().unwrap()),
             "{notice}"
         );
     }
-    let opened = Scenario::open("chips=h200,nothing,m4-10c:999,0x-b200");
-    assert_eq!(opened.scenario.get("chips"), "h200,m4-10c,b200");
-    assert!(
-        ["nothing", "16, 24 or 32 GB", "0x-b200"].iter().all(|it| opened.notices[0].contains(it))
-    );
+    let (scenario, notice) = open_with_notice("chips=h200,nothing,m4-10c:999,0x-b200");
+    assert_eq!(Setting::Chips.text(&scenario), "h200,m4-10c,b200");
+    assert!(["nothing", "16, 24 or 32 GB", "0x-b200"].iter().all(|words| notice.contains(words)));
+}
+
+#[test]
+fn a_misspelt_key_is_named_and_a_tracking_key_is_not() {
+    let slips = [
+        ("modle", "model"),
+        ("presicion", "precision"),
+        ("draft_size", "draft-size"),
+        ("vk", "kv"),
+    ];
+    for (typed, meant) in slips {
+        let (scenario, notice) = open_with_notice(&format!("{typed}=phi-4"));
+        assert_eq!(scenario, Scenario::default());
+        assert!(notice.contains(&format!("“{typed}”")) && notice.ends_with(&format!("{meant}?")));
+    }
+    let tracking =
+        "utm_source utm_medium fbclid gclid mc_cid igsh ref source share si s t v kw app promo";
+    assert_eq!(open(&tracking.replace(' ', "=x&")), Scenario::default());
 }
 
 #[test]
 fn links_past_the_limits_are_cut_or_refused() {
-    let many: Vec<_> = Chip::all().iter().take(30).map(|chip| chip.id.clone()).collect();
-    let opened = Scenario::open(&format!("chips={}", many.join(",")));
-    assert!(opened.scenario.setups.len() == 24 && opened.notices[0].contains("24"));
-    let opened = Scenario::open(&format!("answer=64&x={}", "a".repeat(17_000)));
-    assert!(opened.scenario == Scenario::default() && opened.notices[0].contains("16 KB"));
+    let many = Chip::all().iter().take(30).map(|chip| &chip.id).join(",");
+    let (scenario, notice) = open_with_notice(&format!("chips={many}"));
+    assert!(scenario.setups.len() == 24 && notice.contains("24"));
+    assert!(Scenario::open(&format!("answer=64&x={}", "a".repeat(17_000))).is_err());
 }
 
 #[test]
 fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     let name = "<img onerror=*a*> _b_ (c) & #d=1+1, --é~.";
-    let mut scenario = Scenario::default();
+    let mut scenario = with_own_chip(name);
     scenario.adopt(&by_hand::model(name, "120B", "5B", "33").unwrap());
-    let chip = Arc::new(by_hand::chip(name, "48", "1234.5", "77.7", "radeon").unwrap());
-    scenario.use_own(&Library::of(Item::Chip(chip))).unwrap();
     let link = scenario.link();
     assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "?#&=-.,:%+".contains(c)), "{link}");
     assert_eq!(open(&link), scenario);
@@ -120,26 +125,28 @@ fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     for (damaged, cause) in
         [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=2"), "newer")]
     {
-        assert!(Scenario::open(damaged).notices[0].contains(cause));
+        assert!(Scenario::open(damaged).unwrap().notices[0].to_string().contains(cause));
     }
 }
 
 #[test]
-fn the_users_runs_set_the_level_for_their_chip() {
+fn the_users_runs_correct_the_estimates_for_their_chip() {
     let bench = bench::read(include_str!("../../tests/data/bench.txt")).unwrap();
-    let rows =
-        bench.rows(&Setup::single(bench.chip().unwrap()), &bench.model(&[]).unwrap()).unwrap();
-    let runs: Vec<_> =
-        rows.iter().map(|row| OwnRun::read(row, &Library::default()).unwrap()).collect();
+    let rows = bench.rows(&bench.chip().unwrap(), &bench.model(&[]).unwrap()).unwrap();
+    let runs =
+        rows.into_iter().map(|row| OwnRun::new(row, &OwnItems::default()).unwrap()).collect_vec();
     let mut scenario = open("chips=rtx-5080,rtx-5090&answer=128");
     scenario.use_runs(&runs).unwrap();
     let speed = |scenario: &Scenario, index: usize| {
         scenario.estimators()[index].estimate(scenario.request).speed.unwrap()
     };
     let linked = open(&scenario.link());
-    assert_eq!(speed(&linked, 0).decode.level.basis, Basis::Yours(1));
+    assert_eq!(speed(&linked, 0).decode.basis, Basis::Yours(1));
     assert_near(speed(&linked, 0).timing.decode_rate(), 100.0, 0.01, "their own run");
-    assert_eq!(speed(&linked, 1).decode.level.basis, Basis::Estimated);
-    assert_eq!(speed(&linked.with("model=qwen3-4b"), 0).decode.level.basis, Basis::YourChip(1));
-    assert_eq!(speed(&linked.with(Scenario::WITHOUT_RUNS), 0).decode.level.basis, Basis::Estimated);
+    assert_eq!(speed(&linked, 1).decode.basis, Basis::Estimated);
+    assert_eq!(
+        speed(&linked.with(Model::find("qwen3-4b", &[]).map(Change::Model)), 0).decode.basis,
+        Basis::YourChip(1)
+    );
+    assert_eq!(speed(&linked.with([Change::DropRuns]), 0).decode.basis, Basis::Estimated);
 }

@@ -1,6 +1,7 @@
 //! Numbers as the page says them: two or three significant figures, and spoken times.
 
 use crate::units::{Bandwidth, Bytes, Compute, Seconds};
+use thousands::Separable;
 
 /// `value` rounded to `digits` significant figures.
 pub fn rounded(value: f64, digits: i32) -> f64 {
@@ -13,16 +14,8 @@ pub fn rounded(value: f64, digits: i32) -> f64 {
 }
 
 /// A whole number with commas between thousands.
-pub fn whole(value: f64) -> String {
-    let digits = (value.round() as u64).to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+pub fn whole(value: impl Into<f64>) -> String {
+    (value.into().round() as u64).separate_with_commas()
 }
 
 /// Three significant figures: for facts and sizes.

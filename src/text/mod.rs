@@ -1,9 +1,11 @@
 //! Text in and out, as people type, save and read it. Knows nothing of chips or models.
 
-pub mod columns;
 pub mod figure;
 pub mod number;
 pub mod records;
+
+use itertools::Itertools;
+use std::fmt::Display;
 
 /// A value as a message repeats it: in quotes, on one line, and cut short if long.
 pub fn quoted(value: &str) -> String {
@@ -33,11 +35,11 @@ pub fn squeezed(text: &str) -> String {
 }
 
 /// "a", "a and b", "a, b and c".
-pub fn listed(items: &[String], conjunction: &str) -> String {
-    match items.split_last() {
+pub fn listed(items: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
+    match items.into_iter().collect_vec().split_last() {
         None => String::new(),
-        Some((last, [])) => last.clone(),
-        Some((last, rest)) => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, [])) => last.to_string(),
+        Some((last, rest)) => format!("{} {conjunction} {last}", rest.iter().format(", ")),
     }
 }
 

@@ -1,17 +1,10 @@
 //! Numbers as people type them.
 
-use lexical_parse_float::FromLexical;
-
 /// How to read one separator before exactly three digits, as in `32.768`.
 #[derive(Clone, Copy, PartialEq)]
 enum LonePoint {
     Groups,
     Decimal,
-}
-
-/// A number as programs write it. `str::parse` gives the same, but adds a table of 10 KB to the page.
-pub fn plain(text: &str) -> Option<f64> {
-    f64::from_lexical(text.as_bytes()).ok()
 }
 
 /// A whole count: `32k`, `1.5k`, `1,5k`, `32,768`, `32.768`, `32 768`. `k` is 1,024.
@@ -109,8 +102,8 @@ fn read(text: &str, lone_point: LonePoint) -> Option<f64> {
     if whole.contains(is_separator) && !is_grouped(whole) {
         return None;
     }
-    plain(&format!("{}.{fraction}e{exponent}", whole.replace(is_separator, "")))
-        .filter(|value| value.is_finite())
+    let plain = format!("{}.{fraction}e{exponent}", whole.replace(is_separator, ""));
+    plain.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 fn is_grouped(digits: &str) -> bool {

@@ -1,5 +1,5 @@
 use super::records::{self, Records};
-use super::{columns, figure, number};
+use super::{figure, number};
 use crate::units::Seconds;
 
 #[test]
@@ -36,28 +36,6 @@ fn decimals_prices_and_sizes_read_in_either_convention() {
 }
 
 #[test]
-fn plain_numbers_read_as_the_standard_library_reads_them() {
-    let mut rng = fastrand::Rng::with_seed(7);
-    let mut any = || match rng.u8(..3) {
-        0 => f64::from_bits(rng.u64(..)).to_string(),
-        1 => format!("{}.{}e{}", rng.u64(..), rng.u64(..), rng.i32(-340..320)),
-        _ => (0..rng.usize(..7)).map(|_| rng.choice(*b"0159.eE+- _x").unwrap() as char).collect(),
-    };
-    let odd = ["", ".", "1.", ".5", "+1", "-0", "1e", "inf", "-Infinity", "NaN", "1e999", "１"];
-    for text in odd.map(String::from).into_iter().chain((0..20_000).map(|_| any())) {
-        let [ours, theirs] = [number::plain(&text), text.parse().ok()].map(|it| format!("{it:?}"));
-        assert_eq!(ours, theirs, "{text}");
-    }
-}
-
-#[test]
-fn a_data_file_is_cut_at_a_column_whatever_its_cells_hold() {
-    let whole = b"id,name,source,notes\na,\"b, \"\"c\"\"\",\"d,\ne\",f\ng,,,\n";
-    let (kept, length) = columns::cut::<64>(whole, "source");
-    assert_eq!(columns::text(&kept[..length]), "id,name\na,\"b, \"\"c\"\"\"\ng,\n");
-}
-
-#[test]
 fn times_are_spoken_and_never_show_sixty() {
     let cases = [
         (0.042, "42 ms"),
@@ -79,13 +57,15 @@ fn times_are_spoken_and_never_show_sixty() {
 #[test]
 fn a_table_is_found_under_titles_with_its_line_numbers() {
     let text = "My runs\n\nChip; Tokens per s\n\n\"a;b\";1,5\n;\nc;2\n```\n";
-    let table = Records::read(text, "chip").unwrap();
-    let rows = table.iter().map(|row| (row.line, row.text("chip"), row.decimal("tokens_per_s")));
-    assert_eq!(rows.collect::<Vec<_>>(), [(5, "a;b", Ok(Some(1.5))), (7, "c", Ok(Some(2.0)))]);
+    for line_end in ["\n", "\r\n", "\r"] {
+        let table = Records::read(&text.replace('\n', line_end), "chip").unwrap();
+        let rows = table.iter().map(|row| (row.line, row.text("chip"), row.text("tokens_per_s")));
+        assert_eq!(rows.collect::<Vec<_>>(), [(5, "a;b", "1,5"), (7, "c", "2")]);
+    }
 }
 
 #[test]
 fn a_written_cell_is_never_a_formula() {
-    let cells = ["=1+1", "@x", "-3.5", "a,\"b\""].map(String::from);
-    assert_eq!(records::line(&cells), "'=1+1,'@x,-3.5,\"a,\"\"b\"\"\"\n");
+    let cells = ["=1+1", "@x", "-3.5", "a,\"b\""];
+    assert_eq!(records::line(cells), "'=1+1,'@x,-3.5,\"a,\"\"b\"\"\"\n");
 }

@@ -6,9 +6,9 @@ use super::fetched::{self, Fetched};
 use super::later;
 use super::view::blocks;
 use super::view::control::{Binding, button, fixed, grouped, note, row, select};
-use crate::report::Block;
 use crate::report::accuracy::{FACETS, Facet, Filter};
 use crate::report::runs::Published;
+use crate::report::{Block, Choice};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -52,20 +52,24 @@ pub fn accuracy(app: App) -> AnyView {
 
 fn loaded(app: App, reports: Reports, published: Arc<Published>) -> AnyView {
     let (filter, chosen) = (FACETS.map(|_| Binding::local("")), RwSignal::new(None));
-    let choose = Callback::new(move |index: String| chosen.set(index.parse().ok()));
+    let choose = Callback::new(move |choice| {
+        if let Choice::Run(index) = choice {
+            chosen.set(Some(index));
+        }
+    });
     let facet = |(facet, binding): (&Facet, Binding)| {
         let values = [""].into_iter().chain(facet.values(&published));
         let label = |value: &str| if value.is_empty() { "All" } else { value }.to_owned();
         select(
             facet.name,
-            fixed(grouped(&mut values.map(|it| (String::new(), it.into(), label(it))))),
+            fixed(grouped(&mut values.map(|value| (String::new(), value.into(), label(value))))),
             binding,
         )
     };
     let facets = FACETS.iter().zip(filter).map(facet).collect();
     let summary = (reports.summary)(&published);
     let scatter = Memo::new(move |_| {
-        (reports.scatter)(&published, &filter.map(|it| it.value.get()), chosen.get())
+        (reports.scatter)(&published, &filter.map(|facet| facet.value.get()), chosen.get())
     });
     vec![
         blocks(app, Memo::new(move |_| summary.clone()), choose),

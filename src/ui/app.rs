@@ -3,15 +3,17 @@
 use super::browser::{history, network};
 use super::fetched::{self, Fetched};
 use super::later::Later;
-use super::saved::Shelf;
+use super::problem::Problem;
+use super::saved::SavedItems;
 use crate::report::runs::{FILES, Published};
-use crate::scenario::Scenario;
+use crate::scenario::link::Opened;
+use crate::scenario::{Change, Scenario, ScenarioError, Setting};
 use leptos::prelude::*;
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// The keys that the sliders set, many times a second.
-const LENGTHS: [&str; 2] = ["prompt", "answer"];
+/// What the sliders set, many times a second.
+const LENGTHS: [Setting; 2] = [Setting::Prompt, Setting::Answer];
 
 #[derive(Clone, Copy)]
 pub struct App {
@@ -28,7 +30,7 @@ pub struct App {
     pub replaced: Trigger,
     /// What went wrong with a link or an action.
     pub notices: RwSignal<Vec<String>>,
-    pub shelf: RwSignal<Shelf>,
+    pub saved: RwSignal<SavedItems>,
     /// Whether the page is being printed, when all of it is seen.
     pub printing: RwSignal<bool>,
     pub runs: RwSignal<Fetched<Arc<Published>>>,
@@ -47,20 +49,30 @@ impl App {
             moving: StoredValue::new(false),
             replaced: Trigger::new(),
             notices: RwSignal::default(),
-            shelf: RwSignal::new(Shelf::load()),
+            saved: RwSignal::default(),
             printing: RwSignal::default(),
             runs: RwSignal::new(Fetched::NotAsked),
             later: RwSignal::default(),
         }
     }
 
-    /// Replaces the scenario with a link's.
-    pub fn open(self, link: &str) {
-        let mut opened = Scenario::open(link);
-        self.shelf.read_untracked().offer(&mut opened.scenario.own);
-        self.update(|scenario| *scenario = opened.scenario);
-        self.notices.set(opened.notices);
+    /// Replaces the scenario with a link's, and gives the settings that the link had.
+    pub fn open(self, link: &str) -> Vec<Setting> {
+        let (Opened { mut scenario, notices, given }, refusal) = match Scenario::open(link) {
+            Ok(opened) => (opened, None),
+            Err(refusal) => (Opened::default(), Some(refusal.to_string())),
+        };
+        self.saved.read_untracked().offer(&mut scenario.own);
+        self.update(|old| *old = scenario);
+        self.notices.set(notices.iter().map(ToString::to_string).chain(refusal).collect());
         self.replaced.notify();
+        given
+    }
+
+    /// Reads what is saved in this browser, and lets its models and chips be chosen.
+    pub fn load_saved(self) {
+        self.saved.set(SavedItems::load());
+        self.update(|scenario| self.saved.read_untracked().offer(&mut scenario.own));
     }
 
     /// Makes a change that cannot fail.
@@ -94,31 +106,40 @@ impl App {
         on_screen.get() || self.printing.get()
     }
 
-    /// One of the link's keys.
-    pub fn get(self, key: &str) -> String {
-        self.length_change(key).iter().for_each(Track::track);
-        self.settings().get(key)
+    /// A setting as its control shows it.
+    pub fn get(self, setting: Setting) -> String {
+        self.length_change(setting).iter().for_each(Track::track);
+        setting.text(&self.settings())
     }
 
-    pub fn set(self, key: &str, text: &str) -> Result<(), String> {
-        let Some(length_change) = self.length_change(key) else {
-            return self.change(&|scenario| scenario.set(key, text));
+    /// Takes what was typed or chosen in a setting's control.
+    pub fn set(self, setting: Setting, text: &str) -> Result<(), Problem> {
+        let change = setting.parse(text, &self.scenario.read_untracked())?;
+        let Some(length_change) = self.length_change(setting) else {
+            return Ok(self.apply(&[change])?);
         };
-        self.writer.write().set(key, text)?;
+        self.writer.write().apply(change);
         self.moving.set_value(true);
         length_change.notify();
         Ok(())
     }
 
-    fn length_change(self, key: &str) -> Option<Trigger> {
-        LENGTHS.iter().position(|it| *it == key).map(|index| self.length_changes[index])
+    fn length_change(self, setting: Setting) -> Option<Trigger> {
+        LENGTHS.iter().position(|length| *length == setting).map(|index| self.length_changes[index])
+    }
+
+    pub fn apply(self, changes: &[Change]) -> Result<(), ScenarioError> {
+        self.change(&|scenario| {
+            *scenario = scenario.with(changes.iter().cloned());
+            Ok(())
+        })
     }
 
     /// Makes a change whole, or not at all.
     pub fn change(
         self,
-        change: &dyn Fn(&mut Scenario) -> Result<(), String>,
-    ) -> Result<(), String> {
+        change: &dyn Fn(&mut Scenario) -> Result<(), ScenarioError>,
+    ) -> Result<(), ScenarioError> {
         let mut scenario = self.scenario.get_untracked();
         change(&mut scenario)?;
         scenario.check_link()?;
@@ -127,7 +148,7 @@ impl App {
     }
 
     /// Shows a problem that no field of its own can.
-    pub fn tell(self, outcome: Result<(), impl ToString>) {
+    pub fn notify_of(self, outcome: Result<(), impl ToString>) {
         if let Err(problem) = outcome {
             self.notices.set(vec![problem.to_string()]);
             super::browser::scroll::reveal("notices");

@@ -1,4 +1,4 @@
-//! All that the first bars do not need. With the `split` feature, `scripts/split` moves whatever
+//! All that the first bars do not need. With the `split` feature, `scripts/build` moves whatever
 //! is reached only through [`Later`] or [`load_accuracy`] into files of its own.
 
 use super::app::App;
@@ -10,6 +10,7 @@ use leptos::wasm_split::SplitLoaderError;
 /// What is fetched once the bars are up.
 #[derive(Clone, Copy)]
 pub struct Later {
+    pub load_saved: fn(App),
     /// What a slot of `index.html` names.
     pub section: fn(App, String) -> AnyView,
     pub chip_list: fn(App) -> AnyView,
@@ -26,6 +27,7 @@ pub struct Later {
 )]
 fn parts() -> Result<Later, SplitLoaderError> {
     Ok(Later {
+        load_saved: App::load_saved,
         section,
         chip_list: explorer::chip_list,
         modifiers: explorer::modifiers,

@@ -13,6 +13,7 @@ mod later;
 mod own;
 mod plan;
 mod printing;
+mod problem;
 mod saved;
 mod typing;
 mod view;
@@ -71,6 +72,7 @@ async fn start_the_rest(app: App, slots: Vec<HtmlElement>, untouched: scroll::Un
         let problem = "The rest of the page could not load. Check your connection, and reload.";
         return app.notices.update(|notices| notices.push(problem.into()));
     };
+    (later.load_saved)(app);
     app.later.set(Some(later));
     for slot in slots {
         // One task each, so that input is never kept waiting.

@@ -1,54 +1,69 @@
 //! What the user has kept in this browser. Each item has a key of its own, so one that cannot be
 //! read is left as it is and harms no other.
 
-use super::browser::storage;
 use crate::catalog::own_id;
-use crate::scenario::Library;
+use crate::scenario::OwnItems;
+use gloo::storage::{LocalStorage, Storage};
+use leptos::prelude::window;
+
+const PREFIX: &str = "tokenpace:";
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("It is in your link, but was not saved: a damaged item has its place.")]
+    PlaceTaken,
+    #[error("It is in your link, but was not saved: this browser's storage is blocked or full.")]
+    Refused,
+}
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Shelf {
-    pub items: Vec<(String, Library)>,
+pub struct SavedItems {
+    /// Each with its key.
+    pub items: Vec<(String, OwnItems)>,
     /// The keys of items that are damaged, or from a newer release.
     pub unreadable: Vec<String>,
 }
 
-impl Shelf {
+/// gloo throws where a browser blocks storage, so this is asked first.
+fn is_allowed() -> bool {
+    matches!(window().local_storage(), Ok(Some(_)))
+}
+
+impl SavedItems {
     pub fn load() -> Self {
-        let mut shelf = Self::default();
-        for (key, text) in storage::all() {
-            match Library::from_text(&text) {
-                (library, problems) if problems.is_empty() && library != Library::default() => {
-                    shelf.items.push((key, library));
-                }
-                _ => shelf.unreadable.push(key),
+        let mut saved = Self::default();
+        let count = if is_allowed() { LocalStorage::length() } else { 0 };
+        let keys = (0..count).filter_map(|index| LocalStorage::raw().key(index).ok()?);
+        for key in keys.filter(|key| key.starts_with(PREFIX)) {
+            // Read as text, because the first version of an item is not JSON.
+            let text = LocalStorage::raw().get_item(&key).ok().flatten().unwrap_or_default();
+            match OwnItems::from_saved(&text) {
+                Some(item) => saved.items.push((key, item)),
+                None => saved.unreadable.push(key),
             }
         }
-        shelf
+        saved
     }
 
     /// Keeps a model, a chip, or a set of runs with what they name.
-    pub fn keep(library: &Library) -> Result<(), String> {
-        let text = library.to_text();
-        let key = own_id("", &text);
+    pub fn keep(item: &OwnItems) -> Result<(), SaveError> {
+        let key = format!("{PREFIX}{}", own_id("", &item.to_fragment()));
         if Self::load().unreadable.contains(&key) {
-            Err("It is in your link, but was not saved: a damaged item has its place.".into())
-        } else if storage::set(&key, &text) {
-            Ok(())
-        } else {
-            Err("It is in your link, but was not saved: this browser's storage is blocked or full."
-                .into())
+            return Err(SaveError::PlaceTaken);
         }
+        let is_kept = is_allowed() && LocalStorage::set(key, item.to_saved()).is_ok();
+        if is_kept { Ok(()) } else { Err(SaveError::Refused) }
     }
 
     pub fn delete(key: &str) {
-        storage::remove(key);
+        LocalStorage::delete(key);
     }
 
-    /// Lets the saved models and chips be chosen, beside those that a link brought.
-    pub fn offer(&self, own: &mut Library) {
+    /// Lets the saved models and chips be chosen. Where ids clash, those of a link win.
+    pub fn offer(&self, own: &mut OwnItems) {
         let linked = own.clone();
-        for library in self.items.iter().map(|item| &item.1).chain([&linked]) {
-            own.add_own(&library.models, &library.chips);
+        for item in self.items.iter().map(|(_, item)| item).chain([&linked]) {
+            own.add_models_and_chips(item);
         }
     }
 }

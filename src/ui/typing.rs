@@ -17,19 +17,19 @@ pub fn listen() {
             event.prevent_default();
         }
     };
-    // The page is redrawn between listeners, which could give a button another query. Those that
-    // have one are left to `clicks`.
+    // The page is redrawn between listeners, which could give a button other changes than those
+    // that were pressed. Such a button commits the field itself, in `clicks::changing`.
     let clicked = |event: &Event| {
-        if leaving(event).is_some_and(|(_, target)| !target.has_attribute("data-query")) {
-            finish(event);
+        if leaving(event).is_some_and(|(_, target)| !target.has_attribute("data-changes")) {
+            commit_field(event);
         }
     };
     EventListener::new_with_options(&document(), "mousedown", first, pressed).forget();
     EventListener::new_with_options(&document(), "click", first, clicked).forget();
 }
 
-/// Has the field read, if a click is leaving one.
-pub fn finish(event: &Event) {
+/// If a text field has the focus, moves the focus to what was clicked, which submits the text.
+pub fn commit_field(event: &Event) {
     if let Some((field, target)) = leaving(event) {
         field.blur().and_then(|()| target.focus()).ok();
     }

@@ -1,4 +1,4 @@
-import { expect, test } from "./page.js";
+import { CHIPS, expect, test } from "./page.js";
 
 test("opens on an answer, with nothing folded showing", async ({ app, page }) => {
   await app.open();
@@ -83,7 +83,7 @@ test("a bubble selects its chip everywhere, and the table sorts", async ({ app, 
   await app.button("FLOPs per byte", chips).click();
   await expect(chips.locator("tbody tr").first()).toContainText(/DGX Spark.*≈ 125 TFLOPS/);
   await app.pick("Whole catalog");
-  await expect(chips.locator("tbody tr")).toHaveCount(59);
+  await expect(chips.locator("tbody tr")).toHaveCount(CHIPS);
 });
 
 test("text stays inside the boxes of fixed size that it gets on a wide page", async ({ app, page }) => {

@@ -1,4 +1,4 @@
-import { expect, test } from "./page.js";
+import { RUNS, expect, test } from "./page.js";
 
 test("the animation steps, plays and pauses, and stands still under reduced motion", async ({ app, page }) => {
   await app.open();
@@ -50,8 +50,8 @@ test("Accuracy loads when opened, filters, and traces a point to its source", as
   expect(fetched.filter((url) => /\.csv$|accuracy/.test(url))).toEqual([]);
   await page.getByRole("link", { name: "Accuracy" }).click();
   const section = page.locator("#accuracy");
-  await expect(section.locator("circle")).toHaveCount(853);
-  await expect(section.getByRole("row", { name: /Decode, one user 257/ })).toBeVisible();
+  await expect(section.locator("circle")).toHaveCount(RUNS);
+  await expect(section.getByRole("row", { name: /Decode, one user \d+ [\d.]+%/ })).toBeVisible();
   await app.select("Source").selectOption("llamacpp-15396");
   await expect(section.locator("circle")).toHaveCount(10);
   await section.locator("circle").first().click({ force: true });
@@ -70,7 +70,7 @@ test.describe("when a file of Accuracy fails to load", () => {
       await expect(page.locator("#accuracy")).toContainText("could not be loaded");
       await page.unrouteAll();
       await app.button("Try again").click();
-      await expect(page.locator("#accuracy circle")).toHaveCount(853);
+      await expect(page.locator("#accuracy circle")).toHaveCount(RUNS);
     });
   }
 });

@@ -3,11 +3,11 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { bytesBeforeFirstBars } from "./bench/size.js";
-import { expect, test } from "./page.js";
+import { RUNS, expect, test } from "./page.js";
 import { DIST, serve } from "./server.js";
 
-test("at most 250 KB of Brotli comes before the first bars", async ({ browser }) => {
-  expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(250_000);
+test("at most 230 KB of Brotli comes before the first bars", async ({ browser }) => {
+  expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(230_000);
 });
 
 test("the wasm does not name the builder's folders", () => {
@@ -24,7 +24,8 @@ test("the page asks no third party, and its policy forbids inline script", async
   expect(policy).toMatch(/^default-src 'none'/);
   expect(policy).not.toMatch(/'unsafe-/);
   for (const [selector, name] of [["link[rel=icon]", "href"], ["meta[property='og:image']", "content"]]) {
-    const address = new URL(await page.locator(selector).getAttribute(name), app.url);
+    // With SITE_URL set, the preview's address is that of the published site.
+    const address = new URL((await page.locator(selector).getAttribute(name)).split("/").pop(), app.url);
     expect((await page.request.get(address.href)).ok()).toBe(true);
   }
 });
@@ -87,7 +88,7 @@ test.describe("from the archive, unpacked elsewhere", () => {
     site.close();
     await app.open(`${site.url}?model=qwen3-8b#accuracy`);
     await expect(app.select("Model")).toHaveValue("qwen3-8b");
-    await expect(page.locator("#accuracy circle")).toHaveCount(853);
+    await expect(page.locator("#accuracy circle")).toHaveCount(RUNS);
   });
 
   test("it works offline after one visit", async ({ app, page }) => {

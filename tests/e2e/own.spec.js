@@ -159,9 +159,9 @@ test("stored items of format 1 open, and unreadable ones are left untouched", as
   await app.open();
   await page.evaluate((items) => Object.assign(localStorage, items), stored);
   await bring(app, "Chip");
-  await expect(page.locator(".shelf")).toContainText("Old box (192 GB)");
+  await expect(page.locator(".saved")).toContainText("Old box (192 GB)");
   await expect(page.getByText("2 saved items could not be read")).toBeVisible();
   await addChip(app, "New");
-  await expect(page.locator(".shelf li")).toHaveCount(2);
+  await expect(page.locator(".saved li")).toHaveCount(2);
   expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(stored);
 });

@@ -1,5 +1,6 @@
 // The one page object, and the fixtures that serve the release bundle and fail on console errors.
 
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
@@ -7,6 +8,11 @@ import { serve } from "./server.js";
 
 export { expect };
 export const fixture = (name) => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
+
+/** How many rows a shipped data file has, so that no test pins the catalog's size. */
+const rowsOf = (name) => readFileSync(new URL(`../../assets/data/${name}`, import.meta.url), "utf8").trim().split("\n").length - 1;
+export const RUNS = rowsOf("measurements.csv");
+export const CHIPS = rowsOf("chips.csv");
 
 export class Tokenpace {
   constructor(page, url) {

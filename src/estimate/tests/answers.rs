@@ -6,7 +6,7 @@ use crate::testing::{assert_near, estimate, estimates, open, timing};
 type Rate = fn(&Timing) -> f64;
 
 fn fits(link: &str) -> Vec<&'static str> {
-    estimates(link).iter().map(|it| it.memory.fit.id()).collect()
+    estimates(link).iter().map(|estimate| estimate.memory.fit.into()).collect()
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn an_8b_model_on_an_m4_pro() {
 fn deepseek_fits_a_large_mac_and_reads_for_minutes() {
     let link = "model=deepseek-v3&chips=m3-ultra-80c&prompt=30000";
     assert_eq!(fits(link), ["yes"]);
-    assert!((120.0..900.0).contains(&timing(link).first_token().0));
+    assert!((120.0..900.0).contains(&timing(link).ttft().0));
 }
 
 #[test]
@@ -69,8 +69,10 @@ fn native_experts_cap_the_size() {
     }
 }
 
+/// The fit saw these runs, so this guards the way from a link to its runs, and says nothing of
+/// accuracy. That is tested on left-out sources, in `evidence`.
 #[test]
-fn the_measured_links_are_within_15_percent() {
+fn links_to_measured_cases_give_back_their_runs_within_15_percent() {
     let qwen = "model=qwen3-30b-a3b&precision=q8_0&chips=dgx-spark&answer=32";
     let oss = "model=gpt-oss-120b&precision=mxfp4&chips=dgx-spark&prompt=512&answer=32";
     let llama = "model=llama-3.1-405b&precision=4&prompt=1024&answer=100";

@@ -1,10 +1,13 @@
-//! Levels, ranges and the published error.
+//! Corrections, ranges and the published error.
 
-use crate::estimate::constants::{COUNT, Constant, Definition};
-use crate::estimate::{Basis, Calibration, Class, Evidence, Ranged, Speed};
+use crate::catalog::Chip;
+use crate::estimate::{
+    Basis, Calibration, Class, Constant, Effect, Evidence, Ranged, Scope, Speed,
+};
 use crate::report::accuracy::errors;
 use crate::report::runs::Published;
 use crate::testing::{assert_near, estimate};
+use enum_map::Enum;
 
 fn speed(link: &str) -> Speed {
     estimate(link).speed.unwrap()
@@ -24,31 +27,25 @@ fn published() -> Published {
 }
 
 #[test]
-fn the_constants_are_in_the_order_of_their_file_and_all_are_shipped() {
-    let names: Vec<_> = Definition::all().iter().map(|it| it.name.as_str()).collect();
-    assert_eq!(names.len(), COUNT);
-    let places =
-        [Constant::LayerCost, Constant::TileTokens, Constant::Overlap, Constant::QueueShare];
+fn every_constant_has_a_global_value_and_every_scope_survives_its_text() {
+    let factors = &Calibration::shipped().factors;
     assert_eq!(
-        places.map(|it| names[it as usize]),
-        ["layer_cost", "tile_tokens", "overlap", "queue_share"]
+        factors.iter().filter(|factor| factor.scope == Scope::All).count(),
+        Constant::LENGTH
     );
-    assert_eq!(Calibration::shipped().factors.iter().filter(|it| it.scope == "all").count(), COUNT);
+    assert!(factors.iter().all(|factor| factor.scope.to_string().parse() == Ok(factor.scope)));
 }
 
 #[test]
-fn every_shipped_level_is_found_under_its_signature() {
+fn every_shipped_ratio_is_found_under_its_chip() {
     let calibration = Calibration::shipped();
-    assert!(calibration.levels_of("no such chip").is_empty());
-    for level in &calibration.levels {
-        let listed = calibration.levels.iter().filter(|it| it.signature == level.signature);
-        assert_eq!(calibration.levels_of(&level.signature).len(), listed.count());
-    }
+    let found = Chip::all().iter().map(|chip| calibration.ratios_on(chip).len());
+    assert_eq!(found.sum::<usize>(), calibration.ratios.len());
 }
 
 #[test]
-fn only_matching_current_runs_set_the_level() {
-    let basis = |link: &str| speed(link).decode.level.basis;
+fn only_matching_current_runs_correct_an_estimate() {
+    let basis = |link: &str| speed(link).decode.basis;
     let spark = "model=qwen3-30b-a3b&chips=dgx-spark";
     assert_eq!(basis(&format!("{spark}&precision=q8_0")), Basis::Measured(3));
     assert_eq!(basis(&format!("{spark}&precision=8")), Basis::Measured(3));
@@ -70,11 +67,14 @@ fn only_matching_current_runs_set_the_level() {
 fn ollama_and_a_layer_split_keep_the_pace_of_the_runs_that_they_lack() {
     let case = "model=gpt-oss-20b&chips=rtx-3090";
     let measured = speed(case);
-    assert!(measured.decode.level.scale < 0.85, "a case that its runs move");
+    assert!(
+        measured.timing.step.per_token() / measured.timing.per_token < 0.85,
+        "a case that its runs move"
+    );
     for other in ["engine=ollama", "chips=2x-rtx-3090", "engine=ollama&chips=2x-rtx-3090"] {
-        let kin = speed(&format!("{case}&{other}"));
-        assert_near(kin.timing.decode_rate(), measured.timing.decode_rate(), 0.03, other);
-        assert_eq!(kin.decode.level.basis, Basis::Estimated);
+        let similar = speed(&format!("{case}&{other}"));
+        assert_near(similar.timing.decode_rate(), measured.timing.decode_rate(), 0.03, other);
+        assert_eq!(similar.decode.basis, Basis::Estimated);
     }
 }
 
@@ -105,16 +105,15 @@ fn thin_evidence_and_untested_effects_widen_the_range() {
     let small_mac = speed("model=qwen3-4b&chips=m1-8c");
     assert_eq!(small_mac.decode.evidence, Evidence::Thin);
     let (plain, drafted) = (speed("chips=h100-sxm"), speed("chips=h100-sxm&draft=3"));
-    assert!(plain.untested.is_empty() && drafted.untested[0].id == "speculation");
+    assert!(plain.untested.is_empty() && drafted.untested == [Effect::Speculation]);
     assert!(spread(drafted.decode_rate()) > spread(plain.decode_rate()));
 }
 
 #[test]
 fn left_out_runs_meet_the_decode_target_and_the_range_holds_its_share() {
     let published = published();
-    assert_eq!(published.entries.len(), 853);
     assert!(errors(&published, Some(Class::Decode)).unwrap().median <= 0.11);
-    assert!((0.75..=0.85).contains(&errors(&published, None).unwrap().held));
+    assert!((0.75..=0.85).contains(&errors(&published, None).unwrap().coverage));
 }
 
 #[test]

@@ -1,4 +1,5 @@
-use crate::estimate::{Fit, Math};
+use crate::catalog::Math;
+use crate::estimate::Fit;
 use crate::plan::remedy::chips_needed;
 use crate::testing::{assert_near, estimate, estimates, open, timing};
 
@@ -44,21 +45,18 @@ fn native_experts_get_the_math_of_their_own_format_at_every_width() {
 
 #[test]
 fn more_system_ram_never_holds_less() {
-    let short =
-        |gib: u32| match estimate(&format!("model=llama-3.1-405b&chips=rtx-5080&offload={gib}"))
-            .memory
-            .fit
-        {
-            Fit::No { shortfall } => shortfall,
-            fit => unreachable!("{fit:?}"),
-        };
+    let short = |gib: u32| {
+        let link = format!("model=llama-3.1-405b&chips=rtx-5080&offload={gib}");
+        let Fit::No { shortfall } = estimate(&link).memory.fit else { panic!("{link} fits") };
+        shortfall
+    };
     assert!((4..128).all(|gib| short(gib + 1) < short(gib)));
 }
 
 #[test]
 fn a_cached_prefix_shortens_the_wait_and_leaves_memory_and_decode_alone() {
     let (cold, warm) = ("chips=dgx-spark&prompt=32k", "chips=dgx-spark&prompt=32k&cached=31k");
-    assert!(timing(warm).first_token() < timing(cold).first_token() / 10.0);
+    assert!(timing(warm).ttft() < timing(cold).ttft() / 10.0);
     assert_eq!(estimate(warm).memory.needed(), estimate(cold).memory.needed());
     assert_eq!(decode(warm), decode(cold));
     assert_eq!(timing("chips=dgx-spark&cached=1m").request.fresh(), 1.0);
@@ -91,22 +89,22 @@ fn offload_is_slower_than_fitting_and_kinder_to_experts() {
         assert!(matches!(small.memory.fit, Fit::Offload { .. }) && large.memory.fit == Fit::Yes);
         let (small, large) =
             (small.speed.clone().unwrap().timing, large.speed.clone().unwrap().timing);
-        assert!(small.first_token() > large.first_token());
+        assert!(small.ttft() > large.ttft());
         small.per_token / large.per_token
     };
     let (experts, dense) = (slowdown("qwen3-30b-a3b"), slowdown("qwen3-32b"));
     assert!(1.0 < experts && experts < dense, "{experts} {dense}");
-    assert_eq!(estimate("offload=8&chips=rtx-5090").memory.fit.id(), "no");
-    assert_eq!(estimate("offload=512&chips=m4-10c").memory.fit.id(), "no");
+    assert!(!estimate("offload=8&chips=rtx-5090").memory.fit.runs());
+    assert!(!estimate("offload=512&chips=m4-10c").memory.fit.runs());
 }
 
 #[test]
 fn users_share_the_weights_until_their_caches_fill_the_memory() {
     let (one, many) = (timing("chips=h100-sxm"), timing("chips=h100-sxm&users=16"));
     assert!(many.decode_rate() < one.decode_rate() && many.total_rate() > 8.0 * one.total_rate());
-    assert!(many.served_rate() < many.total_rate() && many.first_token() > one.first_token());
-    assert_eq!(estimate("chips=h100-sxm&users=32").memory.fit.id(), "no");
-    assert_eq!(estimate("chips=h100-sxm&users=32&kv=fp8").memory.fit.id(), "yes");
+    assert!(many.served_rate() < many.total_rate() && many.ttft() > one.ttft());
+    assert!(!estimate("chips=h100-sxm&users=32").memory.fit.runs());
+    assert_eq!(estimate("chips=h100-sxm&users=32&kv=fp8").memory.fit, Fit::Yes);
 }
 
 #[test]

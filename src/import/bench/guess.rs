@@ -1,19 +1,15 @@
 //! From a benchmark's words to the catalog's chip, model and format, for the user to confirm.
 
 use super::{Bench, BenchError, Test};
-use crate::catalog::{Chip, Format, FormatKind, Model, Phase, Run, Setup, Split};
+use crate::catalog::{Chip, Format, FormatKind, Model, Phase, RunRow};
 use crate::import::by_hand;
-use crate::text::{figure, number, records, squeezed};
+use crate::text::{figure, number, squeezed};
+use crate::units::Bits;
+use itertools::Itertools;
 use std::sync::Arc;
 
-/// Names that drivers give to chips which are sold under another.
-const ALIASES: [(&str, &str); 5] = [
-    ("8060s", "ryzen-ai-max-395"),
-    ("gfx1151", "ryzen-ai-max-395"),
-    ("gb10", "dgx-spark"),
-    ("h10080gbhbm3", "h100-sxm"),
-    ("a10080gbpcie", "a100-pcie"),
-];
+/// Words after a chip's name that make it another chip, as in RTX 3090 Ti.
+const VARIANT_WORDS: [&str; 4] = ["ti", "super", "laptop", "0"];
 
 /// llama.cpp's names for a format's size, and their letters in its id.
 const SIZE_WORDS: [(&str, &str); 3] = [("medium", "m"), ("small", "s"), ("large", "l")];
@@ -23,23 +19,16 @@ const SIZE_WORDS: [(&str, &str); 3] = [("medium", "m"), ("small", "s"), ("large"
 const SAME_SIZE: f64 = 0.04;
 
 impl Bench {
-    /// The chip that the output names. Of an Apple chip's core counts, the largest is offered.
+    /// The chip with the longest of the device names that the output has.
     pub fn chip(&self) -> Option<Arc<Chip>> {
         let device = squeezed(&self.details.device);
-        if let Some((_, id)) = ALIASES.iter().find(|(name, _)| device.contains(name)) {
-            return Chip::find(id, &[]);
-        }
-        let matched_length = |chip: &Chip| {
-            let name = chip.id.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'c');
-            let name = squeezed(if chip.vendor == "Apple" { name } else { &chip.id });
-            let name = if chip.vendor == "Apple" { format!("apple{name}") } else { name };
-            let (_, rest) = device.split_once(name.trim_start_matches("radeon"))?;
-            let is_variant =
-                ["ti", "super", "laptop", "0"].iter().any(|word| rest.starts_with(word));
-            (!is_variant).then_some(name.len())
+        let matched_length = |name: &String| {
+            let (_, rest) = device.split_once(&squeezed(name))?;
+            (!VARIANT_WORDS.iter().any(|word| rest.starts_with(word))).then_some(name.len())
         };
-        let named = Chip::all().iter().filter_map(|chip| Some((matched_length(chip)?, chip)));
-        named.max_by_key(|(length, _)| *length).map(|(_, chip)| chip.clone())
+        let longest = |chip: &Chip| chip.device_names.iter().filter_map(matched_length).max();
+        let named = Chip::all().iter().filter(|chip| longest(chip).is_some());
+        named.max_by_key(|chip| longest(chip)).cloned()
     }
 
     /// The known model of the printed size, or else a typical one of that size.
@@ -58,7 +47,7 @@ impl Bench {
         nearest.or_else(|| {
             let label = words.split_once(".a").and_then(|(_, rest)| rest.split(' ').next());
             let active = label.and_then(number::parameters).filter(|&active| active < total);
-            let name = test.model.split(' ').take(2).collect::<Vec<_>>().join(" ");
+            let name = test.model.split(' ').take(2).join(" ");
             let active = if routed { active? } else { total };
             let typical = by_hand::of_size(&format!("{name} (typical shape)"), total, active, None);
             Some(Arc::new(typical.ok()?.model))
@@ -68,7 +57,7 @@ impl Bench {
     /// The format that the output states, or has in the file's name or the description, or else the
     /// nearest by size.
     pub fn format(&self) -> &'static Format {
-        let Some(test) = self.tests.first() else { return Format::four_bit() };
+        let Some(test) = self.tests.first() else { return Format::usual(4) };
         let mut described = test.model.to_ascii_lowercase();
         for (word, letter) in SIZE_WORDS {
             described = described.replace(word, letter);
@@ -76,9 +65,9 @@ impl Bench {
         let file = self.details.file_name.rsplit(['/', '\\']).next().unwrap_or("");
         // Whole words only: "20B F16" is not BF16.
         let words = |text: &str| {
-            let parts =
+            let mut parts =
                 text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
-            format!(" {} ", parts.collect::<Vec<_>>().join(" ").to_ascii_lowercase())
+            format!(" {} ", parts.join(" ").to_ascii_lowercase())
         };
         let named_in = |text: &str| {
             let stored = |format: &&Format| {
@@ -89,51 +78,44 @@ impl Bench {
                 .filter(|format| text.contains(&words(&format.id)))
                 .max_by_key(|format| format.id.len())
         };
-        let bits = test.size.zip(test.parameters).map_or(4.5, |(size, count)| size.0 * 8.0 / count);
+        let bits = test.size.zip(test.parameters).map(|(size, count)| size.per_weight(count));
         let mix = named_in(file).filter(|format| format.id.starts_with("ud-"));
         let stated = self.details.format.or(mix).or(named_in(&described));
-        stated.unwrap_or(Format::nearest(FormatKind::Gguf, bits))
+        stated.unwrap_or(Format::nearest(FormatKind::Gguf, bits.unwrap_or(Bits(4.5))))
     }
 
     /// The tests as rows of the measurements file, on the chip and model that the user confirmed.
-    pub fn rows(&self, setup: &Setup, model: &Model) -> Result<Vec<String>, BenchError> {
-        let total = model.shape.total_parameters();
+    pub fn rows(&self, chip: &Chip, model: &Model) -> Result<Vec<RunRow>, BenchError> {
+        let chosen = model.shape.total_parameters();
         let mut printed = self.tests.iter().filter_map(|test| test.parameters);
-        if let Some(printed) = printed.find(|count| (count / total - 1.0).abs() > 0.1) {
-            return Err(BenchError::WrongModel {
-                printed,
-                model: model.name.clone(),
-                chosen: total,
-            });
+        if let Some(printed) = printed.find(|count| (count / chosen - 1.0).abs() > 0.1) {
+            return Err(BenchError::WrongModel { printed, model: model.name.clone(), chosen });
         }
         let row = |test: &Test| {
             let tokens = |phase| if test.phase == phase { test.tokens } else { 0 }.to_string();
-            let cell = |column| match column {
-                "source" => "yours".into(),
-                "chip" => setup.chip.id.clone(),
-                "chips" => setup.count.to_string(),
-                "split" if setup.count > 1 => Split::Layer.id().into(),
-                "model" => model.id.clone(),
-                "model_as_run" => test.model.clone(),
-                "quant" => self.format().id.clone(),
-                "weights_gb" => {
-                    test.size.iter().map(|size| figure::rounded(size.gb(), 4).to_string()).collect()
-                }
-                "kv" => test.kv.id().into(),
-                "engine" => self.engine.id().into(),
-                "engine_version" => self.details.engine_version.clone(),
-                "date" => self.details.date.clone(),
-                "phase" => test.phase.id().into(),
-                "metric" => "direct".into(),
-                "prompt" => tokens(Phase::Prefill),
-                "answer" => tokens(Phase::Decode),
-                "depth" => test.depth.to_string(),
-                "users" => "1".into(),
-                "tokens_per_s" => figure::rounded(test.tokens_per_s, 7).to_string(),
-                "backend" => test.backend.clone(),
-                _ => String::new(),
-            };
-            records::line(&Run::COLUMNS.split(',').map(cell).collect::<Vec<_>>())
+            let gb = test.size.map(|size| figure::rounded(size.gb(), 4).to_string());
+            RunRow {
+                source: "yours".into(),
+                chip: chip.id.clone(),
+                chips: "1".into(),
+                model: model.id.clone(),
+                model_as_run: test.model.clone(),
+                quant: self.format().id.clone(),
+                weights_gb: gb.unwrap_or_default(),
+                kv: test.kv.to_string(),
+                engine: self.engine.to_string(),
+                engine_version: self.details.engine_version.clone(),
+                date: self.details.date.clone(),
+                phase: test.phase.to_string(),
+                metric: "direct".into(),
+                prompt: tokens(Phase::Prefill),
+                answer: tokens(Phase::Decode),
+                depth: test.depth.to_string(),
+                users: "1".into(),
+                tokens_per_s: figure::rounded(test.tokens_per_s, 7).to_string(),
+                backend: test.backend.clone(),
+                ..RunRow::default()
+            }
         };
         Ok(self.tests.iter().map(row).collect())
     }

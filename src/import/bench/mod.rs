@@ -110,7 +110,7 @@ pub enum BenchError {
 pub enum RowError {
     #[error("it names no test, such as pp512 or tg128")]
     NoTest,
-    #[error("{key} is {}, not a count up to {}", quoted(.text), figure::whole((*.max).into()))]
+    #[error("{key} is {}, not a count up to {}", quoted(.text), figure::whole(*.max))]
     Count { key: &'static str, text: String, max: u32 },
     #[error("the KV format {} is not f16, q8_0 or q4_0", quoted(.0))]
     KvFormat(String),

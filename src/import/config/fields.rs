@@ -1,12 +1,12 @@
 //! The keys of a `config.json`, with the defaults that its family leaves unwritten.
 
 use super::error::{ConfigError, KeyError};
+use crate::catalog::data;
 use crate::import::json::shown;
 use crate::text::number;
-use crate::text::records::Records;
-use itertools::Itertools;
 use serde_json::Value;
 use std::cell::{OnceCell, RefCell};
+use std::str::FromStr;
 
 /// Where a multimodal config keeps its text model.
 const TEXT_SECTIONS: [&str; 3] = ["text_config", "llm_config", "language_config"];
@@ -22,7 +22,7 @@ pub struct Fields<'a> {
     text: &'a Value,
     outer: &'a Value,
     /// `None` where the architecture is not known.
-    defaults: Option<Vec<(String, Value)>>,
+    defaults: Option<&'static [DefaultValue]>,
     pub assumed: RefCell<Vec<String>>,
     problem: OnceCell<KeyError>,
 }
@@ -66,7 +66,8 @@ impl<'a> Fields<'a> {
     fn value(&self, names: Names) -> Option<(&'static str, &Value)> {
         self.written(names).or_else(|| {
             let name = usual_name(names);
-            let (_, value) = self.defaults.as_ref()?.iter().find(|(key, _)| key == name)?;
+            let DefaultValue(_, value) =
+                self.defaults?.iter().find(|DefaultValue(key, _)| key == name)?;
             self.assume(format!("{name} is {value}, as usual for {}", self.model_type()));
             Some((name, value))
         })
@@ -181,12 +182,27 @@ fn is_set(value: &Value) -> bool {
     !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None" | "NaN" | "Infinity"))
 }
 
-fn defaults(model_type: &str) -> Option<Vec<(String, Value)>> {
-    let table = Records::shipped(include_str!("../../../assets/data/architectures.csv"));
-    let row = table.iter().find(|row| row.text("model_types").split(' ').contains(&model_type));
-    let pair = |pair: &str| {
-        let (key, value) = pair.split_once('=')?;
-        Some((key.to_owned(), serde_json::from_str(value).ok()?))
-    };
-    Some(row?.text("defaults").split(' ').filter_map(pair).collect())
+/// A row of `architectures.csv`: model types, and the keys that their configs leave out.
+#[derive(serde::Deserialize)]
+struct Architecture {
+    #[serde(deserialize_with = "data::list")]
+    model_types: Vec<String>,
+    #[serde(deserialize_with = "data::list")]
+    defaults: Vec<DefaultValue>,
+}
+
+/// `key=value`, with the value as in JSON.
+struct DefaultValue(String, Value);
+
+impl FromStr for DefaultValue {
+    type Err = serde_json::Error;
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (key, value) = text.split_once('=').unwrap_or((text, ""));
+        Ok(Self(key.into(), value.parse()?))
+    }
+}
+
+fn defaults(model_type: &str) -> Option<&'static [DefaultValue]> {
+    let mut rows = data::shipped!(Architecture, "architectures.csv").iter();
+    Some(&rows.find(|row| row.model_types.iter().any(|known| known == model_type))?.defaults)
 }

@@ -2,8 +2,12 @@
 
 use crate::catalog::Parts;
 use crate::text::figure;
+use crate::units::Bits;
 
-pub type Part = fn(&mut Parts) -> &mut f64;
+/// The width of a matrix that no quantizer has touched.
+pub const UNQUANTIZED: Bits = Bits(16.0);
+
+pub type Part = fn(&mut Parts<f64>) -> &mut f64;
 /// A module's matrices: the spellings of each one's name, and its weights.
 pub type Named = Vec<(&'static str, f64)>;
 
@@ -12,7 +16,7 @@ pub struct Matrix {
     pub layer: Option<usize>,
     /// Its module and its own name, each as spellings with spaces between them.
     pub spellings: (&'static str, &'static str),
-    pub bits: f64,
+    pub bits: Bits,
     part: Part,
     weights: f64,
 }
@@ -47,27 +51,28 @@ impl Matrices {
     pub fn add(&mut self, part: Part, module: &'static str, own: &[(&'static str, f64)]) -> f64 {
         for &(own, weights) in own {
             let (layer, spellings) = (self.layer, (module, own));
-            self.all.push(Matrix { layer, spellings, bits: 16.0, part, weights });
+            self.all.push(Matrix { layer, spellings, bits: UNQUANTIZED, part, weights });
         }
         own.iter().map(|(_, weights)| weights).sum()
     }
 
-    pub fn set_layers(&mut self, bits: f64) {
+    pub fn set_layers(&mut self, bits: Bits) {
         let in_layers = self.all.iter_mut().filter(|matrix| matrix.layer.is_some());
         in_layers.for_each(|matrix| matrix.bits = bits);
     }
 
-    pub fn set_all(&mut self, bits: f64) {
+    pub fn set_all(&mut self, bits: Bits) {
         self.all.iter_mut().for_each(|matrix| matrix.bits = bits);
     }
 
     /// The mean width of each part.
-    pub fn bits(&self) -> Parts {
-        let (mut bits, mut weights) = (Parts::default(), Parts::default());
+    pub fn bits(&self) -> Parts<Bits> {
+        let (mut weighted, mut weights) = (Parts::default(), Parts::default());
         for matrix in &self.all {
-            *(matrix.part)(&mut bits) += matrix.bits * matrix.weights;
+            *(matrix.part)(&mut weighted) += matrix.bits.0 * matrix.weights;
             *(matrix.part)(&mut weights) += matrix.weights;
         }
-        bits.zip(weights, |bits, n| if n > 0.0 { figure::rounded(bits / n, 5) } else { 16.0 })
+        let mean = |sum: f64, count: f64| Bits(figure::rounded(sum / count, 5));
+        weighted.zip(weights, |sum, count| if count > 0.0 { mean(sum, count) } else { UNQUANTIZED })
     }
 }

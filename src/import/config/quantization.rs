@@ -1,23 +1,24 @@
 //! The format that a checkpoint is stored in, and the width of each of its parts.
 
 use super::fields::Fields;
-use super::matrices::Matrices;
+use super::matrices::{Matrices, UNQUANTIZED};
 use super::selectors::Selectors;
 use crate::catalog::{Format, FormatKind, KnownFile, Shape};
 use crate::import::json::shown;
-use crate::text::{self, figure, quoted};
+use crate::text::{figure, quoted};
+use crate::units::Bits;
 use itertools::Itertools;
 use serde_json::Value;
 
 /// MXFP4: four bits, and an 8-bit scale for every 32 weights.
-const NATIVE_FP4_BITS: f64 = 4.25;
+const NATIVE_FP4_BITS: Bits = Bits(4.25);
 /// MLX's comes first: converting a model leaves the old section of its text model in place.
 const SECTIONS: [&str; 3] = ["quantization", "quantization_config", "compression_config"];
 const LEFT_ALONE: [&str; 4] =
     ["ignore", "modules_to_not_convert", "ignored_layers", "exclude_modules"];
 
 /// A format, and the bits that a weight takes in it, scales included.
-type Scheme = (&'static Format, f64);
+type Scheme = (&'static Format, Bits);
 
 struct Checkpoint {
     matrices: Matrices,
@@ -46,9 +47,9 @@ pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &m
     if method == "mxfp4" {
         return;
     }
-    LEFT_ALONE.iter().for_each(|key| checkpoint.set_listed(&settings[key], 16.0));
+    LEFT_ALONE.iter().for_each(|key| checkpoint.set_listed(&settings[key], UNQUANTIZED));
     let mut bits = checkpoint.matrices.bits();
-    if shape.native_expert_bits > 0.0 && bits.experts > 5.0 {
+    if shape.native_experts().is_some() && bits.experts > Bits(5.0) {
         bits.experts = NATIVE_FP4_BITS;
     }
     let mean = bits.layer_mean(shape.parameters());
@@ -57,9 +58,9 @@ pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &m
     }
     let doubt = match checkpoint.selectors.not_understood {
         Some(entry) => Some(format!("has an entry that was not understood, {}", quoted(&entry))),
-        None if mean > 15.0 || (mean < 3.5 && format.layer_bits >= 4.0) => Some(format!(
+        None if mean.0 > 15.0 || (mean.0 < 3.5 && format.layer_bits.0 >= 4.0) => Some(format!(
             "gives the layers {} bits a weight, though they are listed as {}",
-            figure::precise(mean),
+            figure::precise(mean.0),
             format.name
         )),
         None => None,
@@ -102,7 +103,7 @@ impl Checkpoint {
         for (group, &(_, bits)) in groups.iter().zip(&schemes).rev() {
             self.set_listed(&group["targets"], bits);
         }
-        schemes.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(format, _)| format)
+        schemes.into_iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0)).map(|(format, _)| format)
     }
 
     /// GPTQ's `dynamic` has patterns, which exclude after `-:` and else may change the width.
@@ -119,7 +120,7 @@ impl Checkpoint {
         }
         let rules = |key: &str| settings[key].as_object().into_iter().flatten();
         let own_bits = |own: &Value| match width(&own["bits"])? {
-            16.0 => Some(16.0),
+            16.0 => Some(UNQUANTIZED),
             width => Some(integers(method, width, own.get("group_size").unwrap_or(group), true)?.1),
         };
         for (module, own) in rules("extra_config") {
@@ -130,7 +131,7 @@ impl Checkpoint {
             own_bits(own).inspect(|&bits| self.set(&pattern, bits));
         }
         for pattern in rules("dynamic").filter_map(|(pattern, _)| pattern.strip_prefix("-:")) {
-            self.set(&format!("re:{pattern}"), 16.0);
+            self.set(&format!("re:{pattern}"), UNQUANTIZED);
         }
         Some(format)
     }
@@ -140,30 +141,31 @@ impl Checkpoint {
         let bits = mlx_bits(settings)?;
         self.matrices.set_all(bits);
         for (module, own) in settings.as_object()? {
-            if let Some(bits) = mlx_bits(own).or((own == false).then_some(16.0)) {
+            if let Some(bits) = mlx_bits(own).or((own == false).then_some(UNQUANTIZED)) {
                 self.set(module, bits);
             }
         }
         Some(Format::nearest(FormatKind::Mlx, bits))
     }
 
-    fn set_listed(&mut self, list: &Value, bits: f64) {
+    fn set_listed(&mut self, list: &Value, bits: Bits) {
         names(list).for_each(|entry| self.set(entry, bits));
     }
 
-    fn set(&mut self, entry: &str, bits: f64) {
+    fn set(&mut self, entry: &str, bits: Bits) {
         self.selectors.set(&mut self.matrices, entry, bits);
     }
 }
 
 /// An affine group has a 16-bit scale and offset; a group of floats has one 8-bit scale.
-fn mlx_bits(settings: &Value) -> Option<f64> {
+fn mlx_bits(settings: &Value) -> Option<Bits> {
     let (scales, usual_group) = match lower(&settings["mode"]).as_str() {
         "mxfp4" | "mxfp8" => (8.0, 32.0),
         "nvfp4" => (8.0, 16.0),
         _ => (32.0, 64.0),
     };
-    Some(width(&settings["bits"])? + scales / group(&settings["group_size"]).unwrap_or(usual_group))
+    let group = group(&settings["group_size"]).unwrap_or(usual_group);
+    Some(Bits(width(&settings["bits"])? + scales / group))
 }
 
 fn scheme(weights: &Value) -> Option<Scheme> {
@@ -181,7 +183,7 @@ fn scheme(weights: &Value) -> Option<Scheme> {
 fn integers(method: &str, width: f64, size: &Value, zero_points: bool) -> Option<Scheme> {
     let scales = 16.0 + if zero_points { width } else { 0.0 };
     let format = Format::find(if width > 4.0 { "8" } else { method })?;
-    Some((format, width + group(size).map_or(0.0, |size| scales / size)))
+    Some((format, Bits(width + group(size).map_or(0.0, |size| scales / size))))
 }
 
 fn names(list: &Value) -> impl Iterator<Item = &str> {
@@ -189,7 +191,7 @@ fn names(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    text::number::plain(shown(value).trim())
+    shown(value).trim().parse().ok()
 }
 
 fn group(value: &Value) -> Option<f64> {

@@ -2,6 +2,7 @@
 //! or a regular expression after `re:`.
 
 use super::matrices::Matrices;
+use crate::units::Bits;
 use itertools::Itertools;
 use regex_lite::{Regex, RegexBuilder};
 use std::collections::BTreeMap;
@@ -53,13 +54,13 @@ impl Selectors {
     }
 
     /// Gives `bits` to every matrix that `entry` means.
-    pub fn set(&mut self, matrices: &mut Matrices, entry: &str, bits: f64) {
+    pub fn set(&mut self, matrices: &mut Matrices, entry: &str, bits: Bits) {
         if self.try_set(matrices, entry.trim(), bits).is_none() {
             self.not_understood.get_or_insert_with(|| entry.into());
         }
     }
 
-    fn try_set(&mut self, matrices: &mut Matrices, entry: &str, bits: f64) -> Option<()> {
+    fn try_set(&mut self, matrices: &mut Matrices, entry: &str, bits: Bits) -> Option<()> {
         if entry.len() > MAX_ENTRY_BYTES || self.work > MAX_WORK {
             return None;
         }

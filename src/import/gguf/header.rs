@@ -2,6 +2,7 @@
 
 use super::error::HeaderError;
 use crate::import::Source;
+use crate::units::Bytes;
 use std::collections::BTreeMap;
 
 const SLICE_BYTES: usize = 1 << 20;
@@ -40,7 +41,7 @@ pub enum Value {
 pub struct Tensor {
     pub name: String,
     pub weights: f64,
-    pub bytes: f64,
+    pub bytes: Bytes,
 }
 
 impl Tensor {
@@ -229,6 +230,6 @@ impl<File: Source> Cursor<'_, File> {
         let Some(&(_, block, bytes)) = layout else {
             return Err(HeaderError::TensorType { name, kind });
         };
-        Ok(Tensor { name, weights, bytes: weights / f64::from(block) * f64::from(bytes) })
+        Ok(Tensor { name, weights, bytes: Bytes(weights / f64::from(block) * f64::from(bytes)) })
     }
 }

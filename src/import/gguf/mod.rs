@@ -7,6 +7,7 @@ mod layers;
 use super::{ImportError, Imported, Source};
 use crate::catalog::{Engine, Format, FormatKind, KnownFile, Parts, Shape};
 use crate::text::figure;
+use crate::units::{Bits, Bytes};
 pub use error::GgufError;
 use error::ModelError;
 use header::{Header, Tensor};
@@ -54,17 +55,16 @@ pub(super) async fn read(files: &[impl Source]) -> Result<Imported, ImportError>
     let mut warnings = Vec::new();
     let (mut shape, counted_layers) =
         layers::read(&header, &mut warnings).map_err(GgufError::Model)?;
-    let sum = |of: fn(&Tensor) -> f64| tally(&header.tensors, counted_layers, of);
-    let (weights, bytes) = (sum(|tensor| tensor.weights), sum(|tensor| tensor.bytes));
+    let (weights, bytes) = tally(&header.tensors, counted_layers);
     share_out(&mut shape, weights).map_err(GgufError::Model)?;
     let bits = bytes.zip(weights, |bytes, weights| match weights {
-        0.0 => 16.0,
-        _ => figure::rounded(bytes * 8.0 / weights, 8),
+        0.0 => Bits(16.0),
+        _ => Bits(figure::rounded(bytes.per_weight(weights).0, 8)),
     });
     let stated = header.number("general.file_type");
     let stated = stated.and_then(|index| Format::find(FILE_TYPES.split(' ').nth(index as usize)?));
-    let format = stated.unwrap_or(match bytes.sum() * 8.0 / weights.sum() {
-        mean if mean > 12.0 => Format::nearest(FormatKind::Float, mean),
+    let format = stated.unwrap_or(match bytes.sum().per_weight(weights.sum()) {
+        mean if mean > Bits(12.0) => Format::nearest(FormatKind::Float, mean),
         mean => Format::nearest(FormatKind::Gguf, mean),
     });
     if shape.has_experts() && header.text("general.architecture") == "gpt-oss" {
@@ -72,7 +72,7 @@ pub(super) async fn read(files: &[impl Source]) -> Result<Imported, ImportError>
     }
     shape.files.push(KnownFile { format, bits });
     let mut assumed = Vec::new();
-    if bytes.sum() > files.iter().map(|file| file.size() as f64).sum() {
+    if bytes.sum() > files.iter().map(|file| Bytes(file.size() as f64)).sum() {
         assumed.push("the file is shorter than its tensors, so its header is trusted".into());
     }
     let file_name = files.first().map(Source::name).unwrap_or_default();
@@ -83,10 +83,10 @@ pub(super) async fn read(files: &[impl Source]) -> Result<Imported, ImportError>
     Ok(Imported { engine, assumed, warnings, ..Imported::new(name, &shape)? })
 }
 
-/// Sums a figure over each part of the text model.
-fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
+/// The weights and the bytes of each part of the text model.
+fn tally(tensors: &[Tensor], layers: f64) -> (Parts<f64>, Parts<Bytes>) {
     let tied = !tensors.iter().any(|tensor| tensor.name == "output.weight");
-    let mut parts = Parts::default();
+    let mut parts = Parts::<(f64, Bytes)>::default();
     for tensor in tensors {
         let first = tensor.name.split('.').next().unwrap_or("");
         let part = match (first, tensor.in_layer()) {
@@ -100,13 +100,13 @@ fn tally(tensors: &[Tensor], layers: f64, of: fn(&Tensor) -> f64) -> Parts {
             _ if first.ends_with("_embd") => &mut parts.input,
             _ => &mut parts.mixers,
         };
-        *part += of(tensor);
+        *part = (part.0 + tensor.weights, part.1 + tensor.bytes);
     }
-    parts
+    (parts.map(|(weights, _)| weights), parts.map(|(_, bytes)| bytes))
 }
 
 /// Shares each part's weights evenly among its layers, since only their sums matter.
-fn share_out(shape: &mut Shape, weights: Parts) -> Result<(), ModelError> {
+fn share_out(shape: &mut Shape, weights: Parts<f64>) -> Result<(), ModelError> {
     if weights.sum() == 0.0 {
         return Err(ModelError::NoTensors);
     }

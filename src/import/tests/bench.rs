@@ -8,7 +8,7 @@ fn summary(bench: &Bench) -> String {
     let chip = bench.chip().map_or("?".into(), |chip| chip.id.clone());
     let model = bench.model(&[]).map_or("?".into(), |model| model.name.clone());
     let tests = bench.tests.iter().map(|Test { phase, tokens, depth, tokens_per_s, .. }| {
-        format!(" {}{tokens}@{depth}={tokens_per_s}", phase.id())
+        format!(" {}{tokens}@{depth}={tokens_per_s}", phase)
     });
     format!("{chip}, {model}, {}:{}", bench.format().id, tests.collect::<String>())
 }

@@ -1,7 +1,6 @@
 use super::{CONFIG, Memory, assert_refused, import, import_files, with};
 use crate::catalog::{KvFormat, Model, Shape};
-use crate::testing::{assert_near, sample};
-use crate::text::records::Records;
+use crate::testing::{assert_near, number, sample, table};
 
 fn shape(config: &str) -> Shape {
     import(config).unwrap().model.shape
@@ -102,16 +101,16 @@ fn an_unknown_architecture_is_read_with_a_warning() {
 #[test]
 #[ignore = "needs TOKENPACE_SAMPLES"]
 fn every_sample_config_reads_as_its_catalog_model() {
-    let table = Records::shipped(include_str!("../../../tests/data/published-sizes.csv"));
+    let table = table("tests/data/published-sizes.csv", "model");
     assert!(table.iter().next().is_some());
     for row in table.iter() {
         let file = row.text("file");
         let imported = import(sample(&format!("configs/{file}"))).unwrap();
         let (shape, total) = (&imported.model.shape, imported.model.shape.total_parameters());
         let per_token = shape.cache_per_token(KvFormat::F16).0;
-        assert_eq!(Some(per_token), row.number("kv_bytes_per_token"), "{file}");
+        assert_eq!(Some(per_token), number(row, "kv_bytes_per_token"), "{file}");
         let published = row.text("published_parameters");
-        match row.number("exact_parameters") {
+        match number(row, "exact_parameters") {
             Some(exact) => assert_near(total, exact, 0.01, file),
             // Its published 671B repeats V3's. The Hub counts 865,535,376 more weights than V3
             // has, in 62 indexers, of which one belongs to the prediction layer.
@@ -125,7 +124,7 @@ fn every_sample_config_reads_as_its_catalog_model() {
                 assert_near(total, published, (rounding / published).max(0.001), file);
             }
         }
-        assert_eq!(imported.model.twin, Model::find(row.text("model"), &[]).unwrap().twin);
+        assert_eq!(imported.model.shape_id, Model::find(row.text("model"), &[]).unwrap().shape_id);
         assert_eq!(imported.warnings, [""; 0], "{file}");
     }
 }

@@ -66,13 +66,13 @@ fn a_file_in_a_format_that_all_engines_have_still_runs_on_llama_cpp() {
         let entries = gemma(vec![number("general.file_type", file_type)]);
         let mut scenario = open(link);
         scenario.adopt(&import(header(&entries, &[("blk.0.ffn_up.weight", 1200)])).unwrap());
-        scenario.estimators()[0].deployment.engine.id()
+        scenario.estimators()[0].deployment.engine.name()
     };
     // F16, Q8_0 and MXFP4.
     for file_type in [1, 7, 38] {
         assert_eq!(engine(file_type, "chips=h200"), "llama.cpp");
     }
-    assert_eq!(engine(1, "chips=h200&engine=ollama"), "ollama");
+    assert_eq!(engine(1, "chips=h200&engine=ollama"), "Ollama");
 }
 
 #[test]

@@ -1,17 +1,18 @@
 //! Damaged input is read or refused, and what is read gives finite figures.
 
 use super::{BENCH, CONFIG, GGUF, import, with};
-use crate::catalog::Run;
+use crate::catalog::RunRow;
 use crate::estimate::{Calibration, Replay};
 use crate::import::bench;
 use crate::import::hub::Repository;
 use crate::scenario::Scenario;
+use crate::testing::{seeded, table};
 use crate::text::records::Records;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::string::bytes_regex;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 use std::cell::Cell;
 
 const CASES: u32 = 1000;
@@ -22,10 +23,8 @@ const INSERTED: &str = r#"|(?s-u:.)|0|-1|1e308|99999999999|null|/\*|["{\],|\né%
 /// refused, or the edits are not testing the reader.
 fn mutate(original: &[u8], is_read: impl Fn(&[u8]) -> bool) {
     let edits = vec((any::<Index>(), 0..6usize, bytes_regex(INSERTED).unwrap()), 1..4);
-    let seeded = Config { rng_seed: RngSeed::Fixed(1), ..Config::with_cases(CASES) };
     let accepted = Cell::new(0);
-    let mut runner = TestRunner::new(Config { failure_persistence: None, ..seeded });
-    let outcome = runner.run(&edits, |edits| {
+    let outcome = TestRunner::new(seeded(CASES)).run(&edits, |edits| {
         let mut bytes = original.to_vec();
         for (place, removed, inserted) in edits {
             let start = place.index(bytes.len());
@@ -39,9 +38,8 @@ fn mutate(original: &[u8], is_read: impl Fn(&[u8]) -> bool) {
 }
 
 fn assert_finite(scenario: &Scenario) {
-    for estimate in
-        scenario.estimators().iter().map(|estimator| estimator.estimate(scenario.request))
-    {
+    for estimator in scenario.estimators() {
+        let estimate = estimator.estimate(scenario.request);
         let total = estimate.speed.map_or(1.0, |speed| speed.total().high.0);
         let sum = total + estimate.memory.needed().0 + estimate.ceilings.decode();
         assert!(sum.is_finite(), "{}", scenario.link());
@@ -83,7 +81,7 @@ fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
             assert!(
                 bench.tests.iter().all(|test| test.tokens > 0 && test.tokens_per_s.is_normal())
             );
-            assert!(bench.format().layer_bits > 0.0);
+            assert!(bench.format().layer_bits.0 > 0.0);
             bench.chip().is_some() | bench.model(&[]).is_some()
         });
     }
@@ -97,7 +95,8 @@ fn a_damaged_measurement_is_refused_or_gives_a_finite_prediction() {
         let Ok(table) = Records::read(&String::from_utf8_lossy(bytes), "chip") else {
             return false;
         };
-        let runs = table.iter().filter_map(|row| Run::read(row, &[], &[]).ok());
+        let runs =
+            table.iter().filter_map(|row| row.deserialize::<RunRow>().ok()?.to_run(&[], &[]).ok());
         let rates: Vec<f64> =
             runs.map(|run| Replay::new(run).predict(Calibration::shipped()).rate.value).collect();
         assert!(rates.iter().all(|rate| rate.is_finite()));
@@ -107,10 +106,10 @@ fn a_damaged_measurement_is_refused_or_gives_a_finite_prediction() {
 
 #[test]
 fn a_damaged_link_gives_finite_estimates() {
-    let links = Records::shipped(include_str!("../../../tests/data/links.csv"));
+    let links = table("tests/data/links.csv", "link");
     for link in links.iter().map(|row| row.text("link")).filter(|link| link.len() > 100) {
         mutate(link.as_bytes(), |bytes| {
-            let opened = Scenario::open(&String::from_utf8_lossy(bytes));
+            let opened = Scenario::open(&String::from_utf8_lossy(bytes)).unwrap();
             assert_finite(&opened.scenario);
             opened.notices.is_empty()
         });

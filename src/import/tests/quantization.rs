@@ -13,10 +13,10 @@ fn read(more: &str, settings: Value) -> Imported {
     import(with(&format!(r#"{more} "quantization_config": {settings}"#))).unwrap()
 }
 
-fn bits(settings: Value) -> Parts {
+fn bits(settings: Value) -> Parts<f64> {
     let imported = read("", settings);
     assert_eq!(imported.warnings, [""; 0]);
-    imported.model.shape.files[0].bits
+    imported.model.shape.files[0].bits.map(|bits| bits.0)
 }
 
 fn fp8_without(modules: impl Into<Value>) -> Value {
@@ -69,7 +69,7 @@ fn attention_and_recurrent_layers_are_excluded_apart() {
     let (attention, convolution, projections) = (5_242_880.0, 12_288.0, 5_259_264.0);
     let wide = attention + convolution;
     let mean = (16.0 * wide + 8.0 * projections) / (wide + projections);
-    assert_near(shape.files[0].bits.mixers, mean, 1e-4, "mixers");
+    assert_near(shape.files[0].bits.mixers.0, mean, 1e-4, "mixers");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use crate::report::runs::Published;
 use crate::report::{Block, Cell, Table, words};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
-use std::sync::Arc;
 
 pub fn report(
     scenario: &Scenario,
@@ -17,29 +16,24 @@ pub fn report(
     let Some(speed) = &estimate.speed else { return Vec::new() };
     let mut blocks = vec![Block::Heading("How sure it is".into()), Block::table(ranges(speed))];
     let phases = [("reading", speed.prefill), ("writing", speed.decode)].into_iter();
-    let thin: Vec<String> =
-        phases.filter(|it| it.1.evidence == Evidence::Thin).map(|it| it.0.into()).collect();
+    let thin = phases.filter(|(_, confidence)| confidence.evidence == Evidence::Thin);
+    let thin = listed(thin.map(|(phase, _)| phase), "or");
     if !thin.is_empty() {
+        let (family, engine) = (&deployment.chip.family.name, deployment.engine.name());
         blocks.push(Block::note(format!(
-            "Few or no current runs cover {} on {} with {}, so the range is wider.",
-            listed(&thin, "or"),
-            deployment.chip.family.name,
-            deployment.engine.name()
+            "Few or no current runs cover {thin} on {family} with {engine}, so the range is wider."
         )));
     }
     if !speed.untested.is_empty() {
-        let names: Vec<String> = speed.untested.iter().map(|it| it.name.into()).collect();
-        blocks.push(Block::note(format!(
-            "No measurement backs {}, so the range is wider.",
-            listed(&names, "or")
-        )));
+        let effects = listed(speed.untested.iter().copied().map(words::effect), "or");
+        blocks.push(Block::note(format!("No measurement backs {effects}, so the range is wider.")));
     }
     let measured = measured_phases(speed);
     if let Some(published) = published.filter(|_| !measured.is_empty()) {
         let table = published.matching(deployment, scenario.request.users > 1, &measured);
-        blocks.push(Block::Fold(
+        blocks.push(Block::fold(
             format!("The {}", figure::counted(table.rows.len() as u32, "measured run")),
-            Arc::new(vec![Block::table(table)]),
+            Block::table(table),
         ));
     }
     blocks
@@ -47,16 +41,16 @@ pub fn report(
 
 pub fn measured_phases(speed: &Speed) -> Vec<Phase> {
     let phases = [(Phase::Prefill, speed.prefill), (Phase::Decode, speed.decode)].into_iter();
-    phases.filter(|(_, it)| matches!(it.level.basis, Basis::Measured(_))).map(|it| it.0).collect()
+    let measured = phases.filter(|(_, confidence)| matches!(confidence.basis, Basis::Measured(_)));
+    measured.map(|(phase, _)| phase).collect()
 }
 
 fn ranges(speed: &Speed) -> Table {
-    let (read, write) =
-        (words::basis(speed.prefill.level.basis), words::basis(speed.decode.level.basis));
+    let (read, write) = (words::basis(speed.prefill.basis), words::basis(speed.decode.basis));
     let row = |name: &str, value: String, range: String, basis: &str| {
-        [name, &value, &range, basis].map(Cell::text).into()
+        [name, &value, &range, basis].map(Cell::from).into()
     };
-    let (first, total) = (speed.first_token(), speed.total());
+    let (first, total) = (speed.ttft(), speed.total());
     let (reading, writing) = (speed.prefill_rate(), speed.writing_rate());
     let rows = vec![
         row("Reading", figure::speed(reading.value), words::rate_range(reading), &read),

@@ -1,10 +1,11 @@
 //! A set-up's memory: what fills it, the limit, and the longest context.
 
-use crate::catalog::{Kind, Platform, Run};
+use crate::catalog::{LimitSetting, MAX_PROMPT};
 use crate::estimate::{Deployment, Fit, Memory, Request};
 use crate::plan::remedy::longest_context;
-use crate::report::block::spans;
-use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, explorer};
+use crate::report::{
+    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, explorer, sentence,
+};
 use crate::scenario::Scenario;
 use crate::text::figure;
 use crate::units::Bytes;
@@ -14,11 +15,11 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
     if !memory.fit.runs() {
         outcome.append(explorer::offers(scenario, deployment.setup, usize::MAX));
     }
-    let headroom = match deployment.chip.kind {
-        Kind::Sram => "Headroom is an assumption: 2% of the weights.",
-        _ => "Headroom is an assumption: 1 GiB a chip plus 2% of the weights.",
+    let headroom = match deployment.chip.is_sram() {
+        true => "Headroom is an assumption: 2% of the weights.",
+        false => "Headroom is an assumption: 1 GiB a chip plus 2% of the weights.",
     };
-    let file = figure::file_size(Bytes(deployment.bytes.sum()));
+    let file = figure::file_size(deployment.bytes.sum());
     vec![
         Block::Heading("Memory".into()),
         Block::Paragraph(outcome),
@@ -32,26 +33,23 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
     let needs = Hue::Capacity.on(figure::memory(memory.needed()));
     let (usable, raised) = (figure::memory(memory.usable), figure::memory(memory.raised));
     match memory.fit {
-        Fit::Yes if deployment.chip.kind == Kind::Sram => {
-            spans!["It fits: it needs ", needs, format!(" of the {usable} of SRAM.")]
+        Fit::Yes if deployment.chip.is_sram() => {
+            sentence!("It fits: it needs {} of the {usable} of SRAM.", needs)
         }
         Fit::Yes => {
-            spans!["It fits: it needs ", needs, format!(" of the {usable} that the GPU may use.")]
+            sentence!("It fits: it needs {} of the {usable} that the GPU may use.", needs)
         }
         Fit::RaiseLimit => {
-            let mut line =
-                spans!["It needs ", needs, format!(", but the GPU may use only {usable}. ")];
+            let mut line = sentence!("It needs {}, but the GPU may use only {usable}. ", needs);
             let each = memory.raised / f64::from(deployment.setup.count);
-            line.append(if deployment.chip.family.platform == Platform::Metal {
+            let setting = deployment.chip.memory_policy.raised_by;
+            line.append(if setting == Some(LimitSetting::Sysctl) {
                 let command =
                     format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
-                spans![
-                    format!("To allow {raised} until the next restart, run "),
-                    Span::Code(command)
-                ]
+                sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
             } else {
                 let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
-                spans![format!("To allow {raised}, boot Linux with "), Span::Code(option)]
+                sentence!("To allow {raised}, boot Linux with {}", Span::Code(option))
             });
             line
         }
@@ -60,18 +58,18 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
                 " against {usable}, so {} of the weights stay in system RAM.",
                 figure::memory(spilled)
             );
-            spans!["It needs ", needs, text]
+            sentence!("It needs {}{text}", needs)
         }
         Fit::No { shortfall } => {
             let offloaded = match deployment.offload.is_on() && deployment.chip.is_card() {
                 true => " even with offload, which moves only weights",
                 false => "",
             };
-            spans![
-                "It does not fit: it needs ",
+            sentence!(
+                "It does not fit: it needs {}, which is {} too much{offloaded}. ",
                 needs,
-                format!(", which is {} too much{offloaded}. ", figure::memory(shortfall))
-            ]
+                figure::memory(shortfall)
+            )
         }
     }
 }
@@ -84,7 +82,7 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
         ("Headroom", Segment::solid(Hue::Muted, memory.headroom.0)),
         ("Free", Segment::pale(Hue::Muted, free.0)),
     ];
-    let limit = if deployment.chip.kind == Kind::Sram { "SRAM limit" } else { "GPU limit" };
+    let limit = if deployment.chip.is_sram() { "SRAM limit" } else { "GPU limit" };
     let mut caption = format!("The mark is the {limit}, {}", figure::memory(memory.usable));
     let mut limits = vec![(limit, memory.usable), ("Memory", memory.capacity)];
     if memory.raised > memory.usable {
@@ -96,17 +94,16 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
         aside: format!("{} in all", figure::memory(memory.capacity)),
         segments: parts.map(|part| part.1).into(),
         ticks: vec![memory.usable.0],
-        caption: spans![caption],
+        caption: Line::from(caption),
         ..Bar::default()
     };
     let named = |(name, segment): (&str, Segment)| {
         (segment, format!("{name} {}", figure::memory(Bytes(segment.length))))
     };
     let sizes = parts.map(|(name, segment)| (name, Bytes(segment.length)));
-    let row = |(name, size): (&str, Bytes)| {
-        vec![Cell::text(name), Cell::number(size.gib(), figure::memory(size))]
-    };
-    let rows = sizes.into_iter().chain(limits).map(row).collect();
+    let row =
+        |(name, size): (&str, Bytes)| cells![name, Cell::number(size.gib(), figure::memory(size))];
+    let rows = sizes.into_iter().chain(limits).map(row);
     let title = format!("Memory of {}", deployment.setup.full_name());
     Block::chart(
         Bars { bars: vec![bar], legend: parts.map(named).into() },
@@ -117,12 +114,8 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
 fn longest(deployment: &Deployment, users: u32) -> Line {
     let (built_for, each) =
         (deployment.shape.context, if users > 1 { " for each user" } else { "" });
-    let most = if built_for > 0.0 {
-        built_for.min(Run::MOST_PROMPT.into()) as u32
-    } else {
-        Run::MOST_PROMPT
-    };
-    let tokens = longest_context(deployment, users, most);
+    let max = if built_for > 0.0 { MAX_PROMPT.min(built_for as u32) } else { MAX_PROMPT };
+    let tokens = longest_context(deployment, users, max);
     let count = Hue::Capacity.on(figure::counted(tokens, "token"));
     let as_it_comes = deployment.memory(Request { prompt: tokens, answer: 0, cached: 0, users });
     let condition = match as_it_comes.fit {
@@ -130,15 +123,9 @@ fn longest(deployment: &Deployment, users: u32) -> Line {
         Fit::Offload { .. } => ", with offload",
         Fit::Yes | Fit::No { .. } => "",
     };
+    let whole = if f64::from(tokens) == built_for { "the model's whole " } else { "" };
     match tokens {
-        0 => spans!["No context fits, however short."],
-        _ if f64::from(tokens) == built_for => {
-            spans![
-                "The longest context that fits is the model's whole ",
-                count,
-                format!("{each}{condition}.")
-            ]
-        }
-        _ => spans!["The longest context that fits is ", count, format!("{each}{condition}.")],
+        0 => sentence!("No context fits, however short."),
+        _ => sentence!("The longest context that fits is {whole}{}{each}{condition}.", count),
     }
 }

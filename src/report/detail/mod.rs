@@ -5,10 +5,9 @@ mod memory;
 mod serving;
 mod working;
 
-use super::block::spans;
 use super::runs::Published;
-use super::{Block, chips};
-use crate::catalog::{Chip, Kind};
+use super::{Block, chips, sentence};
+use crate::catalog::Chip;
 use crate::estimate::Estimator;
 use crate::scenario::Scenario;
 pub use working::formulas;
@@ -52,23 +51,16 @@ pub fn rests_on_published_runs(scenario: &Scenario) -> bool {
 }
 
 fn facts(chip: &Chip) -> Block {
-    let status = chip.status;
+    let Chip { name, memory_status, bandwidth_status, compute_status, link_status, .. } = chip;
+    let mut facts =
+        format!("memory {memory_status}, bandwidth {bandwidth_status}, compute {compute_status}");
     // No figure of an SRAM chip depends on its link.
-    let link = match chip.kind {
-        Kind::Sram => String::new(),
-        _ => format!("; links by {}, {}", chip.link.name, status.link.name()),
-    };
-    let mut line = spans![format!(
-        "{}: memory {}, bandwidth {}, compute {}{link}. {} Sources: ",
-        chip.name,
-        status.memory.name(),
-        status.bandwidth.name(),
-        status.compute.name(),
-        match chip.notes().trim_end_matches('.') {
-            "" => String::new(),
-            notes => format!("{notes}."),
-        },
-    )];
+    if !chip.is_sram() {
+        facts += &format!("; links by {}, {link_status}", chip.link.id);
+    }
+    let notes = chip.notes.trim_end_matches('.');
+    let stop = if notes.is_empty() { "" } else { "." };
+    let mut line = sentence!("{name}: {facts}. {notes}{stop} Sources: ");
     line.append(chips::sources(chip));
     Block::Note(line)
 }

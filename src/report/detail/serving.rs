@@ -2,9 +2,7 @@
 
 use crate::estimate::{Estimator, Limit, Request, Timing};
 use crate::plan::serving::{Serving, serving};
-use crate::report::block::spans;
-use crate::report::words::{count_cell, rate_cell, time_cell};
-use crate::report::{Axis, Block, Cell, Hue, Line, Plot, Series, Table, Zone};
+use crate::report::{Axis, Block, Cell, Hue, Line, Plot, Series, Table, Zone, cells, sentence};
 use crate::text::figure;
 
 /// Tokens a second that keep ahead of a reader.
@@ -22,27 +20,21 @@ pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
     let serving = serving(estimator, request);
     let Some(last) = serving.timings.last() else { return Vec::new() };
     let row = |timing: &Timing| {
-        vec![
-            count_cell(timing.request.users),
-            rate_cell(together(timing)),
-            rate_cell(timing.writing_rate()),
-            rate_cell(timing.served_rate()),
-            time_cell(timing.first_token()),
-            Cell::text(limit_words(timing.writing_limit())),
+        cells![
+            timing.request.users,
+            Cell::rate(together(timing)),
+            Cell::rate(timing.writing_rate()),
+            Cell::rate(timing.served_rate()),
+            timing.ttft(),
+            limit_words(timing.writing_limit())
         ]
     };
     let mut rows: Vec<_> = serving.timings.iter().map(row).collect();
-    rows.extend(serving.room_for.map(|most| {
-        let no_room = Cell::text(limit_words(Limit::Capacity));
-        vec![
-            count_cell(most + 1),
-            Cell::blank(),
-            Cell::blank(),
-            Cell::blank(),
-            Cell::blank(),
-            no_room,
-        ]
-    }));
+    if let Some(users) = serving.room_for {
+        let mut row = vec![Cell::blank(); 6];
+        (row[0], row[5]) = (Cell::from(users + 1), Cell::from(limit_words(Limit::Capacity)));
+        rows.push(row);
+    }
     let title = format!("Serving many people on {}", estimator.deployment.setup.full_name());
     let columns = "Users []|All users [tokens/s]|Each user [tokens/s]|All, waits included [tokens/s]|First token [s]|Limit";
     vec![
@@ -60,22 +52,21 @@ fn together(timing: &Timing) -> f64 {
 fn sentence(serving: &Serving) -> Line {
     let mut line = match serving.room_for {
         Some(1) => {
-            return spans![
-                "There is ",
-                Hue::Capacity.on("no room"),
-                " for a second user's KV cache."
-            ];
+            return sentence!(
+                "There is {} for a second user's KV cache.",
+                Hue::Capacity.on("no room")
+            );
         }
         Some(most) => {
-            spans!["There is room for ", Hue::Capacity.on(figure::counted(most, "user")), ". "]
+            sentence!("There is room for {}. ", Hue::Capacity.on(figure::counted(most, "user")))
         }
-        None => spans!["There is room for thousands of users. "],
+        None => sentence!("There is room for thousands of users. "),
     };
     let brisk = serving.timings.iter().rfind(|timing| timing.writing_rate() >= BRISK);
     line.push(match brisk {
         Some(timing) if timing.request.users > 1 => format!(
             "With {}, each gets about {}, or {} in all.",
-            figure::whole(timing.request.users.into()),
+            figure::whole(timing.request.users),
             figure::speed(timing.writing_rate()),
             figure::rough(together(timing))
         ),
@@ -108,7 +99,7 @@ fn plot(serving: &Serving, last: &Timing) -> Plot {
         zones.push(Zone { from, to: end, hue, label: limit_words(limit), short });
     }
     zones.retain(|zone| zone.to > zone.from);
-    let rates = series.iter().flat_map(|it| &it.points).map(|point| point.1);
+    let rates = series.iter().flat_map(|line| &line.points).map(|point| point.1);
     let y = Axis::around("Tokens/s", rates, 1.5);
     let x = Axis::around("Users", [1.0, end].into_iter(), 1.0);
     // The zones are labelled in the room above the lines.

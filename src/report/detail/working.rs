@@ -2,9 +2,8 @@
 
 use crate::catalog::Format;
 use crate::estimate::{Deployment, Estimate, Kernel, Speed};
-use crate::report::block::spans;
-use crate::report::words::{self, time_cell};
-use crate::report::{Block, Cell, Hue, Table};
+use crate::report::words;
+use crate::report::{Block, Cell, Hue, Table, cells, sentence};
 use crate::text::figure;
 use crate::units::Seconds;
 
@@ -14,19 +13,19 @@ pub fn formulas(estimate: &Estimate) -> [Block; 2] {
     let drafted = estimate.speed.as_ref().is_some_and(|speed| speed.timing.step.tokens > 1.0);
     let active = figure::parameters(ceilings.per_token.0 / 2.0);
     [
-        Block::Formula(spans![
-            "Reading: at most ",
+        Block::Formula(sentence!(
+            "Reading: at most {} of {} math ÷ (2 × {active} active parameters) = {}",
             Hue::Compute.on(figure::compute(ceilings.compute)),
-            format!(" of {} math ÷ (2 × {active} active parameters) = ", ceilings.math.name()),
-            Hue::Ink.on(figure::speed(ceilings.prefill())),
-        ]),
-        Block::Formula(spans![
-            "Writing: at most ",
+            words::math(ceilings.math),
+            Hue::Ink.on(figure::speed(ceilings.prefill()))
+        )),
+        Block::Formula(sentence!(
+            "Writing: at most {} ÷ {} of active weights = {}{}",
             Hue::Bandwidth.on(figure::bandwidth(ceilings.bandwidth)),
-            format!(" ÷ {} of active weights = ", figure::file_size(ceilings.streamed)),
+            figure::file_size(ceilings.streamed),
             Hue::Ink.on(figure::speed(ceilings.decode())),
-            if drafted { ", before accepted drafts multiply it" } else { "" },
-        ]),
+            if drafted { ", before accepted drafts multiply it" } else { "" }
+        )),
     ]
 }
 
@@ -45,28 +44,25 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
     };
     let split = match deployment.setup.count {
         1 => String::new(),
-        _ => format!(
-            ", in a {} split over {}",
-            deployment.linking.split.id(),
-            deployment.chip.link.name
-        ),
+        _ => format!(", in a {} split over {}", deployment.linking.split, deployment.chip.link.id),
     };
-    blocks.push(Block::Paragraph(spans![format!(
+    blocks.push(Block::Paragraph(sentence!(
         "Real software gets less. This is {}{split}.{} Each line below adds to the ceiling's time.",
         words::kernel(deployment),
         faster_when_wider(deployment).unwrap_or_default()
-    )]));
+    )));
     blocks.push(Block::table(breakdown(estimate, speed)));
     blocks
 }
 
 /// Why a wider format can read prompts faster, and so serve more users.
 fn faster_when_wider(deployment: &Deployment) -> Option<String> {
-    let wider = Format::find("8").filter(|_| deployment.format.layer_bits < 8.0)?;
+    let wider =
+        Some(Format::usual(8)).filter(|wider| deployment.format.layer_bits < wider.layer_bits)?;
     let kernel = Kernel::choose(wider, deployment.shape, deployment.engine, deployment.chip);
-    let gain = kernel.peak.0 / deployment.kernel.peak.0;
+    let gain = kernel.peak / deployment.kernel.peak;
     (gain > 1.0).then(|| {
-        let (math, gain) = (kernel.math.name(), figure::precise(gain));
+        let (math, gain) = (words::math(kernel.math), figure::precise(gain));
         format!(
             " At 8-bit it would compute in {math}, whose peak for reading is {gain} times as high."
         )
@@ -80,17 +76,15 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
     let write_ceiling = Seconds(1.0 / ceilings.decode());
     let (zero, answer) = (Seconds(0.0), f64::from(timing.request.answer));
     let pass = step.per_token() * step.tokens;
+    let (read_on_chip, write_on_chip) =
+        (prefill.weights - prefill.offloaded, step.weights.time - step.offloaded);
+    let short_of_peak = match timing.request.users > 1 || step.tokens > 1.0 {
+        true => "Short of the peak, and more tokens a pass",
+        false => "Falling short of the peak",
+    };
     let lines = [
         ("At the ceiling", read_ceiling, write_ceiling),
-        (
-            if timing.request.users > 1 || step.tokens > 1.0 {
-                "Short of the peak, and more tokens a pass"
-            } else {
-                "Falling short of the peak"
-            },
-            prefill.weights - prefill.offloaded - read_ceiling,
-            step.weights.time - step.offloaded - write_ceiling,
-        ),
+        (short_of_peak, read_on_chip - read_ceiling, write_on_chip - write_ceiling),
         ("Weights in system RAM", prefill.offloaded, step.offloaded),
         ("Attention to the context", prefill.attention, step.attention.time),
         ("Work between the matrices", prefill.overhead, step.overhead),
@@ -104,7 +98,7 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
         ),
         ("Other users' prompts", timing.queueing, timing.stalls / answer),
         ("Starting the request", timing.overhead, zero),
-        ("Estimate", timing.first_token(), timing.writing() / answer),
+        ("Estimate", timing.ttft(), timing.writing() / answer),
     ];
     let matters = |time: Seconds| time.0.abs() > 1e-7;
     let cell = |time: Seconds| match time {
@@ -112,11 +106,11 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
         Seconds(value) if value < 0.0 => {
             Cell::number(value, format!("−{}", figure::time(Seconds(-value))))
         }
-        _ => time_cell(time),
+        _ => Cell::from(time),
     };
-    let row = |(name, read, write): (&str, _, _)| vec![Cell::text(name), cell(read), cell(write)];
-    let rows: Vec<_> =
-        lines.into_iter().filter(|it| matters(it.1) || matters(it.2)).map(row).collect();
+    let row = |(name, read, write): (&str, _, _)| cells![name, cell(read), cell(write)];
+    let shown = lines.into_iter().filter(|&(_, read, write)| matters(read) || matters(write));
+    let rows: Vec<_> = shown.map(row).collect();
     Table {
         selected: Some(rows.len() - 1),
         ..Table::new("Where the time goes", "Step|First token [s]|Each further token [s]", rows)

@@ -1,7 +1,7 @@
 //! The frames of the prefill and decode animation.
 
 use crate::estimate::{Request, Timing};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
 
 const CACHED: [&str; 4] = ["You", "are", "a", "poet."];
@@ -61,7 +61,8 @@ pub fn frame(scenario: &Scenario, index: usize) -> Frame {
 
 fn gauges(scenario: &Scenario, prefill: bool) -> Option<(f64, f64, String)> {
     let Request { prompt, answer, .. } = scenario.request;
-    let alone = Scenario { request: Request::single(prompt, answer), ..scenario.with("draft=0") };
+    let alone =
+        Scenario { request: Request::single(prompt, answer), ..scenario.with([Change::Draft(0)]) };
     let outcome = super::featured(&alone)?;
     let (timing, ceilings): (Timing, _) =
         (outcome.estimate.speed?.timing, outcome.estimate.ceilings);
@@ -71,6 +72,6 @@ fn gauges(scenario: &Scenario, prefill: bool) -> Option<(f64, f64, String)> {
     };
     let (model, chip) = (&scenario.workload.model.name, outcome.setup.name());
     let basis =
-        format!("Gauges: {model} on {chip}, with a {}-token prompt.", figure::whole(prompt.into()));
+        format!("Gauges: {model} on {chip}, with a {}-token prompt.", figure::whole(prompt));
     Some((bus.min(1.0), (rate / ceilings.prefill()).min(1.0), basis))
 }

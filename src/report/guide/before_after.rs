@@ -1,67 +1,115 @@
 //! Each modifier's effect, as two bars. An example keeps the reader's lengths unless it sets
 //! its own.
 
-use crate::report::block::spans;
-use crate::report::explorer::{self, outcomes};
-use crate::report::{Bar, Bars, Block, Cell, Span, Table, words};
-use crate::scenario::Scenario;
+use crate::catalog::{Chip, Engine, Format, Model, Setup};
+use crate::report::explorer::{self, Outcome, outcomes};
+use crate::report::{Bar, Bars, Block, Cell, Span, Table, sentence, words};
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
 
-/// A name, the query that both sides share, and each side's label and query.
-type Example = (&'static str, &'static str, [(&'static str, &'static str); 2]);
+const K: u32 = 1024;
 
-#[rustfmt::skip]
-const EXAMPLES: [Example; 9] = [
-    ("quantization", "model=qwen3-32b&chips=m4-max-40c", [("16-bit", "precision=16"), ("4-bit", "precision=4")]),
-    ("experts", "chips=dgx-spark", [("Dense", "model=qwen3-32b"), ("Experts", "model=qwen3-30b-a3b")]),
-    ("kv", "model=llama-3.1-8b&chips=m3-ultra-80c&answer=512", [("1k already read", "prompt=1k&cached=1023"), ("100k already read", "prompt=100k&cached=102399")]),
-    ("batching", "model=qwen3-32b&precision=8&chips=h100-sxm&prompt=1k", [("1 user", "users=1"), ("32 users", "users=32")]),
-    ("speculation", "chips=dgx-spark", [("No drafts", "draft=0"), ("4 drafts", "draft=4&accept=0.8")]),
-    ("linking", "model=llama-3.1-405b&chips=4x-m3-ultra-80c", [("Layer split", "split=layer"), ("Tensor split", "split=tensor")]),
-    ("sram", "model=llama-3.1-8b&precision=8&prompt=4k&answer=512", [("Memory beside the chip", "chips=h100-sxm"), ("Memory on the chips", "chips=48x-groq-lpu")]),
-    ("software", "model=qwen3-32b&precision=8&chips=h100-sxm", [("llama.cpp", "engine=llama.cpp"), ("TensorRT-LLM", "engine=tensorrt-llm")]),
-    ("caching", "model=gpt-oss-120b&chips=m3-ultra-80c&prompt=32k", [("Nothing cached", "cached=0"), ("31k cached", "cached=31k")]),
-];
+struct Example {
+    /// What both sides have in common.
+    shared: Vec<Change>,
+    /// Each side's label and what sets it apart.
+    sides: [(&'static str, Vec<Change>); 2],
+    /// A figure that makes the example's point, for the end of each caption.
+    remark: fn(&Outcome) -> Option<String>,
+}
+
+fn example(name: &str) -> Option<Example> {
+    use crate::catalog::Split::{Layer, Tensor};
+    use Change::{Accept, Answer, Cached, Draft, Prompt, Split, Users};
+    let model = |id| Model::find(id, &[]).map(Change::Model);
+    let chips = |count, id| {
+        Some(Change::Chips(vec![Setup { count, ..Setup::single(Chip::find(id, &[])?) }]))
+    };
+    let bits = |bits| Change::Precision(Format::usual(bits));
+    let engine = |engine: Engine| (engine.name(), vec![Change::Engine(Some(engine))]);
+    let already_read = |tokens| vec![Prompt(tokens), Cached(tokens - 1)];
+    let plain = |shared, sides| Example { shared, sides, remark: |_| None };
+    Some(match name {
+        "quantization" => Example {
+            shared: vec![model("qwen3-32b")?, chips(1, "m4-max-40c")?],
+            sides: [("16-bit", vec![bits(16)]), ("4-bit", vec![bits(4)])],
+            remark: |side| Some(figure::memory(side.estimate.memory.weights) + " of weights"),
+        },
+        "experts" => plain(
+            vec![chips(1, "dgx-spark")?],
+            [("Dense", vec![model("qwen3-32b")?]), ("Experts", vec![model("qwen3-30b-a3b")?])],
+        ),
+        "kv" => Example {
+            shared: vec![model("llama-3.1-8b")?, chips(1, "m3-ultra-80c")?, Answer(512)],
+            sides: [
+                ("1k already read", already_read(K)),
+                ("100k already read", already_read(100 * K)),
+            ],
+            remark: |side| Some(figure::memory(side.estimate.memory.caches) + " of KV cache"),
+        },
+        "batching" => Example {
+            shared: vec![model("qwen3-32b")?, bits(8), chips(1, "h100-sxm")?, Prompt(K)],
+            sides: [("1 user", vec![Users(1)]), ("32 users", vec![Users(32)])],
+            remark: |side| {
+                Some(figure::speed(side.estimate.speed.as_ref()?.timing.served_rate()) + " in all")
+            },
+        },
+        "speculation" => plain(
+            vec![chips(1, "dgx-spark")?],
+            [("No drafts", vec![Draft(0)]), ("4 drafts", vec![Draft(4), Accept(0.8)])],
+        ),
+        "linking" => plain(
+            vec![model("llama-3.1-405b")?, chips(4, "m3-ultra-80c")?],
+            [
+                ("Layer split", vec![Split(Some(Layer))]),
+                ("Tensor split", vec![Split(Some(Tensor))]),
+            ],
+        ),
+        "sram" => Example {
+            shared: vec![model("llama-3.1-8b")?, bits(8), Prompt(4 * K), Answer(512)],
+            sides: [
+                ("Memory beside the chip", vec![chips(1, "h100-sxm")?]),
+                ("Memory on the chips", vec![chips(48, "groq-lpu")?]),
+            ],
+            remark: |side| {
+                let ceiling = figure::speed(side.estimate.ceilings.decode());
+                side.estimate.speed.is_some().then(|| format!("at most {ceiling}"))
+            },
+        },
+        "software" => plain(
+            vec![model("qwen3-32b")?, bits(8), chips(1, "h100-sxm")?],
+            [engine(Engine::LlamaCpp), engine(Engine::TensorRtLlm)],
+        ),
+        "caching" => plain(
+            vec![model("gpt-oss-120b")?, chips(1, "m3-ultra-80c")?, Prompt(32 * K)],
+            [("Nothing cached", vec![Cached(0)]), ("31k cached", vec![Cached(31 * K)])],
+        ),
+        _ => return None,
+    })
+}
 
 pub fn figure(name: &str, scenario: &Scenario) -> Option<Vec<Block>> {
-    let (_, shared, sides) = EXAMPLES.iter().find(|example| example.0 == name)?;
-    let lengths = format!("prompt={}&answer={}", scenario.request.prompt, scenario.request.answer);
-    let base = Scenario::default().with(&lengths).with(shared);
+    let Example { shared, sides, remark } = example(name)?;
+    let lengths =
+        [Change::Prompt(scenario.request.prompt), Change::Answer(scenario.request.answer)];
+    let base = Scenario::default().with(lengths).with(shared);
+    let title = format!("{} against {}", sides[0].0, sides[1].0);
     let (mut bars, mut rows, mut described) = (Vec::new(), Vec::new(), Vec::new());
-    let mut columns = Vec::new();
-    for (label, query) in sides {
-        let side = base.with(query);
-        let outcomes = outcomes(&side);
-        let outcome = outcomes.first()?;
-        let mut bar = Bar { name: (*label).into(), ..explorer::bar(&side, outcome) };
+    for (label, changes) in sides {
+        let side = base.with(changes);
+        let outcome = outcomes(&side).pop()?;
+        let mut bar = Bar { name: label.into(), ..explorer::bar(&side, &outcome) };
         bar.aside = format!("{} on {}", side.workload.model.name, outcome.setup.name());
-        let memory = outcome.estimate.memory;
-        let extra = match (name, &outcome.estimate.speed) {
-            ("quantization", _) => format!(" · {} of weights", figure::memory(memory.weights)),
-            ("kv", _) => format!(" · {} of KV cache", figure::memory(memory.caches)),
-            ("batching", Some(speed)) => {
-                format!(" · {} in all", figure::speed(speed.timing.served_rate()))
-            }
-            ("sram", Some(_)) => {
-                format!(" · at most {}", figure::speed(outcome.estimate.ceilings.decode()))
-            }
-            _ => String::new(),
-        };
+        let remark = remark(&outcome).map_or(String::new(), |text| format!(" · {text}"));
         let joint = if bar.caption.0.is_empty() { "" } else { " · " };
-        bar.caption.append(spans![extra + joint, Span::link("Open", side.link())]);
+        bar.caption.append(sentence!("{}{}", remark + joint, Span::link("Open", side.link())));
         bars.push(bar);
-        let table = explorer::table(&side, &outcomes);
-        rows.extend(table.rows.into_iter().map(|mut row| {
-            row[0] = Cell::text(format!("{label}, {}", outcome.setup.name()));
-            row
-        }));
-        columns = table.columns;
+        let mut row = explorer::table_row(&side, &outcome);
+        row[0] = Cell::from(format!("{label}, {}", outcome.setup.name()));
+        rows.push(row);
         described.push(format!("{label}: {}", words::assumptions(&side)));
     }
-    let table =
-        Table { columns, ..Table::new(format!("{} against {}", sides[0].0, sides[1].0), "", rows) };
-    Some(vec![
-        Block::chart(Bars { bars, legend: explorer::time_legend() }, table)
-            .assuming(described.join(". ")),
-    ])
+    let bars = Bars { bars, legend: explorer::time_legend() };
+    let table = Table::new(title, explorer::COLUMNS, rows);
+    Some(vec![Block::chart(bars, table).assuming(described.join(". "))])
 }

@@ -1,10 +1,10 @@
 //! A chip's three numbers on logarithmic scales, against the seven default chips.
 
 use crate::catalog::Setup;
-use crate::report::block::spans;
-use crate::report::{Bar, Bars, Block, Cell, Hue, Segment, Table};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Segment, Table, sentence};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
+use itertools::Itertools;
 
 /// A number's name, hue and unit, and a set-up's value of it.
 type Number = (&'static str, Hue, &'static str, fn(&Setup) -> f64);
@@ -25,10 +25,7 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
     let featured: Vec<&Setup> = ids.split(',').map(find).collect::<Option<_>>()?;
     let mut bars = Vec::new();
     for (name, hue, unit, of) in NUMBERS {
-        let (least, most) = all
-            .iter()
-            .map(of)
-            .fold((f64::MAX, 0.0), |(a, b): (f64, f64), it| (a.min(it), b.max(it)));
+        let (least, most) = all.iter().map(of).minmax().into_option()?;
         let place = |setup: &Setup| (of(setup) / least * FLOOR).ln() / (most / least * FLOOR).ln();
         for (index, setup) in featured.iter().enumerate() {
             let paint = if index == 0 { Segment::solid } else { Segment::pale };
@@ -44,10 +41,10 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
                 aside: setup.name(),
                 segments: vec![paint(hue, place(setup))],
                 ticks: all.iter().map(place).collect(),
-                caption: spans![
-                    hue.on(format!("{} {unit}", figure::exact(figure::rounded(of(setup), 4)))),
-                    format!(" · {standing}")
-                ],
+                caption: sentence!(
+                    "{} · {standing}",
+                    hue.on(format!("{} {unit}", figure::exact(figure::rounded(of(setup), 4))))
+                ),
                 ..Bar::default()
             });
         }
@@ -55,14 +52,14 @@ pub fn figure(ids: &str) -> Option<Vec<Block>> {
     let row = |setup: &Setup| {
         let values = NUMBERS
             .map(|number| Cell::maybe(Some(figure::rounded(number.3(setup), 4)), figure::exact));
-        [Cell::text(setup.name())].into_iter().chain(values).collect()
+        [Cell::from(setup.name())].into_iter().chain(values).collect()
     };
-    let names: Vec<String> = featured.iter().map(|setup| setup.name()).collect();
-    let title = format!("{} against the other chips", listed(&names, "and"));
+    let names = featured.into_iter().map(Setup::name);
+    let title = format!("{} against the other chips", listed(names, "and"));
     let table = Table::new(
         title,
         "Chip|Capacity, GB []|Bandwidth, GB/s []|Compute, TFLOPS []",
-        all.iter().map(row).collect(),
+        all.iter().map(row),
     );
     let assumptions = "Logarithmic scales; each mark is one of the seven default chips";
     Some(vec![Block::chart(Bars { bars, legend: Vec::new() }, table).assuming(assumptions)])

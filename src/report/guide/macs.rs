@@ -2,64 +2,50 @@
 
 use crate::catalog::{Chip, Setup};
 use crate::report::explorer::{Outcome, outcomes};
-use crate::report::{Block, Cell, Hue, Line, Span, Table, block::spans, words};
-use crate::scenario::Scenario;
+use crate::report::{Block, Cell, Hue, Line, Span, Table, sentence, words};
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
 
-const GENERATIONS: [&str; 5] = ["m1", "m2", "m3", "m4", "m5"];
-const TIERS: [&str; 4] = ["", "pro-", "max-", "ultra-"];
-
-/// The version of a tier with the most GPU cores, which the catalog lists last.
-fn fullest(generation: &str, tier: &str) -> Option<Setup> {
-    let prefix = format!("{generation}-{tier}");
-    let of_tier = |id: &str| id.strip_prefix(&prefix).is_some_and(|cores| !cores.contains('-'));
-    Chip::all().iter().rfind(|chip| of_tier(&chip.id)).cloned().map(Setup::single)
-}
+/// Each generation's base, Pro, Max and Ultra chip with the most GPU cores. There is no M4 Ultra.
+const GRID: [(&str, [&str; 4]); 5] = [
+    ("M1", ["m1-8c", "m1-pro-16c", "m1-max-32c", "m1-ultra-64c"]),
+    ("M2", ["m2-10c", "m2-pro-19c", "m2-max-38c", "m2-ultra-76c"]),
+    ("M3", ["m3-10c", "m3-pro-18c", "m3-max-40c", "m3-ultra-80c"]),
+    ("M4", ["m4-10c", "m4-pro-20c", "m4-max-40c", ""]),
+    ("M5", ["m5-10c", "m5-pro-20c", "m5-max-40c", "m5-ultra-80c"]),
+];
 
 pub fn figure(scenario: &Scenario) -> Vec<Block> {
-    let grid = GENERATIONS.map(|generation| TIERS.map(|tier| fullest(generation, tier)));
-    let macs = Scenario {
-        setups: grid.iter().flatten().flatten().cloned().collect(),
-        open: None,
-        ..scenario.clone()
+    let row = |(generation, ids): (&str, [&str; 4])| {
+        let setups = ids.iter().filter_map(|id| Chip::find(id, &[])).map(Setup::single);
+        let changes = vec![Change::Chips(setups.collect())];
+        let outcomes = outcomes(&scenario.with(changes.clone()));
+        let mut row =
+            vec![Cell::from(Span::Action { text: generation.into(), changes, reveal: true })];
+        row.extend(outcomes.iter().map(speeds).map(Cell::from));
+        row.resize(1 + ids.len(), Cell::blank());
+        row
     };
-    let outcomes = outcomes(&macs);
-    let cell = |setup: &Option<Setup>| {
-        let outcome = outcomes.iter().find(|outcome| Some(&outcome.setup) == setup.as_ref());
-        outcome.map_or_else(Cell::blank, |outcome| Cell { line: speeds(outcome), value: None })
-    };
-    let row = |(generation, tiers): (&&str, &[Option<Setup>; 4])| {
-        let entries: Vec<String> = tiers.iter().flatten().map(Setup::entry).collect();
-        let query = format!("chips={}", entries.join(","));
-        let name = Span::Action { text: generation.to_ascii_uppercase(), query, reveal: true };
-        [Cell::text(name)].into_iter().chain(tiers.iter().map(cell)).collect()
-    };
-    let rows = GENERATIONS.iter().zip(&grid).map(row).collect();
+    let (title, columns) = ("Macs by tier and generation", "Chip|Base []|Pro []|Max []|Ultra []");
     vec![
-        Block::Note(spans![
-            "Estimated tokens/s ",
+        Block::Note(sentence!(
+            "Estimated tokens/s {} / {}, with the most cores and memory of each tier: {}. Select a generation to open it in the explorer.",
             Hue::Bandwidth.on("writing"),
-            " / ",
             Hue::Compute.on("reading"),
-            format!(
-                ", with the most cores and memory of each tier: {}. Select a generation to open it in the explorer.",
-                words::assumptions(scenario)
-            ),
-        ]),
-        Block::table(Table::new(
-            "Macs by tier and generation",
-            "Chip|Base []|Pro []|Max []|Ultra []",
-            rows,
+            words::assumptions(scenario)
         )),
+        Block::table(Table::new(title, columns, GRID.map(row))),
     ]
 }
 
 fn speeds(outcome: &Outcome) -> Line {
-    let Some(speed) = &outcome.estimate.speed else { return spans![Hue::Muted.on("too small")] };
+    let Some(speed) = &outcome.estimate.speed else {
+        return Line::from(Hue::Muted.on("too small"));
+    };
     let (writing, reading) = (speed.timing.writing_rate(), speed.timing.prefill_rate());
-    spans![
+    sentence!(
+        "{} / {}",
         Hue::Bandwidth.on(figure::rough(writing)),
-        " / ",
         Hue::Compute.on(figure::rough(reading))
-    ]
+    )
 }

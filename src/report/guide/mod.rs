@@ -5,9 +5,8 @@ mod before_after;
 mod character;
 mod macs;
 
-use super::block::spans;
 use super::explorer::{Outcome, outcomes};
-use super::{Block, Hue, detail, words};
+use super::{Block, Hue, detail, sentence, words};
 use crate::scenario::Scenario;
 use crate::text::figure;
 
@@ -23,8 +22,8 @@ pub fn figure(name: &str, scenario: &Scenario) -> Option<Vec<Block>> {
 
 /// The open set-up, or else the first on which the model runs.
 fn featured(scenario: &Scenario) -> Option<Outcome> {
-    let rank =
-        |it: &Outcome| (scenario.open.as_ref() != Some(&it.setup), it.estimate.speed.is_none());
+    let is_open = |outcome: &Outcome| scenario.open.as_ref() == Some(&outcome.setup);
+    let rank = |outcome: &Outcome| (!is_open(outcome), outcome.estimate.speed.is_none());
     outcomes(scenario).into_iter().min_by_key(rank)
 }
 
@@ -40,27 +39,23 @@ fn formulas(scenario: &Scenario) -> Option<Vec<Block>> {
             setup.full_name(),
             words::assumptions(scenario)
         )),
-        Block::Formula(spans![
-            format!(
-                "Fitting: {weights} of weights + {caches} of KV cache + {headroom} of headroom = "
-            ),
+        Block::Formula(sentence!(
+            "Fitting: {weights} of weights + {caches} of KV cache + {headroom} of headroom = {}{}{}",
             Hue::Ink.on(needed),
             if memory.needed() <= limit { ", within " } else { ", more than " },
-            Hue::Capacity.on(format!("{} usable", figure::memory(limit))),
-        ]),
+            Hue::Capacity.on(format!("{} usable", figure::memory(limit)))
+        )),
     ];
     blocks.extend(detail::formulas(&estimate));
     blocks.extend(estimate.speed.as_ref().map(|speed| {
         let share = |rate: f64, ceiling: f64| {
             format!("{} ({} of the ceiling)", figure::speed(rate), figure::percent(rate / ceiling))
         };
-        Block::Paragraph(spans![
-            "The estimate is ",
+        Block::Paragraph(sentence!(
+            "The estimate is {} for reading and {} for writing.",
             Hue::Compute.on(share(speed.timing.prefill_rate(), estimate.ceilings.prefill())),
-            " for reading and ",
-            Hue::Bandwidth.on(share(speed.timing.decode_rate(), estimate.ceilings.decode())),
-            " for writing.",
-        ])
+            Hue::Bandwidth.on(share(speed.timing.decode_rate(), estimate.ceilings.decode()))
+        ))
     }));
     Some(blocks)
 }

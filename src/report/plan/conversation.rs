@@ -1,59 +1,35 @@
 //! A whole conversation on each set-up.
 
-use crate::catalog::{Engine, Setup};
 use crate::estimate::{Limit, Request};
-use crate::plan::conversation::{Talk, talk, turn};
-use crate::report::block::spans;
-use crate::report::document::{object, seconds, time_range, whole};
+use crate::plan::conversation::{ConversationOn, Turns, conversations, turn};
 use crate::report::verdict::{quickest, with_sram};
-use crate::report::words::{self, count_cell, time_cell};
-use crate::report::{Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, explorer};
-use crate::scenario::Scenario;
+use crate::report::words;
+use crate::report::{
+    Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, cells, explorer, sentence,
+};
+use crate::scenario::{Conversation, Scenario};
 use crate::text::figure;
-use serde_json::Value;
-use std::sync::Arc;
 
 /// The most turns that the chart of waits draws and lists.
-const MOST_POINTS: usize = 20;
-
-struct Row<'a> {
-    setup: &'a Setup,
-    engine: Engine,
-    talk: Talk,
-}
-
-fn rows(scenario: &Scenario) -> Vec<Row<'_>> {
-    let mut rows = Vec::new();
-    for estimator in scenario.estimators() {
-        let talk = talk(&estimator, scenario.conversation, scenario.request);
-        rows.push(Row {
-            setup: estimator.deployment.setup,
-            engine: estimator.deployment.engine,
-            talk,
-        });
-    }
-    rows
-}
+const MAX_POINTS: usize = 20;
 
 pub fn last_turn(scenario: &Scenario) -> Request {
-    turn(scenario.conversation, scenario.conversation.turns - 1, scenario.request)
+    turn(scenario, scenario.conversation.turns - 1)
 }
 
 pub fn assumptions(scenario: &Scenario) -> String {
-    let it = scenario.conversation;
+    let Conversation { start, turns, added, written, miss } = scenario.conversation;
+    let [start, added, written] = [start, added, written].map(figure::whole);
     format!(
-        "{}; {} starting from {} tokens, each adding {} and writing {}; {} miss the cache",
+        "{}; {} starting from {start} tokens, each adding {added} and writing {written}; {} miss the cache",
         words::workload_assumptions(scenario),
-        figure::counted(it.turns, "turn"),
-        figure::whole(it.start.into()),
-        figure::whole(it.added.into()),
-        figure::whole(it.written.into()),
-        figure::percent(it.miss),
+        figure::counted(turns, "turn"),
+        figure::percent(miss),
     )
 }
 
 pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (rows, assumptions) = (rows(scenario), assumptions(scenario));
+    let (rows, assumptions) = (conversations(scenario), assumptions(scenario));
     let context = last_turn(scenario).context();
     let shape = &scenario.workload.model.shape;
     let beyond = match shape.is_exceeded_by(context) {
@@ -69,34 +45,32 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
              miss reads everything again. All times are estimates.",
             figure::whole(context)
         )),
-        Block::Fold(
-            "The wait at each turn".into(),
-            Arc::new(vec![waits(scenario, &rows).assuming(assumptions)]),
-        ),
+        Block::fold("The wait at each turn", waits(scenario, &rows).assuming(assumptions)),
     ]
 }
 
-fn answer(scenario: &Scenario, rows: &[Row]) -> Line {
-    let is_untimed = |row: &Row| row.talk.out_of_memory.is_none() && row.talk.last.is_none();
+fn answer(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
+    let is_untimed =
+        |row: &ConversationOn| row.turns.out_of_memory.is_none() && row.turns.last.is_none();
     with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
-        spans!["None of these chips reaches the last turn: ", Limit::Capacity, " is the limit."]
+        sentence!("None of these chips reaches the last turn: {} is the limit.", Limit::Capacity)
     })
 }
 
-fn ranked(scenario: &Scenario, rows: &[Row]) -> Option<Line> {
-    let times = rows.iter().filter_map(|row| Some((row.setup, row.talk.total()?))).collect();
-    let finished = rows.iter().filter(|row| row.talk.total().is_some()).map(|row| &row.talk);
+fn ranked(scenario: &Scenario, rows: &[ConversationOn]) -> Option<Line> {
+    let times = rows.iter().filter_map(|row| Some((row.setup, row.turns.total()?))).collect();
+    let finished = rows.iter().filter(|row| row.turns.total().is_some()).map(|row| &row.turns);
     let best =
         finished.min_by(|a, b| (a.reading + a.writing).0.total_cmp(&(b.reading + b.writing).0));
     let task = format!(" over {}", figure::counted(scenario.conversation.turns, "turn"));
     let (mut line, best) = quickest(&scenario.setups, times, &task).zip(best)?;
     let share = figure::percent(best.reading / (best.reading + best.writing));
-    line.append(spans![format!("; {share} of that is "), Hue::Compute.on("reading"), "."]);
+    line.append(sentence!("; {share} of that is {}.", Hue::Compute.on("reading")));
     Some(line)
 }
 
-fn outcome(talk: &Talk) -> String {
-    match (talk.out_of_memory, &talk.last) {
+fn outcome(turns: &Turns) -> String {
+    match (turns.out_of_memory, &turns.last) {
         (Some(1), _) => "Does not fit".into(),
         (Some(turn), _) => format!("Out of memory at turn {turn}"),
         (None, None) => "Ceilings only".into(),
@@ -104,70 +78,70 @@ fn outcome(talk: &Talk) -> String {
     }
 }
 
-fn bar(Row { setup, engine, talk }: &Row) -> Bar {
+fn bar(ConversationOn { setup, engine, turns }: &ConversationOn) -> Bar {
     let mut bar = Bar {
         name: setup.name(),
         aside: explorer::aside(setup, *engine),
-        figure: outcome(talk),
+        figure: outcome(turns),
         ..Bar::default()
     };
-    if let Some(total) = talk.total() {
-        bar.segments = explorer::time_segments(talk.reading, talk.writing);
+    if let Some(total) = turns.total() {
+        bar.segments = explorer::time_segments(turns.reading, turns.writing);
         bar.range = Some((total.low.0, total.high.0));
         bar.figure = figure::time(total.value);
     }
-    let waits = match talk.waits[..] {
+    let waits = match turns.waits[..] {
         [] => String::new(),
         [first] => format!("first wait {}", figure::time(first)),
         [first, .., last] => {
-            let [first, last, miss] = [first, last, talk.miss].map(figure::time);
+            let [first, last, miss] =
+                [first, last, turns.miss.unwrap_or_default()].map(figure::time);
             format!("first wait {first} · last wait {last} · a late miss adds {miss}")
         }
     };
-    Bar { caption: with_conditions(waits, talk), ..bar }
+    Bar { caption: with_conditions(waits, turns), ..bar }
 }
 
-fn with_conditions(text: String, talk: &Talk) -> Line {
-    match &talk.last {
+fn with_conditions(text: String, turns: &Turns) -> Line {
+    match &turns.last {
         Some((speed, fit)) => explorer::with_conditions(text, speed, *fit),
-        None => spans![text],
+        None => Line::from(text),
     }
 }
 
-fn table(rows: &[Row]) -> Table {
-    let row = |Row { setup, talk, .. }: &Row| {
-        let total = talk.total().map(|total| total.value);
+fn table(rows: &[ConversationOn]) -> Table {
+    let row = |ConversationOn { setup, turns, .. }: &ConversationOn| {
+        let total = turns.total().map(|total| total.value);
         let times = [
             total,
-            total.and(Some(talk.reading)),
-            total.and(Some(talk.writing)),
-            talk.waits.first().copied(),
-            talk.waits.last().copied(),
-            talk.waits.get(1).and(Some(talk.miss)),
+            total.and(Some(turns.reading)),
+            total.and(Some(turns.writing)),
+            turns.waits.first().copied(),
+            turns.waits.last().copied(),
+            turns.waits.get(1).and(turns.miss),
         ];
-        let names = [
-            Cell::text(setup.full_name()),
-            Cell { line: with_conditions(outcome(talk), talk), value: None },
-        ];
+        let names =
+            [Cell::from(setup.full_name()), Cell::from(with_conditions(outcome(turns), turns))];
         names
             .into_iter()
-            .chain(times.map(|time| time.map_or_else(Cell::blank, time_cell)))
+            .chain(times.map(|time| time.map_or_else(Cell::blank, Cell::from)))
             .collect()
     };
     let columns =
         "Chip|Outcome|Total [s]|Reading [s]|Writing [s]|First wait [s]|Last wait [s]|One miss [s]";
-    Table::new("Time for a whole conversation", columns, rows.iter().map(row).collect())
+    Table::new("Time for a whole conversation", columns, rows.iter().map(row))
 }
 
-fn waits(scenario: &Scenario, rows: &[Row]) -> Block {
-    let turns = scenario.conversation.turns;
-    let stride = (turns as usize).div_ceil(MOST_POINTS);
+fn waits(scenario: &Scenario, rows: &[ConversationOn]) -> Block {
+    let count = scenario.conversation.turns;
+    let stride = (count as usize).div_ceil(MAX_POINTS);
     let (mut series, mut cells) = (Vec::new(), Vec::new());
-    for Row { setup, talk, .. } in rows.iter().filter(|row| !row.talk.waits.is_empty()) {
+    for ConversationOn { setup, turns, .. } in rows.iter().filter(|row| !row.turns.waits.is_empty())
+    {
         let kept = |&(index, _): &(usize, _)| {
-            index < 2 || index % stride == 0 || index + 1 == talk.waits.len()
+            index < 2 || index % stride == 0 || index + 1 == turns.waits.len()
         };
-        let waits = talk.waits.iter().copied().enumerate().filter(kept);
+        let waits = turns.waits.iter().copied().enumerate().filter(kept);
         let points = waits.clone().map(|(index, wait)| ((index + 1) as f64, wait.0)).collect();
         series.push(Series {
             label: words::name_among(setup, &scenario.setups),
@@ -175,34 +149,14 @@ fn waits(scenario: &Scenario, rows: &[Row]) -> Block {
             dashed: series.len() % 2 == 1,
             points,
         });
-        cells.extend(waits.map(|(index, wait)| {
-            vec![Cell::text(setup.full_name()), count_cell(index as u32 + 1), time_cell(wait)]
-        }));
+        cells.extend(waits.map(|(index, wait)| cells![setup.full_name(), index as u32 + 1, wait]));
     }
-    let times = series.iter().flat_map(|it| &it.points).map(|point| point.1);
+    let times = series.iter().flat_map(|line| &line.points).map(|point| point.1);
     let y = Axis { is_time: true, ..Axis::around("Wait for the first token", times, 1.5) };
     let x =
-        Axis { logarithmic: false, ..Axis::around("Turn", [1.0, turns.into()].into_iter(), 1.0) };
+        Axis { logarithmic: false, ..Axis::around("Turn", [1.0, count.into()].into_iter(), 1.0) };
     Block::chart(
         Plot { series, ..Plot::new(x, y, 380) },
         Table::new("The wait at each turn", "Chip|Turn []|Wait [s]", cells),
     )
-}
-
-pub fn document(scenario: &Scenario) -> Value {
-    let result = |Row { setup, talk, .. }: &Row| {
-        let total = talk.total();
-        object([
-            ("chip", setup.entry().into()),
-            ("total_s", seconds(total.map(|total| total.value))),
-            ("total_range_s", total.map_or(Value::Null, time_range)),
-            ("reading_s", seconds(total.and(Some(talk.reading)))),
-            ("writing_s", seconds(total.and(Some(talk.writing)))),
-            ("tokens_read", whole(talk.tokens_read)),
-            ("waits_s", talk.waits.iter().map(|wait| wait.0).collect()),
-            ("miss_s", seconds(talk.waits.first().and(Some(talk.miss)))),
-            ("out_of_memory_at_turn", talk.out_of_memory.into()),
-        ])
-    };
-    object([("results", rows(scenario).iter().map(result).collect())])
 }

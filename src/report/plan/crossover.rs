@@ -2,39 +2,36 @@
 
 use crate::catalog::Setup;
 use crate::estimate::Limit;
-use crate::plan::crossover::{Crossover, Lead, Sweep, sweep};
-use crate::report::block::spans;
-use crate::report::document::object;
+use crate::plan::crossover::{Crossover, Sweep, sweep};
 use crate::report::verdict::with_sram;
-use crate::report::words::{self, count_cell, time_cell};
-use crate::report::{Axis, Block, Cell, Hue, Line, Mark, Plot, Series, Table, Zone};
+use crate::report::words;
+use crate::report::{
+    Axis, Block, Cell, Hue, Line, Mark, Plot, Series, Table, Zone, cells, sentence,
+};
 use crate::scenario::Scenario;
 use crate::text::figure;
 use crate::units::Seconds;
-use serde_json::Value;
-use std::sync::Arc;
 
 /// The sentence tells of this many changes of lead.
-const MOST_LEADS: usize = 4;
-
-fn swept(scenario: &Scenario) -> Sweep {
-    sweep(&scenario.estimators(), scenario.request, scenario.workload.model.shape.context)
-}
+const MAX_LEADS: usize = 4;
 
 fn tokens(prompt: u32) -> String {
     figure::whole(figure::rounded(prompt.into(), 2))
 }
 
 pub fn assumptions(scenario: &Scenario) -> String {
-    let answer = figure::whole(scenario.request.answer.into());
+    let answer = figure::whole(scenario.request.answer);
     format!("{}; a {answer}-token answer", words::workload_assumptions(scenario))
 }
 
 pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (sweep, assumptions) = (swept(scenario), assumptions(scenario));
+    let (sweep, assumptions) = (sweep(scenario), assumptions(scenario));
     let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, &sweep));
     let answer = Block::Answer(with_sram(ranked, sweep.has_untimed).unwrap_or_else(|| {
-        spans!["None of these chips holds even a short prompt: ", Limit::Capacity, " is the limit."]
+        sentence!(
+            "None of these chips holds even a short prompt: {} is the limit.",
+            Limit::Capacity
+        )
     }));
     if sweep.leads.is_empty() {
         return vec![answer];
@@ -42,16 +39,15 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     let mut blocks = vec![
         answer,
         Block::chart(plot(scenario, &sweep), times(scenario, &sweep)).assuming(assumptions),
-        Block::Note(spans![
+        Block::Note(sentence!(
+            "{} mark where one chip overtakes another, and {} where memory does. Lower is quicker. All times are estimates.",
             Hue::Compute.on("Dots"),
-            " mark where one chip overtakes another, and ",
-            Hue::Capacity.on("a line ends"),
-            " where memory does. Lower is quicker. All times are estimates.",
-        ]),
+            Hue::Capacity.on("a line ends")
+        )),
     ];
     if !sweep.crossovers.is_empty() {
         let title = format!("The {}", figure::counted(sweep.crossovers.len() as u32, "crossover"));
-        blocks.push(Block::Fold(title, Arc::new(vec![Block::table(crossovers(scenario, &sweep))])));
+        blocks.push(Block::fold(title, Block::table(crossovers(scenario, &sweep))));
     }
     blocks
 }
@@ -60,23 +56,22 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
     let name =
         |index: usize| Hue::Ink.on(words::name_among(&scenario.setups[index], &scenario.setups));
     let mut line = Line::default();
-    for (index, lead) in sweep.leads.iter().take(MOST_LEADS).enumerate() {
+    for (index, lead) in sweep.leads.iter().take(MAX_LEADS).enumerate() {
         let from = tokens(lead.from);
         line.append(match (index, lead.by_memory) {
             (0, _) if sweep.leads.len() > 1 => {
-                spans![name(lead.setup), " is quickest for short prompts"]
+                sentence!("{} is quickest for short prompts", name(lead.setup))
             }
             (0, _) if sweep.ends[lead.setup].is_some() => {
-                spans![name(lead.setup), " is quickest wherever it fits"]
+                sentence!("{} is quickest wherever it fits", name(lead.setup))
             }
-            (0, _) => spans![name(lead.setup), " leads at every prompt length"],
-            (_, true) => spans![
-                format!("; its memory ends at about {from} tokens, and "),
-                name(lead.setup),
-                " takes over"
-            ],
+            (0, _) => sentence!("{} leads at every prompt length", name(lead.setup)),
+            (_, true) => sentence!(
+                "; its memory ends at about {from} tokens, and {} takes over",
+                name(lead.setup)
+            ),
             (_, false) => {
-                spans!["; ", name(lead.setup), format!(" overtakes it at about {from} tokens")]
+                sentence!("; {} overtakes it at about {from} tokens", name(lead.setup))
             }
         });
     }
@@ -93,16 +88,13 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
         ),
         _ => ". The top two are too close to call in the shaded stretches.".into(),
     });
-    if let ([_], Some(it)) = (&sweep.leads[..], sweep.crossovers.first()) {
-        let at = format!(" at about {} tokens.", tokens(it.prompt));
-        line.append(spans![" Further back, ", name(it.after), " overtakes ", name(it.before), at]);
+    if let ([_], Some(&Crossover { prompt, before, after, .. })) =
+        (&sweep.leads[..], sweep.crossovers.first())
+    {
+        let at = format!(" at about {} tokens.", tokens(prompt));
+        line.append(sentence!(" Further back, {} overtakes {}{}", name(after), name(before), at));
     }
     line
-}
-
-fn points(sweep: &Sweep, setup: usize) -> impl Iterator<Item = (u32, Seconds)> {
-    let totals = sweep.totals[setup].iter().map(|total| total.value);
-    sweep.prompts.iter().copied().zip(totals).chain(sweep.ends[setup])
 }
 
 fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
@@ -113,18 +105,15 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
             label: words::name_among(setup, &scenario.setups),
             hue: if leads || scenario.open.as_ref() == Some(setup) { Hue::Ink } else { Hue::Muted },
             dashed: index % 2 == 1,
-            points: points(sweep, index).map(place).collect(),
+            points: sweep.points(index).map(place).collect(),
         }
     };
-    let series: Vec<Series> =
-        scenario.setups.iter().enumerate().map(line).filter(|it| !it.points.is_empty()).collect();
-    let crossing = |it: &Crossover| {
-        let leads = sweep.leads.iter().any(|lead| lead.from == it.prompt + 1);
-        Mark::dot(
-            place((it.prompt, it.total)),
-            Hue::Compute,
-            if leads { tokens(it.prompt) } else { String::new() },
-        )
+    let mut series: Vec<Series> = scenario.setups.iter().enumerate().map(line).collect();
+    series.retain(|line| !line.points.is_empty());
+    let crossing = |&Crossover { prompt, total, .. }| {
+        let leads = sweep.leads.iter().any(|lead| lead.from == prompt + 1);
+        let label = if leads { tokens(prompt) } else { String::new() };
+        Mark::dot(place((prompt, total)), Hue::Compute, label)
     };
     let ends =
         sweep.ends.iter().flatten().map(|&end| Mark::dot(place(end), Hue::Capacity, String::new()));
@@ -135,8 +124,8 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
         label: "too close to call",
         short: "too close",
     };
-    let x = Axis::around("Prompt, tokens", sweep.prompts.iter().map(|&it| it.into()), 1.0);
-    let totals = series.iter().flat_map(|it| &it.points).map(|point| point.1);
+    let x = Axis::around("Prompt, tokens", sweep.prompts.iter().map(|&prompt| prompt.into()), 1.0);
+    let totals = series.iter().flat_map(|line| &line.points).map(|point| point.1);
     let y = Axis { is_time: true, ..Axis::around("Total time", totals, 1.5) };
     Plot {
         marks: sweep.crossovers.iter().map(crossing).chain(ends).collect(),
@@ -149,50 +138,19 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
 fn times(scenario: &Scenario, sweep: &Sweep) -> Table {
     let mut rows = Vec::new();
     for (index, setup) in scenario.setups.iter().enumerate() {
-        let last = points(sweep, index).count();
+        let last = sweep.points(index).count();
         let listed =
-            points(sweep, index).enumerate().filter(|(at, _)| at % 6 == 0 || at + 1 == last);
-        rows.extend(listed.map(|(_, (prompt, total))| {
-            vec![Cell::text(setup.full_name()), count_cell(prompt), time_cell(total)]
-        }));
+            sweep.points(index).enumerate().filter(|(at, _)| at % 6 == 0 || at + 1 == last);
+        rows.extend(listed.map(|(_, (prompt, total))| cells![setup.full_name(), prompt, total]));
     }
     Table::new("Total time against prompt length", "Chip|Prompt [tokens]|Total [s]", rows)
 }
 
 fn crossovers(scenario: &Scenario, sweep: &Sweep) -> Table {
-    let name = |index: usize| Cell::text(scenario.setups[index].full_name());
-    let row = |it: &Crossover| {
-        vec![name(it.before), name(it.after), count_cell(it.prompt), time_cell(it.total)]
+    let name = |index: usize| Cell::from(scenario.setups[index].full_name());
+    let row = |&Crossover { prompt, total, before, after }| {
+        cells![name(before), name(after), prompt, total]
     };
     let columns = "Quicker before|Quicker after|Prompt [tokens]|Total [s]";
-    Table::new("Crossovers", columns, sweep.crossovers.iter().map(row).collect())
-}
-
-pub fn document(scenario: &Scenario) -> Value {
-    let sweep = swept(scenario);
-    let entry = |index: usize| Value::from(scenario.setups[index].entry());
-    let crossover = |it: &Crossover| {
-        let (before, after) = (entry(it.before), entry(it.after));
-        object([
-            ("prompt", it.prompt.into()),
-            ("total_s", it.total.0.into()),
-            ("before", before),
-            ("after", after),
-        ])
-    };
-    let lead = |it: &Lead| object([("chip", entry(it.setup)), ("from_prompt", it.from.into())]);
-    let line = |index: usize| {
-        object([
-            ("chip", entry(index)),
-            ("prompts", points(&sweep, index).map(|point| point.0).collect()),
-            ("totals_s", points(&sweep, index).map(|point| point.1.0).collect()),
-            ("memory_ends_at", sweep.ends[index].map(|end| end.0).into()),
-        ])
-    };
-    object([
-        ("results", (0..scenario.setups.len()).map(line).collect()),
-        ("crossovers", sweep.crossovers.iter().map(crossover).collect()),
-        ("leads", sweep.leads.iter().map(lead).collect()),
-        ("too_close", sweep.too_close.iter().map(|&(from, to)| vec![from, to]).collect()),
-    ])
+    Table::new("Crossovers", columns, sweep.crossovers.iter().map(row))
 }

@@ -1,4 +1,4 @@
-//! The three questions of the Plan section, each as a sentence and a chart, or as JSON.
+//! The three questions of the Plan section, each as a sentence and a chart.
 
 mod conversation;
 mod crossover;
@@ -6,7 +6,6 @@ mod needs;
 
 use super::Block;
 use crate::scenario::{Question, Scenario};
-use serde_json::Value;
 
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     match scenario.question {
@@ -34,20 +33,4 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
         Question::Needs => used.setups.clear(),
     }
     super::warnings(&used)
-}
-
-/// The estimate's document, with the answer to the scenario's question under `plan`.
-pub fn document(scenario: &Scenario, notices: &[String]) -> Value {
-    let mut plan = match scenario.question {
-        Question::Conversation => conversation::document(scenario),
-        Question::Crossover => crossover::document(scenario),
-        Question::Needs => needs::document(scenario),
-    };
-    plan["question"] = scenario.get("plan").into();
-    let of_the_estimate = super::warnings(scenario);
-    let more = warnings(scenario).into_iter().filter(|it| !of_the_estimate.contains(it));
-    let notices: Vec<_> = notices.iter().cloned().chain(more).collect();
-    let mut document = super::document::document(scenario, &notices);
-    document["plan"] = plan;
-    document
 }

@@ -1,28 +1,26 @@
 //! What meets my needs.
 
-use crate::catalog::{Price, PriceKind, Setup, Split, Status};
+use crate::catalog::Split;
 use crate::estimate::{Fit, Limit};
 use crate::plan::search::{Candidate, Need, Search, search};
-use crate::report::block::spans;
-use crate::report::document::object;
-use crate::report::words::{self, rate_cell, time_cell};
-use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, explorer};
-use crate::scenario::{Order, Scenario};
+use crate::report::words;
+use crate::report::{
+    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, explorer, sentence,
+};
+use crate::scenario::{Change, Cost, Costs, Order, Scenario};
 use crate::text::figure;
 use crate::units::Seconds;
-use serde_json::Value;
-use std::sync::Arc;
 
 /// The chart shows this many; its table has them all.
-const MOST_BARS: usize = 6;
+const MAX_BARS: usize = 6;
 
 pub fn assumptions(scenario: &Scenario) -> String {
     let needs = scenario.needs;
-    let budget = needs.budget.map(|it| format!(", for at most {}", figure::dollars(it)));
+    let budget = needs.budget.map(|budget| format!(", for at most {}", figure::dollars(budget)));
     format!(
         "{}; a wait of at most {} and at least {}{}",
         words::assumptions(scenario),
-        figure::time(Seconds(needs.wait)),
+        figure::time(needs.wait),
         figure::speed(needs.speed),
         budget.unwrap_or_default()
     )
@@ -35,7 +33,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     if listed.is_empty() {
         return blocks;
     }
-    let bars = listed.iter().take(MOST_BARS).map(|it| bar(scenario, it)).collect();
+    let bars = listed.iter().take(MAX_BARS).map(|candidate| bar(scenario, candidate)).collect();
     blocks.push(
         Block::chart(Bars { bars, legend: Vec::new() }, table(scenario, &listed))
             .assuming(assumptions(scenario)),
@@ -43,28 +41,28 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     blocks.push(Block::Note(cost_note(scenario, &listed)));
     let title =
         format!("Prices and power of all {}", figure::counted(listed.len() as u32, "set-up"));
-    blocks.push(Block::Fold(title, Arc::new(vec![Block::table(prices(scenario, &listed))])));
+    blocks.push(Block::fold(title, Block::table(prices(scenario, &listed))));
     blocks
 }
 
 fn answer(scenario: &Scenario, search: &Search) -> Line {
-    let certain = || search.found.iter().filter(|it| it.can_be_judged(scenario.needs));
+    let certain =
+        || search.found.iter().filter(|candidate| candidate.can_be_judged(scenario.needs));
     let Some(best) = certain().next() else {
         let mut line = match search.found.len() as u32 {
-            0 => spans!["Nothing in the catalog meets these needs"],
-            count => spans![format!(
+            0 => sentence!("Nothing in the catalog meets these needs"),
+            count => sentence!(
                 "Nothing with a known price meets these needs ({} might: type in a price below)",
                 figure::counted(count, "set-up")
-            )],
+            ),
         };
         line.append(match search.misses.first() {
-            Some(miss) => spans!["; the nearest is ", Hue::Ink.on(miss.setup.full_name()), "."],
-            None if search.found.is_empty() => spans![
-                ": eight chips lack the ",
-                Limit::Capacity,
-                ". Try fewer bits, fewer users or a shorter prompt."
-            ],
-            None => spans!["."],
+            Some(miss) => sentence!("; the nearest is {}.", Hue::Ink.on(miss.setup.full_name())),
+            None if search.found.is_empty() => sentence!(
+                ": eight chips lack the {}. Try fewer bits, fewer users or a shorter prompt.",
+                Limit::Capacity
+            ),
+            None => sentence!("."),
         });
         return line;
     };
@@ -77,14 +75,14 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
         1 => "1 set-up qualifies: ".into(),
         count => format!("{count} set-ups can do it; the {kind} is "),
     };
-    let mut line = spans![start, Hue::Ink.on(best.setup.full_name())];
-    line.0.extend(conditions(scenario, best).map(|it| Span::Text(format!(", {it}"))));
-    if let Some((dollars, price)) = best.dollars.zip(scenario.costs.price(&best.setup)) {
-        line.append(spans![
-            ", at ",
+    let mut line = sentence!("{start}{}", Hue::Ink.on(best.setup.full_name()));
+    line.0.extend(conditions(scenario, best).map(|text| Span::Text(format!(", {text}"))));
+    if let Some((dollars, price)) = best.dollars.zip(best.chip_price) {
+        line.append(sentence!(
+            ", at {} ({})",
             Hue::Ink.on(figure::dollars(dollars)),
-            format!(" ({})", price_words(&price))
-        ]);
+            words::price(price)
+        ));
     }
     line.push(match (is_borderline(scenario, best), !best.speed.untested.is_empty()) {
         (true, true) => ". It is borderline, and its speed is untested.",
@@ -95,136 +93,118 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
     line
 }
 
-fn price_words(price: &Price) -> String {
-    let kind = match price.kind {
-        PriceKind::Yours => return "your price".into(),
-        PriceKind::Current => format!("price of {}", price.date),
-        PriceKind::Launch => "old launch price".into(),
-        PriceKind::Estimate => "undated estimate".into(),
-    };
-    let buys = if price.buys == "card only" { "without the host computer" } else { &price.buys };
-    let doubt = if price.status == Status::Unverified { ", unverified" } else { "" };
-    format!("{kind}{doubt}, {buys}")
-}
-
-fn need_id(need: Need) -> &'static str {
-    match need {
-        Need::Wait => "wait",
-        Need::Speed => "speed",
-        Need::Budget => "budget",
-        Need::Memory => "memory",
-    }
-}
-
 /// The need that binds, or for a miss the needs to relax.
-fn binding(it: &Candidate) -> Line {
-    let ((need, strain), timing) = (it.tightest(), it.speed.timing);
+fn binding(candidate: &Candidate) -> Line {
+    let ((need, strain), timing) = (candidate.tightest(), candidate.speed.timing);
     if strain <= 1.0 {
-        let mut line = spans![format!("tightest on {}", need_id(need))];
-        if let Some(limit) = it.limit(need) {
-            line.append(spans![" (", limit, ")"]);
+        let mut line = sentence!("tightest on {need}");
+        if let Some(limit) = candidate.limit(need) {
+            line.append(sentence!(" ({})", limit));
         }
         return line;
     }
     // Rounded away from the estimate, so that the relaxed need is met.
     let relax = |&(need, _): &(Need, f64)| match need {
         Need::Wait => {
-            let wait = figure::rounded(timing.first_token().0 * 1.06, 2);
-            (format!("a wait of {}", figure::time(Seconds(wait))), format!("wait={wait}"))
+            let wait = Seconds(figure::rounded(timing.ttft().0 * 1.06, 2));
+            (format!("a wait of {}", figure::time(wait)), Change::Wait(wait))
         }
         Need::Speed => {
             let speed = figure::rounded(timing.writing_rate() * 0.94, 2);
-            (figure::speed(speed), format!("speed={speed}"))
+            (figure::speed(speed), Change::Speed(speed))
         }
         Need::Budget | Need::Memory => {
-            let budget = it.dollars.unwrap_or(0.0).ceil();
-            (format!("a budget of {}", figure::dollars(budget)), format!("budget={budget}"))
+            let budget = candidate.dollars.unwrap_or(0.0).ceil();
+            (format!("a budget of {}", figure::dollars(budget)), Change::Budget(Some(budget)))
         }
     };
-    let (texts, queries): (Vec<_>, Vec<_>) =
-        it.strains.iter().filter(|it| it.1 > 1.0).map(relax).unzip();
-    spans!["misses; relax to ", Span::action(texts.join(" and "), queries.join("&"))]
+    let missed = candidate.strains.iter().filter(|(_, strain)| *strain > 1.0);
+    let (texts, changes): (Vec<_>, _) = missed.map(relax).unzip();
+    sentence!(
+        "misses; relax to {}",
+        Span::Action { text: texts.join(" and "), changes, reveal: false }
+    )
 }
 
 /// Whether it qualifies by its estimate, but not by its whole range.
-fn is_borderline(scenario: &Scenario, it: &Candidate) -> bool {
-    let (needs, speed) = (scenario.needs, &it.speed);
-    it.qualifies()
-        && (speed.first_token().high.0 > needs.wait || speed.writing_rate().low < needs.speed)
+fn is_borderline(scenario: &Scenario, candidate: &Candidate) -> bool {
+    let (needs, speed) = (scenario.needs, &candidate.speed);
+    candidate.qualifies()
+        && (speed.ttft().high > needs.wait || speed.writing_rate().low < needs.speed)
 }
 
 /// What has to be done for it to deliver.
-fn conditions(scenario: &Scenario, it: &Candidate) -> impl Iterator<Item = &'static str> + use<> {
-    held([
-        (it.split == Some(Split::Layer), "split by layers"),
-        (it.split == Some(Split::Tensor), "split by tensors"),
-        (it.memory.fit == Fit::RaiseLimit, "with the GPU limit raised"),
-        (matches!(it.memory.fit, Fit::Offload { .. }), "with offload"),
-        (!it.engine.loads(scenario.workload.format), "in another format of this size"),
+fn conditions(
+    scenario: &Scenario,
+    candidate: &Candidate,
+) -> impl Iterator<Item = &'static str> + use<> {
+    that_hold([
+        (candidate.split == Some(Split::Layer), "split by layers"),
+        (candidate.split == Some(Split::Tensor), "split by tensors"),
+        (candidate.memory.fit == Fit::RaiseLimit, "with the GPU limit raised"),
+        (matches!(candidate.memory.fit, Fit::Offload { .. }), "with offload"),
+        (!candidate.engine.loads(scenario.workload.format), "in another format of this size"),
     ])
 }
 
-fn held<const N: usize>(cases: [(bool, &str); N]) -> impl Iterator<Item = &str> {
+fn that_hold<const N: usize>(cases: [(bool, &str); N]) -> impl Iterator<Item = &str> {
     cases.into_iter().filter(|case| case.0).map(|case| case.1)
 }
 
 /// The need that binds, and what could keep the set-up from delivering.
-fn standing(scenario: &Scenario, it: &Candidate) -> Line {
-    let untested = !it.speed.untested.is_empty();
-    let doubts = held([(is_borderline(scenario, it), "borderline"), (untested, "untested")]);
-    let mut line = binding(it);
-    line.push(
-        doubts.chain(conditions(scenario, it)).flat_map(|it| [" · ", it]).collect::<String>(),
-    );
+fn standing(scenario: &Scenario, candidate: &Candidate) -> Line {
+    let untested = !candidate.speed.untested.is_empty();
+    let doubts =
+        that_hold([(is_borderline(scenario, candidate), "borderline"), (untested, "untested")]);
+    let mut line = binding(candidate);
+    doubts.chain(conditions(scenario, candidate)).for_each(|text| line.push(format!(" · {text}")));
     line
 }
 
-fn per_million(scenario: &Scenario, it: &Candidate) -> Option<f64> {
-    scenario.costs.per_million_tokens(&it.setup, it.speed.timing.served_rate())
+fn open(candidate: &Candidate, text: String) -> Span {
+    Span::Action { text, changes: candidate.changes(), reveal: true }
 }
 
-fn open(scenario: &Scenario, it: &Candidate, text: String) -> Span {
-    Span::Action { text, query: it.query(scenario), reveal: true }
-}
-
-fn bar(scenario: &Scenario, it: &Candidate) -> Bar {
-    let timing = it.speed.timing;
-    let (wait, rate) = (figure::time(timing.first_token()), figure::speed(timing.writing_rate()));
-    let basis = words::basis(it.speed.decode.level.basis);
-    let mut caption = spans![format!("first token {wait} · {rate} {basis} · ")];
-    caption.append(standing(scenario, it));
-    let cost =
-        per_million(scenario, it).map(|it| format!("{} a million tokens · ", figure::dollars(it)));
-    let price = scenario.costs.price(&it.setup).map(|it| format!("{} · ", price_words(&it)));
+fn bar(scenario: &Scenario, candidate: &Candidate) -> Bar {
+    let timing = candidate.speed.timing;
+    let (wait, rate) = (figure::time(timing.ttft()), figure::speed(timing.writing_rate()));
+    let basis = words::basis(candidate.speed.decode.basis);
+    let mut caption = sentence!("first token {wait} · {rate} {basis} · ");
+    caption.append(standing(scenario, candidate));
+    let cost = candidate
+        .dollars_per_million_tokens
+        .map(|cost| figure::dollars(cost) + " a million tokens · ");
+    let price = candidate.chip_price.map(|price| words::price(price) + " · ");
     let money = ["\n".into(), cost.unwrap_or_default(), price.unwrap_or_default()];
-    caption.append(spans![money.concat(), open(scenario, it, "Open".into())]);
-    let paint = if it.qualifies() { Segment::solid } else { Segment::pale };
+    caption.append(sentence!("{}{}", money.concat(), open(candidate, "Open".into())));
+    let paint = if candidate.qualifies() { Segment::solid } else { Segment::pale };
     Bar {
-        name: it.setup.name(),
-        aside: explorer::aside(&it.setup, it.engine),
-        segments: it.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
-        figure: it.dollars.map_or("Price unknown".into(), figure::dollars),
+        name: candidate.setup.name(),
+        aside: explorer::aside(&candidate.setup, candidate.engine),
+        segments: candidate.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
+        figure: candidate.dollars.map_or("Price unknown".into(), figure::dollars),
         caption,
         ..Bar::default()
     }
 }
 
 fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
-    let costs = &scenario.costs;
-    let mut line = spans![format!(
-        "Bars show the price. The cost of a million output tokens assumes working flat out for {} \
-         hours a day over {} years at {} a kWh. Borderline: its 80% range crosses your limit. Untested: no run backs it.",
-        costs.hours,
-        costs.years,
+    let costs @ Costs { hours, years, .. } = &scenario.costs;
+    let mut line = sentence!(
+        "Bars show the price. The cost of a million output tokens assumes working flat out for {hours} \
+         hours a day over {years} years at {} a kWh. Borderline: its 80% range crosses your limit. Untested: no run backs it.",
         figure::dollars(costs.electricity)
-    )];
-    let able = listed.iter().filter(|it| it.qualifies());
-    let cheapest = able.filter_map(|it| Some((it, per_million(scenario, it)?)));
-    if let Some(((it, cost), api)) = cheapest.min_by(|a, b| a.1.total_cmp(&b.1)).zip(costs.api) {
+    );
+    let able = listed.iter().filter(|candidate| candidate.qualifies());
+    let cheapest =
+        able.filter_map(|candidate| Some((candidate, candidate.dollars_per_million_tokens?)));
+    if let Some(((candidate, cost), api)) =
+        cheapest.min_by(|a, b| a.1.total_cmp(&b.1)).zip(costs.api)
+    {
         let text = format!(
             " The lowest is {} on {}, against your API price of {}.",
             figure::dollars(cost),
-            it.setup.full_name(),
+            candidate.setup.full_name(),
             figure::dollars(api)
         );
         line.push(Hue::Ink.on(text));
@@ -233,68 +213,42 @@ fn cost_note(scenario: &Scenario, listed: &[&Candidate]) -> Line {
 }
 
 fn table(scenario: &Scenario, listed: &[&Candidate]) -> Table {
-    let row = |it: &&Candidate| {
-        let price = scenario.costs.price(&it.setup);
-        vec![
-            Cell::text(open(scenario, it, it.setup.full_name())),
-            time_cell(it.speed.timing.first_token()),
-            rate_cell(it.speed.timing.writing_rate()),
-            Cell { line: standing(scenario, it), value: None },
-            Cell::maybe(it.dollars, figure::dollars),
-            Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
-            Cell::maybe(per_million(scenario, it), figure::dollars),
-            Cell::maybe(scenario.costs.api, figure::dollars),
+    let row = |candidate: &&Candidate| {
+        cells![
+            open(candidate, candidate.setup.full_name()),
+            candidate.speed.timing.ttft(),
+            Cell::rate(candidate.speed.timing.writing_rate()),
+            standing(scenario, candidate),
+            Cell::maybe(candidate.dollars, figure::dollars),
+            candidate.chip_price.map_or("unknown".into(), words::price),
+            Cell::maybe(candidate.dollars_per_million_tokens, figure::dollars),
+            Cell::maybe(scenario.costs.api, figure::dollars)
         ]
     };
     let columns = "Set-up|First token [s]|Tokens/s each []|Limit|Price [USD]|Kind of price|\
                    A million tokens [USD]|Your API price [USD]";
-    Table::new("Set-ups for these needs", columns, listed.iter().map(row).collect())
+    Table::new("Set-ups for these needs", columns, listed.iter().map(row))
 }
 
 fn prices(scenario: &Scenario, listed: &[&Candidate]) -> Table {
-    let row = |it: &&Candidate| {
-        let setup = &it.setup;
-        let entry = |key, what: &str, value: Option<f64>| {
-            let one = Setup { count: 1, ..setup.clone() };
-            let label = format!("{what} of one {}", one.full_name());
-            let entry = format!("{}:{}", setup.chip.id, setup.memory_gib);
+    let row = |candidate: &&Candidate| {
+        let setup = &candidate.setup;
+        let input = |cost, value: Option<f64>| {
             let shown = value.map_or(String::new(), figure::exact);
-            Cell { value, ..Cell::text(Span::Entry { label, key, entry, value: shown }) }
+            Cell { value, ..Cell::from(Span::Input { cost, chip: setup.alone(), value: shown }) }
         };
-        let (price, watts) = (scenario.costs.price(setup), scenario.costs.watts(setup));
-        vec![
-            Cell::text(open(scenario, it, setup.full_name())),
-            entry("prices", "Price", price.as_ref().map(|price| price.dollars)),
-            Cell::text(price.map_or("unknown".into(), |price| price_words(&price))),
-            entry("watts", "Power", watts.map(|watts| watts.0)),
-            Cell::text(watts.map_or("unknown", |watts| watts.1.name())),
+        let watts = scenario.costs.watts(setup);
+        cells![
+            open(candidate, setup.full_name()),
+            input(Cost::Price, candidate.chip_price.map(|price| price.dollars())),
+            candidate.chip_price.map_or("unknown".into(), words::price),
+            input(Cost::Power, watts.map(|watts| watts.0)),
+            watts.map_or("unknown".into(), |(_, status)| status.to_string())
         ]
     };
     let columns = "Set-up|Dollars for one []|Kind of price|Watts for one []|Status of power";
     // Not by rank, or a row would move away while its price is typed.
     let mut listed = listed.to_vec();
-    listed.sort_by_key(|it| it.setup.chip.short_name.clone());
-    Table::new("Prices and power", columns, listed.iter().map(row).collect())
-}
-
-pub fn document(scenario: &Scenario) -> Value {
-    let search = search(scenario);
-    let result = |it: &Candidate| {
-        let price = scenario.costs.price(&it.setup);
-        object([
-            ("chip", it.setup.entry().into()),
-            ("link", scenario.with(&it.query(scenario)).link().into()),
-            ("first_token_s", it.speed.timing.first_token().0.into()),
-            ("tokens_per_s", it.speed.timing.writing_rate().into()),
-            ("binds", need_id(it.tightest().0).into()),
-            ("usd", it.dollars.into()),
-            ("price_kind", price.map(|price| price_words(&price)).into()),
-            ("usd_per_million_tokens", per_million(scenario, it).into()),
-        ])
-    };
-    object([
-        ("results", search.found.iter().map(result).collect()),
-        ("nearest_misses", search.misses.iter().map(result).collect()),
-        ("api_usd_per_million_tokens", scenario.costs.api.into()),
-    ])
+    listed.sort_by_key(|candidate| candidate.setup.chip.short_name.clone());
+    Table::new("Prices and power", columns, listed.iter().map(row))
 }

@@ -2,12 +2,15 @@ mod guide;
 mod plan;
 
 use super::detail::Part;
+use super::json::{self, PlanDocument};
 use super::{Block, chips, explorer, prose};
-use crate::import::{by_hand, read_config};
-use crate::scenario::{Item, Library};
-use crate::testing::{any_scenario, open};
-use fastrand::Rng;
-use std::sync::Arc;
+use crate::import::read_config;
+use crate::testing::{any_scenario, open, seeded, with_own_chip};
+use proptest::prelude::*;
+
+fn detail(part: Part, link: &str) -> String {
+    prose::plain(&part.report(&open(link), None))
+}
 
 fn verdict(link: &str) -> String {
     explorer::report(&open(link))[0].line().unwrap().text()
@@ -15,10 +18,8 @@ fn verdict(link: &str) -> String {
 
 #[test]
 fn the_verdict_names_the_winner_and_its_limit_or_says_that_it_is_close() {
-    assert!(
-        verdict("").starts_with("H100 SXM is quickest")
-            && verdict("").ends_with("bandwidth limits.")
-    );
+    assert!(verdict("").starts_with("H100 SXM is quickest"));
+    assert!(verdict("").ends_with("bandwidth limits."));
     assert!(verdict("prompt=64k&answer=16").ends_with("reading the prompt, which compute limits."));
     assert!(verdict("chips=m1-ultra-64c,m2-ultra-76c").contains("are close"));
     let crowded = "model=llama-3.1-8b&users=64&prompt=32k&answer=64&chips=8x-h100-sxm";
@@ -64,38 +65,27 @@ fn an_offered_prompt_is_within_the_models_context() {
 
 #[test]
 fn the_working_names_the_math_of_its_peak_and_what_offload_cannot_move() {
-    let first = |part: Part, link: &str| part.report(&open(link), None)[1].line().unwrap().text();
-    assert!(first(Part::Working, "chip=dgx-spark").contains("250 TFLOPS of INT8 math"));
+    assert!(detail(Part::Working, "chip=dgx-spark").contains("250 TFLOPS of INT8 math"));
     let crowded = "model=llama-3.1-8b&chips=rtx-3060&chip=rtx-3060&offload=64&prompt=100k&users=3";
-    assert!(first(Part::Memory, crowded).contains("moves only weights"));
+    assert!(detail(Part::Memory, crowded).contains("moves only weights"));
 }
 
-#[test]
-fn every_report_of_any_scenario_is_whole_and_finite() {
-    let mut rng = Rng::with_seed(1);
-    for _ in 0..300 {
-        let scenario = any_scenario(&mut rng);
-        let mut blocks = [
-            explorer::report(&scenario),
-            chips::report(&scenario, false),
-            super::plan::report(&scenario),
-        ]
-        .concat();
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_report_of_any_scenario_is_whole_and_finite(scenario in any_scenario()) {
+        let mut blocks = [explorer::report, super::plan::report].map(|report| report(&scenario)).concat();
+        blocks.extend(chips::report(&scenario, false));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-        blocks.extend(
-            ["formulas", "macs", "modifier:batching"]
-                .iter()
-                .flat_map(|name| super::guide::figure(name, &scenario).unwrap()),
-        );
-        for table in blocks.iter().filter_map(Block::as_table) {
-            assert!(
-                table.rows.iter().all(|row| row.len() == table.columns.len()),
-                "{}",
-                table.title
-            );
+        for name in ["formulas", "macs", "modifier:batching"] {
+            blocks.extend(super::guide::figure(name, &scenario).unwrap());
         }
-        let text = prose::plain(&blocks) + &super::plan::document(&scenario, &[]).to_string();
-        assert!(!text.contains("NaN") && !text.contains("inf "), "{}\n{text}", scenario.link());
+        for table in blocks.iter().filter_map(Block::as_table) {
+            prop_assert!(table.rows.iter().all(|row| row.len() == table.columns.len()), "{}", table.title);
+        }
+        let text = prose::plain(&blocks) + &json::text(&PlanDocument::new(&scenario, &[]));
+        prop_assert!(!text.contains("NaN") && !text.contains("inf "), "{text}");
     }
 }
 
@@ -116,38 +106,25 @@ fn the_working_adds_up_to_the_estimate() {
 }
 
 #[test]
-fn the_working_says_where_8_bit_has_faster_math_than_4_bit() {
-    let says = |link: &str| {
-        let text = prose::plain(&Part::Working.report(&open(link), None));
-        text.split_whitespace().collect::<Vec<_>>().join(" ").contains("reading is 2 times as high")
-    };
-    assert!(says("chip=h100-sxm"));
-    for other in ["chips=h200&chip=h200&precision=8", "chips=b200&chip=b200", "chip=dgx-spark"] {
-        assert!(!says(other), "{other}");
+fn thin_evidence_is_named_for_the_phase_that_has_it() {
+    assert!(detail(Part::Evidence, "chip=h100-sxm").contains("runs cover reading on NVIDIA H100"));
+}
+
+#[test]
+fn the_working_names_8_bit_only_where_its_math_is_faster() {
+    assert!(
+        detail(Part::Working, "chip=h100-sxm").contains("FP8, whose peak for reading is 2 times")
+    );
+    let no_faster = ["chip=dgx-spark", "chips=b200&chip=b200", "chip=h100-sxm&model=gpt-oss-120b"];
+    for link in no_faster.into_iter().chain(["chips=h200&chip=h200&precision=8"]) {
+        assert!(!detail(Part::Working, link).contains("At 8-bit"), "{link}");
     }
 }
 
 #[test]
-fn thin_evidence_is_named_for_the_phase_that_has_it() {
-    let text = prose::plain(&Part::Evidence.report(&open("chip=h100-sxm"), None));
-    assert!(text.contains("runs cover reading on NVIDIA H100"), "{text}");
-}
-
-#[test]
-fn the_working_names_a_wider_format_only_where_its_math_is_faster() {
-    let says = |link: &str| {
-        prose::plain(&Part::Working.report(&open(link), None)).contains("At 8-bit it would compute")
-    };
-    assert!(says("chip=h100-sxm"));
-    assert!(!says("chip=dgx-spark") && !says("chips=b200&chip=b200"));
-    assert!(!says("chip=h100-sxm&model=gpt-oss-120b") && !says("chips=h200&chip=h200&precision=8"));
-}
-
-#[test]
 fn a_ceiling_that_drafts_can_beat_says_so() {
-    let working = |link: &str| prose::plain(&Part::Working.report(&open(link), None));
-    assert!(working("chip=dgx-spark&draft=3").contains("before accepted drafts"));
-    assert!(!working("chip=dgx-spark").contains("drafts"));
+    assert!(detail(Part::Working, "chip=dgx-spark&draft=3").contains("before accepted drafts"));
+    assert!(!detail(Part::Working, "chip=dgx-spark").contains("drafts"));
 }
 
 #[test]
@@ -170,9 +147,7 @@ fn a_cache_that_stops_growing_is_not_called_empty() {
 
 #[test]
 fn a_users_name_stays_text_in_csv_and_markdown() {
-    let mut scenario = open("chips=h200");
-    let chip = by_hand::chip("=1+1 | <b>*x*", "96", "900", "90", "geforce").unwrap();
-    scenario.use_own(&Library::of(Item::Chip(Arc::new(chip)))).unwrap();
+    let scenario = with_own_chip("=1+1 | <b>*x*");
     let csv = prose::csv(&explorer::table(&scenario, &explorer::outcomes(&scenario)));
     assert!(
         csv.starts_with("Chip,Engine,Memory,First token (s),") && csv.contains("\n'=1+1 | <b>*x*,")

@@ -1,3 +1,4 @@
+use crate::report::json::{self, PlanDocument};
 use crate::report::{Block, plan};
 use crate::testing::open;
 
@@ -66,7 +67,7 @@ fn a_conversation_is_described_and_warned_about_by_its_own_lengths() {
     assert!(plan::assumptions(&short).contains("2 turns starting from 1,000 tokens"));
     assert_eq!(plan::warnings(&short), [""; 0]);
     assert!(plan::warnings(&open("start=200k")).concat().contains("131,072"));
-    assert!(plan::document(&open("start=200k"), &[])["notices"].to_string().contains("131,072"));
+    assert!(json::text(&PlanDocument::new(&open("start=200k"), &[])).contains("131,072"));
 }
 
 #[test]

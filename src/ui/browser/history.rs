@@ -21,12 +21,15 @@ pub fn page() -> String {
 // A browser may refuse these calls. The page works on, and "Copy link" does not need them.
 
 pub fn push(link: &str) {
-    window().history().and_then(|it| it.push_state_with_url(&JsValue::NULL, "", Some(link))).ok();
+    window()
+        .history()
+        .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(link)))
+        .ok();
 }
 
 pub fn replace(link: &str) {
     window()
         .history()
-        .and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(link)))
+        .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(link)))
         .ok();
 }

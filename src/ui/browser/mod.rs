@@ -8,4 +8,3 @@ pub mod history;
 pub mod network;
 pub mod observe;
 pub mod scroll;
-pub mod storage;

@@ -1,8 +1,8 @@
 //! Adding, removing, resizing and linking the chips being compared.
 
 use super::chip_choices;
-use crate::catalog::{Chip, MOST_LINKED, Setup};
-use crate::text::{number, quoted};
+use crate::catalog::{Chip, MAX_CHIPS, Setup};
+use crate::scenario::{ScenarioError, Typed};
 use crate::ui::app::App;
 use crate::ui::browser::scroll;
 use crate::ui::view::control::{Binding, field, named_button, row, select};
@@ -11,10 +11,10 @@ use leptos::prelude::*;
 pub fn chip_list(app: App) -> AnyView {
     let count = Memo::new(move |_| app.settings().setups.len());
     let add = Binding::new(String::new, move |id| {
-        app.change(&|scenario| match Chip::find(&id, &scenario.own.chips) {
+        Ok(app.change(&|scenario| match Chip::find(&id, &scenario.own.chips) {
             Some(chip) => scenario.compare_another(chip),
             None => Ok(()),
-        })
+        })?)
     });
     let rows = view! { <For each=move || 0..count.get() key=|index| *index children=move |index| entry(app, index) /> };
     vec![
@@ -34,43 +34,43 @@ fn entry(app: App, index: usize) -> AnyView {
             let Some(old) = scenario.setups.get(index).cloned() else { return Ok(()) };
             let new = change(old.clone());
             if new.is_none() && scenario.setups.len() == 1 {
-                return Err("One chip has to stay. Add another first.".into());
+                return Err(ScenarioError::LastSetup);
             } else if new.as_ref().is_some_and(|new| *new != old && scenario.setups.contains(new)) {
-                return Err("That set-up is in the list already.".into());
+                return Err(ScenarioError::RepeatedSetup);
             }
             scenario.replace(&old, new);
             Ok(())
         })
     };
     let sizes = Memo::new(move |_| {
-        let sizes =
-            setup.read().as_ref().map(|it| it.chip.memory_options.clone()).unwrap_or_default();
+        let sizes = setup
+            .read()
+            .as_ref()
+            .map(|setup| setup.chip.memory_options.clone())
+            .unwrap_or_default();
         vec![(
             String::new(),
             sizes.iter().map(|size| (size.to_string(), format!("{size} GB"))).collect(),
         )]
     });
     let memory = Binding::new(
-        move || of(|it| it.memory_gib.to_string()),
+        move || of(|setup| setup.memory_gib.to_string()),
         move |size| {
-            replace(&|old| {
-                Some(Setup { memory_gib: number::plain(&size).unwrap_or(old.memory_gib), ..old })
-            })
+            let memory_gib = size.parse()?;
+            Ok(replace(&|old| Some(Setup { memory_gib, ..old }))?)
         },
     );
     let linked = Binding::new(
-        move || of(|it| it.count.to_string()),
+        move || of(|setup| setup.count.to_string()),
         move |text| {
-            let count = number::count(&text).filter(|it| (1.0..=MOST_LINKED.into()).contains(it));
-            let count =
-                count.ok_or(format!("{} is not a whole number from 1 to 4,096", quoted(&text)))?;
-            replace(&|old| Some(Setup { count: count as u32, ..old }))
+            let count = Typed { text: &text, scenario: &app.settings() }.count(1, MAX_CHIPS)?;
+            Ok(replace(&|old| Some(Setup { count, ..old }))?)
         },
     )
     .following(app);
     let remove = move || {
         let act = move || {
-            app.tell(replace(&|_| None));
+            app.notify_of(replace(&|_| None));
             if index >= app.scenario.read_untracked().setups.len() {
                 scroll::focus(".add-chip select");
             }
@@ -84,7 +84,7 @@ fn entry(app: App, index: usize) -> AnyView {
     };
     view! {
         <fieldset>
-            <legend>{move || of(|it| it.chip.short_name.clone())}</legend>
+            <legend>{move || of(|setup| setup.chip.short_name.clone())}</legend>
             {select("Memory", sizes, memory)}
             {field("Linked", "", linked)}
             {remove}

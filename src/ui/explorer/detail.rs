@@ -1,6 +1,7 @@
 //! The open chip's detail.
 
 use crate::report::detail::{self, Part};
+use crate::scenario::Change;
 use crate::ui::app::App;
 use crate::ui::browser::scroll;
 use crate::ui::view::control::{button, row};
@@ -19,7 +20,7 @@ pub fn detail(app: App) -> AnyView {
     });
     let close = move || {
         scroll::focus(".results .selected .name button");
-        app.tell(app.change(&|scenario| scenario.set("chip", "")));
+        app.notify_of(app.apply(&[Change::Chip(None)]));
     };
     let part = move |part: Part| {
         live(app, move |scenario| part.report(scenario, app.published().as_deref()))

@@ -2,7 +2,9 @@
 
 use crate::report::explorer::{self, Summary};
 use crate::report::{self, modifiers};
+use crate::scenario::Change;
 use crate::ui::app::App;
+use crate::ui::clicks::changing;
 use crate::ui::view::control::button;
 use crate::ui::view::dynamic;
 use leptos::prelude::*;
@@ -36,9 +38,9 @@ pub fn warnings(app: App, summary: Memo<Summary>) -> AnyView {
 
 pub fn tags(app: App) -> AnyView {
     let tags = Memo::new(move |_| modifiers(&app.settings()));
-    let tag = |(text, query): (String, String)| {
+    let tag = move |(text, removal): (String, Change)| {
         let name = format!("Remove: {text}");
-        view! { <button type="button" data-query=query aria-label=name>{text}</button> }
+        view! { <button type="button" data-changes aria-label=name on:click=changing(app, vec![removal], false)>{text}</button> }
     };
     let content = move || tags.get().into_iter().map(tag).collect_view().into_any();
     view! { <div class="tags">{dynamic(Box::new(content))}</div> }.into_any()

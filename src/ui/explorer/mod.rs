@@ -14,6 +14,7 @@ use super::view::fold;
 use crate::catalog::{Chip, Model};
 use crate::report::explorer::Summary;
 use crate::report::model_size;
+use crate::scenario::{Change, Setting};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -24,11 +25,9 @@ pub use results::{numbers, summary};
 pub use share::share;
 
 const PRECISIONS: [(&str, &str); 3] = [("16", "16-bit"), ("8", "8-bit"), ("4", "4-bit")];
-const JOBS: [(&str, &str); 3] = [
-    ("Chat", "prompt=512&answer=256"),
-    ("Coding agent", "prompt=32768&answer=1024"),
-    ("Long document", "prompt=98304&answer=512"),
-];
+/// A typical job's name, prompt and answer.
+const JOBS: [(&str, u32, u32); 3] =
+    [("Chat", 512, 256), ("Coding agent", 32_768, 1024), ("Long document", 98_304, 512)];
 
 /// One of the parts that are loaded later.
 type Pick = fn(Later) -> fn(App) -> AnyView;
@@ -40,12 +39,12 @@ pub fn explorer(app: App, summary: Memo<Summary>, complete: RwSignal<bool>) -> A
         fold(Signal::stored(title.to_owned()), "panel", move || part(pick))
     };
     let choices = vec![
-        control::select("Model", model_choices(app), Binding::key(app, "model")),
-        control::radios("Precision", &PRECISIONS, Binding::key(app, "precision")),
+        control::select("Model", model_choices(app), Binding::setting(app, Setting::Model)),
+        control::radios("Precision", &PRECISIONS, Binding::setting(app, Setting::Precision)),
     ];
     let lengths = vec![
-        control::slider("Prompt tokens", (4, 20), Binding::key(app, "prompt")),
-        control::slider("Answer tokens", (4, 17), Binding::key(app, "answer")),
+        control::slider("Prompt tokens", (4, 20), Binding::setting(app, Setting::Prompt)),
+        control::slider("Answer tokens", (4, 17), Binding::setting(app, Setting::Answer)),
     ];
     let panels = vec![
         panel("Add or remove chips", |later| later.chip_list),
@@ -56,10 +55,12 @@ pub fn explorer(app: App, summary: Memo<Summary>, complete: RwSignal<bool>) -> A
         vec![messages::tags(app), results::results(app, summary), messages::warnings(app, summary)]
             .into_any()
     };
+    let jobs = JOBS
+        .map(|(name, prompt, answer)| (name, vec![Change::Prompt(prompt), Change::Answer(answer)]));
     let stage = vec![
         row("choices", choices),
         row("lengths", lengths),
-        control::presets(app, "Typical jobs", &JOBS),
+        control::presets(app, "Typical jobs", jobs),
         row("results", vec![control::when(Memo::new(move |_| complete.get()), Box::new(results))]),
     ];
     let parts = vec![

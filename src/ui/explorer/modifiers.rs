@@ -1,6 +1,7 @@
 //! More settings: everything else that moves the numbers.
 
 use crate::catalog::{Engine, Format, FormatKind};
+use crate::scenario::Setting;
 use crate::ui::app::App;
 use crate::ui::view::control::{
     self, Binding, Choices, field, fixed, plain_choices, row, select, when,
@@ -14,19 +15,19 @@ const SPLITS: [(&str, &str); 3] =
 const DRAFTERS: [(&str, &str); 2] = [("model", "A draft model"), ("head", "A built-in head")];
 
 pub fn modifiers(app: App) -> AnyView {
-    let key = move |key| Binding::key(app, key);
-    let is_set = move |key| Memo::new(move |_| !app.settings().is_default(key));
+    let bound = move |setting| Binding::setting(app, setting);
+    let is_set = move |setting| Memo::new(move |_| !app.settings().is_default(setting));
     let drafts = move || {
-        let size = move || field("Draft size, % of active", "", key("draft-size"));
-        let by_model = Memo::new(move |_| app.settings().is_default("drafter"));
+        let size = move || field("Draft size, % of active", "", bound(Setting::DraftSize));
+        let by_model = Memo::new(move |_| app.settings().is_default(Setting::Drafter));
         vec![
-            field("Chance of acceptance", "0.7", key("accept")),
-            select("Drafted by", fixed(plain_choices(&DRAFTERS)), key("drafter")),
+            field("Chance of acceptance", "0.7", bound(Setting::Accept)),
+            select("Drafted by", fixed(plain_choices(&DRAFTERS)), bound(Setting::Drafter)),
             when(by_model, Box::new(size)),
         ]
         .into_any()
     };
-    let ram_speed = move || field("RAM bandwidth, GB/s", "", key("ram-speed"));
+    let ram_speed = move || field("RAM bandwidth, GB/s", "", bound(Setting::RamSpeed));
     let group = |legend: &'static str, controls| {
         view! { <fieldset class="group"><legend>{legend}</legend>{row("fields", controls)}</fieldset> }.into_any()
     };
@@ -34,31 +35,35 @@ pub fn modifiers(app: App) -> AnyView {
         group(
             "Software",
             vec![
-                select("Weight format", fixed(formats()), key("precision")),
-                select("KV cache format", fixed(plain_choices(&KV_FORMATS)), key("kv")),
-                select("Engine", fixed(engines()), key("engine")),
+                select("Weight format", fixed(formats()), bound(Setting::Precision)),
+                select("KV cache format", fixed(plain_choices(&KV_FORMATS)), bound(Setting::Kv)),
+                select("Engine", fixed(engines()), bound(Setting::Engine)),
             ],
         ),
         group(
             "Load",
             vec![
-                field("Users at once", "", key("users")),
-                field("Cached tokens", "", key("cached")),
+                field("Users at once", "", bound(Setting::Users)),
+                field("Cached tokens", "", bound(Setting::Cached)),
             ],
         ),
         group(
             "Speculative decoding",
             vec![
-                field("Draft tokens (0 is off)", "", key("draft")),
-                when(is_set("draft"), Box::new(drafts)),
+                field("Draft tokens (0 is off)", "", bound(Setting::Draft)),
+                when(is_set(Setting::Draft), Box::new(drafts)),
             ],
         ),
         group(
             "More memory",
             vec![
-                select("Split of linked chips", fixed(plain_choices(&SPLITS)), key("split")),
-                field("Offload RAM, GB (0 is off)", "", key("offload")),
-                when(is_set("offload"), Box::new(ram_speed)),
+                select(
+                    "Split of linked chips",
+                    fixed(plain_choices(&SPLITS)),
+                    bound(Setting::Split),
+                ),
+                field("Offload RAM, GB (0 is off)", "", bound(Setting::Offload)),
+                when(is_set(Setting::Offload), Box::new(ram_speed)),
             ],
         ),
     ]
@@ -80,6 +85,6 @@ fn formats() -> Choices {
 }
 
 fn engines() -> Choices {
-    let named = Engine::CHOICES.map(|engine| (engine.id(), engine.name()));
-    plain_choices(&[&[("auto", "Automatic")], &named[..]].concat())
+    let named = Engine::CHOICES.map(|engine| (engine.to_string(), engine.name().into()));
+    vec![(String::new(), [&[("auto".into(), "Automatic".into())], &named[..]].concat())]
 }

@@ -26,9 +26,10 @@ pub fn results(app: App, summary: Memo<Summary>) -> AnyView {
         view! { <p class=class>{line(app, verdict)}</p> }.into_any()
     };
     let ranged =
-        Memo::new(move |_| summary.read().outcomes.iter().any(|it| it.estimate.speed.is_some()));
+        Memo::new(move |_| summary.read().outcomes.iter().any(|row| row.estimate.speed.is_some()));
     let count = Memo::new(move |_| app.settings().setups.len());
-    let rows = move || (0..count.get()).map(|it| row(app, summary, it)).collect_view().into_any();
+    let rows =
+        move || (0..count.get()).map(|index| row(app, summary, index)).collect_view().into_any();
     vec![
         dynamic(Box::new(verdict)),
         dynamic(Box::new(move || legend(&explorer::time_legend(), ranged.get()))),

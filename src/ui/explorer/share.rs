@@ -1,6 +1,7 @@
 //! Taking the scenario away, or starting again.
 
-use crate::report::{document::document, prose};
+use crate::report::json::{self, EstimateDocument};
+use crate::report::prose;
 use crate::ui::app::App;
 use crate::ui::browser::{clipboard, download, history};
 use crate::ui::view::control::button;
@@ -37,18 +38,17 @@ pub fn share(app: App) -> AnyView {
         })
     };
     let json = move || {
-        let text = format!(
-            "{:#}\n",
-            document(&app.scenario.read_untracked(), &app.notices.read_untracked())
-        );
-        app.tell(download::text("tokenpace.json", download::JSON, &text));
+        let document =
+            EstimateDocument::new(&app.scenario.read_untracked(), &app.notices.read_untracked());
+        let text = json::text(&document);
+        app.notify_of(download::text("tokenpace.json", download::JSON, &text));
     };
     let markdown = move || copy(prose::markdown(&app.scenario.read_untracked(), &history::page()));
     vec![
         view! { <span role="status">{dynamic(Box::new(move || status.get().into_any()))}</span> }
             .into_any(),
         button("Copy link", "link", move || copy(app.whole_link())),
-        button("Reset", "link", move || app.open("")),
+        button("Reset", "link", move || drop(app.open(""))),
         button("Copy as Markdown", "link", markdown),
         button("Download JSON", "link", json),
         dynamic(Box::new(move || by_hand().into_any())),

@@ -1,10 +1,10 @@
 //! A model or a chip from typed figures.
 
 use super::{Outcome, adopt, keep, submitting};
-use crate::catalog::{Family, Platform, Setup};
+use crate::catalog::ChipTemplate;
 use crate::import::by_hand;
 use crate::report::Block;
-use crate::scenario::{Item, Library};
+use crate::scenario::OwnItems;
 use crate::ui::app::App;
 use crate::ui::view::control::{Binding, field, fixed, grouped, select};
 use leptos::prelude::*;
@@ -19,11 +19,8 @@ pub fn model_form(app: App, outcome: Outcome) -> AnyView {
         field("KV cache, KiB a token", "typical", kv),
     ];
     let submit = move || {
-        outcome.set(adopt(
-            app,
-            by_hand::model(&name.text(), &total.text(), &active.text(), &kv.text())
-                .map_err(|error| error.to_string()),
-        ))
+        let [name, total, active, kv] = [name, total, active, kv].map(Binding::text);
+        outcome.set(adopt(app, by_hand::model(&name, &total, &active, &kv)))
     };
     submitting(controls, "Use this model", Box::new(submit))
 }
@@ -31,8 +28,10 @@ pub fn model_form(app: App, outcome: Outcome) -> AnyView {
 pub fn chip_form(app: App, outcome: Outcome) -> AnyView {
     let [name, memory, bandwidth, compute, family] =
         ["", "", "", "", "geforce"].map(Binding::local);
-    let families = Family::all().iter().filter(|it| it.platform != Platform::Sram);
-    let families = grouped(&mut families.map(|it| (String::new(), it.id.clone(), it.name.clone())));
+    let families = ChipTemplate::all().iter().map(|template| template.family);
+    let families = grouped(
+        &mut families.map(|family| (String::new(), family.id.clone(), family.name.clone())),
+    );
     let controls = vec![
         field("Chip name", "", name),
         field("Memory, GB", "24", memory),
@@ -41,20 +40,13 @@ pub fn chip_form(app: App, outcome: Outcome) -> AnyView {
         select("Most like", fixed(families), family),
     ];
     let add = move || {
-        let chip = by_hand::chip(
-            &name.text(),
-            &memory.text(),
-            &bandwidth.text(),
-            &compute.text(),
-            &family.text(),
-        );
-        let chip = Arc::new(chip.map_err(|error| error.to_string())?);
-        app.change(&|scenario| {
-            scenario.own.add(Item::Chip(chip.clone()));
-            scenario.compare(Setup::single(chip.clone()))
-        })?;
+        let [name, memory, bandwidth, compute, family] =
+            [name, memory, bandwidth, compute, family].map(Binding::text);
+        let chip = Arc::new(by_hand::chip(&name, &memory, &bandwidth, &compute, &family)?);
         let report = vec![Block::note(format!("{} is now in every chart.", chip.name))];
-        Ok(keep(app, &Library::of(Item::Chip(chip)), report))
+        let item = OwnItems { chips: vec![chip], ..OwnItems::default() };
+        app.change(&|scenario| scenario.use_own(&item))?;
+        Ok(keep(app, &item, report))
     };
     submitting(controls, "Add this chip", Box::new(move || outcome.set(add())))
 }

@@ -3,24 +3,26 @@
 mod by_hand;
 mod model_file;
 mod runs;
-mod shelf;
+mod saved_list;
 
 use super::app::App;
 use super::browser::file::{self, Picked};
-use super::saved::Shelf;
+use super::saved::SavedItems;
 use super::view::control::{Binding, radios};
 use super::view::{apply, blocks};
 use crate::import::Imported;
 use crate::report::{self, Block};
-use crate::scenario::{Item, Library};
+use crate::scenario::OwnItems;
+use crate::ui::problem::Problem;
 use leptos::prelude::*;
+use std::error::Error;
 use std::sync::Arc;
 
 const KINDS: [(&str, &str); 4] =
     [("file", "Model file"), ("model", "Model by hand"), ("chip", "Chip"), ("runs", "Benchmark")];
 
 /// What a form last had to say: a report, or the cause of a refusal.
-type Outcome = RwSignal<Result<Vec<Block>, String>>;
+type Outcome = RwSignal<Result<Vec<Block>, Problem>>;
 
 pub fn own(app: App) -> AnyView {
     let kind = Binding::local("file");
@@ -30,7 +32,8 @@ pub fn own(app: App) -> AnyView {
         view! { <div hidden=move || *kind.value.read() != name>{with_outcome(app, form)}</div> }
     };
     let pages = KINDS.into_iter().zip(forms).map(page).collect_view();
-    vec![radios("What to bring", &KINDS, kind), pages.into_any(), shelf::shelf(app)].into_any()
+    vec![radios("What to bring", &KINDS, kind), pages.into_any(), saved_list::saved_list(app)]
+        .into_any()
 }
 
 fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {
@@ -45,7 +48,7 @@ fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {
     view! {
         <div class="own">
             {form(app, outcome)}
-            <p class="problem" role="alert">{move || outcome.get().err()}</p>
+            <p class="problem" role="alert">{move || outcome.get().err().map(|Problem(text)| text)}</p>
             <div class="report" role="status">{blocks(app, report, apply(app))}</div>
         </div>
     }
@@ -53,20 +56,20 @@ fn with_outcome(app: App, form: fn(App, Outcome) -> AnyView) -> AnyView {
 }
 
 /// Saves what was brought, adding to `report` if the browser would not keep it.
-fn keep(app: App, library: &Library, mut report: Vec<Block>) -> Vec<Block> {
-    report.extend(Shelf::keep(library).err().map(Block::note));
-    app.shelf.set(Shelf::load());
+fn keep(app: App, item: &OwnItems, mut report: Vec<Block>) -> Vec<Block> {
+    report.extend(SavedItems::keep(item).err().map(|error| Block::note(error.to_string())));
+    app.load_saved();
     report
 }
 
-fn adopt(app: App, imported: Result<Imported, String>) -> Result<Vec<Block>, String> {
+fn adopt(app: App, imported: Result<Imported, impl Error>) -> Result<Vec<Block>, Problem> {
     let imported = imported?;
     app.change(&|scenario| {
         scenario.adopt(&imported);
         Ok(())
     })?;
-    let library = Library::of(Item::Model(Arc::new(imported.model.clone())));
-    Ok(keep(app, &library, report::own::understood(&imported)))
+    let item = OwnItems { models: vec![Arc::new(imported.model.clone())], ..OwnItems::default() };
+    Ok(keep(app, &item, report::own::understood(&imported)))
 }
 
 /// A form that Enter submits too.
@@ -89,7 +92,7 @@ fn file_zone(label: &'static str, read: impl Fn(Vec<Picked>) + Copy + 'static) -
     };
     let dropped = move |event: web_sys::DragEvent| {
         event.prevent_default();
-        read(file::picked(event.data_transfer().and_then(|it| it.files())));
+        read(file::picked(event.data_transfer().and_then(|transfer| transfer.files())));
     };
     view! {
         <label class="drop" on:dragover=|event| event.prevent_default() on:drop=dropped>

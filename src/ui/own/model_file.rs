@@ -35,7 +35,7 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
 /// An answer that comes after the form is closed is dropped.
 fn finish(app: App, outcome: Outcome, imported: Result<Imported, impl std::error::Error>) {
     if !outcome.is_disposed() {
-        outcome.set(adopt(app, imported.map_err(|error| error.to_string())));
+        outcome.set(adopt(app, imported));
     }
 }
 

@@ -1,15 +1,16 @@
-//! The user's llama-bench output: read it, confirm the chip and model, and let it set the level.
+//! The user's llama-bench output: read it, confirm the chip and model, and let it correct the estimates.
 
 use super::{Outcome, file_zone, keep, submitting};
-use crate::catalog::{Chip, Model, Setup};
+use crate::catalog::{Chip, Model};
 use crate::import::bench::{self, Bench, BenchError};
 use crate::import::read_text;
 use crate::report::{Block, own};
-use crate::scenario::{Library, OwnRun, Scenario};
+use crate::scenario::{OwnItems, OwnRun};
 use crate::text::{figure, quoted};
 use crate::ui::app::App;
 use crate::ui::browser::file::Picked;
 use crate::ui::explorer::{chip_choices, model_choices};
+use crate::ui::problem::Problem;
 use crate::ui::view::control::{Binding, button, row, select, text_area, when};
 use crate::ui::view::live;
 use leptos::prelude::*;
@@ -19,34 +20,26 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
     let [pasted, chip, model] = [""; 3].map(Binding::local);
     let bench = RwSignal::new(None::<Bench>);
     let runs = move || {
-        confirmed(
-            &app.scenario.read_untracked(),
-            bench.get().as_ref()?,
-            &chip.value.read(),
-            &model.value.read(),
-        )
-        .into()
+        let own = &app.scenario.read_untracked().own;
+        Some(confirmed(own, bench.read().as_ref()?, &chip.value.read(), &model.value.read()))
     };
     Effect::new(move || {
         if let Some(runs) = runs() {
             outcome.set(comparison(bench.get_untracked(), runs));
         }
     });
-    let read = move |text: Result<String, BenchError>| match text
-        .and_then(|text| bench::read(&text))
-    {
+    let read = move |output: Result<Bench, BenchError>| match output {
         Ok(read) => {
             let guess = read.model(&app.scenario.read_untracked().own.models);
-            app.update(|scenario| scenario.own.add_own(&guess, []));
-            chip.put(read.chip().map(|it| it.id.clone()).unwrap_or_default());
-            model.put(
-                guess.unwrap_or(app.scenario.read_untracked().workload.model.clone()).id.clone(),
-            );
+            let guess = guess.unwrap_or(app.scenario.read_untracked().workload.model.clone());
+            app.update(|scenario| scenario.own.add_model(&guess));
+            chip.put(read.chip().map(|chip| chip.id.clone()).unwrap_or_default());
+            model.put(guess.id.clone());
             bench.set(Some(read));
         }
         Err(cause) => {
             bench.set(None);
-            outcome.set(Err(cause.to_string()));
+            outcome.set(Err(cause.into()));
         }
     };
     let read_file = move |files: Vec<Picked>| {
@@ -54,12 +47,12 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
             let Some(file) = files.first() else { return };
             let text = read_text(file).await.map_err(BenchError::Read);
             if !outcome.is_disposed() {
-                read(text);
+                read(text.and_then(|text| bench::read(&text)));
             }
         });
     };
     let accept = move || {
-        let runs: Option<Result<Vec<OwnRun>, String>> = untrack(runs);
+        let runs: Option<Result<Vec<OwnRun>, Problem>> = untrack(runs);
         if let Some(runs) = runs {
             outcome.set(runs.and_then(|runs| put_in_force(app, &runs)));
         }
@@ -77,7 +70,7 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
         submitting(
             vec![text_area("Paste llama-bench's output", pasted)],
             "Read",
-            Box::new(move || read(Ok(pasted.text()))),
+            Box::new(move || read(bench::read(&pasted.text()))),
         ),
         file_zone("Or choose or drop a file of it", read_file),
         when(Memo::new(move |_| bench.read().is_some()), Box::new(confirm)),
@@ -86,34 +79,30 @@ pub fn form(app: App, outcome: Outcome) -> AnyView {
 }
 
 fn confirmed(
-    scenario: &Scenario,
+    own: &OwnItems,
     bench: &Bench,
     chip: &str,
     model: &str,
-) -> Result<Vec<OwnRun>, String> {
-    let own = &scenario.own;
+) -> Result<Vec<OwnRun>, Problem> {
     let device = match bench.details.device.as_str() {
         "" => "The output names no chip".into(),
         name => format!("The catalog has no chip named {}", quoted(name)),
     };
     let unknown = format!("{device}. Choose the chip above, or add it first under “Chip”.");
-    let chip = Chip::find(chip, &own.chips).ok_or(unknown)?;
-    let model = Model::find(model, &own.models).ok_or("Choose the model.")?;
-    let read = |row: &String| {
-        OwnRun::read(row, own).map_err(|it| format!("These runs cannot be used: {it}."))
-    };
+    let chip = Chip::find(chip, &own.chips).ok_or(Problem(unknown))?;
+    let model = Model::find(model, &own.models).ok_or(Problem("Choose the model.".into()))?;
+    let unusable = |cause| Problem(format!("These runs cannot be used: {cause}."));
     bench
-        .rows(&Setup::single(chip), &model)
-        .map_err(|error| error.to_string())?
-        .iter()
-        .map(read)
+        .rows(&chip, &model)?
+        .into_iter()
+        .map(|row| OwnRun::new(row, own).map_err(unusable))
         .collect()
 }
 
 fn comparison(
     bench: Option<Bench>,
-    runs: Result<Vec<OwnRun>, String>,
-) -> Result<Vec<Block>, String> {
+    runs: Result<Vec<OwnRun>, Problem>,
+) -> Result<Vec<Block>, Problem> {
     let runs = runs?;
     let notes =
         bench.iter().flat_map(|bench| &bench.left_out).map(|why| Block::note(why.to_string()));
@@ -122,13 +111,13 @@ fn comparison(
     Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())
 }
 
-fn put_in_force(app: App, runs: &[OwnRun]) -> Result<Vec<Block>, String> {
+fn put_in_force(app: App, runs: &[OwnRun]) -> Result<Vec<Block>, Problem> {
     app.change(&|scenario| scenario.use_runs(runs))?;
-    let mut library = Library::default();
-    library.add_runs(runs)?;
+    let mut item = OwnItems::default();
+    runs.iter().for_each(|run| item.add_run(run));
     let report = vec![
         Block::note("Your runs now set the level for this chip."),
         Block::table(own::compared(runs)),
     ];
-    Ok(keep(app, &library, report))
+    Ok(keep(app, &item, report))
 }

@@ -3,6 +3,7 @@
 use super::line::{is_brief, line};
 use crate::report::{Bar, Bars, Segment};
 use crate::ui::app::App;
+use crate::ui::clicks::changing;
 use leptos::prelude::*;
 
 /// What surely fits on one line of a wide page.
@@ -11,7 +12,7 @@ const BRIEF_ASIDE: usize = 25;
 
 pub fn bars(app: App, bars: &Bars) -> AnyView {
     let extent = bars.extent();
-    let row = |it| view! { <li>{bar(app, it, extent)}</li> };
+    let row = |row| view! { <li>{bar(app, row, extent)}</li> };
     view! {
         {legend(&bars.legend, bars.bars.iter().any(|bar| bar.range.is_some()))}
         <ul class="bars">{bars.bars.iter().map(row).collect_view()}</ul>
@@ -56,11 +57,12 @@ pub fn bar(app: App, bar: &Bar, extent: f64) -> AnyView {
     let range = bar.range.map(|(low, high)| mark("range".into(), spanning(low, high)));
     let ticks = bar.ticks.iter().map(|&at| mark("tick".into(), shifted(at)));
     let marks: Vec<_> = segments.chain(range).chain(ticks).collect();
-    let name = match bar.query.clone() {
-        Some(query) => {
+    let name = match bar.change.clone() {
+        Some(change) => {
+            let click = changing(app, vec![change], !bar.selected);
             let expanded = if bar.selected { "true" } else { "false" };
             view! {
-                <button type="button" data-query=query data-reveal=!bar.selected aria-expanded=expanded>
+                <button type="button" data-changes aria-expanded=expanded on:click=click>
                     {bar.name.clone()}
                 </button>
             }
@@ -75,7 +77,7 @@ pub fn bar(app: App, bar: &Bar, extent: f64) -> AnyView {
         (bar.segments.is_empty(), " empty"),
         (brief, " brief"),
     ];
-    let class: String = classes.iter().filter(|it| it.0).map(|it| it.1).collect();
+    let class: String = classes.iter().filter(|(on, _)| *on).map(|(_, name)| *name).collect();
     view! {
         <div class=class>
             <span class="name">{name}</span>

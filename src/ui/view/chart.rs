@@ -17,7 +17,7 @@ pub fn chart(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
     // No closure reads both `is_plot` and `block`: Leptos loses a memo's change for an effect
     // that first checks another memo derived from it.
     let stacked = move || match block.read().as_chart().map(|chart| &chart.drawing) {
-        Some(Drawing::Bars(it)) => bars::bars(app, it),
+        Some(Drawing::Bars(stacked)) => bars::bars(app, stacked),
         _ => ().into_any(),
     };
     let drawing = dynamic(Box::new(move || match is_plot.get() {
@@ -41,20 +41,21 @@ pub fn numbers(app: App, block: Memo<Block>) -> AnyView {
 fn plot(block: Memo<Block>, choose: Choose) -> AnyView {
     let node = NodeRef::new();
     let width = observe::width(node);
-    let drawn =
-        Memo::new(move |_| match (block.read().as_chart().map(|it| &it.drawing), width.get()) {
+    let drawn = Memo::new(move |_| {
+        match (block.read().as_chart().map(|chart| &chart.drawing), width.get()) {
             (Some(Drawing::Plot(plot)), width @ 120..) => chart::for_page(plot, width.into()),
             _ => Drawn::default(),
-        });
+        }
+    });
     let pick = move |event: web_sys::MouseEvent| {
-        let Some(frame) = node.get().map(|it| it.get_bounding_client_rect()) else { return };
+        let Some(frame) = node.get().map(|plot| plot.get_bounding_client_rect()) else { return };
         let (x, y) =
             (f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top());
-        let choice = drawn.read().choice_at(x, y).map(String::from);
+        let choice = drawn.read().choice_at(x, y).cloned();
         choice.into_iter().for_each(|choice| choose.run(choice));
     };
     let label = move || {
-        block.read().as_table().map(|it| format!("Chart: {}. Its table follows.", it.title))
+        block.read().as_table().map(|table| format!("Chart: {}. Its table follows.", table.title))
     };
     let svg = move || drawn.read().svg.clone();
     view! { <div class="plot" role="img" aria-label=label node_ref=node on:click=pick inner_html=svg></div> }
@@ -68,8 +69,8 @@ fn save(app: App, block: Memo<Block>, as_png: bool) {
         chart::for_file(chart, &assumptions(&app.scenario.read_untracked()), &app.whole_link());
     if as_png {
         let name = file_name(&chart.table, "png");
-        spawn_local(async move { app.tell(download::png(&name, &svg).await) });
+        spawn_local(async move { app.notify_of(download::png(&name, &svg).await) });
     } else {
-        app.tell(download::text(&file_name(&chart.table, "svg"), download::SVG, &svg));
+        app.notify_of(download::text(&file_name(&chart.table, "svg"), download::SVG, &svg));
     }
 }

@@ -1,8 +1,11 @@
 //! Native, labelled controls.
 
 use super::dynamic;
+use crate::scenario::{Change, Setting};
 use crate::text::figure;
 use crate::ui::app::App;
+use crate::ui::clicks::changing;
+use crate::ui::problem::Problem;
 use leptos::prelude::*;
 
 /// Slider positions for each doubling.
@@ -12,7 +15,7 @@ const STEPS: u32 = 8;
 #[derive(Clone, Copy)]
 pub struct Binding {
     pub value: Memo<String>,
-    set: Callback<String, Result<(), String>>,
+    set: Callback<String, Result<(), Problem>>,
     /// When to give up refused or unread text, besides when the value changes.
     moved_on: Option<Trigger>,
 }
@@ -20,14 +23,13 @@ pub struct Binding {
 impl Binding {
     pub fn new(
         value: impl Fn() -> String + Send + Sync + 'static,
-        set: impl Fn(String) -> Result<(), String> + Send + Sync + 'static,
+        set: impl Fn(String) -> Result<(), Problem> + Send + Sync + 'static,
     ) -> Self {
         Self { value: Memo::new(move |_| value()), set: Callback::new(set), moved_on: None }
     }
 
-    /// One of the link's keys.
-    pub fn key(app: App, key: &'static str) -> Self {
-        Self::new(move || app.get(key), move |text| app.set(key, &text)).following(app)
+    pub fn setting(app: App, setting: Setting) -> Self {
+        Self::new(move || app.get(setting), move |text| app.set(setting, &text)).following(app)
     }
 
     /// Gives up refused or unread text once the scenario is replaced.
@@ -56,8 +58,8 @@ impl Binding {
     }
 
     /// A handler that passes typed text on, and the reason that it was last refused.
-    fn guarded(self) -> (impl Fn(web_sys::Event) + Copy, RwSignal<Option<String>>) {
-        let problem = RwSignal::new(None::<String>);
+    fn guarded(self) -> (impl Fn(web_sys::Event) + Copy, RwSignal<Option<Problem>>) {
+        let problem = RwSignal::new(None::<Problem>);
         Effect::new(move || {
             self.value.track();
             self.moved_on.iter().for_each(Track::track);
@@ -126,8 +128,8 @@ pub fn note(text: &'static str) -> AnyView {
     view! { <p class="note">{text}</p> }.into_any()
 }
 
-fn labelled(label: String, control: AnyView, problem: RwSignal<Option<String>>) -> AnyView {
-    let sentence = |problem: String| format!("{}.", problem.trim_end_matches('.'));
+fn labelled(label: String, control: AnyView, problem: RwSignal<Option<Problem>>) -> AnyView {
+    let sentence = |Problem(problem)| format!("{}.", problem.trim_end_matches('.'));
     let message = dynamic(Box::new(move || problem.get().map(sentence).into_any()));
     view! {
         <div class="field">
@@ -146,7 +148,7 @@ pub fn field(label: &'static str, hint: &'static str, binding: Binding) -> AnyVi
         binding.moved_on.iter().for_each(Track::track);
         if let Some(input) = node.get().filter(|_| problem.read().is_none()) {
             let text = binding.value.get();
-            input.set_value(&text.parse::<u32>().map_or(text, |count| figure::whole(count.into())));
+            input.set_value(&text.parse::<u32>().map_or(text, figure::whole));
         }
     });
     let invalid = move || problem.read().is_some().then_some("true");
@@ -227,7 +229,9 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
     };
     Effect::new(move || {
         let moved_elsewhere = |_: &_| held() != position();
-        node.get().filter(moved_elsewhere).inspect(|it| it.set_value_as_number(position().into()));
+        node.get()
+            .filter(moved_elsewhere)
+            .inspect(|input| input.set_value_as_number(position().into()));
     });
     let spoken = move || figure::counted(tokens(), "token");
     view! {
@@ -243,19 +247,22 @@ pub fn slider(label: &'static str, powers: (u32, u32), binding: Binding) -> AnyV
     .into_any()
 }
 
-/// Buttons that each apply a query, pressed while the scenario agrees with it.
-pub fn presets(app: App, label: &'static str, presets: &'static [(&str, &str)]) -> AnyView {
-    let preset = |&(name, query): &'static (&str, &str)| {
-        let pressed = move || {
-            let mut pairs = query.split('&').filter_map(|it| it.split_once('='));
-            if pairs.all(|(key, value)| app.get(key) == value) { "true" } else { "false" }
-        };
-        view! { <button type="button" data-query=query aria-pressed=pressed>{name}</button> }
+/// Buttons that each make some changes, pressed while the scenario agrees with them.
+pub fn presets(
+    app: App,
+    label: &'static str,
+    presets: [(&'static str, Vec<Change>); 3],
+) -> AnyView {
+    let preset = |(name, changes): (&'static str, Vec<Change>)| {
+        let click = changing(app, changes.clone(), false);
+        let agrees = move || changes.iter().all(|change| app.scenario.read().agrees_with(change));
+        let pressed = move || if agrees() { "true" } else { "false" };
+        view! { <button type="button" data-changes aria-pressed=pressed on:click=click>{name}</button> }
     };
     view! {
         <fieldset class="presets">
             <legend>{label}</legend>
-            <div>{presets.iter().map(preset).collect_view()}</div>
+            <div>{presets.into_iter().map(preset).collect_view()}</div>
         </fieldset>
     }
     .into_any()

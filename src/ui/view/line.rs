@@ -1,7 +1,10 @@
-//! A line of a report. Its buttons and links are handled in `clicks`.
+//! A line of a report.
 
 use crate::report::{Line, Span};
+use crate::scenario::Change;
 use crate::ui::app::App;
+use crate::ui::clicks::changing;
+use crate::ui::problem::Problem;
 use leptos::prelude::*;
 
 /// A name or figure this short fits on a line of any screen, and is kept on one.
@@ -15,7 +18,7 @@ pub fn is_brief(line: &Line, bytes: usize) -> bool {
 }
 
 pub fn line(app: App, line: &Line) -> Vec<AnyView> {
-    line.0.iter().map(|it| span(app, it.clone())).collect()
+    line.0.iter().map(|part| span(app, part.clone())).collect()
 }
 
 fn span(app: App, span: Span) -> AnyView {
@@ -29,23 +32,27 @@ fn span(app: App, span: Span) -> AnyView {
         Span::Link { text, address } => {
             view! { <a href=address rel="noreferrer">{text}</a> }.into_any()
         }
-        Span::Action { text, query, reveal } => view! {
-            <button type="button" class="link" data-query=query data-reveal=reveal>
+        Span::Action { text, changes, reveal } => view! {
+            <button type="button" class="link" data-changes on:click=changing(app, changes, reveal)>
                 {text}
             </button>
         }
         .into_any(),
-        Span::Entry { label, key, entry, value } => {
-            let in_use = value.clone();
+        Span::Input { cost, chip, value } => {
+            let (label, in_use) = (format!("{cost} of one {}", chip.full_name()), value.clone());
+            let set = move |text: String| -> Result<(), Problem> {
+                let figure = cost.parse(&text, &app.scenario.read_untracked())?;
+                Ok(app.apply(&[Change::Override(cost, chip.clone(), figure)])?)
+            };
             let typed = move |event: web_sys::Event| {
                 let input = event_target::<web_sys::HtmlInputElement>(&event);
-                let outcome = app.change(&|scenario| {
-                    scenario.set(key, &format!("{},{entry}:{}", scenario.get(key), input.value()))
-                });
+                let outcome = set(input.value());
                 if outcome.is_err() {
                     input.set_value(&in_use);
                 }
-                input.set_custom_validity(&outcome.err().unwrap_or_default());
+                input.set_custom_validity(
+                    &outcome.err().map_or(String::new(), |Problem(text)| text),
+                );
                 input.report_validity();
             };
             view! { <input class="entry" aria-label=label inputmode="decimal" prop:value=value on:change=typed /> }

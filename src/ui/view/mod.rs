@@ -8,14 +8,14 @@ mod table;
 
 use super::app::App;
 use super::browser::observe;
-use crate::report::Block;
+use crate::report::{Block, Choice};
 use crate::scenario::Scenario;
 use leptos::prelude::*;
 use line::line;
 use std::mem::discriminant;
 
 /// What choosing a chart's mark does.
-pub type Choose = Callback<String>;
+pub type Choose = Callback<Choice>;
 
 /// Blocks that follow the scenario, but do no work while they are off screen.
 pub fn live(app: App, report: impl Fn(&Scenario) -> Vec<Block> + Send + Sync + 'static) -> AnyView {
@@ -42,9 +42,13 @@ pub fn dynamic(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
     view.into_any()
 }
 
-/// A mark's choice is a query.
+/// Makes the change that a mark stands for.
 pub fn apply(app: App) -> Choose {
-    Callback::new(move |query: String| app.tell(app.change(&|scenario| scenario.apply(&query))))
+    Callback::new(move |choice| {
+        if let Choice::Change(change) = choice {
+            app.notify_of(app.apply(&[change]));
+        }
+    })
 }
 
 /// Each position keeps its elements, and with them its focus, sorting and open folds, for as
@@ -53,7 +57,7 @@ pub fn blocks(app: App, all: Memo<Vec<Block>>, choose: Choose) -> AnyView {
     let places = move || all.read().iter().map(discriminant).enumerate().collect::<Vec<_>>();
     let child = move |(index, kind)| {
         let block = Memo::new(move |before: Option<&Block>| {
-            let now = all.read().get(index).filter(|it| discriminant(*it) == kind).cloned();
+            let now = all.read().get(index).filter(|block| discriminant(*block) == kind).cloned();
             now.or(before.cloned()).unwrap_or(Block::note(""))
         });
         one(app, block, choose)
@@ -67,7 +71,7 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         _ => String::new(),
     };
     let paragraph = |class: &'static str| {
-        let spans = move || block.read().line().map(|it| line(app, it)).into_any();
+        let spans = move || block.read().line().map(|text| line(app, text)).into_any();
         view! { <p class=class>{dynamic(Box::new(spans))}</p> }.into_any()
     };
     match block.get_untracked() {
@@ -82,7 +86,7 @@ fn one(app: App, block: Memo<Block>, choose: Choose) -> AnyView {
         Block::Chart(_) => chart::chart(app, block, choose),
         Block::Fold(..) => fold(Signal::derive(text), "fold", move || {
             let inner = Memo::new(move |_| match &*block.read() {
-                Block::Fold(_, inner) => inner.to_vec(),
+                Block::Fold(_, inner) => vec![Block::clone(inner)],
                 _ => Vec::new(),
             });
             blocks(app, inner, choose)

@@ -17,7 +17,7 @@ pub fn table(app: App, block: Memo<Block>) -> AnyView {
         if let Some(table) = block.read().as_table() {
             // The byte order mark tells spreadsheets that this is UTF-8.
             let text = format!("\u{feff}{}", prose::csv(table));
-            app.tell(download::text(&file_name(table, "csv"), download::CSV, &text));
+            app.notify_of(download::text(&file_name(table, "csv"), download::CSV, &text));
         }
     };
     let content = move || block.read().as_table().map(|table| grid(app, table, sorting));
@@ -32,7 +32,8 @@ pub fn table(app: App, block: Memo<Block>) -> AnyView {
 }
 
 pub fn file_name(table: &Table, extension: &str) -> String {
-    let words = table.title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    let words =
+        table.title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     format!("tokenpace-{}.{extension}", words.collect::<Vec<_>>().join("-").to_ascii_lowercase())
 }
 
@@ -43,13 +44,13 @@ fn class(column: &Column) -> &'static str {
 fn grid(app: App, table: &Table, sorting: RwSignal<Sorting>) -> impl IntoView + use<> {
     let sorted = sorting.get().filter(|_| table.sortable);
     let heading = |(index, column): (usize, &Column)| {
-        let descending = sorted.filter(|it| it.0 == index).map(|it| it.1);
+        let descending = sorted.filter(|&(by, _)| by == index).map(|(_, down)| down);
         let next = descending.map_or(column.unit.is_some(), |now| !now);
         let name = match table.sortable {
             true => button(column.name, "sort", move || sorting.set(Some((index, next)))),
             false => column.name.into_any(),
         };
-        let order = descending.map(|it| if it { "descending" } else { "ascending" });
+        let order = descending.map(|down| if down { "descending" } else { "ascending" });
         view! { <th scope="col" class=class(column) aria-sort=order>{name}</th> }
     };
     let cell = |(index, (cell, column)): (usize, (&Cell, &Column))| match index {

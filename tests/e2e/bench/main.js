@@ -84,7 +84,7 @@ async function shift(name, viewport) {
   await page.close();
 }
 
-print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 250);
+print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 230);
 console.log("Slider input to layout, p95:");
 await slide("  7 chips", "", 4);
 await slide("  7 chips, control: the browser's part alone", "", 4, { bare: true });

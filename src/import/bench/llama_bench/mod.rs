@@ -3,7 +3,7 @@
 mod markdown;
 
 use super::{Bench, BenchError, LeftOut, Reader, RowError, Test};
-use crate::catalog::{Engine, KvFormat, Phase, Run};
+use crate::catalog::{Engine, KvFormat, MAX_ANSWER, MAX_PROMPT, Phase};
 use crate::import::{MAX_NAME_CHARS, json};
 use crate::text::records::Records;
 use crate::text::{label, number};
@@ -81,7 +81,7 @@ fn read_test(row: Row) -> Result<Option<Test>, RowError> {
             _ => Err(RowError::Count { key, text, max }),
         },
     };
-    let lengths = (count("n_prompt", Run::MOST_PROMPT)?, count("n_gen", Run::MOST_ANSWER)?);
+    let lengths = (count("n_prompt", MAX_PROMPT)?, count("n_gen", MAX_ANSWER)?);
     let (phase, tokens) = match lengths {
         (0, 0) => return Err(RowError::NoTest),
         (prompt, 0) => (Phase::Prefill, prompt),
@@ -100,7 +100,7 @@ fn read_test(row: Row) -> Result<Option<Test>, RowError> {
             .ok_or(RowError::KvFormat(kv))?,
         phase,
         tokens,
-        depth: count("n_depth", Run::MOST_PROMPT)?,
+        depth: count("n_depth", MAX_PROMPT)?,
         tokens_per_s: tokens_per_s.ok_or(RowError::Speed(rate))?,
     }))
 }

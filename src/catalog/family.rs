@@ -1,0 +1,41 @@
+//! Families: chips of one design, which share fitted constants.
+
+use super::data::table;
+use serde::Deserialize;
+use strum::{Display, EnumString};
+
+/// The GPU software stack, which decides the engines that run.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Platform {
+    Metal,
+    Cuda,
+    Rocm,
+    Cpu,
+    Sram,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Market {
+    Desktop,
+    Datacenter,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct Family {
+    pub id: String,
+    /// The id of the family whose fitted factors it takes.
+    pub design: String,
+    /// How many chips of that design are fused into one: two in Apple's Ultra chips.
+    pub dies: u8,
+    pub name: String,
+    pub platform: Platform,
+    pub market: Market,
+    /// The part of the listed compute that is left without the matrix units.
+    pub vector_share: f64,
+}
+
+table!(Family, "families.csv");

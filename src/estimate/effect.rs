@@ -1,0 +1,79 @@
+//! The things in a scenario that need measured runs of their own to be trusted.
+
+use super::Request;
+use super::deployment::Deployment;
+use crate::catalog::{Engine, KvFormat, LinkKind, Phase, Runtime, Split};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+/// Twice the longest context among the measured runs.
+pub const FAR_CONTEXT: f64 = 262_144.0;
+
+/// The serialized names are in the JSON document's `untested`, so they never change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Speculation,
+    Offload,
+    Fp8Kv,
+    BlockKv,
+    /// These five are a tensor split over one kind of link.
+    Fabric,
+    Pcie,
+    Ethernet,
+    Thunderbolt,
+    OldThunderbolt,
+    GgmlTensor,
+    /// llama.cpp's layer split over cards in one machine.
+    Layer,
+    /// Any other layer split.
+    FarLayer,
+    Cluster,
+    Ollama,
+    MlxBatch,
+    ForeignFormat,
+    Compressed,
+    FarContext,
+    OwnChip,
+}
+
+impl Effect {
+    pub fn touches(self, phase: Phase) -> bool {
+        phase == Phase::Decode || !matches!(self, Self::Speculation | Self::Fp8Kv | Self::MlxBatch)
+    }
+}
+
+impl Deployment<'_> {
+    pub fn effects(&self, request: Request) -> impl Iterator<Item = Effect> {
+        Effect::VARIANTS.iter().copied().filter(move |&effect| self.has(effect, request))
+    }
+
+    fn has(&self, effect: Effect, request: Request) -> bool {
+        let (runtime, link) = (self.engine.runtime(), self.chip.link);
+        let by_tensors = self.linking.width > 1.0;
+        let by_layers = self.linking.split == Split::Layer && self.setup.count > 1;
+        let cards_in_llama_cpp = runtime == Runtime::Ggml && self.chip.is_card();
+        let over = |kind| by_tensors && link.kind == kind;
+        match effect {
+            Effect::Speculation => self.speculation.is_on(),
+            Effect::Offload => self.is_offloaded(),
+            Effect::Fp8Kv => self.kv == KvFormat::Fp8 && runtime == Runtime::Server,
+            Effect::BlockKv => self.kv != KvFormat::F16 && !self.has(Effect::Fp8Kv, request),
+            Effect::Fabric => over(LinkKind::Fabric),
+            Effect::Pcie => over(LinkKind::Pcie),
+            Effect::Ethernet => over(LinkKind::Ethernet),
+            Effect::Thunderbolt => over(LinkKind::Thunderbolt) && link.rdma == Some(true),
+            Effect::OldThunderbolt => over(LinkKind::Thunderbolt) && link.rdma != Some(true),
+            Effect::GgmlTensor => by_tensors && runtime == Runtime::Ggml,
+            Effect::Layer => by_layers && cards_in_llama_cpp,
+            Effect::FarLayer => by_layers && !cards_in_llama_cpp,
+            Effect::Cluster => self.setup.count > 8,
+            Effect::Ollama => self.engine == Engine::Ollama,
+            Effect::MlxBatch => self.engine == Engine::Mlx && request.users > 1,
+            Effect::ForeignFormat => !self.engine.loads(self.format),
+            Effect::Compressed => self.shape.attention.iter().any(|group| group.ratio > 0.0),
+            Effect::FarContext => request.context() > FAR_CONTEXT,
+            Effect::OwnChip => self.chip.is_own(),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! One request on each chip.
+
+use crate::catalog::Engine;
+use crate::estimate::{Effect, Fit};
+use crate::plan::remedy::chips_needed;
+use crate::report::explorer::{Outcome, outcomes};
+use crate::report::warnings;
+use crate::scenario::Scenario;
+use crate::units::{Bytes, Seconds};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct EstimateDocument {
+    link: String,
+    pub(super) notices: Vec<String>,
+    model: ModelSummary,
+    results: Vec<ChipResult>,
+}
+
+#[derive(Serialize)]
+struct ModelSummary {
+    name: String,
+    total_parameters: u64,
+    active_parameters: u64,
+    weights_bytes: Bytes,
+}
+
+#[derive(Serialize)]
+struct ChipResult {
+    chip: String,
+    engine: Engine,
+    fit: &'static str,
+    weights_bytes: Bytes,
+    kv_bytes: Bytes,
+    needed_bytes: Bytes,
+    shortfall_bytes: Bytes,
+    offloaded_bytes: Bytes,
+    chips_needed: Option<u32>,
+    ceilings_only: bool,
+    first_token_s: Option<Seconds>,
+    total_s: Option<Seconds>,
+    prefill_tokens_per_s: Option<f64>,
+    decode_tokens_per_s: Option<f64>,
+    total_tokens_per_s: Option<f64>,
+    served_tokens_per_s: Option<f64>,
+    decode_ceiling_tokens_per_s: Option<f64>,
+    prefill_ceiling_tokens_per_s: Option<f64>,
+    measured_runs: MeasuredRuns,
+    ranges: Option<Ranges>,
+    untested: Option<Vec<Effect>>,
+}
+
+#[derive(Serialize)]
+struct MeasuredRuns {
+    prefill: u32,
+    decode: u32,
+}
+
+#[derive(Serialize)]
+struct Ranges {
+    first_token_s: [Seconds; 2],
+    total_s: [Seconds; 2],
+    prefill_tokens_per_s: [f64; 2],
+    decode_tokens_per_s: [f64; 2],
+}
+
+impl EstimateDocument {
+    /// `notices` are those of reading the input; the scenario's warnings follow them.
+    pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
+        let model = &scenario.workload.model;
+        Self {
+            link: scenario.link(),
+            notices: [notices, &warnings(scenario)].concat(),
+            model: ModelSummary {
+                name: model.name.clone(),
+                total_parameters: model.shape.total_parameters().round() as u64,
+                active_parameters: model.shape.active_parameters().round() as u64,
+                weights_bytes: scenario.workload.weights(),
+            },
+            results: outcomes(scenario).iter().map(|outcome| result(scenario, outcome)).collect(),
+        }
+    }
+}
+
+fn result(scenario: &Scenario, Outcome { setup, engine, estimate }: &Outcome) -> ChipResult {
+    let (memory, speed) = (estimate.memory, estimate.speed.as_ref());
+    let timing = speed.map(|speed| speed.timing);
+    let ceilings = memory.fit.runs().then_some(estimate.ceilings);
+    let needed = chips_needed(&scenario.workload, setup, scenario.request);
+    ChipResult {
+        chip: setup.entry(),
+        engine: *engine,
+        fit: memory.fit.into(),
+        weights_bytes: memory.weights,
+        kv_bytes: memory.one_cache,
+        needed_bytes: memory.needed(),
+        shortfall_bytes: if let Fit::No { shortfall } = memory.fit {
+            shortfall
+        } else {
+            Bytes(0.0)
+        },
+        offloaded_bytes: if let Fit::Offload { spilled } = memory.fit {
+            spilled
+        } else {
+            Bytes(0.0)
+        },
+        chips_needed: needed.map(|linked| linked.count),
+        ceilings_only: setup.chip.is_sram(),
+        first_token_s: timing.map(|timing| timing.ttft()),
+        total_s: timing.map(|timing| timing.total()),
+        prefill_tokens_per_s: timing.map(|timing| timing.prefill_rate()),
+        decode_tokens_per_s: timing.map(|timing| timing.decode_rate()),
+        total_tokens_per_s: timing.map(|timing| timing.total_rate()),
+        served_tokens_per_s: timing.map(|timing| timing.served_rate()),
+        decode_ceiling_tokens_per_s: ceilings.map(|ceilings| ceilings.decode()),
+        prefill_ceiling_tokens_per_s: ceilings.map(|ceilings| ceilings.prefill()),
+        measured_runs: MeasuredRuns {
+            prefill: speed.map_or(0, |speed| speed.prefill.basis.runs()),
+            decode: speed.map_or(0, |speed| speed.decode.basis.runs()),
+        },
+        ranges: speed.map(|speed| Ranges {
+            first_token_s: speed.ttft().ends(),
+            total_s: speed.total().ends(),
+            prefill_tokens_per_s: speed.prefill_rate().ends(),
+            decode_tokens_per_s: speed.decode_rate().ends(),
+        }),
+        untested: speed.map(|speed| speed.untested.clone()),
+    }
+}

@@ -1,0 +1,143 @@
+//! Settings whose text names chips: entries such as `2x-m3-ultra-80c:256`, and lists of them.
+
+use super::notation::{Reading, Spelling, Typed, spellings};
+use super::{Change, Cost, MAX_SETUPS, Overrides, Scenario, ValueError};
+use crate::catalog::{Chip, MAX_CHIPS, Setup};
+use crate::text::{listed, number, quoted};
+use itertools::Itertools;
+use std::fmt;
+
+/// A message names this many wrong entries of a list, and counts the rest.
+const MAX_NAMED: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+enum EntryError {
+    #[error("there is no chip {}", quoted(.0))]
+    UnknownChip(String),
+    #[error("{} must link 1 to 4,096 chips", quoted(.0))]
+    BadCount(String),
+    #[error("{} is not a size that is sold ({} GB)", quoted(entry), listed(sold, "or"))]
+    BadSize { entry: String, sold: Vec<f64> },
+    #[error("{} is not one of the chips being compared", quoted(.0))]
+    NotCompared(String),
+    #[error("{} has no figure", quoted(.0))]
+    NoFigure(String),
+    #[error("only the first {MAX_SETUPS} entries are kept")]
+    TooMany,
+    #[error("it names no chip")]
+    Empty,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, thiserror::Error)]
+pub struct EntryErrors {
+    errors: Vec<EntryError>,
+    /// What can be used in spite of them.
+    pub usable: Option<Box<Change>>,
+}
+
+impl fmt::Display for EntryErrors {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.errors.split_at_checked(MAX_NAMED) {
+            Some((named, rest @ [_, _, ..])) => {
+                write!(out, "{}; {} more entries are wrong", named.iter().join("; "), rest.len())
+            }
+            _ => self.errors.iter().join("; ").fmt(out),
+        }
+    }
+}
+
+fn refusal(errors: Vec<EntryError>, usable: Option<Change>) -> ValueError {
+    EntryErrors { errors, usable: usable.map(Box::new) }.into()
+}
+
+spellings! {
+    Vec<Setup>, Option<Setup> => |setups| setups.iter().map(Setup::entry).join(",");
+    Overrides => |overrides| {
+        let entry = |(one, figure): &(Setup, f64)| format!("{}:{}:{figure}", one.chip.id, one.memory_gib);
+        overrides.0.iter().map(entry).join(",")
+    };
+}
+
+impl Typed<'_> {
+    pub fn setups(self) -> Reading<Vec<Setup>> {
+        let (mut setups, mut errors) = (Vec::new(), Vec::new());
+        for entry in self.text.split([',', ';']).filter(|entry| !entry.trim().is_empty()) {
+            setups.extend(self.setup(entry, &mut errors).filter(|setup| !setups.contains(setup)));
+        }
+        if setups.len() > MAX_SETUPS {
+            errors.insert(0, EntryError::TooMany);
+            setups.truncate(MAX_SETUPS);
+        }
+        match (errors.is_empty(), setups.is_empty()) {
+            (true, false) => Ok(setups),
+            (true, true) => Err(refusal(vec![EntryError::Empty], None)),
+            (false, none) => Err(refusal(errors, (!none).then_some(Change::Chips(setups)))),
+        }
+    }
+
+    pub fn compared_setup(self) -> Reading<Option<Setup>> {
+        let mut errors = Vec::new();
+        let mut setup =
+            if self.text.is_empty() { None } else { self.setup(self.text, &mut errors) };
+        if setup.take_if(|setup| !self.scenario.setups.contains(setup)).is_some() {
+            errors.push(EntryError::NotCompared(self.text.into()));
+        }
+        if errors.is_empty() { Ok(setup) } else { Err(refusal(errors, setup.map(Change::Show))) }
+    }
+
+    /// `id:GB:figure` entries. A later one replaces an earlier, and an empty figure removes it.
+    pub fn overrides(self, cost: Cost) -> Reading<Overrides> {
+        let pieces = self.text.split(',').filter(|piece| !piece.is_empty()).map(String::from);
+        // A piece without a colon is the rest of a figure such as 4,000.
+        let entries = pieces.coalesce(|entry, next| match next.contains(':') {
+            true => Err((entry, next)),
+            false => Ok(format!("{entry},{next}")),
+        });
+        let (mut overrides, mut errors) = (Overrides::default(), Vec::new());
+        for entry in entries {
+            let Some((chip, figure)) = entry.rsplit_once(':') else {
+                return Err(refusal(vec![EntryError::NoFigure(entry)], None));
+            };
+            let Some(setup) = self.setup(chip, &mut errors).filter(|_| errors.is_empty()) else {
+                return Err(refusal(errors, None));
+            };
+            overrides.set(&setup, cost.parse(figure, self.scenario)?);
+        }
+        Ok(overrides)
+    }
+
+    /// A bad size or count falls back alone, with a word in `errors`.
+    fn setup(self, entry: &str, errors: &mut Vec<EntryError>) -> Option<Setup> {
+        let lower = entry.trim().to_ascii_lowercase().replace('×', "x");
+        let (head, size) = lower.split_once(':').unwrap_or((&lower, ""));
+        let counted =
+            head.split_once('x').and_then(|(count, id)| Some((number::count(count)?, id)));
+        let (count, id) = counted.unwrap_or((1.0, head));
+        let Some(chip) = Chip::find(id.trim_matches([' ', '-']), &self.scenario.own.chips) else {
+            errors.push(EntryError::UnknownChip(entry.into()));
+            return None;
+        };
+        let mut setup = Setup::single(chip);
+        match (1.0..=MAX_CHIPS.into()).contains(&count) {
+            true => setup.count = count as u32,
+            false => errors.push(EntryError::BadCount(entry.into())),
+        }
+        let sold = &setup.chip.memory_options;
+        match number::measure(size, &["gib", "gb", "g"]).filter(|size| sold.contains(size)) {
+            Some(size) => setup.memory_gib = size,
+            None if size.is_empty() => {}
+            None => errors.push(EntryError::BadSize { entry: entry.into(), sold: sold.clone() }),
+        }
+        Some(setup)
+    }
+}
+
+impl Cost {
+    /// Reads one chip's figure as it is typed. Empty text clears it.
+    pub fn parse(self, text: &str, scenario: &Scenario) -> Reading<Option<f64>> {
+        Typed { text: text.trim(), scenario }.optional(|typed| match self {
+            Self::Price => typed.price(),
+            Self::Power => typed.amount(&["watts", "w"], 1.0, 100_000.0),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The values of settings as text, which is the same in a control and in a link.
+
+use super::entries::EntryErrors;
+use super::{Order, Question, Scenario};
+use crate::catalog::{Engine, Format, KvFormat, Model, Split};
+use crate::estimate::Drafter;
+use crate::text::{figure, listed, number, quoted, squeezed};
+use crate::units::Seconds;
+use std::sync::Arc;
+use strum::VariantArray;
+
+/// Leaves the choice of an engine or a split to Tokenpace.
+const AUTO: &str = "auto";
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum NumberKind {
+    #[strum(to_string = "a whole number")]
+    Count,
+    #[strum(to_string = "a number")]
+    Amount,
+    #[strum(to_string = "a chance (such as 0.7 or 70%)")]
+    Chance,
+    #[strum(to_string = "a price in dollars")]
+    Price,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ValueError {
+    #[error("{} is not {kind} from {} to {}", quoted(text), figure::exact(*min), figure::exact(*max))]
+    OutOfRange { text: String, kind: NumberKind, min: f64, max: f64 },
+    #[error("{} is not {}", quoted(text), listed(choices, "or"))]
+    NotAChoice { text: String, choices: Vec<String> },
+    #[error("there is no model {}", quoted(.0))]
+    UnknownModel(String),
+    #[error("{} is not 16, 8, 4 or a known format such as q4_k_m", quoted(.0))]
+    UnknownFormat(String),
+    #[error(transparent)]
+    Entries(#[from] EntryErrors),
+}
+
+/// Text that is to become a value of `scenario`, whose own models and chips it may name.
+#[derive(Clone, Copy)]
+pub struct Typed<'a> {
+    pub text: &'a str,
+    pub scenario: &'a Scenario,
+}
+
+pub type Reading<T> = Result<T, ValueError>;
+
+impl Typed<'_> {
+    pub fn count(self, min: u32, max: u32) -> Reading<u32> {
+        let count = number::count(self.text);
+        Ok(self.within(count, NumberKind::Count, min.into(), max.into())? as u32)
+    }
+
+    /// A number that may be followed by one of `units`.
+    pub fn amount(self, units: &[&str], min: f64, max: f64) -> Reading<f64> {
+        self.within(number::measure(self.text, units), NumberKind::Amount, min, max)
+    }
+
+    pub fn seconds(self, min: f64, max: f64) -> Reading<Seconds> {
+        self.amount(&["seconds", "sec", "s"], min, max).map(Seconds)
+    }
+
+    pub fn chance(self) -> Reading<f64> {
+        self.within(number::share(self.text), NumberKind::Chance, 0.0, 1.0)
+    }
+
+    /// The price of a machine, where `4.000` is four thousand.
+    pub fn price(self) -> Reading<f64> {
+        self.within(number::dollars(self.text), NumberKind::Price, 1.0, 1e9)
+    }
+
+    /// The price of electricity or tokens, where `0.170` is seventeen cents.
+    pub fn unit_price(self, max: f64) -> Reading<f64> {
+        self.within(number::decimal(&self.text.replace('$', "")), NumberKind::Price, 0.0, max)
+    }
+
+    /// Empty text is `None`.
+    pub fn optional<T>(self, read: impl Fn(Self) -> Reading<T>) -> Reading<Option<T>> {
+        (!self.text.is_empty()).then(|| read(self)).transpose()
+    }
+
+    pub fn model(self) -> Reading<Arc<Model>> {
+        let model = Model::find(self.text, &self.scenario.own.models);
+        model.ok_or_else(|| ValueError::UnknownModel(self.text.into()))
+    }
+
+    pub fn format(self) -> Reading<&'static Format> {
+        // Names are compared without punctuation, which must not make 16 of 1.6 or 4 of -4.
+        let is_name =
+            self.text.contains(char::is_alphabetic) || !self.text.contains(['.', ',', '-']);
+        let format = Format::find(self.text).filter(|_| is_name);
+        format.ok_or_else(|| ValueError::UnknownFormat(self.text.into()))
+    }
+
+    pub fn kv_format(self) -> Reading<KvFormat> {
+        KvFormat::find(self.text).map_or_else(|| self.variant(), Ok)
+    }
+
+    pub fn engine(self) -> Reading<Option<Engine>> {
+        let choices = [None].into_iter().chain(Engine::CHOICES.map(Some));
+        Engine::find(self.text).map_or_else(|| self.one_of(choices), |engine| Ok(Some(engine)))
+    }
+
+    pub fn split(self) -> Reading<Option<Split>> {
+        self.one_of([None, Some(Split::Layer), Some(Split::Tensor)].into_iter())
+    }
+
+    pub fn variant<T: Copy + Spelling + VariantArray>(self) -> Reading<T> {
+        self.one_of(T::VARIANTS.iter().copied())
+    }
+
+    fn one_of<T: Spelling>(self, choices: impl Iterator<Item = T> + Clone) -> Reading<T> {
+        let found =
+            choices.clone().find(|choice| squeezed(&choice.spelled()) == squeezed(self.text));
+        found.ok_or_else(|| ValueError::NotAChoice {
+            text: self.text.into(),
+            choices: choices.map(|choice| choice.spelled()).collect(),
+        })
+    }
+
+    fn within(self, number: Option<f64>, kind: NumberKind, min: f64, max: f64) -> Reading<f64> {
+        match number {
+            Some(number) if (min..=max).contains(&number) => Ok(figure::rounded(number, 9)),
+            _ => Err(ValueError::OutOfRange { text: self.text.into(), kind, min, max }),
+        }
+    }
+}
+
+/// The one way that a value is written.
+pub trait Spelling {
+    fn spelled(&self) -> String;
+}
+
+/// Implements [`Spelling`] from rows of `types => |value| text;`.
+macro_rules! spellings {
+    ($($($value:ty),+ => $spell:expr;)*) => {$($(
+        impl Spelling for $value {
+            fn spelled(&self) -> String {
+                let spell: fn(&Self) -> String = $spell;
+                spell(self)
+            }
+        }
+    )+)*};
+}
+pub(super) use spellings;
+
+spellings! {
+    u32, f64, KvFormat, Drafter, Question, Order => ToString::to_string;
+    Seconds => |time| time.0.to_string();
+    Arc<Model>, &Format => |named| named.id.clone();
+    Option<f64> => |figure| figure.map_or(String::new(), |figure| figure.to_string());
+    Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
+}
