@@ -52,9 +52,13 @@ need_linters() {
   rustup component add clippy rustfmt || give_up "clippy and rustfmt are needed."
 }
 
-# build_tool CRATE OPTION... Light optimisation halves the wait, and these tools run for seconds.
+# build_tool CRATE OPTION... These tools run for seconds, so only their wasm parsers are optimised.
 build_tool() {
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install --root "$TOOLS" "$@"
+  local crate hot=()
+  for crate in walrus wasmparser wasm-encoder; do
+    hot+=(--config "profile.release.package.$crate.opt-level=1")
+  done
+  CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install --root "$TOOLS" "${hot[@]}" "$@"
   hash -r
 }
 
