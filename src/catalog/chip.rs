@@ -29,7 +29,7 @@ pub struct Chip {
     pub family: &'static Family,
     pub kind: ChipKind,
     /// The sizes sold, in GiB.
-    #[serde(rename = "memory_options_gb", deserialize_with = "data::list")]
+    #[serde(rename = "memory_options_gb", deserialize_with = "data::numbers")]
     pub memory_options: Vec<f64>,
     /// The size that a link means when it names none. It never changes.
     #[serde(rename = "default_memory_gb")]

@@ -1,26 +1,48 @@
 //! Reads the CSV files of `assets/data/` into typed rows, by column name.
 
+use super::cell::Cell;
+use crate::text::number;
 use crate::units::{Bandwidth, Compute};
+use serde::de::value::{self, MapDeserializer};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use std::fmt::Display;
+use std::iter::zip;
 use std::str::FromStr;
 
-/// A row that does not fit its type.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}, in the row of “{first_cell}”: {cause}")]
-pub struct DataError {
-    file: &'static str,
-    first_cell: String,
-    cause: csv::Error,
+pub enum DataError {
+    #[error("{file}: {cause}")]
+    NotCsv { file: &'static str, cause: csv::Error },
+    #[error("{file}, in the row of “{first_cell}”: {cause}")]
+    BadRow { file: &'static str, first_cell: String, cause: value::Error },
 }
 
 pub fn read<Row: DeserializeOwned>(file: &'static str, text: &str) -> Result<Vec<Row>, DataError> {
-    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
-    rows.collect::<Result<_, _>>().map_err(|cause| {
-        let row = cause.position().and_then(|at| text.get(at.byte() as usize..));
-        let first_cell = row.and_then(|row| row.split([',', '\n']).next()).unwrap_or("").into();
-        DataError { file, first_cell, cause }
-    })
+    let mut rows = Vec::new();
+    for_each_row(file, text, &mut |cells| {
+        rows.push(Row::deserialize(MapDeserializer::new(cells))?);
+        Ok(())
+    })?;
+    Ok(rows)
+}
+
+/// A row's cells, each with the name of its column.
+type Cells<'a, 'text> = &'a mut dyn Iterator<Item = (&'text str, Cell<'text>)>;
+
+fn for_each_row(
+    file: &'static str,
+    text: &str,
+    take: &mut dyn FnMut(Cells) -> Result<(), value::Error>,
+) -> Result<(), DataError> {
+    let not_csv = |cause| DataError::NotCsv { file, cause };
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let columns = reader.headers().map_err(not_csv)?.clone();
+    let mut row = csv::StringRecord::new();
+    while reader.read_record(&mut row).map_err(not_csv)? {
+        let bad_row = |cause| DataError::BadRow { file, first_cell: row[0].into(), cause };
+        take(&mut zip(&columns, row.iter().map(Cell))).map_err(bad_row)?;
+    }
+    Ok(())
 }
 
 /// The rows of a file that is compiled in.
@@ -71,6 +93,12 @@ pub fn list<'de, D: Deserializer<'de>, Item: FromStr<Err: Display>>(
 ) -> Result<Vec<Item>, D::Error> {
     let text = String::deserialize(cell)?;
     text.split_terminator(';').map(|item| item.parse().map_err(D::Error::custom)).collect()
+}
+
+/// The same, where the items are numbers.
+pub fn numbers<'de, D: Deserializer<'de>>(cell: D) -> Result<Vec<f64>, D::Error> {
+    let text = String::deserialize(cell)?;
+    text.split_terminator(';').map(|item| number::plain(item).map_err(D::Error::custom)).collect()
 }
 
 /// Data files give bandwidth in GB/s.

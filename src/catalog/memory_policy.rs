@@ -1,9 +1,9 @@
 //! How much of a chip's memory a model may use.
 
 use super::data::table;
+use crate::text::number::{self, NotANumber};
 use itertools::Itertools;
 use serde::Deserialize;
-use std::num::ParseFloatError;
 
 /// The setting that lets the GPU take all that the operating system can spare.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -49,10 +49,13 @@ impl MemoryPolicy {
 struct BySize(Vec<(f64, f64)>);
 
 impl TryFrom<String> for BySize {
-    type Error = ParseFloatError;
+    type Error = NotANumber;
     fn try_from(cell: String) -> Result<Self, Self::Error> {
         let points = cell.split(';').map(|point| point.split_once(':').unwrap_or(("0", point)));
-        points.map(|(gib, value)| Ok((gib.parse()?, value.parse()?))).try_collect().map(Self)
+        points
+            .map(|(gib, value)| Ok((number::plain(gib)?, number::plain(value)?)))
+            .try_collect()
+            .map(Self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is known about chips, models, formats, engines, prices and measured runs.
 //! The facts themselves are in `assets/data/`.
 
+mod cell;
 mod chip;
 pub mod data;
 mod engine;
@@ -9,6 +10,7 @@ mod format;
 mod interconnect;
 mod memory_policy;
 mod model;
+mod names;
 mod price;
 mod run;
 mod run_row;
@@ -24,6 +26,7 @@ pub use format::{Format, FormatKind, KvFormat, Math, Packing};
 pub use interconnect::{Interconnect, LinkKind};
 pub use memory_policy::{LimitSetting, MemoryPolicy};
 pub use model::Model;
+pub use names::{ModelAlias, Product};
 pub use price::{Price, PriceKind};
 pub use run::{MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, Source};
 pub use run_row::{RunError, RunRow};

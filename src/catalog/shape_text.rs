@@ -2,6 +2,7 @@
 //! groups such as `dense:layers=32:weights=176160768`, with spaces between them.
 
 use super::{Attention, FileSizeError, Format, KnownFile, Parts, Shape};
+use crate::text::number;
 use crate::text::quoted;
 use crate::units::{Bits, Bytes};
 use itertools::Itertools;
@@ -115,11 +116,8 @@ fn read(group: &str, pairs: &str, mut fields: Fields) -> Result<(), ShapeError> 
             return Err(ShapeError::UnknownField { group: group.into(), field: name.into() });
         };
         let in_range = |number: &f64| *number == 0.0 || (1.0..=*max).contains(number);
-        **place = text.parse().ok().filter(in_range).ok_or_else(|| ShapeError::OutOfRange {
-            group: group.into(),
-            field,
-            text: text.into(),
-            max: *max,
+        **place = number::plain(text).ok().filter(in_range).ok_or_else(|| {
+            ShapeError::OutOfRange { group: group.into(), field, text: text.into(), max: *max }
         })?;
     }
     Ok(())
@@ -180,7 +178,7 @@ impl Shape {
         let (name, pairs) = text.split_once(':').unwrap_or((text, ""));
         let format = Format::find(name).ok_or(ShapeError::UnknownFormat(name.into()))?;
         if let Some(size) = pairs.strip_prefix("gb=") {
-            let gb = size.parse().map_err(|_| ShapeError::NotAFileSize(size.into()))?;
+            let gb = number::plain(size).map_err(|_| ShapeError::NotAFileSize(size.into()))?;
             return Ok(KnownFile::of_size(self, format, Bytes::from_gb(gb))?);
         }
         let mut bits = Parts::uniform(format.layer_bits);

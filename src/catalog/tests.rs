@@ -40,6 +40,13 @@ fn rows_name_only_what_the_other_files_have() {
         let setup = &open(&format!("chips={chip}:{memory_gb}")).setups[0];
         assert_eq!(Price::of(setup).unwrap().usd, *usd, "{chip} has two prices");
     }
+    for Product { name, chip, memory_gb, .. } in Product::all() {
+        let sold = &Chip::find(chip, &[]).unwrap().memory_options;
+        assert!(memory_gb.iter().all(|size| sold.contains(size)), "{name} with {chip}");
+    }
+    for ModelAlias { name, model } in ModelAlias::all() {
+        assert!(Model::find(model, &[]).is_some(), "{name}");
+    }
     for Family { id, design, .. } in Family::all() {
         assert!(Family::with_id(design).is_some(), "the design of {id}");
     }
@@ -56,9 +63,10 @@ fn every_chip_has_a_source_and_is_sold_in_its_default_size() {
 #[test]
 fn a_bad_row_is_named_with_its_file_and_cause() {
     let chips = include_str!("../../assets/data/chips.csv");
-    for (good, bad, cause) in
-        [(",spark,", ",flint,", "no “flint”"), (",273,125,", ",fast,125,", "float")]
-    {
+    for (good, bad, cause) in [
+        (",spark,", ",flint,", "no “flint”"),
+        (",273,125,", ",fast,125,", "“fast” is not a number"),
+    ] {
         let error =
             data::read::<Chip>("chips.csv", &chips.replace(good, bad)).unwrap_err().to_string();
         assert!(

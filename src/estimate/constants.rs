@@ -2,6 +2,7 @@
 
 use super::scope::{Scope, ScopeKind};
 use crate::catalog::data::{self, shipped};
+use crate::text::number;
 use enum_map::{Enum, EnumMap};
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
@@ -71,7 +72,7 @@ impl FromStr for Spread {
     type Err = ParseError;
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (kind, spread) = text.split_once(':').ok_or(ParseError::VariantNotFound)?;
-        Ok(Self(kind.parse()?, spread.parse().map_err(|_| ParseError::VariantNotFound)?))
+        Ok(Self(kind.parse()?, number::plain(spread).map_err(|_| ParseError::VariantNotFound)?))
     }
 }
 

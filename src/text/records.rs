@@ -1,6 +1,6 @@
 //! Users' CSV, as programs write it and as spreadsheets save it again.
 
-use super::{quoted, squeezed};
+use super::{number, quoted, squeezed};
 use csv::StringRecord;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -123,7 +123,7 @@ pub fn line(cells: impl IntoIterator<Item: AsRef<str>>) -> String {
     let write = |cell: &str| {
         let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
             && cell.len() > 1
-            && cell.parse::<f64>().is_err();
+            && number::plain(cell).is_err();
         let cell = if is_formula { format!("'{cell}") } else { cell.into() };
         if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
             format!("\"{}\"", cell.replace('"', "\"\""))

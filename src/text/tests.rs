@@ -69,3 +69,14 @@ fn a_written_cell_is_never_a_formula() {
     let cells = ["=1+1", "@x", "-3.5", "a,\"b\""];
     assert_eq!(records::line(cells), "'=1+1,'@x,-3.5,\"a,\"\"b\"\"\"\n");
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(2000))]
+
+    #[test]
+    fn a_plain_number_is_read_as_the_standard_library_reads_it(
+        text in r"-?[0-9]{0,8}\.?[0-9]{0,7}(e-?(1[0-4]|[0-9]))?|[-.e1x]{0,4}",
+    ) {
+        proptest::prop_assert_eq!(super::number::plain(&text).ok(), text.parse().ok());
+    }
+}

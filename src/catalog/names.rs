@@ -1,0 +1,45 @@
+//! The other names that people know chips and models by.
+
+use super::data::{self, shipped};
+use super::{Chip, Model};
+use serde::Deserialize;
+
+/// A computer that is sold with one of the catalog's chips.
+#[derive(Deserialize)]
+pub struct Product {
+    pub name: String,
+    /// What people call such a machine, whoever made it: "Strix Halo".
+    pub known_as: String,
+    pub chip: String,
+    #[serde(deserialize_with = "data::numbers")]
+    pub memory_gb: Vec<f64>,
+    #[serde(deserialize_with = "data::list")]
+    pub aliases: Vec<String>,
+}
+
+impl Product {
+    pub fn all() -> &'static [Self] {
+        shipped!(Product, "products.csv")
+    }
+
+    pub fn with_chip(chip: &Chip) -> impl Iterator<Item = &'static Self> {
+        Self::all().iter().filter(|product| product.chip == chip.id)
+    }
+}
+
+/// A checkpoint that has the shape, and so the speed, of one of the catalog's models.
+#[derive(Deserialize)]
+pub struct ModelAlias {
+    pub name: String,
+    pub model: String,
+}
+
+impl ModelAlias {
+    pub fn all() -> &'static [Self] {
+        shipped!(ModelAlias, "model-aliases.csv")
+    }
+
+    pub fn of(model: &Model) -> impl Iterator<Item = &'static Self> {
+        Self::all().iter().filter(|alias| alias.model == model.id)
+    }
+}
