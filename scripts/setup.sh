@@ -114,24 +114,23 @@ need_node() {
   from_conda node "nodejs>=20" || give_up "Node.js 20 or later is needed for the browser tests."
 }
 
-# Sets CHROMIUM, unless Playwright's own browser is to be used.
-need_chromium() {
-  local name
-  for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome; do
+# need_browser VARIABLE BROWSER DEBIAN_PACKAGE OTHER_COMMAND...
+# Sets VARIABLE to the browser's path, unless Playwright's own build is to be used.
+need_browser() {
+  local variable=$1 browser=$2 package=$3 name
+  for name in "${!variable:-}" "${@:2}"; do
     if [ -n "$name" ] && has "$name"; then
-      CHROMIUM=$(command -v "$name")
-      export CHROMIUM
+      export "$variable=$(command -v "$name")"
       return
     fi
   done
-  if [ "$(id -u)" = 0 ] && has apt-get && apt-get update -qq && apt-get install -y -qq chromium >/dev/null; then
-    CHROMIUM=$(command -v chromium)
-    export CHROMIUM
+  if [ "$(id -u)" = 0 ] && has apt-get && apt-get update -qq && apt-get install -y -qq "$package" >/dev/null; then
+    export "$variable=$(command -v "$package")"
     return
   fi
   export PLAYWRIGHT_BROWSERS_PATH="$TOOLS/browsers"
-  (cd tests/e2e && npx playwright install chromium) ||
-    give_up "Chromium is needed for the browser tests. Install it, or set CHROMIUM to its path."
+  (cd tests/e2e && npx playwright install "$browser") ||
+    give_up "The browser tests need $browser. Install it, or set $variable to its path."
 }
 
 need_browser_tools() {
@@ -140,5 +139,6 @@ need_browser_tools() {
     say "Installing the browser tests' packages"
     (cd tests/e2e && npm ci --no-audit --no-fund && cp package-lock.json node_modules/.installed)
   fi
-  need_chromium
+  need_browser CHROMIUM chromium chromium chromium-browser google-chrome
+  need_browser FIREFOX firefox firefox-esr
 }

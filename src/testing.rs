@@ -80,7 +80,7 @@ prop_compose! {
 
 /// Texts in any order, among which every setting finds one that it takes.
 fn any_texts() -> impl Strategy<Value = Vec<String>> {
-    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest h200:141:1234.5";
+    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest plan how accuracy h200:141:1234.5";
     let texts = (vec(any_count(MAX_PROMPT), 3), 0..=20).prop_map(move |(counts, twentieths)| {
         let numbers = counts.into_iter().map(f64::from).chain([f64::from(twentieths) / 20.0, 8.0]);
         let names = words.split(' ').chain(Engine::CHOICES.map(Engine::name)).map(String::from);
@@ -100,6 +100,22 @@ prop_compose! {
             texts.iter().find_map(|text| setting.parse(text, &plain).ok())
         };
         plain.with(setups.into_iter().map(Change::Show).chain(settings.iter().filter_map(change)))
+    }
+}
+
+prop_compose! {
+    /// What people compare: a few machines, one of them open, on a request of ordinary size.
+    pub fn any_comparison()(
+        model in select(Model::all()),
+        chips in vec((select(Chip::all()), select(&[1, 1, 1, 2, 4][..])), 1..7),
+        (prompt, answer) in (any_count(100_000), any_count(8000)),
+        others in select(&["", "", "precision=8", "users=12", "draft=4", "offload=128", "cached=900"][..]),
+    ) -> Scenario {
+        let shown = chips.into_iter().map(|(chip, count)| Setup { count, ..Setup::single(chip) });
+        let shown: Vec<Setup> = shown.collect();
+        let request = [Change::Model(model), Change::Prompt(prompt), Change::Answer(answer)];
+        let alone = Change::Chips(shown[..1].into());
+        open(others).with(request).with([alone]).with(shown.into_iter().map(Change::Show))
     }
 }
 

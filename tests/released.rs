@@ -29,7 +29,10 @@ fn released_documents_keep_every_field_and_its_type() {
     for line in include_str!("data/released/documents.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let document = json(&["command", "link"].map(|key| case[key].as_str().unwrap()));
-        assert_eq!(document["link"], case["document"]["link"]);
+        // A key may be added at the end, as `view` is for a conversation.
+        let [link, released] =
+            [&document, &case["document"]].map(|document| document["link"].as_str().unwrap());
+        assert!(link == released || link.starts_with(&format!("{released}&")), "{link}");
         assert_has_fields(&document, &case["document"], "");
     }
 }

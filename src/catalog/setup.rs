@@ -1,6 +1,6 @@
 //! One entry of the comparison: a chip, its memory size, and how many are linked.
 
-use super::{Chip, Engine, Runtime};
+use super::{Chip, ChipKind, Engine, Runtime};
 use crate::units::Bytes;
 use std::sync::Arc;
 use strum::{Display, EnumString, VariantArray};
@@ -42,6 +42,11 @@ impl Setup {
     /// One of its chips, in the same memory size.
     pub fn alone(&self) -> Self {
         Self { count: 1, ..self.clone() }
+    }
+
+    /// Whether it can stand on or under a desk: up to four cards or small machines.
+    pub fn suits_a_desk(&self) -> bool {
+        matches!(self.chip.kind, ChipKind::Machine | ChipKind::Card) && self.count <= 4
     }
 
     /// Its id in links and JSON, such as `2x-m3-ultra-80c:256`.

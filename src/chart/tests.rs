@@ -14,7 +14,9 @@ fn chart(blocks: &[Block]) -> Chart {
 }
 
 fn bubbles(scenario: &Scenario, width: f64) -> Drawn {
-    let Drawing::Plot(plot) = chart(&chips::report(scenario, false)).drawing else { panic!() };
+    let Drawing::Plot(plot) = chart(&chips::report(&scenario.setups, None, false)).drawing else {
+        panic!()
+    };
     for_page(&plot, width)
 }
 
@@ -95,7 +97,7 @@ fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
     assert!(!page.contains("=\"#"));
     for (hue, colour) in COLOURS {
         let rule = format!("--{}: #{:02x}{:02x}{:02x};", hue.name(), colour.0, colour.1, colour.2);
-        assert!(include_str!("../../style/base.css").contains(&rule), "{rule}");
+        assert!(include_str!("../../style/tokens.css").contains(&rule), "{rule}");
     }
 }
 
@@ -105,7 +107,7 @@ fn charts_match_their_snapshots() {
     let scenario = open("chip=h100-sxm&plan=crossover");
     let charts = [
         ("request", explorer::report(&scenario)),
-        ("flops-per-byte", chips::report(&scenario, false)),
+        ("flops-per-byte", chips::report(&scenario.setups, scenario.open.as_ref(), false)),
         ("serving", Part::Serving.report(&scenario, None)),
         ("crossover", plan::report(&scenario)),
     ];

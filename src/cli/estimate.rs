@@ -4,7 +4,7 @@ use super::{Output, disk};
 use crate::report::json::{self, EstimateDocument, PlanDocument};
 use crate::report::{self, Block, detail::Part, explorer, own, prose};
 use crate::scenario::link::{self, Opened};
-use crate::scenario::{Scenario, Setting};
+use crate::scenario::{Scenario, Setting, View};
 use crate::text::quoted;
 use anyhow::Result;
 use std::ffi::OsString;
@@ -27,7 +27,7 @@ impl Query {
     /// The scenario, and the notices of reading it.
     fn read(&self) -> Result<(Scenario, Vec<String>)> {
         let link = self.link.as_deref().unwrap_or_default().to_string_lossy();
-        let Opened { mut scenario, notices, given } = Scenario::open(&link)?;
+        let Opened { mut scenario, notices, given, .. } = Scenario::open(&link)?;
         let mut notices: Vec<String> = notices.iter().map(ToString::to_string).collect();
         if link::is_plain_words(&link) {
             let words = quoted(&link);
@@ -65,7 +65,8 @@ pub fn estimate(query: &Query) -> Result<Output> {
 }
 
 pub fn plan(query: &Query) -> Result<Output> {
-    let (scenario, notices) = query.read()?;
+    let (mut scenario, notices) = query.read()?;
+    scenario.view = View::Plan;
     let text = if query.json {
         json::text(&PlanDocument::new(&scenario, &notices))
     } else {

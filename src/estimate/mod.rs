@@ -36,7 +36,7 @@ pub use kernel::Kernel;
 pub use memory::{Fit, Memory};
 pub use offload::Offload;
 pub use prefill::Prefill;
-pub use range::{Class, Evidence, Ranged};
+pub use range::{Class, Evidence, Margin, Ranged};
 pub use replay::{LeftOut, Replay};
 pub use scope::Scope;
 pub use serving::Timing;

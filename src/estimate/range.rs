@@ -80,7 +80,7 @@ pub struct Ranged<T> {
     pub high: T,
 }
 
-impl<T: Copy + PartialOrd> Ranged<T> {
+impl<T: Copy> Ranged<T> {
     pub fn ends(self) -> [T; 2] {
         [self.low, self.high]
     }
@@ -88,8 +88,26 @@ impl<T: Copy + PartialOrd> Ranged<T> {
     pub fn map<U>(self, change: impl Fn(T) -> U) -> Ranged<U> {
         Ranged { value: change(self.value), low: change(self.low), high: change(self.high) }
     }
+}
 
-    pub fn overlaps(&self, other: &Self) -> bool {
-        self.low <= other.high && other.low <= self.high
+/// How far one time is ahead of a longer one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Margin {
+    /// The other takes at most 25% longer.
+    Close,
+    /// The other takes longer than that, but their ranges overlap.
+    Uncertain,
+    Clear,
+}
+
+impl Ranged<Seconds> {
+    pub fn margin_over(self, slower: Self) -> Margin {
+        if slower.value <= self.value * 1.25 {
+            Margin::Close
+        } else if slower.low <= self.high {
+            Margin::Uncertain
+        } else {
+            Margin::Clear
+        }
     }
 }

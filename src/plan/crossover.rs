@@ -1,7 +1,7 @@
 //! Total time against prompt length, and where one set-up overtakes another.
 
 use super::largest;
-use crate::estimate::{Estimator, Ranged, Request};
+use crate::estimate::{Estimator, Margin, Ranged, Request};
 use crate::scenario::Scenario;
 use crate::units::Seconds;
 use itertools::Itertools;
@@ -37,8 +37,10 @@ pub struct Sweep {
     pub ends: Vec<Option<(u32, Seconds)>>,
     pub crossovers: Vec<Crossover>,
     pub leads: Vec<Lead>,
-    /// Stretches where the ranges of the two quickest overlap.
+    /// Stretches where the two fastest are within 25% of each other.
     pub too_close: Vec<(u32, u32)>,
+    /// Stretches where they are further apart, but their ranges overlap.
+    pub uncertain: Vec<(u32, u32)>,
     /// Whether a set-up holds the model but has no times, as SRAM chips do.
     pub has_untimed: bool,
 }
@@ -74,10 +76,12 @@ pub fn sweep(scenario: &Scenario) -> Sweep {
         crossovers: Vec::new(),
         leads: Vec::new(),
         too_close: Vec::new(),
+        uncertain: Vec::new(),
     };
     sweep.find_crossovers(&total);
     sweep.find_leads(&total);
-    sweep.find_too_close();
+    sweep.too_close = sweep.stretches(Margin::Close);
+    sweep.uncertain = sweep.stretches(Margin::Uncertain);
     sweep
 }
 
@@ -128,18 +132,17 @@ impl Sweep {
         }
     }
 
-    fn find_too_close(&mut self) {
-        for (index, &prompt) in self.prompts.iter().enumerate() {
-            let mut times: Vec<_> = self.totals.iter().filter_map(|line| line.get(index)).collect();
-            times.sort_by(|a, b| a.value.0.total_cmp(&b.value.0));
-            if !matches!(times[..], [first, second, ..] if first.overlaps(second)) {
-                continue;
-            }
-            let next = self.prompts.get(index + 1).copied().unwrap_or(prompt);
-            match self.too_close.last_mut().filter(|stretch| stretch.1 == prompt) {
-                Some(stretch) => stretch.1 = next,
-                None => self.too_close.push((prompt, next)),
-            }
-        }
+    /// The runs of sampled prompts at which the fastest has this margin over the next.
+    fn stretches(&self, margin: Margin) -> Vec<(u32, u32)> {
+        let has_margin = |index: usize| {
+            let times = self.totals.iter().filter_map(|line| line.get(index));
+            let fastest = times.sorted_by(|a, b| a.value.0.total_cmp(&b.value.0)).next_tuple();
+            fastest.is_some_and(|(first, second)| first.margin_over(*second) == margin)
+        };
+        let runs = self.prompts.iter().enumerate().chunk_by(|&(index, _)| has_margin(index));
+        let wanted = runs.into_iter().filter(|(has_margin, _)| *has_margin);
+        wanted
+            .filter_map(|(_, run)| run.map(|(_, &prompt)| prompt).minmax().into_option())
+            .collect()
     }
 }

@@ -6,6 +6,7 @@ pub mod crossover;
 pub mod remedy;
 pub mod search;
 pub mod serving;
+pub mod speedup;
 
 /// The most chips that are suggested for one model: a full server.
 const MAX_SUGGESTED: u32 = 8;

@@ -4,7 +4,7 @@ use super::MAX_SUGGESTED;
 use super::cost::ChipPrice;
 use crate::catalog::{Chip, Engine, Setup, Split};
 use crate::estimate::{Estimator, Limit, Memory, RunRatio, Speed, Workload};
-use crate::scenario::{Change, Needs, Order, Scenario};
+use crate::scenario::{Change, Needs, Order, Scenario, View};
 use std::cmp::Ordering;
 use strum::VariantArray;
 
@@ -56,7 +56,10 @@ impl Candidate {
     /// The changes that open it in the explorer.
     pub fn changes(&self) -> Vec<Change> {
         let split = self.split.map(Some).map(Change::Split);
-        [Change::Show(self.setup.clone())].into_iter().chain(split).collect()
+        [Change::Show(self.setup.clone()), Change::View(View::Try)]
+            .into_iter()
+            .chain(split)
+            .collect()
     }
 
     /// The strains from the worst down, so that a tie on one is settled by the next.

@@ -3,7 +3,7 @@
 use super::{Axis, Block, Cell, Choice, Hue, Line, Mark, Plot, Span, Table, cells, sentence};
 use crate::catalog::{Chip, Format, Model, Setup, Status};
 use crate::estimate::{Estimator, Request, Workload};
-use crate::scenario::{Change, Scenario};
+use crate::scenario::{Change, View};
 use crate::text::figure;
 
 /// Reads ÷ writes is for this model at 4-bit, which fits every chip, and this request.
@@ -14,39 +14,31 @@ const LARGEST_RADIUS: f64 = 34.0;
 const DIAGONALS: [f64; 7] = [0.1, 1.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 
 /// With `whole_catalog`, the table lists every chip, and the chart shows the others as dots.
-pub fn report(scenario: &Scenario, whole_catalog: bool) -> Vec<Block> {
-    let chosen = |chip: &&_| scenario.setups.iter().any(|setup| setup.chip == **chip);
+pub fn report(compared: &[Setup], open: Option<&Setup>, whole_catalog: bool) -> Vec<Block> {
+    let chosen = |chip: &&_| compared.iter().any(|setup| setup.chip == **chip);
     let others = Chip::all().iter().filter(|chip| whole_catalog && !chosen(chip));
     let setups: Vec<Setup> =
-        scenario.setups.iter().cloned().chain(others.cloned().map(Setup::single)).collect();
-    let title = "Bandwidth, compute and memory";
-    let columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []";
-    let figures = setups.iter().map(specification);
-    let full = |(mut row, setup): (Vec<Cell>, &Setup)| {
-        row.push(Cell::maybe(reads_over_writes(setup), |ratio| {
-            format!("{}×", figure::rough(ratio))
-        }));
-        row.push(Cell::from(sources(&setup.chip)));
-        row
-    };
-    let all_columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []|Reads ÷ writes []|Source";
+        compared.iter().cloned().chain(others.cloned().map(Setup::single)).collect();
+    let columns = "Chip|Memory [GB]|Bandwidth [GB/s]|Compute [TFLOPS]|FLOPs per byte []|Reads ÷ writes []|Source";
     let table = Table {
         sortable: true,
-        selected: setups.iter().position(|setup| scenario.open.as_ref() == Some(setup)),
-        ..Table::new("Chip specifications", all_columns, figures.clone().zip(&setups).map(full))
-    };
-    vec![
-        Block::chart(bubbles(scenario, &setups), Table::new(title, columns, figures)).assuming(
-            "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
-        ),
-        Block::Note(selection(scenario)),
-        Block::table(table),
-        Block::note(
+        selected: setups.iter().position(|setup| open == Some(setup)),
+        footnote: Some(
             "≈ marks a figure derived from others, and ? one that is unverified. Most come from \
              secondary sources. Reads ÷ writes is estimated prefill speed over decode speed, for \
              Qwen3 4B at 4-bit with a 2,048-token prompt.",
         ),
-    ]
+        ..Table::new("Bandwidth, compute and memory", columns, setups.iter().map(specification))
+    };
+    let chart = Block::chart(bubbles(&setups, compared, open), table).assuming(
+        "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
+    );
+    let linked = compared.iter().any(|setup| setup.count > 1).then(|| {
+        Block::note(
+            "Linked chips are drawn at their sums. Only a tensor split adds up their bandwidth.",
+        )
+    });
+    [chart].into_iter().chain(linked).chain(open.map(selection).map(Block::Note)).collect()
 }
 
 /// The bandwidth and compute of all of a set-up's chips.
@@ -55,25 +47,25 @@ fn position(setup: &Setup) -> (f64, f64) {
     (setup.chip.bandwidth.gb_per_s() * count, setup.chip.compute.tflops() * count)
 }
 
-fn bubbles(scenario: &Scenario, setups: &[Setup]) -> Plot {
+fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
     let across = setups.iter().map(|setup| position(setup).0);
     let up = setups.iter().map(|setup| position(setup).1);
     let x = Axis { hue: Hue::Bandwidth, ..Axis::around("Bandwidth, GB/s", across, 1.7) };
-    let y = Axis { hue: Hue::Compute, ..Axis::around("Compute, TFLOPS", up, 2.2) };
-    let most = scenario.setups.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
+    let y = Axis { hue: Hue::Compute, ..Axis::around("Compute, 16-bit TFLOPS", up, 2.2) };
+    let most = compared.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
     let mark = |setup: &Setup| {
         let dot = Mark::dot(position(setup), Hue::Muted, String::new());
         let dot =
             Mark { radius: 3.0, choice: Some(Choice::Change(Change::Show(setup.clone()))), ..dot };
-        if !scenario.setups.contains(setup) {
+        if !compared.contains(setup) {
             return dot;
         }
-        let namesakes = scenario.setups.iter().filter(|other| other.name() == setup.name()).count();
+        let namesakes = compared.iter().filter(|other| other.name() == setup.name()).count();
         Mark {
             radius: (LARGEST_RADIUS * (setup.capacity().0 / most).sqrt()).max(2.0),
             hue: Hue::Capacity,
             label: if namesakes > 1 { setup.full_name() } else { setup.name() },
-            selected: scenario.open.as_ref() == Some(setup),
+            selected: open == Some(setup),
             ..dot
         }
     };
@@ -82,22 +74,16 @@ fn bubbles(scenario: &Scenario, setups: &[Setup]) -> Plot {
         // TFLOPS over GB/s is thousands of FLOPs per byte.
         diagonals: DIAGONALS.map(|ratio| (ratio / 1000.0, figure::exact(ratio))).into(),
         diagonal_title: "FLOPs per byte",
-        ..Plot::new(x, y, 460)
+        ..Plot::new(x, y, 420)
     }
 }
 
-fn selection(scenario: &Scenario) -> Line {
-    let Some(setup) = &scenario.open else {
-        return sentence!(
-            "Bubble area is memory; dashed lines join equal FLOPs per byte. Select a chip to see its detail."
-        );
-    };
+fn selection(setup: &Setup) -> Line {
     let ratio = figure::rough(setup.chip.flops_per_byte());
-    let changes = vec![Change::Show(setup.clone())];
     sentence!(
         "{} can do {ratio} operations for each byte that it fetches. {}",
         Hue::Ink.on(setup.full_name()),
-        Span::Action { text: "See its detail".into(), changes, reveal: true }
+        Span::action("Go to its row", [Change::Show(setup.clone()), Change::View(View::Try)])
     )
 }
 
@@ -111,11 +97,13 @@ fn specification(setup: &Setup) -> Vec<Cell> {
     let (memory, (bandwidth, compute)) = (setup.capacity().gib(), position(setup));
     let size = format!("{} GB", figure::exact(figure::rounded(memory, 6)));
     cells![
-        Span::action(setup.name(), Change::Show(setup.clone())),
+        Span::action(setup.name(), [Change::Show(setup.clone())]),
         marked(memory, size, chip.memory_status),
         marked(bandwidth, figure::bandwidth(chip.bandwidth * count), chip.bandwidth_status),
         marked(compute, figure::compute(chip.compute * count), chip.compute_status),
-        Cell::maybe(Some(chip.flops_per_byte()), figure::rough)
+        Cell::maybe(Some(chip.flops_per_byte()), figure::rough),
+        Cell::maybe(reads_over_writes(setup), |ratio| format!("{}×", figure::rough(ratio))),
+        sources(chip)
     ]
 }
 

@@ -39,6 +39,10 @@ impl Segment {
     pub fn pale(hue: Hue, length: f64) -> Self {
         Self { hue, pale: true, length }
     }
+
+    pub fn kind(self) -> StripeKind {
+        if self.pale { StripeKind::Pale(self.hue) } else { StripeKind::Solid(self.hue) }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -54,14 +58,41 @@ pub struct Bar {
     /// The bar's length in words.
     pub figure: String,
     pub caption: Line,
-    /// What choosing this bar does.
-    pub change: Option<Change>,
-    pub selected: bool,
+}
+
+/// A piece of a bar as it is drawn, between two shares of the full width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stripe {
+    pub kind: StripeKind,
+    pub from: f64,
+    pub to: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StripeKind {
+    Solid(Hue),
+    Pale(Hue),
+    Range,
+    Tick,
 }
 
 impl Bar {
     pub fn length(&self) -> f64 {
         self.segments.iter().map(|segment| segment.length).sum()
+    }
+
+    /// `extent` is the length that fills the width.
+    pub fn stripes(&self, extent: f64) -> Vec<Stripe> {
+        let share = |length: f64| (length / extent).min(1.0);
+        let stripe = |kind, from, to| Stripe { kind, from: share(from), to: share(to) };
+        let (mut stripes, mut end) = (Vec::new(), 0.0);
+        for segment in &self.segments {
+            stripes.push(stripe(segment.kind(), end, end + segment.length));
+            end += segment.length;
+        }
+        stripes.extend(self.range.map(|(low, high)| stripe(StripeKind::Range, low, high)));
+        stripes.extend(self.ticks.iter().map(|&at| stripe(StripeKind::Tick, at, at)));
+        stripes
     }
 
     /// Where the bar and its range end, which is where its figure goes.

@@ -1,17 +1,16 @@
 //! One request on each set-up: the bars, and their table.
 
-use super::words;
-use super::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence, verdict};
-use crate::catalog::{Engine, Setup};
+use super::{Bar, Bars, Block, Cell, Chart, Hue, Line, Segment, Table, cells, sentence, verdict};
+use super::{offers, words};
+use crate::catalog::{Engine, Format, Setup};
 use crate::estimate::{Estimate, Estimator, Fit, Speed};
-use crate::plan::remedy::{chips_needed, remedies};
-use crate::scenario::{Change, Scenario};
+use crate::plan::remedy::chips_needed;
+use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 use crate::units::{Bytes, Seconds};
-use itertools::Itertools;
 
 /// The offers that a row has room for. The detail has them all.
-const OFFERS_IN_A_ROW: usize = 3;
+pub const OFFERS_IN_A_ROW: usize = 3;
 
 pub struct Outcome {
     pub setup: Setup,
@@ -31,75 +30,68 @@ pub fn outcomes(scenario: &Scenario) -> Vec<Outcome> {
     scenario.estimators().iter().map(|estimator| Outcome::of(estimator, scenario)).collect()
 }
 
-/// What the first screen needs of all its rows. A [`row`]'s own words can wait until it is seen.
-pub struct Summary {
-    pub outcomes: Vec<Outcome>,
-    pub verdict: Line,
-    /// The time that fills the width.
-    pub extent: f64,
-}
-
-impl Summary {
-    pub fn of(scenario: &Scenario) -> Self {
-        let outcomes = outcomes(scenario);
-        let mut verdict = verdict(&scenario.setups, &outcomes);
-        // Its full warning comes after the bars, where a phone may not show it.
-        if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
-            verdict.append(sentence!(" {}", Hue::Ink.on("This exceeds the model's context.")));
-        }
-        let shapes = Bars { bars: outcomes.iter().map(wordless).collect(), legend: Vec::new() };
-        Self { verdict, extent: shapes.extent(), outcomes }
-    }
-}
-
 /// The verdict, then the bars.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
-    let mut blocks =
-        vec![Block::Answer(verdict(&scenario.setups, &outcomes)), chart(scenario, &outcomes)];
+    let mut blocks = vec![
+        Block::Answer(verdict(scenario, &outcomes)),
+        Block::Chart(chart(scenario, &outcomes).into()),
+    ];
     blocks.extend(untested(&outcomes).map(Block::note));
     blocks
 }
 
-pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Block {
+pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Chart {
     let bars = outcomes.iter().map(|outcome| row(scenario, outcome)).collect();
-    Block::chart(Bars { bars, legend: time_legend() }, table(scenario, outcomes))
+    let drawing = Bars { bars, legend: time_legend() }.into();
+    Chart { drawing, table: table(scenario, outcomes), assumptions: None }
 }
 
-/// A bar that opens its detail and, where the chip is too small, offers what would fit.
-pub fn row(scenario: &Scenario, outcome: &Outcome) -> Bar {
-    let bar = match outcome.estimate.memory.fit {
-        Fit::No { shortfall } => {
-            worded(outcome, too_small(shortfall), offers(scenario, &outcome.setup, OFFERS_IN_A_ROW))
-        }
-        _ => bar(scenario, outcome),
-    };
-    selectable(bar, scenario, &outcome.setup)
+/// A bar that, where the chip is too small, says what would fit.
+fn row(scenario: &Scenario, outcome: &Outcome) -> Bar {
+    let Fit::No { shortfall } = outcome.estimate.memory.fit else { return bar(scenario, outcome) };
+    let offers = offers::to_fit(scenario, &outcome.setup).into_iter().take(OFFERS_IN_A_ROW);
+    worded(outcome, too_small(shortfall), offers::sentence(offers))
 }
 
-pub fn untested(outcomes: &[Outcome]) -> Option<String> {
-    let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
-    let effects = speeds.flat_map(|speed| &speed.untested).copied().unique();
-    let names = listed(effects.map(words::effect), "or");
+/// The scenario's warnings, and what else stands under the page's rows.
+pub fn all_warnings(scenario: &Scenario) -> Vec<String> {
+    let outcomes = outcomes(scenario);
+    let others = [other_engine(scenario, &outcomes), untested(&outcomes)];
+    super::warnings(scenario).into_iter().chain(others.into_iter().flatten()).collect()
+}
+
+/// Why choosing a format can slow a machine that was not the reason for choosing it.
+fn other_engine(Scenario { workload, .. }: &Scenario, outcomes: &[Outcome]) -> Option<String> {
+    let usual =
+        |outcome: &Outcome| Engine::choose(workload.engine, &outcome.setup.chip, Format::usual(4));
+    let moved = outcomes.iter().find(|outcome| outcome.engine != usual(outcome))?;
+    let (format, engine) = (&workload.format.name, moved.engine.name());
+    Some(format!(
+        "{format} needs {engine}, which some of these machines use in place of their usual engine."
+    ))
+}
+
+fn untested(outcomes: &[Outcome]) -> Option<String> {
+    let mut effects = Vec::new();
+    for speed in outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref()) {
+        effects.retain(|effect| !speed.untested.contains(effect));
+        effects.extend(&speed.untested);
+    }
+    let names = listed(effects.into_iter().map(words::effect), "or");
     let note = format!("Untested: no measurement backs {names}, so those ranges are wider.");
     (!names.is_empty()).then_some(note)
 }
 
 pub fn time_legend() -> Vec<(Segment, String)> {
     vec![
-        (Segment::solid(Hue::Compute, 1.0), "Reading prompt".into()),
-        (Segment::pale(Hue::Bandwidth, 1.0), "Writing answer".into()),
+        (Segment::solid(Hue::Compute, 1.0), "Reading the prompt".into()),
+        (Segment::pale(Hue::Bandwidth, 1.0), "Writing the answer".into()),
     ]
 }
 
 pub fn time_segments(reading: Seconds, writing: Seconds) -> Vec<Segment> {
     vec![Segment::solid(Hue::Compute, reading.0), Segment::pale(Hue::Bandwidth, writing.0)]
-}
-
-/// Makes a bar open its set-up's detail, or close it again.
-pub fn selectable(bar: Bar, scenario: &Scenario, setup: &Setup) -> Bar {
-    let selected = scenario.open.as_ref() == Some(setup);
-    Bar { change: Some(Change::Chip((!selected).then(|| setup.clone()))), selected, ..bar }
 }
 
 pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
@@ -111,21 +103,17 @@ pub fn bar(scenario: &Scenario, outcome: &Outcome) -> Bar {
 }
 
 fn worded(outcome: &Outcome, figure: String, caption: Line) -> Bar {
-    let (name, aside) = (outcome.setup.name(), aside(&outcome.setup, outcome.engine));
+    let (name, aside) =
+        (outcome.setup.name(), words::memory_and_engine(&outcome.setup, outcome.engine));
     Bar { name, aside, figure, caption, ..wordless(outcome) }
 }
 
-fn wordless(outcome: &Outcome) -> Bar {
+/// The bar's shape alone.
+pub fn wordless(outcome: &Outcome) -> Bar {
     let Some(speed) = &outcome.estimate.speed else { return Bar::default() };
     let segments = time_segments(speed.timing.ttft(), speed.timing.writing());
     let total = speed.total();
     Bar { segments, range: Some((total.low.0, total.high.0)), ..Bar::default() }
-}
-
-pub fn aside(setup: &Setup, engine: Engine) -> String {
-    let each = if setup.count > 1 { " each" } else { "" };
-    let engine = if engine == Engine::Vendor { "SRAM" } else { engine.name() };
-    format!("{} GB{each} · {engine}", setup.memory_gib)
 }
 
 fn too_small(shortfall: Bytes) -> String {
@@ -178,7 +166,7 @@ pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
         text += " · untested";
     }
     match fit {
-        Fit::RaiseLimit => sentence!("{text} · {}", Hue::Capacity.on("raise the GPU limit")),
+        Fit::RaiseLimit => sentence!("{text} · {}", Hue::Ink.on("raise the GPU limit")),
         Fit::Offload { spilled } => {
             sentence!(
                 "{text} · {}",
@@ -187,29 +175,6 @@ pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
         }
         Fit::Yes | Fit::No { .. } => Line::from(text),
     }
-}
-
-/// What would fit, one tap each.
-pub fn offers(scenario: &Scenario, setup: &Setup, max: usize) -> Line {
-    let offer = |remedy: Change| {
-        let text = match &remedy {
-            Change::Replace { old, new } if new.count == old.count => {
-                format!("{} GB", new.memory_gib)
-            }
-            Change::Replace { new, .. } => figure::counted(new.count, "chip"),
-            Change::Precision(format) => format.name.clone(),
-            Change::Users(users) => figure::counted(*users, "user"),
-            Change::Prompt(tokens) => format!("{}k prompt", tokens / 1024),
-            Change::Kv(kv) => format!("{kv} KV cache"),
-            Change::Offload(gib) => format!("offload to {gib} GB"),
-            _ => "another setting".into(),
-        };
-        Span::action(text, remedy)
-    };
-    let offers = remedies(&scenario.workload, setup, scenario.request).into_iter().take(max);
-    let mut line = sentence!("Would fit with ");
-    line.0.extend(Itertools::intersperse(offers.map(offer), " or ".into()));
-    if line.0.len() > 1 { line } else { sentence!("No nearby setting would fit.") }
 }
 
 pub const COLUMNS: &str =

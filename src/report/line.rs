@@ -36,6 +36,19 @@ impl Hue {
     }
 }
 
+/// A button that changes the scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub text: String,
+    pub changes: Vec<Change>,
+}
+
+impl Action {
+    pub fn new(text: impl Into<String>, changes: impl Into<Vec<Change>>) -> Self {
+        Self { text: text.into(), changes: changes.into() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Span {
     Text(String),
@@ -46,12 +59,7 @@ pub enum Span {
         text: String,
         address: String,
     },
-    /// Changes the scenario; with `reveal`, also shows the explorer.
-    Action {
-        text: String,
-        changes: Vec<Change>,
-        reveal: bool,
-    },
+    Action(Action),
     /// The price or power of one chip, which the user can type over.
     Input {
         cost: Cost,
@@ -61,8 +69,8 @@ pub enum Span {
 }
 
 impl Span {
-    pub fn action(text: impl Into<String>, change: Change) -> Self {
-        Self::Action { text: text.into(), changes: vec![change], reveal: false }
+    pub fn action(text: impl Into<String>, changes: impl Into<Vec<Change>>) -> Self {
+        Self::Action(Action::new(text, changes))
     }
 
     pub fn link(text: impl Into<String>, address: impl Into<String>) -> Self {
@@ -72,7 +80,7 @@ impl Span {
     pub fn text(&self) -> &str {
         match self {
             Self::Text(text) | Self::Hued(_, text) | Self::Code(text) => text,
-            Self::Link { text, .. } | Self::Action { text, .. } => text,
+            Self::Link { text, .. } | Self::Action(Action { text, .. }) => text,
             Self::Input { value, .. } => value,
         }
     }
@@ -131,6 +139,18 @@ impl Line {
 
     pub fn append(&mut self, other: Self) {
         self.0.extend(other.0);
+    }
+
+    /// Adds a sentence, with a capital letter, a full stop and a space before it as needed.
+    pub fn add_sentence(&mut self, mut sentence: Self) {
+        if let Some(Span::Text(start)) = sentence.0.first_mut() {
+            start.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        }
+        if !self.0.is_empty() {
+            self.push(" ");
+        }
+        self.append(sentence);
+        self.push(".");
     }
 
     pub fn text(&self) -> String {

@@ -1,7 +1,6 @@
 //! Reports as text: for a terminal, a forum post or a spreadsheet.
 
-use super::{Block, Cell, Column, Span, Table, assumptions, explorer};
-use crate::scenario::Scenario;
+use super::{Block, Cell, Column, Span, Table};
 use crate::text::{figure, records};
 
 /// Figures are bare numbers in the heading's unit.
@@ -27,16 +26,16 @@ pub fn csv(table: &Table) -> String {
     [header].into_iter().chain(rows).map(records::line).collect()
 }
 
-/// The verdict, the table and the link. `page` is the address before the query.
-pub fn markdown(scenario: &Scenario, page: &str) -> String {
-    let outcomes = explorer::outcomes(scenario);
-    let mut text = format!("**{}**\n\n", escaped(&assumptions(scenario)));
-    text += &format!("{}\n\n", escaped(&super::verdict(&scenario.setups, &outcomes).text()));
-    text += &markdown_table(&explorer::table(scenario, &outcomes));
-    for warning in explorer::untested(&outcomes).into_iter().chain(super::warnings(scenario)) {
-        text += &format!("\n{}\n", escaped(&warning));
-    }
-    text + &format!("\n[Open in Tokenpace]({page}{})\n", scenario.link())
+/// Charts appear as their tables, and what is folded on the page is left out.
+pub fn markdown(blocks: &[Block]) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(heading) => Some(format!("**{}**\n", escaped(heading))),
+        _ => {
+            let paragraph = block.line().map(|line| escaped(&line.text()) + "\n");
+            paragraph.or(block.as_table().map(markdown_table))
+        }
+    };
+    blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
 }
 
 pub fn markdown_table(table: &Table) -> String {

@@ -71,6 +71,7 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     pub sortable: bool,
     pub selected: Option<usize>,
+    pub footnote: Option<&'static str>,
 }
 
 impl Table {
@@ -85,7 +86,7 @@ impl Table {
             None => Column { name: heading, unit: None },
         };
         let (columns, rows) = (columns.split('|').map(column).collect(), Vec::from_iter(rows));
-        Self { title: title.into(), columns, rows, sortable: false, selected: None }
+        Self { title: title.into(), columns, rows, sortable: false, selected: None, footnote: None }
     }
 
     /// The rows' indices, sorted by a column and whether the largest comes first. Rows without a

@@ -50,7 +50,7 @@ fn about_the_chips(Scenario { workload, request, setups, .. }: &Scenario) -> Vec
     let those = |rule: &dyn Fn(&&Deployment) -> bool| {
         let names = all.iter().filter(rule).map(|chip| words::name_among(chip.setup, setups));
         match names.collect::<Vec<_>>() {
-            names if names.len() > 3 => Some(format!("{} of these chips", names.len())),
+            names if names.len() > 3 => Some(format!("{} of these machines", names.len())),
             names => (!names.is_empty()).then(|| listed(names, "and")),
         }
     };

@@ -1,12 +1,19 @@
 //! Phrases and cells that several reports share.
 
-use crate::catalog::{FormatKind, Math, Model, PriceKind, Runtime, Setup, Status};
-use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged};
+use super::Action;
+use crate::catalog::{
+    ChipKind, Engine, FormatKind, Math, Model, PriceKind, Product, Runtime, Setup, Status,
+};
+use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged, Workload};
 use crate::plan::cost::ChipPrice;
 use crate::scenario::{Change, Scenario, Setting};
 use crate::text::figure;
 use crate::units::Seconds;
 use itertools::Itertools;
+
+/// Rules of thumb for English text.
+pub const WORDS_PER_TOKEN: f64 = 0.75;
+const WORDS_PER_PAGE: f64 = 500.0;
 
 /// "70.6B", or "117B, 5.13B active".
 pub fn model_size(model: &Model) -> String {
@@ -18,6 +25,53 @@ pub fn model_size(model: &Model) -> String {
     }
 }
 
+/// "70.6B · 40 GB", or "117B MoE · 63 GB": the parameters, and the size of the download.
+pub fn model_summary(workload: &Workload) -> String {
+    let shape = &workload.model.shape;
+    let kind = if shape.has_experts() { " MoE" } else { "" };
+    let size = figure::file_size(workload.weights());
+    format!("{}{kind} · {size}", figure::parameters(shape.total_parameters()))
+}
+
+pub fn prompt_length(tokens: u32) -> String {
+    match (f64::from(tokens) * WORDS_PER_TOKEN / WORDS_PER_PAGE).round() {
+        pages @ 1.0.. => format!("about {}", figure::counted(figure::rounded(pages, 2), "page")),
+        _ => answer_length(tokens),
+    }
+}
+
+pub fn answer_length(tokens: u32) -> String {
+    let words = figure::rounded((f64::from(tokens) * WORDS_PER_TOKEN).round(), 2);
+    format!("about {}", figure::counted(words, "word"))
+}
+
+/// What sort of machine it is, as people say it: "Mac Studio", "Strix Halo" or "Graphics card".
+pub fn known_as(Setup { chip, memory_gib, .. }: &Setup) -> String {
+    let in_this_size = |product: &&Product| product.memory_gb.contains(memory_gib);
+    let products = Product::with_chip(chip).filter(in_this_size);
+    let names = products.map(|product| &product.known_as).dedup().take(2).join(", ");
+    match chip.kind {
+        _ if chip.is_own() => "Your chip".into(),
+        ChipKind::Machine if names.is_empty() => "Unified memory".into(),
+        ChipKind::Machine => names,
+        ChipKind::Card => "Graphics card".into(),
+        ChipKind::Datacenter => "Datacenter GPU".into(),
+        ChipKind::Sram => "Datacenter chip".into(),
+    }
+}
+
+/// The line under a row's name: "Mac Studio · 512 GB · MLX".
+pub fn about(setup: &Setup, engine: Engine) -> String {
+    format!("{} · {}", known_as(setup), memory_and_engine(setup, engine))
+}
+
+/// "32 GB each · llama.cpp".
+pub fn memory_and_engine(setup: &Setup, engine: Engine) -> String {
+    let each = if setup.count > 1 { " each" } else { "" };
+    let engine = if engine == Engine::Vendor { "SRAM" } else { engine.name() };
+    format!("{} GB{each} · {engine}", setup.memory_gib)
+}
+
 /// A set-up's name, with its memory if another of `all` has the same name.
 pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
     let has_namesake = all
@@ -27,15 +81,15 @@ pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
 }
 
 /// The folded settings that are in force, each with the change that takes it off.
-pub fn modifiers(scenario: &Scenario) -> Vec<(String, Change)> {
+pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     use Setting::{Cached, Draft, Engine, Kv, Offload, Precision, Split, Users};
     let in_force = [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload]
         .into_iter()
         .filter(|&setting| !scenario.is_default(setting))
-        .filter_map(|setting| Some((modifier(scenario, setting)?, setting.reset())));
+        .filter_map(|setting| Some(Action::new(modifier(scenario, setting)?, [setting.reset()])));
     let runs = scenario.own.runs.len() as u32;
     let yours = (runs > 0).then(|| format!("your {}", figure::counted(runs, "run")));
-    in_force.chain(yours.map(|text| (text, Change::DropRuns))).collect()
+    in_force.chain(yours.map(|text| Action::new(text, [Change::DropRuns]))).collect()
 }
 
 fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> Option<String> {
@@ -65,8 +119,7 @@ fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> 
 /// The model and its modifiers, for a figure that has lengths of its own.
 pub fn workload_assumptions(scenario: &Scenario) -> String {
     let (model, format) = (&scenario.workload.model.name, &scenario.workload.format.name);
-    let others =
-        modifiers(scenario).into_iter().map(|(text, _)| text).filter(|text| text != format);
+    let others = modifiers(scenario).into_iter().map(|tag| tag.text).filter(|text| text != format);
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
 

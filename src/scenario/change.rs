@@ -1,7 +1,7 @@
 //! Every setting of a scenario, and the typed changes that controls, remedies and examples make.
 
 use super::notation::{Spelling, Typed, ValueError};
-use super::{Cost, MAX_SETUPS, Order, Overrides, Question, Scenario};
+use super::{Cost, MAX_SETUPS, Order, Overrides, Question, Scenario, View};
 use crate::catalog::{
     Engine, Format, KvFormat, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Model, Setup, Split,
 };
@@ -24,9 +24,11 @@ macro_rules! settings {
         #[derive(Clone, Debug, PartialEq)]
         pub enum Change {
             $($name($value),)*
-            /// Opens a set-up's detail, and adds it to the comparison if need be.
+            /// Opens a set-up's row, and adds it to the comparison if need be.
             Show(Setup),
             Replace { old: Setup, new: Setup },
+            /// Takes a set-up out of the comparison, unless it is the last.
+            Remove(Setup),
             /// Sets or clears the user's own price or power for one chip.
             Override(Cost, Setup, Option<f64>),
             /// Takes the user's runs out of force.
@@ -63,6 +65,8 @@ macro_rules! settings {
                     $(Change::$name(value) => self.$($field).+ = value,)*
                     Change::Show(setup) => self.show(setup),
                     Change::Replace { old, new } => self.replace(&old, Some(new)),
+                    Change::Remove(_) if self.setups.len() == 1 => {}
+                    Change::Remove(setup) => self.replace(&setup, None),
                     Change::Override(cost, setup, figure) => self.costs.set(cost, &setup, figure),
                     Change::DropRuns => self.own.runs.clear(),
                 }
@@ -115,6 +119,7 @@ settings! {
     Api(Option<f64>) = costs.api, optional(|typed| typed.unit_price(10_000.0));
     Prices(Overrides) = costs.prices, overrides(Cost::Price);
     Watts(Overrides) = costs.watts, overrides(Cost::Power);
+    View(View) = view, variant();
 }
 
 static DEFAULT: LazyLock<Scenario> = LazyLock::new(Scenario::default);

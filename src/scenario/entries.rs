@@ -82,7 +82,11 @@ impl Typed<'_> {
         if setup.take_if(|setup| !self.scenario.setups.contains(setup)).is_some() {
             errors.push(EntryError::NotCompared(self.text.into()));
         }
-        if errors.is_empty() { Ok(setup) } else { Err(refusal(errors, setup.map(Change::Show))) }
+        if errors.is_empty() {
+            Ok(setup)
+        } else {
+            Err(refusal(errors, setup.map(|setup| Change::Chip(Some(setup)))))
+        }
     }
 
     /// `id:GB:figure` entries. A later one replaces an earlier, and an empty figure removes it.

@@ -2,7 +2,7 @@
 //! `docs/link.md` describes the format.
 
 use super::stored::{ItemError, StoredChip, StoredItem, StoredModel};
-use super::{Costs, OwnItems, Scenario, ScenarioError, Setting, ValueError};
+use super::{Anchor, Costs, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
 use crate::catalog::RunRow;
 use crate::text::records::{self, Records};
 use crate::text::{quoted, squeezed};
@@ -38,7 +38,9 @@ pub enum Notice {
     )]
     Misspelt { key: String, meant: Setting },
     #[error("Some imported items in the link could not be read: {0}.")]
-    BadItems(FragmentError),
+    BadItems(ImportFailure),
+    #[error(transparent)]
+    Refused(#[from] LinkTooLong),
 }
 
 /// What takes the place of a bad value.
@@ -53,7 +55,7 @@ pub enum Fallback {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum FragmentError {
+enum FragmentError {
     #[error("they were written by a newer Tokenpace")]
     Newer,
     #[error("their text is cut short")]
@@ -62,6 +64,12 @@ pub enum FragmentError {
     Item { key: String, cause: ItemError },
 }
 
+/// Takes a fragment, and gives the items that it holds and what was wrong with the others.
+pub type ImportReader = fn(&str) -> (OwnItems, Vec<ImportFailure>);
+
+/// Boxed, so that the page loads the wording of every reader's errors along with the readers.
+pub type ImportFailure = Box<dyn std::error::Error>;
+
 /// What a link opened as.
 #[derive(Default)]
 pub struct Opened {
@@ -69,31 +77,47 @@ pub struct Opened {
     pub notices: Vec<Notice>,
     /// The settings that the link gave a good value.
     pub given: Vec<Setting>,
+    pub anchor: Option<Anchor>,
 }
 
 impl Scenario {
     /// Each bad value falls back alone, with a notice.
     pub fn open(link: &str) -> Result<Opened, LinkTooLong> {
+        Self::open_with(link, OwnItems::from_fragment)
+    }
+
+    /// The same, for the page, which loads the reader of imports only after its first bars.
+    pub fn open_with(link: &str, read_imports: ImportReader) -> Result<Opened, LinkTooLong> {
         if link.len() > MAX_LINK_BYTES {
             return Err(LinkTooLong);
         }
         let (query, fragment) = split(link);
-        let (pairs, (own, errors)) = (pairs(&query), OwnItems::from_fragment(&fragment));
+        let (pairs, (own, errors)) = (pairs(&query), read_imports(&fragment));
         let mut opened = Opened { scenario: Self { own, ..Self::default() }, ..Opened::default() };
         opened.notices.extend(errors.into_iter().take(MAX_NOTICES).map(Notice::BadItems));
+        let value = |setting: Setting| {
+            let wanted = setting.to_string();
+            pairs.iter().rfind(|(key, _)| *key == wanted).map(|(_, text)| text)
+        };
+        opened.anchor = Anchor::find(&fragment);
+        let implied = implied_view(value(Setting::Plan).is_some());
+        opened.scenario.view = opened.anchor.map_or(implied, |anchor| anchor.view);
         for &setting in Setting::VARIANTS {
-            if let Some((_, text)) = pairs.iter().rfind(|(key, _)| *key == setting.to_string()) {
+            if let Some(text) = value(setting) {
                 opened.set(setting, text);
             }
         }
-        let misspelt = pairs.into_iter().filter_map(|(key, _)| misspelling(key));
-        opened.notices.extend(misspelt.unique_by(Notice::to_string).take(MAX_NOTICES));
+        let misspelt = pairs.into_iter().map(|(key, _)| key).dedup().filter_map(misspelling);
+        opened.notices.extend(misspelt.take(MAX_NOTICES));
         Ok(opened)
     }
 
     /// The query, with its `?`, and the fragment if the scenario uses anything of the user's.
     pub fn link(&self) -> String {
-        let is_written = |key: &&Setting| ALWAYS_WRITTEN.contains(key) || !self.is_default(**key);
+        let is_written = |setting: &&Setting| match **setting {
+            Setting::View => self.view != implied_view(!self.is_default(Setting::Plan)),
+            setting => ALWAYS_WRITTEN.contains(&setting) || !self.is_default(setting),
+        };
         let written = Setting::VARIANTS.iter().filter(is_written);
         let query = written.map(|setting| format!("{setting}={}", setting.text(self))).join("&");
         match self.own_in_use().to_fragment().as_str() {
@@ -111,6 +135,11 @@ impl Scenario {
     }
 }
 
+/// The view of a link that names none.
+fn implied_view(has_plan_key: bool) -> View {
+    if has_plan_key { View::Plan } else { View::Try }
+}
+
 impl Opened {
     fn set(&mut self, setting: Setting, text: &str) {
         let cause = match setting.parse(text, &self.scenario) {
@@ -124,12 +153,21 @@ impl Opened {
             self.scenario = self.scenario.with(entries.usable.as_deref().cloned());
         }
         let fallback = match setting.text(&self.scenario) {
-            _ if !self.scenario.is_default(setting) => Fallback::Rest,
+            _ if setting != Setting::View && !self.scenario.is_default(setting) => Fallback::Rest,
             default if default.is_empty() || default.len() > 24 => Fallback::Default,
             default => Fallback::Named(default),
         };
         self.notices.push(Notice::BadValue { setting, cause, fallback });
     }
+}
+
+/// Whether a link carries any of the user's own models, chips or runs.
+pub fn has_imports(link: &str) -> bool {
+    names_imports(&pairs(&split(link).1))
+}
+
+fn names_imports(pairs: &[(String, String)]) -> bool {
+    pairs.iter().any(|(key, _)| key.starts_with("own-"))
 }
 
 /// Whether text is plain words, and so neither an address nor a query.
@@ -181,19 +219,19 @@ impl OwnItems {
     }
 
     /// Reads what it can, and says what it could not.
-    pub fn from_fragment(text: &str) -> (Self, Vec<FragmentError>) {
+    pub fn from_fragment(text: &str) -> (Self, Vec<ImportFailure>) {
         let (mut own, pairs) = (Self::default(), pairs(text));
         match pairs.iter().find(|(key, _)| key == "v") {
-            _ if !pairs.iter().any(|(key, _)| key.starts_with("own-")) => return (own, Vec::new()),
+            _ if !names_imports(&pairs) => return (own, Vec::new()),
             Some((_, version)) if version == VERSION => {}
-            Some(_) => return (own, vec![FragmentError::Newer]),
-            None => return (own, vec![FragmentError::CutShort]),
+            Some(_) => return (own, vec![FragmentError::Newer.into()]),
+            None => return (own, vec![FragmentError::CutShort.into()]),
         }
         let errors = pairs.into_iter().filter_map(|(key, text)| {
             let cause = read_item(&key, &text)?.and_then(|item| own.restore(item)).err()?;
             Some(FragmentError::Item { key, cause })
         });
-        let errors = errors.unique_by(FragmentError::to_string).collect();
+        let errors = errors.dedup_by(|a, b| a.to_string() == b.to_string()).map_into().collect();
         (own, errors)
     }
 }

@@ -7,16 +7,17 @@ mod notation;
 mod own;
 mod plan;
 mod stored;
+mod view;
 
 pub use change::{Change, Setting};
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};
+pub use view::{Anchor, View};
 
 use crate::catalog::{Chip, Format, Model, Setup};
 use crate::estimate::{Calibration, Estimator, Replay, Request, RunRatio, Workload};
 use crate::import::bench::MAX_RUNS;
-use std::sync::Arc;
 
 /// The most set-ups in one comparison.
 pub const MAX_SETUPS: usize = 24;
@@ -36,11 +37,9 @@ const DEFAULT_CHIPS: [&str; 7] = [
 /// Why a change was refused.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum ScenarioError {
-    #[error("At most {MAX_SETUPS} chips can be compared. Remove one.")]
+    #[error("At most {MAX_SETUPS} machines can be compared. Remove one.")]
     TooManySetups,
-    #[error("One chip has to stay. Add another first.")]
-    LastSetup,
-    #[error("That set-up is in the list already.")]
+    #[error("That machine is in the list already.")]
     RepeatedSetup,
     #[error("At most {MAX_RUNS} of your runs can be in force at once.")]
     TooManyRuns,
@@ -50,6 +49,7 @@ pub enum ScenarioError {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
+    pub view: View,
     pub workload: Workload,
     pub request: Request,
     pub setups: Vec<Setup>,
@@ -68,6 +68,7 @@ impl Default for Scenario {
         let model = Model::find(DEFAULT_MODEL, &[]).unwrap_or_else(|| Model::all()[0].clone());
         let chips = DEFAULT_CHIPS.iter().filter_map(|id| Chip::find(id, &[]));
         Self {
+            view: View::Try,
             workload: Workload::plain(model, Format::usual(4)),
             request: Request::single(4096, 512),
             setups: chips.map(Setup::single).collect(),
@@ -105,10 +106,9 @@ impl Scenario {
         Ok(())
     }
 
-    /// Adds a chip: in a smaller size, or linked, if it is there already.
-    pub fn compare_another(&mut self, chip: Arc<Chip>) -> Result<(), ScenarioError> {
-        let usual = Setup::single(chip.clone());
-        let sizes = chip.memory_options.iter().rev();
+    /// Adds an entry: in another size, or linked, if it is there already.
+    pub fn compare_another(&mut self, usual: Setup) -> Result<(), ScenarioError> {
+        let sizes = usual.chip.memory_options.iter().rev();
         let resized = sizes.map(|&memory_gib| Setup { memory_gib, ..usual.clone() });
         let linked = (1..=12).map(|power| Setup { count: 1 << power, ..usual.clone() });
         let mut choices = [usual.clone()].into_iter().chain(resized).chain(linked);

@@ -1,7 +1,7 @@
 //! The values of settings as text, which is the same in a control and in a link.
 
 use super::entries::EntryErrors;
-use super::{Order, Question, Scenario};
+use super::{Order, Question, Scenario, View};
 use crate::catalog::{Engine, Format, KvFormat, Model, Split};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
@@ -147,7 +147,7 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, KvFormat, Drafter, Question, Order => ToString::to_string;
+    u32, f64, KvFormat, Drafter, Question, Order, View => ToString::to_string;
     Seconds => |time| time.0.to_string();
     Arc<Model>, &Format => |named| named.id.clone();
     Option<f64> => |figure| figure.map_or(String::new(), |figure| figure.to_string());

@@ -39,10 +39,37 @@ fn the_defaults_never_change_and_each_key_is_documented() {
     let released = "chip= users=1 kv=f16 engine=auto cached=0 split=auto draft=0 accept=0.7 drafter=model \
         draft-size=5 offload=0 ram-speed=89.6 plan=conversation start=16384 turns=30 added=1024 written=256 \
         miss=0.1 wait=10 speed=15 budget= order=cheapest years=3 hours=8 electricity=0.17 api= prices= watts=";
-    assert_eq!(open(&released.replace(' ', "&")), Scenario::default());
+    let opened = open(&released.replace(' ', "&"));
+    assert_eq!(opened.with([Change::View(View::Try)]), Scenario::default());
     for key in Setting::VARIANTS {
         assert!(include_str!("../../docs/link.md").contains(&format!("`{key}`")), "{key}");
     }
+}
+
+#[test]
+fn the_view_is_named_by_its_key_or_else_by_an_anchor_or_a_plan() {
+    let cases = [
+        ("", View::Try),
+        ("view=HOW", View::How),
+        ("plan=conversation", View::Plan),
+        ("?plan=needs#chips", View::Try),
+        ("?answer=64#cheat-sheet", View::How),
+        ("#accuracy", View::Accuracy),
+        ("?plan=needs&view=try#how", View::Try),
+    ];
+    for (link, view) in cases {
+        assert_eq!(open(link).view, view, "{link}");
+        assert_eq!(open(&open(link).link()).view, view, "{link}, written again");
+    }
+    assert!(open_with_notice("plan=needs&view=shop").1.ends_with("Using plan."));
+}
+
+#[test]
+fn removing_twice_removes_one_and_the_last_machine_stays() {
+    let scenario = open("chips=h200,2x-h200,b200");
+    let remove = |index: usize| Change::Remove(scenario.setups[index].clone());
+    assert_eq!(scenario.with([0, 0].map(remove)), open("chips=2x-h200,b200"));
+    assert_eq!(scenario.with([0, 1, 2].map(remove)), open("chips=b200"));
 }
 
 #[test]

@@ -40,6 +40,11 @@ pub fn rough(value: f64) -> String {
     }
 }
 
+/// The number that [`rough`] shows, for a sentence that must agree with it.
+pub fn as_shown(value: f64) -> f64 {
+    rounded(value, if value < 100.0 { 2 } else { 3 })
+}
+
 pub fn speed(tokens_per_s: f64) -> String {
     format!("{} tokens/s", rough(tokens_per_s))
 }

@@ -2,6 +2,7 @@
 
 pub mod figure;
 pub mod number;
+pub mod query;
 pub mod records;
 
 use itertools::Itertools;

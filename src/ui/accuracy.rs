@@ -1,80 +1,72 @@
-//! Accuracy, whose code and data are fetched when the section first comes on screen.
+//! Accuracy: the estimates against runs that the fit never saw.
 
-use super::app::App;
-use super::browser::observe;
-use super::fetched::{self, Fetched};
-use super::later;
-use super::view::blocks;
-use super::view::control::{Binding, button, fixed, grouped, note, row, select};
-use crate::report::accuracy::{FACETS, Facet, Filter};
+use super::controls::{Choice, Select};
+use super::messages::Reload;
+use super::published::use_published;
+use super::report::Report;
+use crate::report::accuracy::{FACETS, Facet, scatter, summary};
 use crate::report::runs::Published;
-use crate::report::{Block, Choice};
 use leptos::prelude::*;
 use std::sync::Arc;
 
-/// The code that only this section needs.
-#[derive(Clone, Copy)]
-pub struct Reports {
-    pub summary: fn(&Published) -> Vec<Block>,
-    pub scatter: fn(&Published, &Filter, Option<usize>) -> Vec<Block>,
+#[component]
+pub fn Accuracy() -> impl IntoView {
+    let published = use_published();
+    let results = move || match published.get() {
+        None => view! { <p class="note loading">"Loading the measured runs…"</p> }.into_any(),
+        Some(Some(published)) => view! { <Results published /> }.into_any(),
+        Some(None) => view! {
+            <p class="notice" role="alert">
+                "The measured runs could not be loaded. "
+                <button class="link" on:click=move |_| published.refetch()>"Try again"</button>
+                ", or " <Reload />
+            </p>
+        }
+        .into_any(),
+    };
+    view! {
+        <section id="accuracy" tabindex="-1">
+            <h1 tabindex="-1">"How far can you trust it?"</h1>
+            {results}
+            <h2>"What is not modelled"</h2>
+            <ul>
+                <li>"Runtime versions, drivers and build flags. Two backends on one chip can differ severalfold on a long prompt."</li>
+                <li>"Sampler settings, structured output and tool calls."</li>
+                <li>"A laptop throttling on battery or from heat, a power-limited card, and other programs using the GPU."</li>
+                <li>"Loading the model, images and audio in the prompt, and the network between you and a server."</li>
+                <li>"The quality of the answers, at any precision."</li>
+            </ul>
+        </section>
+    }
 }
 
-pub fn accuracy(app: App) -> AnyView {
-    let node = NodeRef::new();
-    let visible = observe::on_screen(node);
-    let code = RwSignal::new(Fetched::NotAsked);
-    let fetch = move || {
-        app.fetch_runs();
-        fetched::once(code, later::load_accuracy());
-    };
-    Effect::new(move || {
-        if visible.get() {
-            fetch();
-        }
-    });
-    let content = move || match (code.get(), app.runs.get()) {
-        (Fetched::Here(reports), Fetched::Here(published)) => {
-            untrack(|| loaded(app, reports, published))
-        }
-        (Fetched::Failed, _) | (_, Fetched::Failed) => {
-            let again = button("Try again", "link", fetch);
-            vec![
-                note("The measured runs could not be loaded. Try again, or reload the page."),
-                again,
-            ]
-            .into_any()
-        }
-        (Fetched::NotAsked, _) => note("The measured runs load when this section is on screen."),
-        _ => note("Loading the measured runs…"),
-    };
-    view! { <div class="report" node_ref=node>{content}</div> }.into_any()
+#[component]
+fn Results(published: Arc<Published>) -> impl IntoView {
+    let wanted = FACETS.map(|_| RwSignal::new(String::new()));
+    let (picked, set_picked) = signal(None);
+    let filter = |(facet, value)| view! { <Filter facet value published=published.clone() /> };
+    let filters = FACETS.into_iter().zip(wanted).map(filter).collect_view();
+    let summary = summary(&published);
+    let scatter =
+        Memo::new(move |_| scatter(&published, &wanted.map(|value| value.get()), picked.get()));
+
+    view! {
+        <Report blocks=summary />
+        <h2>"Every run, predicted and measured"</h2>
+        <p>
+            "The estimates are fitted to speeds that other people have measured and published. To see how well \
+             they would do on " <em>"your"</em> " machine, each source is left out in turn, and its runs are \
+             predicted from all the others. The 80% ranges come from those same misses."
+        </p>
+        <div class="fields">{filters}</div>
+        <Report blocks=scatter on_run=move |index| set_picked.set(Some(index)) />
+    }
 }
 
-fn loaded(app: App, reports: Reports, published: Arc<Published>) -> AnyView {
-    let (filter, chosen) = (FACETS.map(|_| Binding::local("")), RwSignal::new(None));
-    let choose = Callback::new(move |choice| {
-        if let Choice::Run(index) = choice {
-            chosen.set(Some(index));
-        }
-    });
-    let facet = |(facet, binding): (&Facet, Binding)| {
-        let values = [""].into_iter().chain(facet.values(&published));
-        let label = |value: &str| if value.is_empty() { "All" } else { value }.to_owned();
-        select(
-            facet.name,
-            fixed(grouped(&mut values.map(|value| (String::new(), value.into(), label(value))))),
-            binding,
-        )
-    };
-    let facets = FACETS.iter().zip(filter).map(facet).collect();
-    let summary = (reports.summary)(&published);
-    let scatter = Memo::new(move |_| {
-        (reports.scatter)(&published, &filter.map(|facet| facet.value.get()), chosen.get())
-    });
-    vec![
-        blocks(app, Memo::new(move |_| summary.clone()), choose),
-        row("fields", facets),
-        blocks(app, scatter, choose),
-    ]
-    .into_any()
+/// An empty `value` lets every run through.
+#[component]
+fn Filter(facet: Facet, published: Arc<Published>, value: RwSignal<String>) -> impl IntoView {
+    let named = facet.values(&published).into_iter().map(|name| Choice::new(name.to_owned(), name));
+    let choices: Vec<_> = [Choice::new(String::new(), "All")].into_iter().chain(named).collect();
+    view! { <Select<String> label=facet.name choices value on_change=move |new| value.set(new) /> }
 }

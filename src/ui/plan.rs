@@ -1,105 +1,147 @@
 //! Plan: three questions, one at a time.
 
-use super::app::App;
-use super::view::control::{Binding, field, fixed, plain_choices, presets, radios, row, select};
-use super::view::{fold, live};
-use crate::report::{Block, assumptions, plan, workload_assumptions};
-use crate::scenario::{Change, Conversation, Question, Setting};
+use super::controls::{ActionButton, Choice, Fold, Segmented, SettingField};
+use super::messages::{Announcement, Warnings};
+use super::page::use_page;
+use super::report::Report;
+use super::settings::{AddMachine, AnswerLength, PromptLength, SettingSelect, Settings};
+use crate::report::{Action, Block, Line, plan};
+use crate::scenario::{Change, Conversation, Order, Question, Scenario, Setting};
 use leptos::prelude::*;
 
-const QUESTIONS: [(&str, &str); 3] = [
-    ("conversation", "A whole conversation"),
-    ("crossover", "Where the winner changes"),
-    ("needs", "What meets my needs"),
-];
 const CONVERSATIONS: [(&str, Conversation); 3] = [
     ("Chat", Conversation { start: 256, turns: 20, added: 64, written: 384, miss: 0.0 }),
     ("Coding agent", Conversation::DEFAULT),
-    (
-        "Document questions",
-        Conversation { start: 65_536, turns: 8, added: 64, written: 384, miss: 0.0 },
-    ),
-];
-const ORDERS: [(&str, &str); 2] = [("cheapest", "Cheapest first"), ("smallest", "Smallest first")];
-
-/// A field's label, hint and setting.
-type Field = (&'static str, &'static str, Setting);
-
-const CONVERSATION: [Field; 5] = [
-    ("Starting context", "", Setting::Start),
-    ("Turns", "", Setting::Turns),
-    ("Added each turn", "", Setting::Added),
-    ("Written each turn", "", Setting::Written),
-    ("Chance of a cache miss", "0.1", Setting::Miss),
-];
-const NEEDS: [Field; 4] = [
-    ("Longest wait, s", "", Setting::Wait),
-    ("Slowest tokens/s", "", Setting::Speed),
-    ("Concurrent users", "", Setting::Users),
-    ("Budget, $", "any", Setting::Budget),
-];
-const COSTS: [Field; 4] = [
-    ("Lifetime, years", "", Setting::Years),
-    ("Hours of use a day", "", Setting::Hours),
-    ("Electricity, $ a kWh", "", Setting::Electricity),
-    ("API, $ a million tokens", "none", Setting::Api),
+    ("Long document", Conversation { start: 65_536, turns: 8, added: 64, written: 384, miss: 0.0 }),
 ];
 
-pub fn plan(app: App) -> AnyView {
-    let question = Memo::new(move |_| app.settings().question);
-    let inputs = move || {
-        let question = question.get();
-        untrack(|| inputs(app, question))
+#[component]
+pub fn Plan() -> impl IntoView {
+    let page = use_page();
+    let question = page.memo(|scenario| scenario.question);
+    let questions = Choice::list([
+        (Question::Conversation, "A whole conversation"),
+        (Question::Crossover, "Where the winner changes"),
+        (Question::Needs, "What meets my needs"),
+    ]);
+    let content = move || match question.get() {
+        Question::Conversation => view! { <ConversationPlan /> }.into_any(),
+        Question::Crossover => view! { <CrossoverPlan /> }.into_any(),
+        Question::Needs => view! { <NeedsPlan /> }.into_any(),
     };
-    let basis = live(app, |scenario| {
-        let settings = match scenario.question {
-            Question::Conversation => workload_assumptions(scenario),
-            Question::Crossover | Question::Needs => assumptions(scenario),
-        };
-        vec![Block::note(format!("On the explorer's settings: {settings}."))]
-    });
-    // Each question gets elements of its own, so that none shows the last one's answer.
-    let answer = move || {
-        question.track();
-        untrack(|| live(app, plan::report))
-    };
-    vec![
-        radios("Question", &QUESTIONS, Binding::setting(app, Setting::Plan)),
-        basis,
-        inputs.into_any(),
-        answer.into_any(),
-    ]
-    .into_any()
-}
-
-fn preset((name, conversation): (&str, Conversation)) -> (&str, Vec<Change>) {
-    use Change::{Added, Miss, Start, Turns, Written};
-    let Conversation { start, turns, added, written, miss } = conversation;
-    (name, vec![Start(start), Turns(turns), Added(added), Written(written), Miss(miss)])
-}
-
-fn inputs(app: App, question: Question) -> Vec<AnyView> {
-    let fields = move |fields: &[Field]| -> Vec<AnyView> {
-        fields
-            .iter()
-            .map(|&(label, hint, setting)| field(label, hint, Binding::setting(app, setting)))
-            .collect()
-    };
-    match question {
-        Question::Conversation => vec![
-            presets(app, "Typical conversations", CONVERSATIONS.map(preset)),
-            row("fields", fields(&CONVERSATION)),
-        ],
-        Question::Crossover => Vec::new(),
-        Question::Needs => {
-            let mut needs = fields(&NEEDS);
-            needs.push(select(
-                "Order",
-                fixed(plain_choices(&ORDERS)),
-                Binding::setting(app, Setting::Order),
-            ));
-            let title = Signal::stored("Running costs".to_owned());
-            vec![row("fields", needs), fold(title, "fold", move || row("fields", fields(&COSTS)))]
-        }
+    view! {
+        <section id="plan" tabindex="-1">
+            <h1 tabindex="-1">"What suits your work?"</h1>
+            <Segmented<Question>
+                label="Question"
+                choices=questions
+                value=question
+                on_change=move |question| page.apply([Change::Plan(question)])
+            />
+            {content}
+        </section>
     }
+}
+
+#[component]
+fn ConversationPlan() -> impl IntoView {
+    let preset = |(name, Conversation { start, turns, added, written, miss })| {
+        use Change::{Added, Miss, Start, Turns, Written};
+        Action::new(name, [Start(start), Turns(turns), Added(added), Written(written), Miss(miss)])
+    };
+    view! {
+        <Settings presets=CONVERSATIONS.map(preset).into()>
+            <div class="fields">
+                <SettingField label="Starting tokens" setting=Setting::Start />
+                <SettingField label="Turns" setting=Setting::Turns />
+                <SettingField label="Tokens sent a turn" setting=Setting::Added />
+                <SettingField label="Tokens written a turn" setting=Setting::Written />
+                <SettingField label="Cache miss chance" setting=Setting::Miss />
+            </div>
+        </Settings>
+        <Answer />
+        <Machines />
+    }
+}
+
+#[component]
+fn CrossoverPlan() -> impl IntoView {
+    view! {
+        <Settings>
+            <div class="lengths">
+                <AnswerLength />
+            </div>
+        </Settings>
+        <Answer />
+        <Machines />
+    }
+}
+
+#[component]
+fn NeedsPlan() -> impl IntoView {
+    let orders = Choice::list([(Order::Cheapest, "Cheapest"), (Order::Smallest, "Smallest")]);
+    view! {
+        <Settings>
+            <div class="lengths">
+                <PromptLength />
+                <AnswerLength />
+            </div>
+            <div class="fields">
+                <SettingField label="Longest wait, s" setting=Setting::Wait />
+                <SettingField label="Slowest tokens/s" setting=Setting::Speed />
+                <SettingField label="Users" setting=Setting::Users />
+                <SettingField label="Budget, $" placeholder="any" setting=Setting::Budget />
+                <SettingSelect label="Order" choices=orders value=|scenario| scenario.needs.order change=Change::Order />
+            </div>
+        </Settings>
+        <Answer />
+        <Fold title="Running costs">
+            <div class="fields">
+                <SettingField label="Lifetime, years" setting=Setting::Years />
+                <SettingField label="Hours of use a day" setting=Setting::Hours />
+                <SettingField label="Electricity, $ a kWh" setting=Setting::Electricity />
+                <SettingField label="API, $ a million tokens" placeholder="none" setting=Setting::Api />
+            </div>
+        </Fold>
+    }
+}
+
+#[component]
+fn Answer() -> impl IntoView {
+    let page = use_page();
+    let blocks = page.memo(plan::report);
+    let headline =
+        move || blocks.read().iter().find_map(Block::line).map(Line::text).unwrap_or_default();
+    view! {
+        <Report blocks />
+        <Warnings texts=page.memo(plan::warnings) />
+        <Announcement text=Signal::derive(headline) />
+    }
+}
+
+/// The machines that the question compares, which are those of Try it.
+#[component]
+fn Machines() -> impl IntoView {
+    let tags = use_page().memo(removable_machines);
+    view! {
+        <div class="machines" tabindex="-1">
+            <h2>"Machines compared"</h2>
+            <div class="tags">
+                <For each=move || tags.get() key=|(id, _)| id.clone() let((_, tag))>
+                    <ActionButton class="pill tag" name=format!("Remove: {}", tag.text) action=tag />
+                </For>
+            </div>
+            <AddMachine />
+        </div>
+    }
+}
+
+/// Each machine's id and the action that removes it. The last one cannot be removed.
+fn removable_machines(Scenario { setups, .. }: &Scenario) -> Vec<(String, Action)> {
+    let removable = setups.iter().filter(|_| setups.len() > 1);
+    removable
+        .map(|setup| {
+            (setup.entry(), Action::new(setup.full_name(), [Change::Remove(setup.clone())]))
+        })
+        .collect()
 }

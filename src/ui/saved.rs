@@ -59,11 +59,9 @@ impl SavedItems {
         LocalStorage::delete(key);
     }
 
-    /// Lets the saved models and chips be chosen. Where ids clash, those of a link win.
-    pub fn offer(&self, own: &mut OwnItems) {
-        let linked = own.clone();
-        for item in self.items.iter().map(|(_, item)| item).chain([&linked]) {
-            own.add_models_and_chips(item);
-        }
+    pub fn models_and_chips(&self) -> OwnItems {
+        let mut own = OwnItems::default();
+        self.items.iter().for_each(|(_, item)| own.add_models_and_chips(item));
+        own
     }
 }

@@ -39,7 +39,7 @@ pub fn report(
     blocks
 }
 
-pub fn measured_phases(speed: &Speed) -> Vec<Phase> {
+fn measured_phases(speed: &Speed) -> Vec<Phase> {
     let phases = [(Phase::Prefill, speed.prefill), (Phase::Decode, speed.decode)].into_iter();
     let measured = phases.filter(|(_, confidence)| matches!(confidence.basis, Basis::Measured(_)));
     measured.map(|(phase, _)| phase).collect()

@@ -4,7 +4,7 @@ use crate::catalog::{LimitSetting, MAX_PROMPT};
 use crate::estimate::{Deployment, Fit, Memory, Request};
 use crate::plan::remedy::longest_context;
 use crate::report::{
-    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, explorer, sentence,
+    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, offers, sentence,
 };
 use crate::scenario::Scenario;
 use crate::text::figure;
@@ -13,7 +13,7 @@ use crate::units::Bytes;
 pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Vec<Block> {
     let mut outcome = outcome(deployment, memory);
     if !memory.fit.runs() {
-        outcome.append(explorer::offers(scenario, deployment.setup, usize::MAX));
+        outcome.add_sentence(offers::sentence(offers::to_fit(scenario, deployment.setup)));
     }
     let headroom = match deployment.chip.is_sram() {
         true => "Headroom is an assumption: 2% of the weights.",
@@ -31,7 +31,7 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
 
 fn outcome(deployment: &Deployment, memory: Memory) -> Line {
     let needs = Hue::Capacity.on(figure::memory(memory.needed()));
-    let (usable, raised) = (figure::memory(memory.usable), figure::memory(memory.raised));
+    let usable = figure::memory(memory.usable);
     match memory.fit {
         Fit::Yes if deployment.chip.is_sram() => {
             sentence!("It fits: it needs {} of the {usable} of SRAM.", needs)
@@ -41,16 +41,7 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
         }
         Fit::RaiseLimit => {
             let mut line = sentence!("It needs {}, but the GPU may use only {usable}. ", needs);
-            let each = memory.raised / f64::from(deployment.setup.count);
-            let setting = deployment.chip.memory_policy.raised_by;
-            line.append(if setting == Some(LimitSetting::Sysctl) {
-                let command =
-                    format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
-                sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
-            } else {
-                let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
-                sentence!("To allow {raised}, boot Linux with {}", Span::Code(option))
-            });
+            line.append(how_to_raise(deployment, memory));
             line
         }
         Fit::Offload { spilled } => {
@@ -62,15 +53,31 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
         }
         Fit::No { shortfall } => {
             let offloaded = match deployment.offload.is_on() && deployment.chip.is_card() {
-                true => " even with offload, which moves only weights",
+                true if memory.caches + memory.headroom > memory.raised => {
+                    " even with offload, which moves only weights"
+                }
+                true => " even with all that the system RAM can take",
                 false => "",
             };
             sentence!(
-                "It does not fit: it needs {}, which is {} too much{offloaded}. ",
+                "It does not fit: it needs {}, which is {} too much{offloaded}.",
                 needs,
                 figure::memory(shortfall)
             )
         }
+    }
+}
+
+/// The setting that lets the GPU use [`Memory::raised`].
+pub fn how_to_raise(deployment: &Deployment, memory: Memory) -> Line {
+    let raised = figure::memory(memory.raised);
+    let each = memory.raised / f64::from(deployment.setup.count);
+    if deployment.chip.memory_policy.raised_by == Some(LimitSetting::Sysctl) {
+        let command = format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
+        sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
+    } else {
+        let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
+        sentence!("To allow {raised}, boot Linux with {}", Span::Code(option))
     }
 }
 
@@ -80,7 +87,7 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
         ("Weights", Segment::solid(Hue::Capacity, memory.weights.0)),
         ("KV cache", Segment::pale(Hue::Capacity, memory.caches.0)),
         ("Headroom", Segment::solid(Hue::Muted, memory.headroom.0)),
-        ("Free", Segment::pale(Hue::Muted, free.0)),
+        ("Rest of the memory", Segment::pale(Hue::Muted, free.0)),
     ];
     let limit = if deployment.chip.is_sram() { "SRAM limit" } else { "GPU limit" };
     let mut caption = format!("The mark is the {limit}, {}", figure::memory(memory.usable));

@@ -1,5 +1,6 @@
 //! Everything about one set-up: its memory, the working, the evidence and many users.
 
+mod cards;
 mod evidence;
 mod memory;
 mod serving;
@@ -8,11 +9,12 @@ mod working;
 use super::runs::Published;
 use super::{Block, chips, sentence};
 use crate::catalog::Chip;
-use crate::estimate::Estimator;
+use crate::estimate::{Estimate, Estimator};
 use crate::scenario::Scenario;
+pub use cards::{Card, cards};
 pub use working::formulas;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Memory,
     Working,
@@ -22,6 +24,31 @@ pub enum Part {
 
 impl Part {
     pub const ALL: [Self; 4] = [Self::Memory, Self::Working, Self::Serving, Self::Evidence];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Memory => "Memory",
+            Self::Working => "Where the time goes",
+            Self::Serving => "Serving many people",
+            Self::Evidence => "How sure it is",
+        }
+    }
+
+    /// Whether it has anything to say about a set-up with this estimate.
+    fn applies_to(self, estimate: &Estimate) -> bool {
+        match self {
+            Self::Memory | Self::Evidence => true,
+            Self::Working => estimate.memory.fit.runs(),
+            Self::Serving => estimate.speed.is_some(),
+        }
+    }
+
+    /// Those that the open set-up has.
+    pub fn available(scenario: &Scenario) -> Vec<Self> {
+        let estimate = opened(scenario).map(|estimator| estimator.estimate(scenario.request));
+        let applies = |part: &Self| estimate.as_ref().is_some_and(|found| part.applies_to(found));
+        Self::ALL.into_iter().filter(applies).collect()
+    }
 
     /// `published` is `None` until the runs have been fetched.
     pub fn report(self, scenario: &Scenario, published: Option<&Published>) -> Vec<Block> {
@@ -42,12 +69,6 @@ impl Part {
 
 fn opened(scenario: &Scenario) -> Option<Estimator<'_>> {
     Some(Estimator::new(&scenario.workload, scenario.open.as_ref()?, &scenario.own_ratios()))
-}
-
-/// Whether the detail has measured runs to list.
-pub fn rests_on_published_runs(scenario: &Scenario) -> bool {
-    let speed = opened(scenario).and_then(|estimator| estimator.estimate(scenario.request).speed);
-    speed.is_some_and(|speed| !evidence::measured_phases(&speed).is_empty())
 }
 
 fn facts(chip: &Chip) -> Block {

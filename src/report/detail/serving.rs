@@ -62,7 +62,8 @@ fn sentence(serving: &Serving) -> Line {
         }
         None => sentence!("There is room for thousands of users. "),
     };
-    let brisk = serving.timings.iter().rfind(|timing| timing.writing_rate() >= BRISK);
+    let brisk =
+        serving.timings.iter().rfind(|timing| figure::as_shown(timing.writing_rate()) >= BRISK);
     line.push(match brisk {
         Some(timing) if timing.request.users > 1 => format!(
             "With {}, each gets about {}, or {} in all.",

@@ -46,8 +46,13 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
         1 => String::new(),
         _ => format!(", in a {} split over {}", deployment.linking.split, deployment.chip.link.id),
     };
+    let is_past_ceiling = speed.timing.writing_rate() > estimate.ceilings.decode();
+    let contrast = match is_past_ceiling {
+        true => "Accepted drafts take the writing past its ceiling",
+        false => "Real software gets less",
+    };
     blocks.push(Block::Paragraph(sentence!(
-        "Real software gets less. This is {}{split}.{} Each line below adds to the ceiling's time.",
+        "{contrast}. This is {}{split}.{} The lines below add up to the estimate.",
         words::kernel(deployment),
         faster_when_wider(deployment).unwrap_or_default()
     )));
@@ -92,7 +97,7 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
         ("Drafting", zero, step.drafting),
         ("Accepted drafts", zero, step.per_token() - pass),
         (
-            "Level of the runs, within the ceiling",
+            "Correction by measured runs",
             timing.reading - prefill.time(),
             timing.per_token - step.per_token(),
         ),

@@ -3,7 +3,7 @@
 use crate::catalog::{Chip, Setup};
 use crate::report::explorer::{Outcome, outcomes};
 use crate::report::{Block, Cell, Hue, Line, Span, Table, sentence, words};
-use crate::scenario::{Change, Scenario};
+use crate::scenario::{Change, Scenario, View};
 use crate::text::figure;
 
 /// Each generation's base, Pro, Max and Ultra chip with the most GPU cores. There is no M4 Ultra.
@@ -18,10 +18,9 @@ const GRID: [(&str, [&str; 4]); 5] = [
 pub fn figure(scenario: &Scenario) -> Vec<Block> {
     let row = |(generation, ids): (&str, [&str; 4])| {
         let setups = ids.iter().filter_map(|id| Chip::find(id, &[])).map(Setup::single);
-        let changes = vec![Change::Chips(setups.collect())];
+        let changes = [Change::Chips(setups.collect()), Change::View(View::Try)];
         let outcomes = outcomes(&scenario.with(changes.clone()));
-        let mut row =
-            vec![Cell::from(Span::Action { text: generation.into(), changes, reveal: true })];
+        let mut row = vec![Cell::from(Span::action(generation, changes))];
         row.extend(outcomes.iter().map(speeds).map(Cell::from));
         row.resize(1 + ids.len(), Cell::blank());
         row
@@ -29,7 +28,7 @@ pub fn figure(scenario: &Scenario) -> Vec<Block> {
     let (title, columns) = ("Macs by tier and generation", "Chip|Base []|Pro []|Max []|Ultra []");
     vec![
         Block::Note(sentence!(
-            "Estimated tokens/s {} / {}, with the most cores and memory of each tier: {}. Select a generation to open it in the explorer.",
+            "Estimated tokens/s {} / {}, with the most cores and memory of each tier: {}. Select a generation to compare its chips.",
             Hue::Bandwidth.on("writing"),
             Hue::Compute.on("reading"),
             words::assumptions(scenario)

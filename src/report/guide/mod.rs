@@ -6,9 +6,20 @@ mod character;
 mod macs;
 
 use super::explorer::{Outcome, outcomes};
-use super::{Block, Hue, detail, sentence, words};
+use super::{Block, Hue, Line, detail, sentence, words};
+use crate::estimate::Limit;
 use crate::scenario::Scenario;
 use crate::text::figure;
+
+/// The guide in one sentence.
+pub fn answer() -> Line {
+    sentence!(
+        "Three numbers decide it: {} says whether a model fits, {} how fast it reads your prompt, and {} how fast it writes the answer.",
+        Limit::Capacity,
+        Limit::Compute,
+        Limit::Bandwidth
+    )
+}
 
 pub fn figure(name: &str, scenario: &Scenario) -> Option<Vec<Block>> {
     match name.split_once(':') {
@@ -49,12 +60,16 @@ fn formulas(scenario: &Scenario) -> Option<Vec<Block>> {
     blocks.extend(detail::formulas(&estimate));
     blocks.extend(estimate.speed.as_ref().map(|speed| {
         let share = |rate: f64, ceiling: f64| {
-            format!("{} ({} of the ceiling)", figure::speed(rate), figure::percent(rate / ceiling))
+            format!(
+                "{} ({} of the ceiling)",
+                figure::speed(rate),
+                figure::percent(figure::as_shown(rate) / figure::as_shown(ceiling))
+            )
         };
         Block::Paragraph(sentence!(
             "The estimate is {} for reading and {} for writing.",
             Hue::Compute.on(share(speed.timing.prefill_rate(), estimate.ceilings.prefill())),
-            Hue::Bandwidth.on(share(speed.timing.decode_rate(), estimate.ceilings.decode()))
+            Hue::Bandwidth.on(share(speed.timing.writing_rate(), estimate.ceilings.decode()))
         ))
     }));
     Some(blocks)

@@ -4,7 +4,7 @@ use crate::catalog::Engine;
 use crate::estimate::{Effect, Fit};
 use crate::plan::remedy::chips_needed;
 use crate::report::explorer::{Outcome, outcomes};
-use crate::report::warnings;
+use crate::report::{verdict, warnings};
 use crate::scenario::Scenario;
 use crate::units::{Bytes, Seconds};
 use serde::Serialize;
@@ -12,6 +12,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct EstimateDocument {
     link: String,
+    pub(super) verdict: String,
     pub(super) notices: Vec<String>,
     model: ModelSummary,
     results: Vec<ChipResult>,
@@ -67,9 +68,10 @@ struct Ranges {
 impl EstimateDocument {
     /// `notices` are those of reading the input; the scenario's warnings follow them.
     pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
-        let model = &scenario.workload.model;
+        let (model, outcomes) = (&scenario.workload.model, outcomes(scenario));
         Self {
             link: scenario.link(),
+            verdict: verdict(scenario, &outcomes).text(),
             notices: [notices, &warnings(scenario)].concat(),
             model: ModelSummary {
                 name: model.name.clone(),
@@ -77,7 +79,7 @@ impl EstimateDocument {
                 active_parameters: model.shape.active_parameters().round() as u64,
                 weights_bytes: scenario.workload.weights(),
             },
-            results: outcomes(scenario).iter().map(|outcome| result(scenario, outcome)).collect(),
+            results: outcomes.iter().map(|outcome| result(scenario, outcome)).collect(),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::estimate::Ranged;
 use crate::plan::conversation::{ConversationOn, conversations};
 use crate::plan::crossover::{Crossover, Lead, sweep};
 use crate::plan::search::{Candidate, Need, search};
-use crate::report::{self, words};
+use crate::report::{self, Block, Line, words};
 use crate::scenario::{Question, Scenario};
 use crate::units::Seconds;
 use serde::Serialize;
@@ -28,6 +28,7 @@ enum Answer {
         crossovers: Vec<Crossing>,
         leads: Vec<Leader>,
         too_close: Vec<(u32, u32)>,
+        uncertain: Vec<(u32, u32)>,
     },
     Needs {
         results: Vec<Recommendation>,
@@ -91,6 +92,8 @@ impl PlanDocument {
         let mut warnings = report::plan::warnings(scenario);
         warnings.retain(|warning| !estimate.notices.contains(warning));
         estimate.notices.splice(notices.len()..notices.len(), warnings);
+        let blocks = report::plan::report(scenario);
+        estimate.verdict = blocks.iter().find_map(Block::line).map(Line::text).unwrap_or_default();
         let plan = match scenario.question {
             Question::Conversation => conversation(scenario),
             Question::Crossover => crossover(scenario),
@@ -137,6 +140,7 @@ fn crossover(scenario: &Scenario) -> Answer {
         crossovers: sweep.crossovers.iter().map(crossing).collect(),
         leads: sweep.leads.iter().map(leader).collect(),
         too_close: sweep.too_close,
+        uncertain: sweep.uncertain,
     }
 }
 

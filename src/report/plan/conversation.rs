@@ -2,7 +2,7 @@
 
 use crate::estimate::{Limit, Request};
 use crate::plan::conversation::{ConversationOn, Turns, conversations, turn};
-use crate::report::verdict::{quickest, with_sram};
+use crate::report::verdict::{Entrant, announce, with_sram};
 use crate::report::words;
 use crate::report::{
     Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, cells, explorer, sentence,
@@ -53,20 +53,28 @@ fn answer(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
     let is_untimed =
         |row: &ConversationOn| row.turns.out_of_memory.is_none() && row.turns.last.is_none();
     with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
-        sentence!("None of these chips reaches the last turn: {} is the limit.", Limit::Capacity)
+        sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)
     })
 }
 
 fn ranked(scenario: &Scenario, rows: &[ConversationOn]) -> Option<Line> {
-    let times = rows.iter().filter_map(|row| Some((row.setup, row.turns.total()?))).collect();
-    let finished = rows.iter().filter(|row| row.turns.total().is_some()).map(|row| &row.turns);
-    let best =
-        finished.min_by(|a, b| (a.reading + a.writing).0.total_cmp(&(b.reading + b.writing).0));
+    let entrants = rows.iter().filter_map(|ConversationOn { setup, turns, .. }| {
+        let (speed, fit) = turns.last.as_ref()?;
+        Some(Entrant {
+            setup,
+            time: turns.total()?,
+            fit: *fit,
+            is_untested: !speed.untested.is_empty(),
+        })
+    });
     let task = format!(" over {}", figure::counted(scenario.conversation.turns, "turn"));
-    let (mut line, best) = quickest(&scenario.setups, times, &task).zip(best)?;
-    let share = figure::percent(best.reading / (best.reading + best.writing));
-    line.append(sentence!("; {share} of that is {}.", Hue::Compute.on("reading")));
-    Some(line)
+    let mut line = Line::default();
+    let leader = announce(&mut line, &scenario.setups, entrants.collect(), &task);
+    if let Some(ConversationOn { turns, .. }) = rows.iter().find(|row| Some(row.setup) == leader) {
+        let share = figure::percent(turns.reading / (turns.reading + turns.writing));
+        line.add_sentence(sentence!("{} takes {share} of that", Hue::Compute.on("Reading")));
+    }
+    Some(line).filter(|line| !line.0.is_empty())
 }
 
 fn outcome(turns: &Turns) -> String {
@@ -81,7 +89,7 @@ fn outcome(turns: &Turns) -> String {
 fn bar(ConversationOn { setup, engine, turns }: &ConversationOn) -> Bar {
     let mut bar = Bar {
         name: setup.name(),
-        aside: explorer::aside(setup, *engine),
+        aside: words::about(setup, *engine),
         figure: outcome(turns),
         ..Bar::default()
     };

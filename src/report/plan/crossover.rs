@@ -29,7 +29,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, &sweep));
     let answer = Block::Answer(with_sram(ranked, sweep.has_untimed).unwrap_or_else(|| {
         sentence!(
-            "None of these chips holds even a short prompt: {} is the limit.",
+            "None of these machines holds even a short prompt: {} is the limit.",
             Limit::Capacity
         )
     }));
@@ -40,7 +40,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         answer,
         Block::chart(plot(scenario, &sweep), times(scenario, &sweep)).assuming(assumptions),
         Block::Note(sentence!(
-            "{} mark where one chip overtakes another, and {} where memory does. Lower is quicker. All times are estimates.",
+            "{} mark where one chip overtakes another, and {} where memory does. Lower is faster. All times are estimates.",
             Hue::Compute.on("Dots"),
             Hue::Capacity.on("a line ends")
         )),
@@ -60,10 +60,10 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
         let from = tokens(lead.from);
         line.append(match (index, lead.by_memory) {
             (0, _) if sweep.leads.len() > 1 => {
-                sentence!("{} is quickest for short prompts", name(lead.setup))
+                sentence!("{} is fastest for short prompts", name(lead.setup))
             }
             (0, _) if sweep.ends[lead.setup].is_some() => {
-                sentence!("{} is quickest wherever it fits", name(lead.setup))
+                sentence!("{} is fastest wherever it fits", name(lead.setup))
             }
             (0, _) => sentence!("{} leads at every prompt length", name(lead.setup)),
             (_, true) => sentence!(
@@ -75,19 +75,14 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
             }
         });
     }
-    let (first, last) = (sweep.prompts.first(), sweep.prompts.last());
-    line.push(match sweep.too_close[..] {
-        [] => ".".to_owned(),
-        [(from, to)] if (Some(&from), Some(&to)) == (first, last) => {
-            ", but it is too close to call against the runner-up.".into()
+    line.push(".");
+    for (stretches, claim) in
+        [(&sweep.too_close, "the top two are close"), (&sweep.uncertain, "the lead is uncertain")]
+    {
+        if let Some(extent) = extent(stretches, &sweep.prompts) {
+            line.add_sentence(sentence!("{claim} {extent}"));
         }
-        [(from, to)] => format!(
-            ". The top two are too close to call from {} to {} tokens.",
-            tokens(from),
-            tokens(to)
-        ),
-        _ => ". The top two are too close to call in the shaded stretches.".into(),
-    });
+    }
     if let ([_], Some(&Crossover { prompt, before, after, .. })) =
         (&sweep.leads[..], sweep.crossovers.first())
     {
@@ -95,6 +90,18 @@ fn sentence(scenario: &Scenario, sweep: &Sweep) -> Line {
         line.append(sentence!(" Further back, {} overtakes {}{}", name(after), name(before), at));
     }
     line
+}
+
+/// Where along `prompts` some stretches lie, in words.
+fn extent(stretches: &[(u32, u32)], prompts: &[u32]) -> Option<String> {
+    let (&(from, _), &(_, to)) = (stretches.first()?, stretches.last()?);
+    let is_whole = (Some(&from), Some(&to)) == (prompts.first(), prompts.last());
+    Some(match (stretches.len(), tokens(from), tokens(to)) {
+        (1, ..) if is_whole => "throughout".into(),
+        (1, from, to) if from == to => format!("at about {from} tokens"),
+        (1, from, to) => format!("from {from} to {to} tokens"),
+        (_, from, to) => format!("at some lengths between {from} and {to} tokens"),
+    })
 }
 
 fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
@@ -121,15 +128,15 @@ fn plot(scenario: &Scenario, sweep: &Sweep) -> Plot {
         from: from.into(),
         to: to.into(),
         hue: Hue::Muted,
-        label: "too close to call",
-        short: "too close",
+        label: "within 25%",
+        short: "close",
     };
     let x = Axis::around("Prompt, tokens", sweep.prompts.iter().map(|&prompt| prompt.into()), 1.0);
     let totals = series.iter().flat_map(|line| &line.points).map(|point| point.1);
     let y = Axis { is_time: true, ..Axis::around("Total time", totals, 1.5) };
     Plot {
         marks: sweep.crossovers.iter().map(crossing).chain(ends).collect(),
-        zones: sweep.too_close.iter().map(zone).collect(),
+        zones: sweep.too_close.iter().filter(|(from, to)| from < to).map(zone).collect(),
         series,
         ..Plot::new(x, y, 440)
     }

@@ -4,9 +4,7 @@ use crate::catalog::Split;
 use crate::estimate::{Fit, Limit};
 use crate::plan::search::{Candidate, Need, Search, search};
 use crate::report::words;
-use crate::report::{
-    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, explorer, sentence,
-};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence};
 use crate::scenario::{Change, Cost, Costs, Order, Scenario};
 use crate::text::figure;
 use crate::units::Seconds;
@@ -119,11 +117,8 @@ fn binding(candidate: &Candidate) -> Line {
         }
     };
     let missed = candidate.strains.iter().filter(|(_, strain)| *strain > 1.0);
-    let (texts, changes): (Vec<_>, _) = missed.map(relax).unzip();
-    sentence!(
-        "misses; relax to {}",
-        Span::Action { text: texts.join(" and "), changes, reveal: false }
-    )
+    let (texts, changes): (Vec<_>, Vec<_>) = missed.map(relax).unzip();
+    sentence!("misses; relax to {}", Span::action(texts.join(" and "), changes))
 }
 
 /// Whether it qualifies by its estimate, but not by its whole range.
@@ -162,7 +157,7 @@ fn standing(scenario: &Scenario, candidate: &Candidate) -> Line {
 }
 
 fn open(candidate: &Candidate, text: String) -> Span {
-    Span::Action { text, changes: candidate.changes(), reveal: true }
+    Span::action(text, candidate.changes())
 }
 
 fn bar(scenario: &Scenario, candidate: &Candidate) -> Bar {
@@ -180,7 +175,7 @@ fn bar(scenario: &Scenario, candidate: &Candidate) -> Bar {
     let paint = if candidate.qualifies() { Segment::solid } else { Segment::pale };
     Bar {
         name: candidate.setup.name(),
-        aside: explorer::aside(&candidate.setup, candidate.engine),
+        aside: words::about(&candidate.setup, candidate.engine),
         segments: candidate.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
         figure: candidate.dollars.map_or("Price unknown".into(), figure::dollars),
         caption,

@@ -63,7 +63,9 @@ fn every_example_opens_cleanly_and_every_figure_exists() {
     for (link, _) in attributes("href=\"?") {
         assert_ne!(open(&link), Scenario::default(), "{link}");
     }
-    for (name, _) in attributes("data-slot=\"").iter().filter(|slot| slot.0 != "animation") {
+    for (name, _) in
+        attributes("data-slot=\"").iter().filter(|slot| !["animation", "print"].contains(&&*slot.0))
+    {
         assert_ne!(guide::figure(name, &Scenario::default()).unwrap_or_default(), [], "{name}");
     }
 }

@@ -1,9 +1,12 @@
 mod guide;
 mod plan;
+mod race;
+mod sentences;
+mod suggestions;
 
 use super::detail::Part;
 use super::json::{self, PlanDocument};
-use super::{Block, chips, explorer, prose};
+use super::{Block, chips, explorer, offers, prose, share};
 use crate::import::read_config;
 use crate::testing::{any_scenario, open, seeded, with_own_chip};
 use proptest::prelude::*;
@@ -17,14 +20,46 @@ fn verdict(link: &str) -> String {
 }
 
 #[test]
-fn the_verdict_names_the_winner_and_its_limit_or_says_that_it_is_close() {
-    assert!(verdict("").starts_with("H100 SXM is quickest"));
-    assert!(verdict("").ends_with("bandwidth limits."));
-    assert!(verdict("prompt=64k&answer=16").ends_with("reading the prompt, which compute limits."));
-    assert!(verdict("chips=m1-ultra-64c,m2-ultra-76c").contains("are close"));
-    let crowded = "model=llama-3.1-8b&users=64&prompt=32k&answer=64&chips=8x-h100-sxm";
-    assert!(verdict(crowded).contains("waiting for others' prompts"));
-    assert!(verdict("chips=rtx-5090").contains("capacity is the limit"));
+fn the_verdict_says_what_a_buyer_needs_to_hear() {
+    let cases = [
+        ("", "Six of seven can run it. The H100 SXM is fastest, at about"),
+        ("", "The fastest on a desk is the M5 Ultra 80-core"),
+        ("chips=h200,m4-pro-20c", "On a desk, the M4 Pro 20-core takes"),
+        ("chips=dgx-spark", "writing the answer, which bandwidth limits."),
+        ("chips=m3-ultra-80c&prompt=64k&answer=16", "reading the prompt, which compute limits."),
+        (
+            "model=llama-3.1-8b&users=64&prompt=32k&answer=64&chips=8x-h100-sxm",
+            "for others' prompts",
+        ),
+        ("chips=m3-ultra-80c:96,m3-ultra-80c", "are close, both at about"),
+        ("chips=m4-pro-20c:48", "(with its GPU limit raised) takes"),
+        ("chips=h200&draft=4", "H200 SXM (untested) takes"),
+        ("chips=rtx-5090", "capacity is the limit. Try a smaller model"),
+        ("chips=rtx-5090&model=llama-3.1-8b&prompt=100k&users=9", "Try fewer users"),
+    ];
+    for (link, words) in cases {
+        assert!(verdict(link).contains(words), "{link}: {}", verdict(link));
+    }
+}
+
+#[test]
+fn what_is_shared_is_the_answer_of_the_view_on_screen() {
+    for link in ["answer=64", "view=plan", "plan=crossover", "plan=needs", "plan=needs&view=try"] {
+        let scenario = open(link);
+        let on_screen = match scenario.view {
+            crate::scenario::View::Plan => super::plan::report(&scenario),
+            _ => explorer::report(&scenario),
+        };
+        let (headline, table) =
+            (on_screen[0].line().unwrap().text(), on_screen[1].as_table().unwrap());
+        let document: serde_json::Value =
+            serde_json::from_str(&share::json(&scenario, &[]).unwrap()).unwrap();
+        assert_eq!(document["verdict"], headline, "{link}");
+        assert_eq!(open(document["link"].as_str().unwrap()), scenario);
+        let markdown = share::markdown(&scenario, None, "");
+        assert!(markdown.replace('\\', "").contains(&headline), "{markdown}");
+        assert!(markdown.contains(&prose::markdown_table(table)), "{markdown}");
+    }
 }
 
 #[test]
@@ -33,7 +68,7 @@ fn warnings_say_what_the_numbers_assume() {
     let cases = [
         ("prompt=200k", "131,072 tokens"),
         ("model=gpt-oss-120b&precision=16", "4-bit experts"),
-        ("engine=mlx", "MLX does not run on 4 of these chips"),
+        ("engine=mlx", "MLX does not run on 4 of these machines"),
         ("precision=mlx-4bit&chips=h200", "not made for the engine"),
         ("model=qwen3-30b-a3b&chips=2x-m3-ultra-80c", "a layer split would write faster"),
         ("chips=3x-h200", "do not divide"),
@@ -45,22 +80,27 @@ fn warnings_say_what_the_numbers_assume() {
 }
 
 #[test]
+fn a_format_that_changes_a_machines_engine_says_so() {
+    assert!(explorer::all_warnings(&open("precision=q4_k_m")).concat().contains("needs llama.cpp"));
+    assert_eq!(explorer::all_warnings(&open("precision=q4_k_m&chips=dgx-spark")), [""; 0]);
+}
+
+#[test]
 fn doubts_reach_the_headlines_and_the_exports() {
-    let headline = |link: &str| explorer::Summary::of(&open(link)).verdict.text();
-    assert!(headline("model=qwen3-32b&prompt=96k").ends_with("exceeds the model's context."));
-    assert!(!headline("prompt=96k").contains("context"));
+    assert!(verdict("model=qwen3-32b&prompt=96k").starts_with("This exceeds the model's context."));
+    assert!(!verdict("prompt=96k").contains("context"));
     let needs = super::plan::report(&open("plan=needs"));
     assert!(needs[0].line().unwrap().text().ends_with("borderline, and its speed is untested."));
-    let markdown = prose::markdown(&open("draft=4&chips=h200"), "");
+    let markdown = share::markdown(&open("draft=4&chips=h200"), None, "");
     assert!(markdown.contains("est.; untested |") && markdown.contains("speculative decoding"));
 }
 
 #[test]
 fn an_offered_prompt_is_within_the_models_context() {
     let scenario = open("prompt=1m&chips=dgx-spark");
-    let offers = explorer::offers(&scenario, &scenario.setups[0], 1).text();
+    let offers = offers::to_fit(&scenario, &scenario.setups[0]);
     // 131,072 tokens less the answer's 512.
-    assert_eq!(offers, "Would fit with 127k prompt");
+    assert_eq!(offers[0].text, "127k prompt");
 }
 
 #[test]
@@ -68,6 +108,8 @@ fn the_working_names_the_math_of_its_peak_and_what_offload_cannot_move() {
     assert!(detail(Part::Working, "chip=dgx-spark").contains("250 TFLOPS of INT8 math"));
     let crowded = "model=llama-3.1-8b&chips=rtx-3060&chip=rtx-3060&offload=64&prompt=100k&users=3";
     assert!(detail(Part::Memory, crowded).contains("moves only weights"));
+    let small_host = "chips=rtx-3060&chip=rtx-3060&offload=16";
+    assert!(detail(Part::Memory, small_host).contains("all that the system RAM can take"));
 }
 
 proptest! {
@@ -76,7 +118,7 @@ proptest! {
     #[test]
     fn every_report_of_any_scenario_is_whole_and_finite(scenario in any_scenario()) {
         let mut blocks = [explorer::report, super::plan::report].map(|report| report(&scenario)).concat();
-        blocks.extend(chips::report(&scenario, false));
+        blocks.extend(chips::report(&scenario.setups, scenario.open.as_ref(), false));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
         for name in ["formulas", "macs", "modifier:batching"] {
             blocks.extend(super::guide::figure(name, &scenario).unwrap());
@@ -124,6 +166,7 @@ fn the_working_names_8_bit_only_where_its_math_is_faster() {
 #[test]
 fn a_ceiling_that_drafts_can_beat_says_so() {
     assert!(detail(Part::Working, "chip=dgx-spark&draft=3").contains("before accepted drafts"));
+    assert!(!detail(Part::Working, "chip=dgx-spark&draft=3").contains("gets less"));
     assert!(!detail(Part::Working, "chip=dgx-spark").contains("drafts"));
 }
 
@@ -152,7 +195,7 @@ fn a_users_name_stays_text_in_csv_and_markdown() {
     assert!(
         csv.starts_with("Chip,Engine,Memory,First token (s),") && csv.contains("\n'=1+1 | <b>*x*,")
     );
-    let markdown = prose::markdown(&scenario, "https://example.com/");
+    let markdown = share::markdown(&scenario, None, "https://example.com/");
     assert!(markdown.contains("| =1+1 \\| &lt;b&gt;\\*x\\* | llama.cpp |"), "{markdown}");
     assert!(markdown.ends_with(&format!("(https://example.com/{})\n", scenario.link())));
 }

@@ -1,10 +1,11 @@
 //! The browser's APIs, one to a file.
 
+pub mod address;
 pub mod clipboard;
 pub mod download;
-pub mod event;
 pub mod file;
-pub mod history;
+pub mod media;
 pub mod network;
-pub mod observe;
 pub mod scroll;
+pub mod size;
+pub mod typing;

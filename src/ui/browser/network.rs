@@ -16,9 +16,12 @@ pub enum FetchError {
     Read(#[from] ReadError),
 }
 
-pub async fn fetch_text(address: &str) -> Result<String, FetchError> {
+pub async fn fetch_text(
+    address: &str,
+    query: Option<(&str, String)>,
+) -> Result<String, FetchError> {
     let timeout = AbortSignal::timeout_with_u32(TIMEOUT_MS);
-    let response = Request::get(address).abort_signal(Some(&timeout)).send().await?;
+    let response = Request::get(address).query(query).abort_signal(Some(&timeout)).send().await?;
     let header = |name| response.headers().get(name).unwrap_or_default();
     if !response.ok() {
         let (status, error_code) = (response.status(), header("x-error-code"));

@@ -1,52 +1,63 @@
 //! A model or a chip from typed figures.
 
-use super::{Outcome, adopt, keep, submitting};
+use super::form::Form;
+use super::outcome::{Outcome, OutcomeView};
 use crate::catalog::ChipTemplate;
 use crate::import::by_hand;
 use crate::report::Block;
 use crate::scenario::OwnItems;
-use crate::ui::app::App;
-use crate::ui::view::control::{Binding, field, fixed, grouped, select};
+use crate::ui::controls::{Choice, Select, TextInput};
+use crate::ui::page::use_page;
+use crate::ui::saved::SavedItems;
 use leptos::prelude::*;
 use std::sync::Arc;
 
-pub fn model_form(app: App, outcome: Outcome) -> AnyView {
-    let [name, total, active, kv] = [""; 4].map(Binding::local);
-    let controls = vec![
-        field("Model name", "My model", name),
-        field("Total parameters", "120B", total),
-        field("Active parameters", "all", active),
-        field("KV cache, KiB a token", "typical", kv),
-    ];
-    let submit = move || {
-        let [name, total, active, kv] = [name, total, active, kv].map(Binding::text);
-        outcome.set(adopt(app, by_hand::model(&name, &total, &active, &kv)))
-    };
-    submitting(controls, "Use this model", Box::new(submit))
+#[component]
+pub fn ModelForm(saved: RwSignal<SavedItems>) -> impl IntoView {
+    let outcome = Outcome::new(saved);
+    let [name, total, active, kv] = <[RwSignal<String>; 4]>::default();
+    let submit =
+        move || outcome.adopt(by_hand::model(&name.get(), &total.get(), &active.get(), &kv.get()));
+    view! {
+        <Form button="Use this model" on_submit=submit>
+            <TextInput label="Model name" placeholder="My model" text=name />
+            <TextInput label="Total parameters" placeholder="120B" text=total />
+            <TextInput label="Active parameters" placeholder="all" text=active />
+            <TextInput label="KV cache, KiB a token" placeholder="typical" text=kv />
+        </Form>
+        <OutcomeView outcome />
+    }
 }
 
-pub fn chip_form(app: App, outcome: Outcome) -> AnyView {
-    let [name, memory, bandwidth, compute, family] =
-        ["", "", "", "", "geforce"].map(Binding::local);
+#[component]
+pub fn ChipForm(saved: RwSignal<SavedItems>) -> impl IntoView {
+    let (page, outcome) = (use_page(), Outcome::new(saved));
+    let [name, memory, bandwidth, compute] = <[RwSignal<String>; 4]>::default();
+    let (family, set_family) = signal("geforce");
     let families = ChipTemplate::all().iter().map(|template| template.family);
-    let families = grouped(
-        &mut families.map(|family| (String::new(), family.id.clone(), family.name.clone())),
-    );
-    let controls = vec![
-        field("Chip name", "", name),
-        field("Memory, GB", "24", memory),
-        field("Bandwidth, GB/s", "936", bandwidth),
-        field("16-bit dense TFLOPS", "71", compute),
-        select("Most like", fixed(families), family),
-    ];
+    let families: Vec<_> =
+        families.map(|family| Choice::new(family.id.as_str(), &family.name)).collect();
     let add = move || {
-        let [name, memory, bandwidth, compute, family] =
-            [name, memory, bandwidth, compute, family].map(Binding::text);
-        let chip = Arc::new(by_hand::chip(&name, &memory, &bandwidth, &compute, &family)?);
+        let chip = by_hand::chip(
+            &name.get(),
+            &memory.get(),
+            &bandwidth.get(),
+            &compute.get(),
+            family.get(),
+        )?;
         let report = vec![Block::note(format!("{} is now in every chart.", chip.name))];
-        let item = OwnItems { chips: vec![chip], ..OwnItems::default() };
-        app.change(&|scenario| scenario.use_own(&item))?;
-        Ok(keep(app, &item, report))
+        let item = OwnItems { chips: vec![Arc::new(chip)], ..OwnItems::default() };
+        page.edit(|scenario| scenario.use_own(&item))?;
+        Ok(outcome.keep(&item, report))
     };
-    submitting(controls, "Add this chip", Box::new(move || outcome.set(add())))
+    view! {
+        <Form button="Add this chip" on_submit=move || outcome.say(add())>
+            <TextInput label="Chip name" text=name />
+            <TextInput label="Memory, GB" placeholder="24" text=memory />
+            <TextInput label="Bandwidth, GB/s" placeholder="936" text=bandwidth />
+            <TextInput label="16-bit dense TFLOPS" placeholder="71" text=compute />
+            <Select<&'static str> label="Most like" choices=families value=family on_change=move |id| set_family.set(id) />
+        </Form>
+        <OutcomeView outcome />
+    }
 }

@@ -1,123 +1,140 @@
 //! The user's llama-bench output: read it, confirm the chip and model, and let it correct the estimates.
 
-use super::{Outcome, file_zone, keep, submitting};
-use crate::catalog::{Chip, Model};
+use super::form::{DropZone, Form};
+use super::outcome::{Outcome, OutcomeView};
+use crate::catalog::{Chip, Model, Setup};
 use crate::import::bench::{self, Bench, BenchError};
 use crate::import::read_text;
 use crate::report::{Block, own};
 use crate::scenario::{OwnItems, OwnRun};
 use crate::text::{figure, quoted};
-use crate::ui::app::App;
 use crate::ui::browser::file::Picked;
-use crate::ui::explorer::{chip_choices, model_choices};
+use crate::ui::controls::TextArea;
+use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
-use crate::ui::view::control::{Binding, button, row, select, text_area, when};
-use crate::ui::view::live;
+use crate::ui::report::Report;
+use crate::ui::saved::SavedItems;
+use crate::ui::settings::{MachineSearch, ModelSearch};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use std::sync::Arc;
 
-pub fn form(app: App, outcome: Outcome) -> AnyView {
-    let [pasted, chip, model] = [""; 3].map(Binding::local);
-    let bench = RwSignal::new(None::<Bench>);
-    let runs = move || {
-        let own = &app.scenario.read_untracked().own;
-        Some(confirmed(own, bench.read().as_ref()?, &chip.value.read(), &model.value.read()))
+/// An output that was read, and what it is taken to be of.
+#[derive(Clone)]
+struct Draft {
+    bench: Bench,
+    chip: Option<Arc<Chip>>,
+    model: Arc<Model>,
+}
+
+#[component]
+pub fn RunsForm(saved: RwSignal<SavedItems>) -> impl IntoView {
+    let (page, outcome) = (use_page(), Outcome::new(saved));
+    let pasted = RwSignal::new(String::new());
+    let draft = RwSignal::new(None::<Draft>);
+
+    let propose = move |new: Draft| {
+        outcome.say(new.comparison());
+        draft.set(Some(new));
     };
-    Effect::new(move || {
-        if let Some(runs) = runs() {
-            outcome.set(comparison(bench.get_untracked(), runs));
-        }
-    });
     let read = move |output: Result<Bench, BenchError>| match output {
-        Ok(read) => {
-            let guess = read.model(&app.scenario.read_untracked().own.models);
-            let guess = guess.unwrap_or(app.scenario.read_untracked().workload.model.clone());
-            app.update(|scenario| scenario.own.add_model(&guess));
-            chip.put(read.chip().map(|chip| chip.id.clone()).unwrap_or_default());
-            model.put(guess.id.clone());
-            bench.set(Some(read));
+        Ok(bench) => {
+            let in_use = page.scenario.read_untracked().workload.model.clone();
+            let mut own = saved.read_untracked().models_and_chips();
+            own.add_model(&in_use);
+            propose(Draft {
+                chip: bench.chip(),
+                model: bench.model(&own.models).unwrap_or(in_use),
+                bench,
+            });
         }
         Err(cause) => {
-            bench.set(None);
-            outcome.set(Err(cause.into()));
+            draft.set(None);
+            outcome.say(Err(cause.into()));
         }
     };
     let read_file = move |files: Vec<Picked>| {
         spawn_local(async move {
             let Some(file) = files.first() else { return };
             let text = read_text(file).await.map_err(BenchError::Read);
-            if !outcome.is_disposed() {
+            if !outcome.is_closed() {
                 read(text.and_then(|text| bench::read(&text)));
             }
         });
     };
-    let accept = move || {
-        let runs: Option<Result<Vec<OwnRun>, Problem>> = untrack(runs);
-        if let Some(runs) = runs {
-            outcome.set(runs.and_then(|runs| put_in_force(app, &runs)));
-        }
+
+    let chip_name =
+        move || draft.get().and_then(|draft| draft.chip).map(|chip| chip.short_name.clone());
+    let model_name = move || draft.get().map(|draft| draft.model.name.clone());
+    let pick_chip = move |Setup { chip, .. }| {
+        draft
+            .get()
+            .into_iter()
+            .for_each(|draft| propose(Draft { chip: Some(chip.clone()), ..draft }));
     };
-    let confirm = move || {
-        let controls = vec![
-            select("Chip of these runs", chip_choices(app, "Choose the chip…"), chip),
-            select("Model of these runs", model_choices(app), model),
-            button("Use these runs", "solid", accept),
-        ];
-        row("fields", controls)
+    let pick_model = move |model: Arc<Model>| {
+        draft.get().into_iter().for_each(|draft| propose(Draft { model: model.clone(), ..draft }));
     };
-    vec![
-        live(app, own::how_to_test),
-        submitting(
-            vec![text_area("Paste llama-bench's output", pasted)],
-            "Read",
-            Box::new(move || read(bench::read(&pasted.text()))),
-        ),
-        file_zone("Or choose or drop a file of it", read_file),
-        when(Memo::new(move |_| bench.read().is_some()), Box::new(confirm)),
-    ]
-    .into_any()
+    let put_in_force = move |draft: Draft| {
+        let runs = draft.runs()?;
+        page.edit(|scenario| scenario.use_runs(&runs))?;
+        let mut item = OwnItems::default();
+        runs.iter().for_each(|run| item.add_run(run));
+        let done = Block::note("Your runs now correct the estimates for this chip.");
+        Ok(outcome.keep(&item, vec![done, Block::table(own::compared(&runs))]))
+    };
+    let accept =
+        move |_| draft.get().into_iter().for_each(|draft| outcome.say(put_in_force(draft)));
+
+    view! {
+        <Report blocks=page.memo(own::how_to_test) />
+        <Form button="Read" on_submit=move || read(bench::read(&pasted.get()))>
+            <TextArea label="Paste llama-bench's output" text=pasted />
+        </Form>
+        <DropZone label="Or choose or drop a file of it" on_files=read_file />
+        <Show when=move || draft.read().is_some()>
+            <div class="fields">
+                <MachineSearch
+                    label="Chip of these runs"
+                    placeholder="Type its name"
+                    chosen=Signal::derive(move || chip_name().unwrap_or_default())
+                    on_pick=pick_chip
+                />
+                <ModelSearch
+                    label="Model of these runs"
+                    chosen=Signal::derive(move || model_name().unwrap_or_default())
+                    on_pick=pick_model
+                />
+                <button class="solid" on:click=accept>"Use these runs"</button>
+            </div>
+        </Show>
+        <OutcomeView outcome />
+    }
 }
 
-fn confirmed(
-    own: &OwnItems,
-    bench: &Bench,
-    chip: &str,
-    model: &str,
-) -> Result<Vec<OwnRun>, Problem> {
-    let device = match bench.details.device.as_str() {
-        "" => "The output names no chip".into(),
-        name => format!("The catalog has no chip named {}", quoted(name)),
-    };
-    let unknown = format!("{device}. Choose the chip above, or add it first under “Chip”.");
-    let chip = Chip::find(chip, &own.chips).ok_or(Problem(unknown))?;
-    let model = Model::find(model, &own.models).ok_or(Problem("Choose the model.".into()))?;
-    let unusable = |cause| Problem(format!("These runs cannot be used: {cause}."));
-    bench
-        .rows(&chip, &model)?
-        .into_iter()
-        .map(|row| OwnRun::new(row, own).map_err(unusable))
-        .collect()
-}
+impl Draft {
+    fn runs(&self) -> Result<Vec<OwnRun>, Problem> {
+        let chip = self.chip.as_ref().ok_or_else(|| {
+            let cause = match self.bench.details.device.as_str() {
+                "" => "The output names no chip".into(),
+                name => format!("The catalog has no chip named {}", quoted(name)),
+            };
+            Problem(format!("{cause}. Choose the chip above, or add it first under “Chip”."))
+        })?;
+        let mut own = OwnItems::default();
+        own.add_chip(chip);
+        own.add_model(&self.model);
+        let unusable = |cause| Problem(format!("These runs cannot be used: {cause}."));
+        let rows = self.bench.rows(chip, &self.model)?;
+        rows.into_iter().map(|row| OwnRun::new(row, &own).map_err(unusable)).collect()
+    }
 
-fn comparison(
-    bench: Option<Bench>,
-    runs: Result<Vec<OwnRun>, Problem>,
-) -> Result<Vec<Block>, Problem> {
-    let runs = runs?;
-    let notes =
-        bench.iter().flat_map(|bench| &bench.left_out).map(|why| Block::note(why.to_string()));
-    let count = figure::counted(runs.len() as u32, "run");
-    let ask = Block::note(format!("Read {count}. Check the chip and the model, then use them."));
-    Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())
-}
-
-fn put_in_force(app: App, runs: &[OwnRun]) -> Result<Vec<Block>, Problem> {
-    app.change(&|scenario| scenario.use_runs(runs))?;
-    let mut item = OwnItems::default();
-    runs.iter().for_each(|run| item.add_run(run));
-    let report = vec![
-        Block::note("Your runs now set the level for this chip."),
-        Block::table(own::compared(runs)),
-    ];
-    Ok(keep(app, &item, report))
+    fn comparison(&self) -> Result<Vec<Block>, Problem> {
+        let runs = self.runs()?;
+        let count = figure::counted(runs.len() as u32, "run");
+        let ask =
+            Block::note(format!("Read {count}. Check the chip and the model, then use them."));
+        let notes = self.bench.left_out.iter().map(|why| Block::note(why.to_string()));
+        Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())
+    }
 }

@@ -3,55 +3,72 @@
 use crate::report::own;
 use crate::scenario::OwnItems;
 use crate::text::figure;
-use crate::ui::app::App;
-use crate::ui::browser::download;
+use crate::ui::browser::{download, scroll};
+use crate::ui::controls::is_repeat;
+use crate::ui::page::use_page;
 use crate::ui::saved::SavedItems;
-use crate::ui::view::control::{button, named_button, row, when};
+use itertools::Itertools;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-pub fn saved_list(app: App) -> AnyView {
-    let list = move || {
-        let mut saved = app.saved.get();
-        saved.items.sort_by_key(|(_, own_items)| own::describe(own_items));
-        let items = Some(saved.items).filter(|items| !items.is_empty()).map(|items| {
-            let items =
-                items.into_iter().map(|(key, own_items)| item(app, key, own_items)).collect_view();
-            view! { <p class="subhead">"Saved in this browser"</p><ul class="saved">{items}</ul> }
-        });
-        let unreadable = Some(saved.unreadable.len() as u32).filter(|&count| count > 0).map(|count| {
-            let items = figure::counted(count, "saved item");
-            view! { <p class="note">{format!("{items} could not be read, and will be left untouched.")}</p> }
-        });
-        (items, unreadable)
-    };
-    let has_runs = Memo::new(move |_| !app.settings().own.runs.is_empty());
-    let export = move || {
-        let rows = own::measurements(&app.scenario.read_untracked().own.runs);
-        app.notify_of(download::text("tokenpace-measurements.csv", download::CSV, &rows));
-    };
-    let in_force = move || {
-        row(
-            "in-force",
-            vec![button("Export your runs as rows for measurements.csv", "link", export)],
+#[component]
+pub fn SavedList(saved: RwSignal<SavedItems>) -> impl IntoView {
+    let page = use_page();
+    let items =
+        move || saved.get().items.into_iter().sorted_by_key(|(_, item)| own::describe(item));
+    let unreadable = move || {
+        let count = Some(saved.read().unreadable.len() as u32).filter(|&count| count > 0)?;
+        let items = figure::counted(count, "saved item");
+        Some(
+            view! { <p class="note">{items} " could not be read, and will be left untouched."</p> },
         )
     };
-    vec![when(has_runs, Box::new(in_force)), list.into_any()].into_any()
+    let export = move |_| {
+        let rows = own::measurements(&page.scenario.read().own.runs);
+        page.notify_of(download::text("tokenpace-measurements.csv", download::CSV, &rows));
+    };
+    view! {
+        <div tabindex="-1">
+            <Show when=move || !page.scenario.read().own.runs.is_empty()>
+                <button class="link" on:click=export>"Export your runs as rows for measurements.csv"</button>
+            </Show>
+            <Show when=move || !saved.read().items.is_empty()>
+                <p class="subhead">"Saved in this browser"</p>
+                <ul class="saved">
+                    <For each=items key=|(key, _)| key.clone() let((key, item))>
+                        <SavedItem key item saved />
+                    </For>
+                </ul>
+            </Show>
+            {unreadable}
+        </div>
+    }
 }
 
-fn item(app: App, key: String, own_items: OwnItems) -> impl IntoView {
-    let name = own::describe(&own_items);
-    let (used, deleted) = (own_items.clone(), own_items);
-    let put_in_use = move || app.notify_of(app.change(&|scenario| scenario.use_own(&used)));
-    let delete = move || {
+#[component]
+fn SavedItem(key: String, item: OwnItems, saved: RwSignal<SavedItems>) -> impl IntoView {
+    let page = use_page();
+    let name = own::describe(&item);
+    let item = StoredValue::new(item);
+    let put_in_use =
+        move |_| page.notify_of(page.edit(|scenario| scenario.use_own(&item.read_value())));
+    let delete = move |event: MouseEvent| {
+        if is_repeat(&event) {
+            return;
+        }
+        scroll::hand_on_focus(&event_target(&event));
         SavedItems::delete(&key);
-        app.update(|scenario| scenario.forget(&deleted));
-        app.load_saved();
+        saved.set(SavedItems::load());
+        page.notify_of(page.edit(|scenario| {
+            scenario.forget(&item.read_value());
+            Ok(())
+        }));
     };
     view! {
         <li>
             <span>{name.clone()}</span>
-            {named_button("Use".into(), Some(format!("Use {name}")), "link", Box::new(put_in_use))}
-            {named_button("Delete".into(), Some(format!("Delete {name}")), "link", Box::new(delete))}
+            <button class="link" aria-label=format!("Use {name}") on:click=put_in_use>"Use"</button>
+            <button class="link" aria-label=format!("Delete {name}") on:click=delete>"Delete"</button>
         </li>
     }
 }

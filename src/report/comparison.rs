@@ -1,0 +1,123 @@
+//! The rows of Try it: each machine's bar and three figures, or why it has none.
+
+use super::explorer::{self, Outcome};
+use super::{Bars, Line, Stripe, verdict, words};
+use crate::catalog::Setup;
+use crate::estimate::{Basis, Fit, Speed};
+use crate::scenario::{Change, Scenario};
+use crate::text::figure;
+
+#[derive(PartialEq)]
+pub struct Comparison {
+    pub verdict: Line,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Row {
+    /// The chip's id, numbered where several rows have that chip. It outlasts a change of the
+    /// memory size or the count.
+    pub id: String,
+    pub setup: Setup,
+    pub name: String,
+    /// "Mac Studio · 512 GB · MLX".
+    pub about: String,
+    pub standing: Standing,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Standing {
+    Timed(Times),
+    /// It fits, but only its ceilings are known.
+    Untimed,
+    TooSmall(String),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Times {
+    pub bar: Vec<Stripe>,
+    pub first_word: Figure,
+    pub rate: Figure,
+    pub total: Figure,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Figure {
+    pub value: String,
+    /// One short caveat, or nothing.
+    pub caveat: String,
+}
+
+impl Comparison {
+    pub fn of(scenario: &Scenario) -> Self {
+        let outcomes = explorer::outcomes(scenario);
+        let bars = outcomes.iter().map(explorer::wordless).collect();
+        let extent = Bars { bars, legend: Vec::new() }.extent();
+        let row = |(index, outcome): (usize, &Outcome)| {
+            let Outcome { setup, engine, .. } = outcome;
+            let earlier = scenario.setups[..index].iter().filter(|other| other.chip == setup.chip);
+            Row {
+                id: format!("{}-{}", setup.chip.id, earlier.count() + 1),
+                setup: setup.clone(),
+                name: words::name_among(setup, &scenario.setups),
+                about: words::about(setup, *engine),
+                standing: standing(outcome, extent),
+            }
+        };
+        let rows = outcomes.iter().enumerate().map(row).collect();
+        Self { verdict: verdict(scenario, &outcomes), rows }
+    }
+}
+
+/// Puts the fastest machine first, and those with no time last.
+pub fn fastest_first(scenario: &Scenario) -> Change {
+    let total = |outcome: &Outcome| {
+        outcome.estimate.speed.as_ref().map_or(f64::INFINITY, |speed| speed.timing.total().0)
+    };
+    let mut sorted: Vec<Outcome> = Vec::new();
+    for outcome in explorer::outcomes(scenario) {
+        sorted.insert(sorted.partition_point(|other| total(other) <= total(&outcome)), outcome);
+    }
+    Change::Chips(sorted.into_iter().map(|outcome| outcome.setup).collect())
+}
+
+fn standing(outcome: &Outcome, extent: f64) -> Standing {
+    let estimate = &outcome.estimate;
+    match (&estimate.speed, estimate.memory.fit) {
+        (Some(speed), fit) => {
+            Standing::Timed(times(speed, fit, explorer::wordless(outcome).stripes(extent)))
+        }
+        (None, Fit::No { shortfall }) => {
+            Standing::TooSmall(format!("Doesn't fit: {} short", figure::memory(shortfall)))
+        }
+        (None, _) => Standing::Untimed,
+    }
+}
+
+fn times(speed: &Speed, fit: Fit, bar: Vec<Stripe>) -> Times {
+    let (timing, reading, writing) = (speed.timing, speed.prefill.basis, speed.decode.basis);
+    let first_word = Figure {
+        value: figure::time(timing.ttft()),
+        caveat: if reading == writing { String::new() } else { basis(reading) },
+    };
+    let each = if timing.request.users > 1 { "each, " } else { "" };
+    let grounds = if speed.untested.is_empty() { basis(writing) } else { "untested".into() };
+    let rate =
+        Figure { value: figure::rough(timing.writing_rate()), caveat: [each, &grounds].concat() };
+    let caveat = match fit {
+        Fit::RaiseLimit => "raise GPU limit".into(),
+        Fit::Offload { spilled } => format!("{} in RAM", figure::memory(spilled)),
+        Fit::Yes | Fit::No { .. } => String::new(),
+    };
+    Times { bar, first_word, rate, total: Figure { value: figure::time(timing.total()), caveat } }
+}
+
+/// Shorter than [`words::basis`], for a narrow column.
+fn basis(basis: Basis) -> String {
+    match basis {
+        Basis::Estimated => "est.".into(),
+        Basis::Measured(runs) => format!("from {}", figure::counted(runs, "run")),
+        Basis::Yours(runs) => format!("your {}", figure::counted(runs, "run")),
+        Basis::YourChip(_) => "est., your runs".into(),
+    }
+}

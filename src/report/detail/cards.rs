@@ -1,0 +1,164 @@
+//! The three questions about one machine: does it fit, how fast does it read, and how fast does
+//! it write? Each has one sentence, one picture and its remedies.
+
+use super::memory;
+use crate::catalog::Phase;
+use crate::estimate::{Deployment, Estimate, Fit, Limit, Memory, Speed};
+use crate::report::{Action, Bar, Hue, Line, Segment, Stripe, offers, sentence, words};
+use crate::scenario::Scenario;
+use crate::text::figure;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Card {
+    pub limit: Limit,
+    pub headline: String,
+    /// Whether the headline says that the model does not fit.
+    pub is_refusal: bool,
+    /// Small print beside the headline.
+    pub aside: String,
+    pub picture: Vec<Stripe>,
+    pub sentence: Line,
+    /// A remedy that lies outside the page, such as a command to run.
+    pub instruction: Option<Line>,
+    pub offers: Vec<Action>,
+}
+
+/// Those of the open set-up.
+pub fn cards(scenario: &Scenario) -> Option<[Card; 3]> {
+    let estimator = super::opened(scenario)?;
+    let (deployment, estimate) = (&estimator.deployment, estimator.estimate(scenario.request));
+    Some([
+        capacity(scenario, deployment, estimate.memory),
+        pace(scenario, deployment, &estimate, Phase::Prefill),
+        pace(scenario, deployment, &estimate, Phase::Decode),
+    ])
+}
+
+fn capacity(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Card {
+    let (headline, room) = match memory.fit {
+        Fit::Yes => ("Yes", memory.usable),
+        Fit::RaiseLimit => ("With a raised limit", memory.raised),
+        Fit::Offload { .. } => ("With system RAM", memory.raised),
+        Fit::No { .. } => ("No", memory.raised),
+    };
+    let [weights, caches, headroom, needed, usable] =
+        [memory.weights, memory.caches, memory.headroom, memory.needed(), room].map(figure::memory);
+    let rest = match memory.fit {
+        Fit::Yes | Fit::RaiseLimit => String::new(),
+        Fit::Offload { spilled } => format!(", of which {} stay in RAM", figure::memory(spilled)),
+        Fit::No { shortfall } => format!(", which is {} too much", figure::memory(shortfall)),
+    };
+    let segments = vec![
+        Segment::solid(Hue::Capacity, memory.weights.0),
+        Segment::pale(Hue::Capacity, memory.caches.0),
+        Segment::solid(Hue::Muted, memory.headroom.0),
+    ];
+    let ticks = Vec::from_iter((memory.needed() > room).then_some(room.0));
+    Card {
+        limit: Limit::Capacity,
+        headline: headline.into(),
+        is_refusal: !memory.fit.runs(),
+        aside: format!("needs {needed}, has {usable}"),
+        picture: Bar { segments, ticks, ..Bar::default() }.stripes(room.max(memory.needed()).0),
+        sentence: sentence!(
+            "It takes {weights} of weights, {caches} of KV cache and {headroom} of headroom{rest}."
+        ),
+        instruction: (memory.fit == Fit::RaiseLimit)
+            .then(|| memory::how_to_raise(deployment, memory)),
+        offers: if memory.fit.runs() {
+            Vec::new()
+        } else {
+            offers::to_fit(scenario, deployment.setup)
+        },
+    }
+}
+
+/// A phase's speed against its ceiling.
+fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase: Phase) -> Card {
+    let ceilings = estimate.ceilings;
+    let (limit, ceiling, mut sentence) = match phase {
+        Phase::Prefill => {
+            let (math, active) = (words::math(ceilings.math), ceilings.per_token.0 / 2.0);
+            let allows =
+                format!(" of {math} math on {} active parameters", figure::parameters(active));
+            let peak = Hue::Compute.on(figure::compute(ceilings.compute));
+            (Limit::Compute, ceilings.prefill(), sentence!("{}{allows}", peak))
+        }
+        Phase::Decode => {
+            let weights = figure::file_size(ceilings.streamed);
+            let peak = Hue::Bandwidth.on(figure::bandwidth(ceilings.bandwidth));
+            (
+                Limit::Bandwidth,
+                ceilings.decode(),
+                sentence!("{} over {weights} of active weights", peak),
+            )
+        }
+    };
+    sentence.push(format!(" allows {}, ", figure::speed(ceiling)));
+    let Some(speed) = &estimate.speed else {
+        let fits = estimate.memory.fit.runs();
+        sentence.push(if fits {
+            "but real systems run far slower."
+        } else {
+            "if the model fitted."
+        });
+        let headline = if fits { "No estimate" } else { "Not until it fits" }.into();
+        let (aside, picture, instruction, offers) = Default::default();
+        return Card {
+            limit,
+            headline,
+            is_refusal: !fits,
+            aside,
+            picture,
+            sentence,
+            instruction,
+            offers,
+        };
+    };
+    let timing = speed.timing;
+    let (rate, aside, binds) = match phase {
+        Phase::Prefill => {
+            let aside = format!("first word in {}", figure::time(timing.ttft()));
+            (timing.prefill_rate(), aside, timing.reading_limit())
+        }
+        Phase::Decode => {
+            let aside = format!("answer in {}", figure::time(timing.writing()));
+            (timing.writing_rate(), aside, timing.writing_limit())
+        }
+    };
+    let paint = if phase == Phase::Prefill { Segment::solid } else { Segment::pale };
+    let share = figure::percent(figure::as_shown(rate) / figure::as_shown(ceiling));
+    sentence.push(format!("and {} {share} of that", cause(deployment, estimate, speed, phase)));
+    sentence.append(if binds == limit {
+        sentence!(".")
+    } else {
+        sentence!(", because here {} is the limit.", binds)
+    });
+    let ticks = Vec::from_iter((rate > ceiling).then_some(ceiling));
+    let bar = Bar { segments: vec![paint(limit.into(), rate)], ticks, ..Bar::default() };
+    Card {
+        limit,
+        headline: figure::speed(rate),
+        is_refusal: false,
+        aside,
+        picture: bar.stripes(ceiling.max(rate)),
+        sentence,
+        instruction: None,
+        offers: offers::to_speed_up(scenario, speed, phase),
+    }
+}
+
+/// What takes the speed from its ceiling to the estimate. A share follows these words.
+fn cause(deployment: &Deployment, estimate: &Estimate, speed: &Speed, phase: Phase) -> String {
+    let (users, engine) = (speed.timing.request.users, deployment.engine.name());
+    match (phase, estimate.memory.fit) {
+        (Phase::Decode, _) if users > 1 => {
+            format!("each of {} gets", figure::counted(users, "user"))
+        }
+        (Phase::Decode, _) if speed.timing.step.tokens > 1.0 => {
+            format!("with drafts {engine} reaches")
+        }
+        (_, Fit::Offload { .. }) => format!("with weights in system RAM {engine} reaches"),
+        _ => format!("{engine} reaches"),
+    }
+}

@@ -1,0 +1,59 @@
+use crate::catalog::{Chip, Model};
+use crate::report::suggestions::{machines, models};
+use crate::scenario::Scenario;
+
+fn first_model(text: &str) -> Option<String> {
+    models(text, &[], &Scenario::default().workload).first().map(|found| found.value.id.clone())
+}
+
+fn first_machine(text: &str) -> Option<String> {
+    machines(text, &[]).first().map(|found| found.value.entry())
+}
+
+#[test]
+fn models_are_found_as_people_type_them() {
+    let cases = [
+        ("llama 70b", "llama-3.3-70b"),
+        ("llama3.1:8b", "llama-3.1-8b"),
+        ("meta-llama/Llama-3.3-70B-Instruct", "llama-3.3-70b"),
+        ("GPT OSS 120", "gpt-oss-120b"),
+        ("deepseek-r1", "deepseek-v3"),
+        ("qwen 7b", "qwen2.5-7b"),
+        ("llama 70b q4_k_m", "llama-3.3-70b"),
+        ("qwen3 coder 30b", "qwen3-30b-a3b"),
+    ];
+    for (text, id) in cases {
+        assert_eq!(first_model(text).as_deref(), Some(id), "{text}");
+    }
+    assert_eq!([first_model("gpt-9"), first_model("<>"), first_model("模型")], [None, None, None]);
+}
+
+#[test]
+fn machines_are_found_by_chip_product_or_nickname() {
+    let cases = [
+        ("4090", "rtx-4090"),
+        ("strix halo", "ryzen-ai-max-395"),
+        ("2x 3090", "2x-rtx-3090"),
+        ("m4 pro 20 48", "m4-pro-20c:48"),
+        ("macbook pro m4 pro", "m4-pro-20c:48"),
+        ("MacBook", "m5-max-40c"),
+        ("GX10", "dgx-spark"),
+        ("mac studio m3 ultra 80", "m3-ultra-80c"),
+        ("m4 max 64 GB", "m4-max-40c:64"),
+        // Only the Mac mini is sold with this chip and 64 GB.
+        ("mbp m4 pro 20", "m4-pro-20c:48"),
+    ];
+    for (text, entry) in cases {
+        assert_eq!(first_machine(text).as_deref(), Some(entry), "{text}");
+    }
+}
+
+#[test]
+fn everything_is_found_first_by_its_own_name() {
+    for model in Model::all() {
+        assert_eq!(first_model(&model.name).as_ref(), Some(&model.id));
+    }
+    for chip in Chip::all() {
+        assert_eq!(first_machine(&chip.short_name).as_ref(), Some(&chip.id));
+    }
+}

@@ -1,0 +1,110 @@
+//! The state that every component shares: one scenario, and what has to be said about it.
+
+use super::browser::scroll;
+use super::history::History;
+use crate::scenario::link::Opened;
+use crate::scenario::{Change, Scenario, ScenarioError, View};
+use enum_map::EnumMap;
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub scenario: ReadSignal<Scenario>,
+    set_scenario: WriteSignal<Scenario>,
+    /// What went wrong with a link or an action. They last until the scenario changes.
+    pub notices: RwSignal<Vec<String>>,
+    pub history: History,
+    /// Where each view was scrolled to when it was left.
+    scroll_positions: StoredValue<EnumMap<View, f64>>,
+}
+
+pub fn use_page() -> Page {
+    expect_context()
+}
+
+impl Page {
+    pub fn new() -> Self {
+        let (scenario, set_scenario) = signal(Scenario::default());
+        Self {
+            scenario,
+            set_scenario,
+            notices: RwSignal::default(),
+            history: History::default(),
+            scroll_positions: StoredValue::default(),
+        }
+    }
+
+    /// Something worked out from the scenario, which wakes its readers only when it differs.
+    pub fn memo<T>(self, derive: impl Fn(&Scenario) -> T + Send + Sync + 'static) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        Memo::new(move |_| derive(&self.scenario.read()))
+    }
+
+    /// Shows what a link opened as. The history is left to the caller.
+    pub fn open(self, Opened { scenario, notices, .. }: Opened) {
+        self.show(scenario);
+        self.notices.set(notices.iter().map(ToString::to_string).collect());
+    }
+
+    /// Makes changes, as one step in the history. If they are refused, a notice says why.
+    pub fn apply(self, changes: impl IntoIterator<Item = Change>) {
+        self.notify_of(self.try_apply(changes.into_iter().collect()));
+    }
+
+    pub fn try_apply(self, changes: Vec<Change>) -> Result<(), ScenarioError> {
+        let changed = self.scenario.read_untracked().with(changes);
+        self.commit(changed)
+    }
+
+    /// Makes an edit whole, or not at all.
+    pub fn edit(
+        self,
+        edit: impl FnOnce(&mut Scenario) -> Result<(), ScenarioError>,
+    ) -> Result<(), ScenarioError> {
+        let mut changed = self.scenario.get_untracked();
+        edit(&mut changed)?;
+        self.commit(changed)
+    }
+
+    /// Makes one of a slider's many changes, which share a step in the history.
+    pub fn slide(self, change: Change) {
+        let changed = self.scenario.read_untracked().with([change]);
+        self.history.slide_to(changed.link());
+        self.show(changed);
+    }
+
+    /// Shows a problem that has no field of its own to stand by.
+    pub fn notify_of(self, outcome: Result<(), impl ToString>) {
+        if let Err(problem) = outcome {
+            self.notices.set(vec![problem.to_string()]);
+            scroll::reveal("#notices");
+        }
+    }
+
+    /// Brings the open row into view, or else the top of the view.
+    pub fn reveal_result(self) {
+        let scenario = self.scenario.read_untracked();
+        let has_open_row = scenario.view == View::Try && scenario.open.is_some();
+        scroll::reveal(if has_open_row { ".row.open > button" } else { "h1" });
+    }
+
+    fn commit(self, scenario: Scenario) -> Result<(), ScenarioError> {
+        scenario.check_link()?;
+        self.history.add(&scenario.link());
+        self.show(scenario);
+        Ok(())
+    }
+
+    fn show(self, scenario: Scenario) {
+        let leaving = self.scenario.read_untracked().view;
+        if scenario.view != leaving {
+            let mut positions = self.scroll_positions.write_value();
+            positions[leaving] = scroll::position();
+            scroll::restore(positions[scenario.view]);
+        }
+        self.notices.maybe_update(|notices| !std::mem::take(notices).is_empty());
+        self.set_scenario.set(scenario);
+    }
+}

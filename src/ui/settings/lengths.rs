@@ -1,0 +1,90 @@
+//! The lengths of the prompt and the answer: a field that takes any count, and a logarithmic slider.
+
+use crate::report::{answer_length, prompt_length};
+use crate::scenario::{Change, Setting};
+use crate::text::figure;
+use crate::ui::controls::SettingField;
+use crate::ui::page::use_page;
+use leptos::prelude::*;
+
+/// Slider positions for each doubling.
+const STEPS: u32 = 8;
+const SHORTEST: u32 = 16;
+
+#[component]
+pub fn PromptLength() -> impl IntoView {
+    view! {
+        <Length
+            label="Prompt tokens"
+            class="length reading"
+            setting=Setting::Prompt
+            change=Change::Prompt
+            tokens=use_page().memo(|scenario| scenario.request.prompt)
+            longest=1_048_576
+            in_words=prompt_length
+        />
+    }
+}
+
+#[component]
+pub fn AnswerLength() -> impl IntoView {
+    view! {
+        <Length
+            label="Answer tokens"
+            class="length writing"
+            setting=Setting::Answer
+            change=Change::Answer
+            tokens=use_page().memo(|scenario| scenario.request.answer)
+            longest=131_072
+            in_words=answer_length
+        />
+    }
+}
+
+#[component]
+fn Length(
+    label: &'static str,
+    class: &'static str,
+    setting: Setting,
+    change: fn(u32) -> Change,
+    tokens: Memo<u32>,
+    /// The end of the slider. The field takes more.
+    longest: u32,
+    in_words: fn(u32) -> String,
+) -> impl IntoView {
+    let page = use_page();
+    let slide = move |event| {
+        if let Ok(position) = event_target_value(&event).parse() {
+            page.slide(change(tokens_at(position)));
+        }
+    };
+    view! {
+        <div class=class>
+            <SettingField label setting />
+            <span class="hint">{move || in_words(tokens.get())}</span>
+            <input
+                type="range"
+                min=position_of(SHORTEST).to_string()
+                max=position_of(longest).to_string()
+                aria-label=format!("{label} slider")
+                aria-valuetext=move || figure::counted(tokens.get(), "token")
+                prop:value=move || position_of(tokens.get()).to_string()
+                on:input=slide
+                on:keyup=move |_| page.history.save_slide()
+                on:pointerup=move |_| page.history.end_slide()
+                on:blur=move |_| page.history.end_slide()
+            />
+        </div>
+    }
+}
+
+/// The steps within a doubling are even, so that they land on round numbers.
+fn tokens_at(position: u32) -> u32 {
+    ((STEPS + position % STEPS) << (position / STEPS)) / STEPS
+}
+
+fn position_of(tokens: u32) -> u32 {
+    let power = tokens.max(1).ilog2();
+    let part = (f64::from(tokens) / f64::from(1u32 << power) - 1.0) * f64::from(STEPS);
+    power * STEPS + part.round() as u32
+}

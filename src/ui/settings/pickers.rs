@@ -1,0 +1,73 @@
+//! Models and machines, found by typing. What is saved in this browser is found too.
+
+use crate::catalog::{Model, Setup};
+use crate::report::suggestions;
+use crate::scenario::{Change, OwnItems, Scenario};
+use crate::ui::controls::Combobox;
+use crate::ui::page::use_page;
+use crate::ui::saved::SavedItems;
+use leptos::prelude::*;
+use std::sync::Arc;
+
+#[component]
+pub fn ModelPicker() -> impl IntoView {
+    let page = use_page();
+    view! {
+        <ModelSearch
+            label="Model"
+            chosen=page.memo(|scenario| scenario.workload.model.name.clone())
+            on_pick=move |model| page.apply([Change::Model(model)])
+        />
+    }
+}
+
+#[component]
+pub fn AddMachine() -> impl IntoView {
+    let page = use_page();
+    view! {
+        <div class="add-machine">
+            <MachineSearch
+                label="Add a machine"
+                placeholder="Add a machine, such as 4090 or MacBook"
+                on_pick=move |setup| page.notify_of(page.edit(|scenario| scenario.compare_another(setup)))
+            />
+        </div>
+    }
+}
+
+#[component]
+pub fn ModelSearch(
+    label: &'static str,
+    #[prop(into)] chosen: Signal<String>,
+    #[prop(into)] on_pick: Callback<Arc<Model>>,
+) -> impl IntoView {
+    let scenario = use_page().scenario;
+    let search = move |text: String| {
+        let scenario = scenario.read_untracked();
+        suggestions::models(&text, &own_items(&scenario).models, &scenario.workload)
+    };
+    let nothing_found = "No such model is listed. “Bring your own”, in Try it, takes any model.";
+    view! { <Combobox label chosen search on_pick nothing_found /> }
+}
+
+#[component]
+pub fn MachineSearch(
+    label: &'static str,
+    placeholder: &'static str,
+    #[prop(optional, into)] chosen: Signal<String>,
+    #[prop(into)] on_pick: Callback<Setup>,
+) -> impl IntoView {
+    let scenario = use_page().scenario;
+    let search = move |text: String| {
+        suggestions::machines(&text, &own_items(&scenario.read_untracked()).chips)
+    };
+    let nothing_found = "No such machine is listed. “Bring your own”, in Try it, takes any chip.";
+    view! { <Combobox label placeholder chosen search on_pick nothing_found /> }
+}
+
+/// Where ids clash, the scenario's own item wins over a saved one.
+fn own_items(scenario: &Scenario) -> OwnItems {
+    let mut own = SavedItems::load().models_and_chips();
+    own.add_models_and_chips(&scenario.own_in_use());
+    own
+}

@@ -1,0 +1,69 @@
+//! What follows the rows: their warnings, adding to them, their table, and the chart of the chips.
+
+use crate::report::comparison::Comparison;
+use crate::report::{chips, explorer};
+use crate::scenario::Scenario;
+use crate::ui::browser::scroll;
+use crate::ui::controls::{Choice, Fold, Segmented};
+use crate::ui::messages::{Announcement, Warnings};
+use crate::ui::own::BringYourOwn;
+use crate::ui::page::use_page;
+use crate::ui::report::{ChartNumbers, Report};
+use crate::ui::settings::AddMachine;
+use leptos::html::Section;
+use leptos::prelude::*;
+use std::sync::Arc;
+
+#[component]
+pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
+    let page = use_page();
+    let chart = Signal::derive(move || {
+        let scenario = page.scenario.read();
+        Arc::new(explorer::chart(&scenario, &explorer::outcomes(&scenario)))
+    });
+    view! {
+        <Announcement text=Signal::derive(move || comparison.read().verdict.text()) />
+        <Warnings texts=page.memo(explorer::all_warnings) />
+        <div class="after-rows">
+            <AddMachine />
+            <Fold title="Bring your own" class="bring">
+                <BringYourOwn />
+            </Fold>
+            <ChartNumbers chart />
+        </div>
+        <ChipChart />
+    }
+}
+
+#[component]
+fn ChipChart() -> impl IntoView {
+    let (whole_catalog, set_whole_catalog) = signal(false);
+    let shown = use_page().memo(|Scenario { setups, open, .. }| (setups.clone(), open.clone()));
+    let blocks = Memo::new(move |_| {
+        let (setups, open) = &*shown.read();
+        chips::report(setups, open.as_ref(), whole_catalog.get())
+    });
+    // Selecting a chip opens its row, which lies above the chart.
+    let section = NodeRef::<Section>::new();
+    let hold_still =
+        move |_| section.get().into_iter().for_each(|section| scroll::hold_still(section.into()));
+
+    view! {
+        <section id="chips" tabindex="-1" node_ref=section on:click:capture=hold_still>
+            <h2>"Why they differ"</h2>
+            <Segmented<bool>
+                label="Show"
+                choices=Choice::list([(false, "Your machines"), (true, "Whole catalog")])
+                value=whole_catalog
+                on_change=move |whole| set_whole_catalog.set(whole)
+            />
+            <p>
+                "A chip further right can " <b class="bandwidth">"write faster"</b> ", one higher up can "
+                <b class="compute">"read faster"</b> ", and a larger bubble "
+                <b class="capacity">"holds a larger model"</b>
+                "; dashed lines join equal FLOPs per byte."
+            </p>
+            <Report blocks />
+        </section>
+    }
+}
