@@ -2,43 +2,81 @@ import AxeBuilder from "@axe-core/playwright";
 import { launchOptions } from "./browser.js";
 import { Tokenpace, expect, test } from "./page.js";
 
-const BUSY = "?model=qwen3-30b-a3b&precision=q8_0&chip=dgx-spark&draft=2&offload=32&kv=bad";
+const BUSY = "?model=qwen3-30b-a3b&precision=q8_0&chip=dgx-spark&draft=2&offload=32&cached=1000&kv=bad";
+const VIEWS = ["view=try", "plan=conversation", "plan=crossover", "plan=needs", "view=how", "view=accuracy"];
 
-for (const [colorScheme, width, plan] of [["light", 1280, "conversation"], ["dark", 1280, "crossover"], ["dark", 375, "needs"]]) {
-  test(`axe finds nothing with every panel open: ${colorScheme}, ${width} px, ${plan}`, async ({ app, page }) => {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 800 });
-    await app.openEverything(`${BUSY}&plan=${plan}`);
-    for (const form of ["Model by hand", "Chip", "Benchmark", "Model file"]) {
-      await app.pick(form);
-      const axe = new AxeBuilder({ page });
-      const { violations } = await (form === "Model file" ? axe : axe.include(".panels")).analyze();
-      expect(violations.map((it) => `${it.id}: ${it.nodes[0].html}`)).toEqual([]);
+/** Opens a view with all that it can show, and calls `check` on each state that hides another. */
+async function explore(app, view, check) {
+  await app.open(`${BUSY}&${view}`);
+  await expect(app.answer).toBeVisible();
+  if (view === "view=accuracy") await app.list("Source").selectOption("mlx-lm");
+  if (view === "view=try") {
+    await app.button("Watch it").click();
+    await app.button("Pause").click();
+    await app.unfold("Bring your own");
+    const forms = ["Model by hand", "Chip", "Benchmark", "Model file"];
+    for (const [index, part] of ["Memory", "Where the time goes", "Serving many people", "How sure it is"].entries()) {
+      await app.button(part).click();
+      await app.pick(forms[index]);
+      await app.unfoldAll();
+      await check(["#detail", ".bring"]);
     }
-  });
+    await app.button("More settings").click();
+    await app.list("Model").fill("qwen");
+    await check([".settings"]);
+    await app.list("Model").press("Escape");
+    await app.page.locator(".more-settings select").first().press("Escape");
+  }
+  await app.unfoldAll();
+  await app.page.evaluate(() => scrollTo(0, 0));
+  await app.openShareMenu();
+  await check(["html"]);
 }
 
-function measure() {
-  // A bar's whole row is the target of its button.
-  const box = (element) => (element.matches(".name button") ? element.closest("li") : element).getBoundingClientRect();
-  const targets = [...document.querySelectorAll("button, input, select, summary, textarea, nav a")];
-  const small = targets.filter((it) => it.checkVisibility() && Math.min(box(it).width, box(it).height) < 43.5);
-  const sizes = [...document.querySelectorAll("svg text")].map((it) => parseFloat(getComputedStyle(it).fontSize));
-  return { width: document.documentElement.scrollWidth, small: small.map((it) => it.outerHTML), text: Math.min(...sizes) };
+for (const [colorScheme, width] of [["light", 1280], ["dark", 375]]) {
+  for (const view of VIEWS) {
+    test(`axe finds nothing in ${view}: ${colorScheme}, ${width} px`, async ({ app, page }) => {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      await explore(app, view, async (parts) => {
+        const { violations } = await parts.reduce((axe, part) => axe.include(part), new AxeBuilder({ page })).analyze();
+        expect(violations.map((it) => `${it.id}: ${it.nodes[0].html}`)).toEqual([]);
+      });
+    });
+  }
 }
+
+/** Runs in the page. */
+function measure() {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
+  const describe = (all) => all.map((it) => it.outerHTML.slice(0, 120));
+  const side = (it) => Math.min(it.getBoundingClientRect().width, it.getBoundingClientRect().height);
+  return {
+    width: document.documentElement.scrollWidth,
+    smallTargets: describe(shown("button, input, select, summary, textarea, nav a, [role=option]").filter((it) => side(it) < 43.5)),
+    smallText: describe(shown("main *").filter((it) => parseFloat(getComputedStyle(it).fontSize) < 12)),
+    clipped: describe(shown(".scroller, .tag, .model input, .shortcuts").filter((it) => it.scrollWidth > it.clientWidth + 1)),
+  };
+}
+
+const NOTHING_WRONG = { smallTargets: [], smallText: [], clipped: [] };
 
 // 640 px is a 1280 px window at 200% zoom.
-for (const [width, plan] of [[320, "needs"], [320, "crossover"], [640, "conversation"]]) {
-  test(`${width} px has no sideways scroll, small targets or small chart text: ${plan}`, async ({ app, page }) => {
+for (const [width, view] of [...VIEWS.map((view) => [320, view]), [640, "view=try"]]) {
+  test(`${view} at ${width} px has no sideways scroll, and nothing clipped or too small`, async ({ app, page }) => {
     await page.setViewportSize({ width, height: 640 });
-    await app.openEverything(`${BUSY}&plan=${plan}`);
-    const found = await page.evaluate(measure);
-    expect(found).toMatchObject({ width, small: [] });
-    expect(found.text).toBeGreaterThanOrEqual(12);
+    await explore(app, view, async () => expect(await page.evaluate(measure)).toEqual({ width, ...NOTHING_WRONG }));
   });
 }
 
-test("a laptop with a mouse and a touch screen has full-size targets, and opens on all seven bars", async ({ playwright, site }) => {
+test("the longest model's name and its size are whole at 320 px", async ({ app, page }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await app.open("?model=nemotron-3-nano-30b-a3b");
+  await expect(page.locator(".model .hint")).toHaveText(/B MoE · [\d.]+ GB/);
+  expect(await page.evaluate(measure)).toEqual({ width: 320, ...NOTHING_WRONG });
+});
+
+test("a laptop with a mouse and a touch screen has full-size targets, and opens on all seven rows", async ({ playwright, site }) => {
   // Chromium's pointer types are bits: 2 is coarse, and 4 is fine.
   const pointers = "--blink-settings=primaryPointerType=4,availablePointerTypes=6";
   const browser = await playwright.chromium.launch({ ...launchOptions, args: [...launchOptions.args, pointers] });
@@ -46,43 +84,25 @@ test("a laptop with a mouse and a touch screen has full-size targets, and opens 
   const app = new Tokenpace(page, site.url);
   await app.open();
   expect(await page.evaluate(() => matchMedia("(pointer: fine) and (any-pointer: coarse)").matches)).toBe(true);
-  await expect(app.bars.last()).toBeInViewport({ ratio: 1 });
-  await app.openEverything(BUSY);
-  expect(await page.evaluate(measure)).toMatchObject({ width: 1280, small: [] });
+  await expect(app.rows.last()).toBeInViewport({ ratio: 1 });
+  await explore(app, "view=try", async () => expect(await page.evaluate(measure)).toMatchObject(NOTHING_WRONG));
   await browser.close();
 });
 
-test("on a phone, a tap anywhere on an offer reaches it", async ({ app, page }) => {
-  await page.setViewportSize({ width: 375, height: 760 });
+test("the keyboard alone chooses a model, races, opens a row and removes it", async ({ app, page }) => {
   await app.open();
-  const reached = await app.button("2 chips").evaluate((offer) => {
-    const { top, bottom, left, width } = offer.getBoundingClientRect();
-    return [top + 1, bottom - 1].map((y) => document.elementFromPoint(left + width / 2, y) === offer);
-  });
-  expect(reached).toEqual([true, true]);
-});
-
-test("on a phone, Tab goes down the screen", async ({ app, page }) => {
-  await page.setViewportSize({ width: 375, height: 760 });
-  await app.open();
-  await page.getByRole("radio", { name: "4-bit" }).focus();
-  await page.keyboard.press("Tab");
-  await expect(page.locator(":focus")).toHaveText("M4 Pro 20-core");
-  await app.button("Long document").focus();
-  await page.keyboard.press("Tab");
-  await expect(app.field("Prompt tokens")).toBeFocused();
-});
-
-test("the keyboard reaches a bar, shows where it is, and opens the detail", async ({ app, page }) => {
-  await app.open();
-  await page.getByRole("button", { name: "Long document" }).focus();
-  await page.keyboard.press("Tab");
-  const focused = page.locator(":focus");
-  await expect(focused).toHaveText("M4 Pro 20-core");
-  expect(await focused.evaluate((it) => getComputedStyle(it, "::after").outlineStyle)).toBe("solid");
-  await page.keyboard.press("Enter");
-  await expect(app.detail).toBeFocused();
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
-  await expect(focused).toHaveText("M4 Pro 20-core");
+  const tabTo = async (locator) => {
+    for (let presses = 0; presses < 30 && !(await locator.evaluate((it) => it.matches(":focus"))); presses++) await page.keyboard.press("Tab");
+    await expect(locator).toBeFocused();
+    await expect(locator).toHaveCSS("outline-style", "solid");
+  };
+  await tabTo(app.list("Model"));
+  await page.keyboard.type("phi\n");
+  await app.expectKey("model", "phi-4");
+  for (const name of ["Watch it", "Pause", "Close", "M3 Ultra 80-core", "Memory", "Remove"]) {
+    await tabTo(app.button(name));
+    await page.keyboard.press("Enter");
+  }
+  await expect(app.rows).toHaveCount(6);
+  await expect(page.locator(".rows")).toBeFocused();
 });

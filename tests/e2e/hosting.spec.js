@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { bytesBeforeFirstBars } from "./bench/size.js";
@@ -12,13 +12,18 @@ test("at most 230 KB of Brotli comes before the first bars", async ({ browser })
 
 test("the wasm does not name the builder's folders", () => {
   const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
-  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false, false, false]);
+  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false]);
 });
 
 test("the page asks no third party, and its policy forbids inline script", async ({ app, page }) => {
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
-  await app.openEverything("?chip=dgx-spark");
+  await app.open("?chip=dgx-spark");
+  for (const view of ["Try it", "Plan", "How it works", "Accuracy"]) {
+    await app.visit(view);
+    await expect(app.answer).toBeVisible();
+    await app.unfoldAll();
+  }
   expect(asked.filter((url) => !url.startsWith(app.url))).toEqual([]);
   const policy = await page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
   expect(policy).toMatch(/^default-src 'none'/);
@@ -30,73 +35,97 @@ test("the page asks no third party, and its policy forbids inline script", async
   }
 });
 
-test("a drag writes the address once, and leaves figures that are off screen alone", async ({ app, page }) => {
-  await app.open("?plan=needs");
-  const { writes, changes } = await page.evaluate(async () => {
-    const before = history.length;
-    let changes = 0;
-    const options = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const id of ["plan", "how"]) new MutationObserver(() => changes++).observe(document.getElementById(id), options);
-    const slider = document.querySelector("input[type=range]");
-    for (let move = 0; move <= 200; move++) {
-      slider.value = 40 + (move % 101);
-      slider.dispatchEvent(new Event("input", { bubbles: true }));
-      for (let tick = 0; tick < 20; tick++) await Promise.resolve();
-    }
-    while (location.search.includes("prompt=4096")) await new Promise((resolve) => setTimeout(resolve, 50));
-    return { writes: history.length - before, changes };
-  });
-  expect({ writes, changes }).toEqual({ writes: 1, changes: 0 });
+test.describe("when a wasm file", () => {
+  test.use({ expectedErrors: /Failed to (load resource|fetch)/ });
+  const MISHAPS = { fails: (route) => route.abort(), "never arrives": () => {} };
+
+  for (const [mishap, route] of Object.entries(MISHAPS)) {
+    test(`${mishap}, the page says so and the guide still reads`, async ({ app, page }) => {
+      await page.clock.install();
+      await page.route("**/*.wasm", route);
+      await page.goto(app.url, { waitUntil: "domcontentloaded" });
+      await page.clock.fastForward(11_000);
+      await expect(page.getByRole("alert")).toContainText(/calculator (could not load|has not loaded)/);
+      await expect(page.getByRole("heading", { name: "Choosing a Mac" })).toBeVisible();
+    });
+
+    test(`for the later parts ${mishap}, the page says so and the rows still move`, async ({ app, page }) => {
+      await page.clock.install();
+      await page.route("**/split_later.wasm", route, { times: 1 });
+      await page.goto(app.url);
+      await app.pick("16-bit");
+      await expect(app.answer).toContainText("Two of seven");
+      await page.clock.fastForward(11_000);
+      await expect(page.getByText("The rest of the page has not loaded")).toBeVisible();
+      await app.button("reload the page").click();
+      await app.ready();
+      await expect(app.answer).toContainText("Two of seven");
+    });
+  }
 });
 
-test("rows that are off screen sleep through a drag, and catch up after it", async ({ app, page }) => {
-  const link = "?model=qwen3-8b&chips=h200,h100-sxm,rtx-5090,rtx-4090,dgx-spark,m4-pro-20c,m3-ultra-80c";
-  await page.setViewportSize({ width: 1280, height: 440 });
-  await app.open(`${link}&prompt=16384`);
-  const fresh = await app.bars.allTextContents();
-  await app.open(link);
-  const before = await app.bars.allTextContents();
-  const during = await page.evaluate(async () => {
-    const slider = document.querySelector("input[type=range]");
-    slider.value = 112;
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
-    for (let tick = 0; tick < 50; tick++) await Promise.resolve();
-    return [...document.querySelectorAll(".results .bars > li")].map((it) => it.textContent);
-  });
-  expect(during).toEqual([...fresh.slice(0, 3), ...before.slice(3)]);
-  await expect(app.bars).toHaveText(fresh);
+/** Unpacks the archive, and gives a way to put another release in its place. */
+function unpack(folder) {
+  mkdirSync(folder, { recursive: true });
+  execFileSync("tar", ["-xzf", join(DIST, "../tokenpace-site.tar.gz"), "-C", folder]);
+  return () => {
+    const [index, old] = [join(folder, "index.html"), readdirSync(folder).find((name) => name.startsWith("app-"))];
+    renameSync(join(folder, old), join(folder, `${old}0`));
+    writeFileSync(index, readFileSync(index, "utf8").replaceAll(old, `${old}0`).replace("Choosing a Mac", "A new release"));
+  };
+}
+
+async function expectEveryViewToWork(app) {
+  for (const view of ["Plan", "How it works", "Accuracy"]) {
+    await app.visit(view);
+    await expect(app.answer).toBeVisible();
+  }
+  await expect(app.page.locator("circle")).toHaveCount(RUNS);
+}
+
+test("a new release during a visit breaks no view", async ({ app }, testInfo) => {
+  const release = unpack(testInfo.outputPath("site"));
+  const site = await serve(testInfo.outputPath("site"));
+  await app.open(site.url);
+  release();
+  await expectEveryViewToWork(app);
+  site.close();
 });
 
-test.describe("from the archive, unpacked elsewhere", () => {
+test.describe("with the service worker", () => {
   test.use({ serviceWorkers: "allow", expectedErrors: /Failed to load resource/ });
 
-  test("it picks up a new release on the next visit, and then works offline", async ({ app, page }, testInfo) => {
-    const folder = testInfo.outputPath("site");
-    mkdirSync(folder, { recursive: true });
-    execFileSync("tar", ["-xzf", join(DIST, "../tokenpace-site.tar.gz"), "-C", folder]);
+  async function visitOnce(app, folder) {
     const site = await serve(folder);
     await app.open(site.url);
-    await page.evaluate(() => navigator.serviceWorker.ready);
+    await app.page.waitForFunction(() => navigator.serviceWorker.controller);
+    return site;
+  }
 
-    const index = join(folder, "index.html");
-    writeFileSync(index, readFileSync(index, "utf8").replace("Will it run, and how fast?", "A new release"));
-    await app.open(`${site.url}?answer=64`);
-    await expect(page.locator("h1")).toHaveText("A new release");
-    const stored = () => page.evaluate(async (url) => (await caches.match(url)).text(), site.url);
-    await expect.poll(stored).toContain("A new release");
-
+  test("the next visit gets a new release, and a tab on the old one keeps its own data", async ({ app, context }, testInfo) => {
+    const folder = testInfo.outputPath("site");
+    const release = unpack(folder);
+    const site = await visitOnce(app, folder);
+    release();
+    writeFileSync(join(folder, "data/measurements.csv"), "a,new,format\n");
+    const tab = await context.newPage();
+    await tab.goto(`${site.url}?view=how`);
+    await expect(tab.getByRole("heading", { name: "A new release" })).toBeVisible();
+    await expect.poll(() => tab.evaluate(async (url) => (await caches.match(url)).text(), site.url)).toContain("A new release");
+    await tab.close();
+    await expectEveryViewToWork(app);
     site.close();
-    await app.open(`${site.url}?model=qwen3-8b#accuracy`);
-    await expect(app.select("Model")).toHaveValue("qwen3-8b");
-    await expect(page.locator("#accuracy circle")).toHaveCount(RUNS);
   });
 
-  test("it works offline after one visit", async ({ app, page }) => {
-    const site = await serve();
-    await app.open(site.url);
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    site.close();
-    await app.open(`${site.url}?chip=h100-sxm`);
-    await expect(app.detail).toContainText("From ceiling to estimate");
-  });
+  for (const trouble of ["away", "hanging", "answering 503"]) {
+    test(`after one visit, every view works while the host is ${trouble}`, async ({ app }) => {
+      const site = await visitOnce(app);
+      if (trouble === "away") site.close();
+      else site.answerWith((response) => trouble === "hanging" || response.writeHead(503).end("Unavailable"));
+      await app.open(`${site.url}?model=qwen3-8b`);
+      await expect(app.list("Model")).toHaveValue("Qwen3 8B");
+      await expectEveryViewToWork(app);
+      site.close();
+    });
+  }
 });

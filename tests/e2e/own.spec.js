@@ -18,13 +18,13 @@ async function addChip(app, name) {
 
 test("a pasted config is read, and a wrong file is named with the scenario kept", async ({ app }) => {
   await bring(app, "Model file");
-  await app.type("Or paste a config.json", `\`\`\`json\n${CONFIG}\`\`\``);
+  await app.paste("Or paste a config.json", `\`\`\`json\n${CONFIG}\`\`\``);
   await app.button("Read").click();
   await expect(app.own).toContainText("1.29B parameters, 197M active and 24,576 bytes of KV cache a token");
-  await app.type("Or paste a config.json", "<!doctype html>");
+  await app.paste("Or paste a config.json", "<!doctype html>");
   await app.button("Read").click();
   await expect(app.own).toContainText("This is an HTML page");
-  await expect(app.select("Model")).toHaveValue(/^my-qwen3-moe/);
+  await expect(app.list("Model")).toHaveValue(/^qwen3_moe/);
 });
 
 test("what a form reported goes away with the item that it spoke of", async ({ app, page }) => {
@@ -83,44 +83,47 @@ test("a model and a chip by hand stay text, travel in the link, and are kept unt
   await app.button("Use this model").click();
   await app.pick("Chip");
   await addChip(app, HOSTILE);
-  await expect(app.bar(HOSTILE)).toContainText("tokens/s");
-  await expect(await app.show(page.locator("#chips .plot"))).toContainText("=1+1<img");
-  await expect(await app.show(app.plan.locator(".bars"))).toContainText(HOSTILE);
+  await expect(app.row(HOSTILE)).toContainText("First word");
+  await expect(page.locator("#chips .plot")).toContainText("=1+1<img");
+  await app.visit("Plan");
+  await expect(page.locator(".bars")).toContainText(HOSTILE);
   await expect(page.locator("main img")).toHaveCount(0);
-  await page.getByRole("link", { name: "Try it" }).click();
+  await app.visit("Try it");
   await expect(page).toHaveURL(/#own-model=.*own-chip=/);
 
   const fresh = new Tokenpace(await browser.newPage(), app.url);
   await fresh.open(page.url());
-  await expect(fresh.bars).toHaveText(await app.bars.allTextContents());
+  await expect(fresh.rows).toHaveText(await app.rows.allTextContents());
   await fresh.page.close();
 
   await bring(app, "Chip");
-  await expect(app.select("Model")).toContainText(HOSTILE);
+  await app.list("Model").click();
+  await expect(page.getByRole("option").first()).toContainText(HOSTILE);
   await app.button(`Use ${HOSTILE} (96 GB)`).click();
-  await expect(app.bars).toHaveCount(8);
+  await expect(app.rows).toHaveCount(8);
   await app.button(`Delete ${HOSTILE} (30B)`).click();
-  await expect(app.select("Model")).not.toContainText(HOSTILE);
+  await app.list("Model").click();
+  await expect(page.getByRole("option").first()).toContainText("Llama");
   expect(await page.evaluate(() => localStorage.length)).toBe(1);
 });
 
-test("llama-bench runs are confirmed, set the level, and export as rows", async ({ app, page }) => {
+test("llama-bench runs are confirmed, correct the estimates, and export as rows", async ({ app, page }) => {
   await bring(app, "Benchmark", "?answer=128");
-  await expect(await app.show(app.own)).toContainText("llama-bench -m model.gguf -fa 1 -p 4096 -n 0");
-  await app.type("Paste llama-bench's output", readFileSync(fixture("bench.txt"), "utf8"));
+  await expect(app.own).toContainText("llama-bench -m model.gguf -fa 1 -p 4096 -n 0");
+  await app.paste("Paste llama-bench's output", readFileSync(fixture("bench.txt"), "utf8"));
   await app.pick("Chip");
   await app.pick("Benchmark");
   await app.button("Read").click();
-  await expect(app.select("Chip of these runs")).toHaveValue("rtx-5080");
-  await expect(app.select("Model of these runs")).toHaveValue("llama-3.1-8b");
+  await expect(app.list("Chip of these runs")).toHaveValue("RTX 5080");
+  await expect(app.list("Model of these runs")).toHaveValue("Llama 3.1 8B");
   await expect(app.own.getByRole("row", { name: /writing 128 after 4,096 100 .* the range/ })).toBeVisible();
   await app.button("Use these runs").click();
-  await expect(app.bar("RTX 5080")).toContainText(/100 tokens\/s.*from your 1 run/);
+  await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
   const rows = String(await app.download("Export your runs as rows for measurements.csv")).split("\n");
   expect(rows[0]).toMatch(/^source,chip,chips,split,model,/);
   expect(rows[2]).toMatch(/^yours,rtx-5080,1,,llama-3.1-8b,.*,decode,direct,0,128,4096,1,100,/);
   await page.getByRole("button", { name: "Remove: your 2 runs" }).click();
-  await expect(app.bar("RTX 5080")).toContainText("est.");
+  await expect(app.row("RTX 5080")).toContainText("est.");
 });
 
 const BROKEN = {
@@ -134,7 +137,7 @@ for (const [name, breakIt] of Object.entries(BROKEN)) {
     await bring(app, "Chip");
     await addChip(app, "Mine");
     await expect(app.own).toContainText("was not saved");
-    await expect(app.bar("Mine")).toContainText("tokens/s");
+    await expect(app.row("Mine")).toContainText("First word");
   });
 }
 

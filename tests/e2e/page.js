@@ -18,12 +18,13 @@ export class Tokenpace {
   constructor(page, url) {
     this.page = page;
     this.url = url;
-    this.bars = page.locator(".results .bars > li");
-    this.verdict = page.locator(".results .answer");
+    this.rows = page.locator(".row > button");
+    this.answer = page.locator("main .answer").first();
     this.notices = page.locator("#notices");
     this.detail = page.locator("#detail");
-    this.plan = page.locator("#plan");
+    this.tags = page.locator(".settings .tag");
     this.own = page.locator(".own:visible");
+    this.promptSlider = page.getByRole("slider", { name: "Prompt tokens" });
   }
 
   async open(link = "") {
@@ -31,80 +32,95 @@ export class Tokenpace {
     await this.ready();
   }
 
+  /** Waits for the lazy code, and for the page to settle after it. */
   async ready() {
-    await this.page.locator("body[data-ready]").waitFor();
+    await this.page.locator("[data-ready]").waitFor({ state: "attached" });
     await this.frames();
   }
 
-  bar(name) {
-    return this.bars.filter({ hasText: name }).first();
+  async frames() {
+    for (let frame = 0; frame < 3; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+
+  row(name) {
+    return this.rows.filter({ hasText: name }).first();
   }
 
   button(name, scope = this.page) {
     return scope.getByRole("button", { name, exact: true });
   }
 
-  field(label, scope = this.page) {
-    return scope.getByRole("textbox", { name: label, exact: true });
+  field(label) {
+    return this.page.getByRole("textbox", { name: label, exact: true });
   }
 
-  select(label, scope = this.page) {
-    return scope.getByRole("combobox", { name: label, exact: true });
+  /** A select, or a list that is searched by typing. */
+  list(label) {
+    return this.page.getByRole("combobox", { name: label, exact: true });
   }
 
-  async type(label, text, scope = this.page) {
-    await this.field(label, scope).fill(text);
-    await this.field(label, scope).blur();
+  /** By real keys, since Firefox reports no change for text that a script has put in. */
+  async type(label, text) {
+    await this.field(label).selectText();
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press("Tab");
+  }
+
+  async paste(label, text) {
+    await this.field(label).fill(text);
+  }
+
+  /** Types into a searched list, and takes its first suggestion. */
+  async search(label, text) {
+    await this.list(label).fill(text);
+    await this.list(label).press("Enter");
   }
 
   async pick(name) {
     await this.page.getByRole("radio", { name, exact: true }).check();
   }
 
+  async visit(view) {
+    await this.page.getByRole("navigation").getByRole("link", { name: view }).click();
+    await this.frames();
+  }
+
   async unfold(title, scope = this.page) {
     await scope.locator("summary", { hasText: title }).first().click();
   }
 
-  /** Figures follow the scenario only while they are on screen. */
-  async show(locator) {
-    await locator.evaluate((element) => element.scrollIntoView({ block: "center" }));
-    return locator;
-  }
-
-  async expectKey(key, value) {
-    await expect.poll(() => new URL(this.page.url()).searchParams.get(key)).toBe(value);
-  }
-
-  /** Presses a button that copies, and gives what it copied. */
-  async copy(name) {
-    await this.button(name).click();
-    await expect(this.page.locator(".share [role=status]")).toHaveText("Copied");
-    return this.page.evaluate(() => navigator.clipboard.readText());
-  }
-
-  /** Lets observers report what is on screen, and the page answer them. */
-  async frames() {
-    for (let frame = 0; frame < 4; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
-  }
-
-  async download(name, scope = this.page) {
-    const started = this.page.waitForEvent("download");
-    await this.button(name, scope).first().click();
-    return readFile(await (await started).path());
-  }
-
-  /** Opens every fold, with a chip's detail and the measured runs. */
-  async openEverything(link) {
-    await this.open(link);
-    await this.show(this.page.locator("#accuracy [data-slot]"));
-    await this.page.locator("#accuracy svg").waitFor();
-    await this.select("Source").selectOption("mlx-lm");
+  /** Opens every fold of the view. */
+  async unfoldAll() {
     const closed = this.page.locator("details:not([open])");
     while (await closed.count()) {
       await closed.evaluateAll((all) => all.forEach((fold) => (fold.open = true)));
-      await expect(this.page.locator("[open] > .folded:empty")).toHaveCount(0);
+      await expect(this.page.locator("[open] > .folded:not(:has(*))")).toHaveCount(0);
       await this.frames();
     }
+  }
+
+  async expectKey(key, value) {
+    await expect.poll(() => this.page.evaluate((it) => new URLSearchParams(location.search).get(it), key)).toBe(value);
+  }
+
+  async openShareMenu() {
+    if (!(await this.page.locator("#share-menu").isVisible())) await this.button("Share").click();
+  }
+
+  /** Copies from the Share menu, and gives what was copied. */
+  async copy(name) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.openShareMenu();
+    await this.button(name).click();
+    await expect(this.page.locator("#share-menu [role=status]")).toHaveText("Copied");
+    await this.page.keyboard.press("Escape");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async download(name) {
+    const started = this.page.waitForEvent("download");
+    await this.button(name).first().click();
+    return readFile(await (await started).path());
   }
 }
 

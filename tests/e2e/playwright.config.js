@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./browser.js";
+import { firefoxOptions, launchOptions } from "./browser.js";
 
 export default defineConfig({
   testMatch: "*.spec.js",
@@ -9,5 +9,9 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 8000 },
   reporter: "list",
-  use: { launchOptions, viewport: { width: 1280, height: 800 }, serviceWorkers: "block" },
+  use: { viewport: { width: 1280, height: 800 }, serviceWorkers: "block" },
+  projects: [
+    { name: "chromium", use: { launchOptions } },
+    { name: "firefox", testMatch: "journeys.spec.js", use: firefoxOptions },
+  ],
 });

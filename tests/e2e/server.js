@@ -18,11 +18,13 @@ const TYPES = {
   ".csv": "text/csv",
 };
 
-/** `requests` lists each file that was sent, with its size on the wire. */
+/** `requests` lists each file that was sent, with its size on the wire. `answerWith` takes over every later response. */
 export async function serve(folder = DIST, { brotli = false } = {}) {
   const requests = [];
   const compressed = new Map();
+  let answer;
   const server = createServer(async (request, response) => {
+    if (answer) return answer(response);
     const { pathname } = new URL(request.url, "http://localhost");
     const file = normalize(pathname.slice(SUB_PATH.length) || "index.html");
     let body = pathname.startsWith(SUB_PATH) && (await readFile(join(folder, file)).catch(() => null));
@@ -40,5 +42,5 @@ export async function serve(folder = DIST, { brotli = false } = {}) {
     server.closeAllConnections();
     server.close();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, requests, close };
+  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, requests, close, answerWith: (handler) => (answer = handler) };
 }

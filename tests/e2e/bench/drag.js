@@ -8,7 +8,7 @@ function timeEachInput() {
   const moves = (window.moves = []);
   let start, drawn;
   const changes = { subtree: true, childList: true, characterData: true };
-  new MutationObserver(() => (drawn = true)).observe(document.querySelector(".results"), changes);
+  new MutationObserver(() => (drawn = true)).observe(document.querySelector(".stage"), changes);
   addEventListener("input", () => ([start, drawn] = [performance.now(), false]), { capture: true });
   addEventListener("input", ({ target }) => {
     void document.body.offsetHeight;

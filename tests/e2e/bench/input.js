@@ -1,40 +1,30 @@
 // These run in the page.
 
-/** Milliseconds from each of `count` scripted inputs to finished layout. Leptos redraws in microtasks. */
-export async function timeInputs({ selector, event, values, count, watched, everyFrame }) {
-  const [control, output] = [selector, watched].map((it) => document.querySelector(it));
-  const times = [];
-  let changes = 0;
-  new MutationObserver(() => changes++).observe(output, { subtree: true, childList: true, characterData: true });
+/** Moves the prompt slider `count` times, and lets the page redraw after each. */
+export async function moveSlider({ values, count }) {
+  const slider = document.querySelector("input[type=range]");
   const channel = new MessageChannel();
-  const nextTask = () => new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
   for (let index = 0; index < count; index++) {
-    // Browsers deliver a drag's input at the start of a frame.
-    await (everyFrame ? new Promise(requestAnimationFrame) : nextTask());
-    const [start, before] = [performance.now(), changes];
-    control.value = values[index % values.length];
-    control.dispatchEvent(new Event(event, { bubbles: true }));
-    for (let tick = 0; tick < 50; tick++) await Promise.resolve();
-    void document.body.offsetHeight;
-    times.push(performance.now() - start);
-    if (changes === before) throw new Error(`input ${index} was not drawn within the time measured`);
+    slider.value = values[index % values.length];
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
   }
-  return times;
 }
 
-/** Swaps the app for a script that moves the same bars and texts but works nothing out. */
+/** Swaps the app for a script that moves the same bars and rewrites the same figures, but works nothing out. */
 export function bypassTheApp() {
   const original = document.querySelector("input[type=range]");
   const slider = original.cloneNode();
   original.replaceWith(slider);
-  const field = document.querySelector(".slider input[type=text]");
-  const marks = document.querySelectorAll(".results .track i, .results .figure span");
-  const texts = [...document.querySelectorAll(".results :is(.figure, .caption) > span")].map((it) => it.firstChild);
+  const field = document.querySelector(".length input[type=text]");
+  const stripes = document.querySelectorAll(".row .track i");
+  const figures = document.querySelectorAll(".length.reading .hint, .verdict b, .row :is(.first-word, .rate, .total) b");
+  const texts = [...figures].map((it) => it.firstChild).filter((text) => /^(about )?\d/.test(text.data));
   const patterns = texts.map((text) => text.data);
   slider.addEventListener("input", () => {
     field.value = slider.value;
-    marks.forEach((mark) => (mark.style.transform = `translate(${slider.value / 4}%)`));
-    texts.forEach((text, index) => (text.data = patterns[index].replace(/\d+/, Number(slider.value) + index)));
+    stripes.forEach((stripe) => (stripe.style.left = stripe.style.width = `${slider.value / 4}%`));
+    texts.forEach((text, index) => (text.data = patterns[index].replace(/\d+/, (Number(slider.value) + index) % 60)));
   });
 }
 

@@ -5,11 +5,11 @@ export async function bytesBeforeFirstBars(browser) {
   const site = await serve(undefined, { brotli: true });
   const page = await browser.newPage({ serviceWorkers: "block" });
   await page.addInitScript(() => {
-    const note = () => document.querySelector(".bars li") && (window.firstBars ??= performance.now());
+    const note = () => document.querySelector(".row .track i") && (window.firstBars ??= performance.now());
     new MutationObserver(note).observe(document, { childList: true, subtree: true });
   });
   await page.goto(site.url);
-  await page.locator("body[data-ready]").waitFor();
+  await page.locator("[data-ready]").waitFor({ state: "attached" });
   const late = await page.evaluate(() =>
     performance.getEntriesByType("resource").filter((it) => it.startTime > window.firstBars).map((it) => it.name),
   );
