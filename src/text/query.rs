@@ -54,14 +54,20 @@ impl Query {
         };
         // Each word of the names answers one of the query's, so "pro m4 pro" needs two.
         let mut unused = names.iter().flat_map(|name| words(name)).collect_vec();
-        let mut answer =
-            |word: &str| unused.iter().position(|own| own == word).map(|at| unused.swap_remove(at));
+        let mut answer = |word: &str| {
+            unused.iter().position(|own| is_whole(word, own)).map(|at| unused.swap_remove(at))
+        };
         let partial_words = self.words().filter(|word| answer(word).is_none()).count();
         Some(Closeness {
             partial_words: if phrase == Phrase::Equal { 0 } else { partial_words },
             phrase,
         })
     }
+}
+
+/// Whether `typed` is all of a word, or all of it but a version: `qwen` for `Qwen3.5`.
+fn is_whole(typed: &str, word: &str) -> bool {
+    typed == word || typed == word.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 /// In lower case, without punctuation. A word with no ASCII letter or digit stays as it is.

@@ -25,6 +25,8 @@ fn models_are_found_as_people_type_them() {
     for (text, id) in cases {
         assert_eq!(first_model(text).as_deref(), Some(id), "{text}");
     }
+    let by_family = models("qwen", &[], &Scenario::default().workload);
+    assert!(by_family.iter().all(|found| !found.hint.contains("same shape")));
     assert_eq!([first_model("gpt-9"), first_model("<>"), first_model("模型")], [None, None, None]);
 }
 
