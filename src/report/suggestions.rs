@@ -3,6 +3,7 @@
 use super::words;
 use crate::catalog::{Chip, MAX_CHIPS, Model, ModelAlias, Product, Setup};
 use crate::estimate::Workload;
+use crate::text::figure;
 use crate::text::query::{Closeness, Query};
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -33,7 +34,10 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
         let (closeness, alias) = by_name.into_iter().chain(by_alias).min()?;
         let hint = match alias {
             Some(name) => format!("same shape as {name}"),
-            None => words::model_summary(&Workload { model: model.clone(), ..workload.clone() }),
+            None => {
+                let download = Workload { model: model.clone(), ..workload.clone() }.weights();
+                format!("{} · {}", words::model_size(model), figure::file_size(download))
+            }
         };
         let suggestion = Suggestion { label: model.name.clone(), hint, value: model.clone() };
         Some(((closeness, alias.is_some()), suggestion))

@@ -18,8 +18,11 @@ pub fn Accuracy() -> impl IntoView {
         Some(None) => view! {
             <p class="notice" role="alert">
                 "The measured runs could not be loaded. "
-                <button class="link" on:click=move |_| published.refetch()>"Try again"</button>
-                ", or " <Reload />
+                <button class="link" on:click=move |_| published.refetch()>
+                    "Try again"
+                </button>
+                ", or "
+                <Reload />
             </p>
         }
         .into_any(),
@@ -30,10 +33,19 @@ pub fn Accuracy() -> impl IntoView {
             {results}
             <h2>"What is not modelled"</h2>
             <ul>
-                <li>"Runtime versions, drivers and build flags. Two backends on one chip can differ severalfold on a long prompt."</li>
+                <li>
+                    "Runtime versions, drivers and build flags. "
+                    "Two backends on one chip can differ severalfold on a long prompt."
+                </li>
                 <li>"Sampler settings, structured output and tool calls."</li>
-                <li>"A laptop throttling on battery or from heat, a power-limited card, and other programs using the GPU."</li>
-                <li>"Loading the model, images and audio in the prompt, and the network between you and a server."</li>
+                <li>
+                    "A laptop throttling on battery or from heat, a power-limited card, "
+                    "and other programs using the GPU."
+                </li>
+                <li>
+                    "Loading the model, images and audio in the prompt, "
+                    "and the network between you and a server."
+                </li>
                 <li>"The quality of the answers, at any precision."</li>
             </ul>
         </section>
@@ -54,9 +66,9 @@ fn Results(published: Arc<Published>) -> impl IntoView {
         <Report blocks=summary />
         <h2>"Every run, predicted and measured"</h2>
         <p>
-            "The estimates are fitted to speeds that other people have measured and published. To see how well \
-             they would do on " <em>"your"</em> " machine, each source is left out in turn, and its runs are \
-             predicted from all the others. The 80% ranges come from those same misses."
+            "The estimates are fitted to speeds that other people have measured and published. "
+            "To see how well they would do on your machine, each source is left out in turn, and "
+            "its runs are predicted from all the others. The 80% ranges come from those misses."
         </p>
         <div class="fields">{filters}</div>
         <Report blocks=scatter on_run=move |index| set_picked.set(Some(index)) />
@@ -68,5 +80,5 @@ fn Results(published: Arc<Published>) -> impl IntoView {
 fn Filter(facet: Facet, published: Arc<Published>, value: RwSignal<String>) -> impl IntoView {
     let named = facet.values(&published).into_iter().map(|name| Choice::new(name.to_owned(), name));
     let choices: Vec<_> = [Choice::new(String::new(), "All")].into_iter().chain(named).collect();
-    view! { <Select<String> label=facet.name choices value on_change=move |new| value.set(new) /> }
+    view! { <Select label=facet.name choices value on_change=move |new| value.set(new) /> }
 }

@@ -12,7 +12,9 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
     view! {
         <header>
             <div>
-                <a class="brand" href="#try">"Tokenpace"</a>
+                <a class="brand" href="#try">
+                    "Tokenpace"
+                </a>
                 <nav aria-label="Views">
                     <Tab view=View::Try label="Try it" current />
                     <Tab view=View::Plan label="Plan" current />
@@ -22,7 +24,13 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
                 <div class="share">
                     <Lazy
                         part=Part::ShareMenu
-                        fallback=|| view! { <button class="plain" disabled>"Share"</button> }
+                        fallback=|| {
+                            view! {
+                                <button class="plain" disabled>
+                                    "Share"
+                                </button>
+                            }
+                        }
                     />
                 </div>
             </div>
@@ -42,5 +50,9 @@ fn Tab(view: View, label: &'static str, current: Memo<View>) -> impl IntoView {
         }
     };
     let is_current = move || if current.get() == view { "page" } else { "false" };
-    view! { <a href=href aria-current=is_current on:click=go>{label}</a> }
+    view! {
+        <a href=href aria-current=is_current on:click=go>
+            {label}
+        </a>
+    }
 }

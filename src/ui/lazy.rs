@@ -1,6 +1,6 @@
 //! The parts of the page that the first bars do not need. `scripts/build` moves whatever is reached
-//! only through [`LazyCode`] into a file of its own. That is fetched as soon as the bars are up, so a
-//! release that replaces it during the visit breaks nothing.
+//! only through [`LazyCode`] into a file of its own. That is fetched as soon as the bars are up,
+//! so a release that replaces it during the visit breaks nothing.
 
 use super::accuracy::Accuracy;
 use super::guide::Figures;

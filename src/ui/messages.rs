@@ -16,7 +16,9 @@ pub fn Notices() -> impl IntoView {
             <Show when=move || !notices.read().is_empty()>
                 <div class="notice">
                     <Paragraphs texts=notices />
-                    <button class="link" on:click=move |_| notices.set(Vec::new())>"Dismiss"</button>
+                    <button class="link" on:click=move |_| notices.set(Vec::new())>
+                        "Dismiss"
+                    </button>
                 </div>
             </Show>
         </div>
@@ -49,7 +51,11 @@ pub fn Announcement(#[prop(into)] text: Signal<String>) -> impl IntoView {
             speak(text);
         }
     });
-    view! { <p class="unseen" role="status">{spoken}</p> }
+    view! {
+        <p class="unseen" role="status">
+            {spoken}
+        </p>
+    }
 }
 
 #[component]
@@ -61,7 +67,9 @@ pub fn Loading() -> impl IntoView {
 #[component]
 pub fn Reload() -> impl IntoView {
     view! {
-        <button class="link" on:click=|_| drop(location().reload())>"reload the page"</button>
+        <button class="link" on:click=|_| drop(location().reload())>
+            "reload the page"
+        </button>
         ". Your settings are kept."
     }
 }

@@ -32,7 +32,7 @@ pub fn Plan() -> impl IntoView {
     view! {
         <section id="plan" tabindex="-1">
             <h1 tabindex="-1">"What suits your work?"</h1>
-            <Segmented<Question>
+            <Segmented
                 label="Question"
                 choices=questions
                 value=question
@@ -91,7 +91,12 @@ fn NeedsPlan() -> impl IntoView {
                 <SettingField label="Slowest tokens/s" setting=Setting::Speed />
                 <SettingField label="Users" setting=Setting::Users />
                 <SettingField label="Budget, $" placeholder="any" setting=Setting::Budget />
-                <SettingSelect label="Order" choices=orders value=|scenario| scenario.needs.order change=Change::Order />
+                <SettingSelect
+                    label="Order"
+                    choices=orders
+                    value=|scenario| scenario.needs.order
+                    change=Change::Order
+                />
             </div>
         </Settings>
         <Answer />
@@ -100,7 +105,11 @@ fn NeedsPlan() -> impl IntoView {
                 <SettingField label="Lifetime, years" setting=Setting::Years />
                 <SettingField label="Hours of use a day" setting=Setting::Hours />
                 <SettingField label="Electricity, $ a kWh" setting=Setting::Electricity />
-                <SettingField label="API, $ a million tokens" placeholder="none" setting=Setting::Api />
+                <SettingField
+                    label="API, $ a million tokens"
+                    placeholder="none"
+                    setting=Setting::Api
+                />
             </div>
         </Fold>
     }
@@ -128,7 +137,11 @@ fn Machines() -> impl IntoView {
             <h2>"Machines compared"</h2>
             <div class="tags">
                 <For each=move || tags.get() key=|(id, _)| id.clone() let((_, tag))>
-                    <ActionButton class="pill tag" name=format!("Remove: {}", tag.text) action=tag />
+                    <ActionButton
+                        class="pill tag"
+                        name=format!("Remove: {}", tag.text)
+                        action=tag
+                    />
                 </For>
             </div>
             <AddMachine />

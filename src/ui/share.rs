@@ -57,7 +57,9 @@ pub fn ShareMenu() -> impl IntoView {
     };
 
     view! {
-        <button class="plain" popovertarget="share-menu">"Share"</button>
+        <button class="plain" popovertarget="share-menu">
+            "Share"
+        </button>
         <div id="share-menu" popover="auto" on:toggle=move |_| set_copying.set(Copying::NotAsked)>
             <button on:click=copy_link>"Copy link"</button>
             <button on:click=copy_markdown>"Copy as Markdown"</button>

@@ -33,7 +33,11 @@ pub fn ActionButton(
             page.reveal_result();
         }
     };
-    view! { <button class=class aria-label=name on:click=act>{text}</button> }
+    view! {
+        <button class=class aria-label=name on:click=act>
+            {text}
+        </button>
+    }
 }
 
 /// Shortcuts, each pressed while the scenario agrees with it.
@@ -46,7 +50,11 @@ pub fn Presets(label: &'static str, presets: Vec<Action>) -> impl IntoView {
             wanted.iter().all(|change| scenario.agrees_with(change)).to_string()
         });
         let apply = move |_| page.apply(changes.clone());
-        view! { <button class="pill" aria-pressed=is_pressed on:click=apply>{text}</button> }
+        view! {
+            <button class="pill" aria-pressed=is_pressed on:click=apply>
+                {text}
+            </button>
+        }
     };
     view! {
         <div class="presets" role="group" aria-label=label>

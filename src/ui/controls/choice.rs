@@ -50,7 +50,9 @@ where
     };
     view! {
         <div class="segmented" role="radiogroup" aria-label=label>
-            <span class="label" aria-hidden="true">{label}</span>
+            <span class="label" aria-hidden="true">
+                {label}
+            </span>
             <div>{choices.into_iter().map(radio).collect_view()}</div>
         </div>
     }
@@ -93,7 +95,9 @@ where
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
-            <select id=id on:change=choose>{options}</select>
+            <select id=id on:change=choose>
+                {options}
+            </select>
         </div>
     }
 }

@@ -78,7 +78,12 @@ where
     let option = move |(index, Suggestion { label, hint, .. }): (usize, Suggestion<T>)| {
         let is_active = move || (active.get() == index).to_string();
         view! {
-            <li id=option_id(index) role="option" aria-selected=is_active on:click=move |_| pick(index)>
+            <li
+                id=option_id(index)
+                role="option"
+                aria-selected=is_active
+                on:click=move |_| pick(index)
+            >
                 <b>{label}</b>
                 " "
                 <span>{hint}</span>

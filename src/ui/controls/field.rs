@@ -43,7 +43,9 @@ pub fn Field(
                 node_ref=input
                 on:change=commit
             />
-            <span class="problem" role="alert">{problem}</span>
+            <span class="problem" role="alert">
+                {problem}
+            </span>
         </div>
     }
 }
@@ -78,7 +80,14 @@ pub fn TextInput(
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
-            <input id=id type="text" autocomplete="off" spellcheck="false" placeholder=placeholder bind:value=text />
+            <input
+                id=id
+                type="text"
+                autocomplete="off"
+                spellcheck="false"
+                placeholder=placeholder
+                bind:value=text
+            />
         </div>
     }
 }

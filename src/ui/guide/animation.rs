@@ -34,17 +34,30 @@ pub fn Animation() -> impl IntoView {
                     {move || if is_prefill() { "6 tokens share them" } else { "1 token uses them" }}
                 </span>
             </div>
-            <Gauge name="Memory bus" hue="bandwidth" share=Signal::derive(move || frame.read().bus) />
-            <Gauge name="Math units" hue="compute" share=Signal::derive(move || frame.read().math) />
+            <Gauge
+                name="Memory bus"
+                hue="bandwidth"
+                share=Signal::derive(move || frame.read().bus)
+            />
+            <Gauge
+                name="Math units"
+                hue="compute"
+                share=Signal::derive(move || frame.read().math)
+            />
             <p class="caption" aria-live=move || if is_playing.get() { "off" } else { "polite" }>
                 {move || frame.get().caption}
             </p>
             <p class="note">{move || frame.get().basis}</p>
             <div class="buttons">
-                <button class="solid" on:click=move |_| is_playing.update(|is_playing| *is_playing = !*is_playing)>
+                <button
+                    class="solid"
+                    on:click=move |_| is_playing.update(|is_playing| *is_playing = !*is_playing)
+                >
                     {move || if is_playing.get() { "Pause" } else { "Play" }}
                 </button>
-                <button class="plain" on:click=step>"Step"</button>
+                <button class="plain" on:click=step>
+                    "Step"
+                </button>
             </div>
         </div>
     }
@@ -55,7 +68,9 @@ fn Gauge(name: &'static str, hue: &'static str, share: Signal<f64>) -> impl Into
     view! {
         <div class="gauge">
             <b class=hue>{name}</b>
-            <span class="meter"><i class=hue style:width=move || format!("{}%", share.get() * 100.0)></i></span>
+            <span class="meter">
+                <i class=hue style:width=move || format!("{}%", share.get() * 100.0)></i>
+            </span>
             <span>{move || format!("{} busy", figure::percent(share.get()))}</span>
         </div>
     }

@@ -21,7 +21,9 @@ pub fn Guide(prose: String) -> impl IntoView {
     view! {
         <section id="how" tabindex="-1">
             <h1 tabindex="-1">"How it works"</h1>
-            <p class="answer"><Spans line=guide::answer() /></p>
+            <p class="answer">
+                <Spans line=guide::answer() />
+            </p>
             <div class="prose" inner_html=prose></div>
             <Lazy part=Part::Figures />
         </section>
@@ -40,7 +42,11 @@ pub fn Figures() -> impl IntoView {
     });
     let fill = |slot: Element| {
         let name = slot.get_attribute("data-slot").unwrap_or_default();
-        view! { <Portal mount=slot><Figure name=name.clone() /></Portal> }
+        view! {
+            <Portal mount=slot>
+                <Figure name=name.clone() />
+            </Portal>
+        }
     };
     move || slots.get().into_iter().map(fill).collect_view()
 }
@@ -68,5 +74,9 @@ fn PrintButton() -> impl IntoView {
         mark(true);
         window().print().ok();
     };
-    view! { <button class="plain" on:click=print>"Print this sheet"</button> }
+    view! {
+        <button class="plain" on:click=print>
+            "Print this sheet"
+        </button>
+    }
 }

@@ -56,7 +56,12 @@ pub fn ChipForm(saved: RwSignal<SavedItems>) -> impl IntoView {
             <TextInput label="Memory, GB" placeholder="24" text=memory />
             <TextInput label="Bandwidth, GB/s" placeholder="936" text=bandwidth />
             <TextInput label="16-bit dense TFLOPS" placeholder="71" text=compute />
-            <Select<&'static str> label="Most like" choices=families value=family on_change=move |id| set_family.set(id) />
+            <Select
+                label="Most like"
+                choices=families
+                value=family
+                on_change=move |id| set_family.set(id)
+            />
         </Form>
         <OutcomeView outcome />
     }

@@ -38,11 +38,24 @@ pub fn BringYourOwn() -> impl IntoView {
     // The other forms are only hidden, so that what was typed into them is kept.
     let unless = move |shown| move || kind.get() != shown;
     view! {
-        <Segmented<Kind> label="What to bring" choices=kinds value=kind on_change=move |new| set_kind.set(new) />
-        <div class="own" hidden=unless(Kind::ModelFile)><ModelFileForm saved /></div>
-        <div class="own" hidden=unless(Kind::Model)><ModelForm saved /></div>
-        <div class="own" hidden=unless(Kind::Chip)><ChipForm saved /></div>
-        <div class="own" hidden=unless(Kind::Runs)><RunsForm saved /></div>
+        <Segmented
+            label="What to bring"
+            choices=kinds
+            value=kind
+            on_change=move |new| set_kind.set(new)
+        />
+        <div class="own" hidden=unless(Kind::ModelFile)>
+            <ModelFileForm saved />
+        </div>
+        <div class="own" hidden=unless(Kind::Model)>
+            <ModelForm saved />
+        </div>
+        <div class="own" hidden=unless(Kind::Chip)>
+            <ChipForm saved />
+        </div>
+        <div class="own" hidden=unless(Kind::Runs)>
+            <RunsForm saved />
+        </div>
         <SavedList saved />
     }
 }

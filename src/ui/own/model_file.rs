@@ -25,15 +25,23 @@ pub fn ModelFileForm(saved: RwSignal<SavedItems>) -> impl IntoView {
         spawn_local(async move { outcome.adopt(fetch(&address).await) });
     };
     view! {
-        <DropZone label="Choose or drop a config.json, a GGUF file, or all the shards of one" on_files=read_files />
+        <DropZone
+            label="Choose or drop a config.json, a GGUF file, or all the shards of one"
+            on_files=read_files
+        />
         <Form button="Fetch" on_submit=ask_the_hub>
-            <TextInput label="Or a Hugging Face id or address" placeholder="Qwen/Qwen3-8B" text=address />
+            <TextInput
+                label="Or a Hugging Face id or address"
+                placeholder="Qwen/Qwen3-8B"
+                text=address
+            />
         </Form>
         <Form button="Read" on_submit=move || outcome.adopt(read_config(&pasted.get(), None))>
             <TextArea label="Or paste a config.json" text=pasted />
         </Form>
         <p class="note">
-            "Files are read in your browser and never leave it. Fetch asks huggingface.co for the one config.json."
+            "Files are read in your browser and never leave it. "
+            "Fetch asks huggingface.co for the one config.json."
         </p>
         <OutcomeView outcome />
     }

@@ -66,7 +66,11 @@ pub fn OutcomeView(outcome: Outcome) -> impl IntoView {
     });
     let problem = move || outcome.said.get().0.err().map(|Problem(text)| text);
     view! {
-        <p class="problem" role="alert">{problem}</p>
-        <div role="status"><Report blocks /></div>
+        <p class="problem" role="alert">
+            {problem}
+        </p>
+        <div role="status">
+            <Report blocks />
+        </div>
     }
 }

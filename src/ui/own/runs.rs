@@ -1,4 +1,5 @@
-//! The user's llama-bench output: read it, confirm the chip and model, and let it correct the estimates.
+//! The user's llama-bench output: read it, confirm the chip and model, and let it correct the
+//! estimates.
 
 use super::form::{DropZone, Form};
 use super::outcome::{Outcome, OutcomeView};
@@ -105,7 +106,9 @@ pub fn RunsForm(saved: RwSignal<SavedItems>) -> impl IntoView {
                     chosen=Signal::derive(move || model_name().unwrap_or_default())
                     on_pick=pick_model
                 />
-                <button class="solid" on:click=accept>"Use these runs"</button>
+                <button class="solid" on:click=accept>
+                    "Use these runs"
+                </button>
             </div>
         </Show>
         <OutcomeView outcome />

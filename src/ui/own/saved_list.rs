@@ -30,7 +30,9 @@ pub fn SavedList(saved: RwSignal<SavedItems>) -> impl IntoView {
     view! {
         <div tabindex="-1">
             <Show when=move || !page.scenario.read().own.runs.is_empty()>
-                <button class="link" on:click=export>"Export your runs as rows for measurements.csv"</button>
+                <button class="link" on:click=export>
+                    "Export your runs as rows for measurements.csv"
+                </button>
             </Show>
             <Show when=move || !saved.read().items.is_empty()>
                 <p class="subhead">"Saved in this browser"</p>
@@ -67,8 +69,12 @@ fn SavedItem(key: String, item: OwnItems, saved: RwSignal<SavedItems>) -> impl I
     view! {
         <li>
             <span>{name.clone()}</span>
-            <button class="link" aria-label=format!("Use {name}") on:click=put_in_use>"Use"</button>
-            <button class="link" aria-label=format!("Delete {name}") on:click=delete>"Delete"</button>
+            <button class="link" aria-label=format!("Use {name}") on:click=put_in_use>
+                "Use"
+            </button>
+            <button class="link" aria-label=format!("Delete {name}") on:click=delete>
+                "Delete"
+            </button>
         </li>
     }
 }

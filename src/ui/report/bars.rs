@@ -15,7 +15,9 @@ pub fn BarList(bars: Bars) -> impl IntoView {
                 <span class="about">{bar.aside}</span>
                 <Track stripes />
                 <b class="value">{bar.figure}</b>
-                <span class="caption"><Spans line=bar.caption /></span>
+                <span class="caption">
+                    <Spans line=bar.caption />
+                </span>
             </li>
         }
     };
@@ -32,14 +34,25 @@ pub fn Track(stripes: Vec<Stripe>) -> impl IntoView {
     let stripe = move |Stripe { kind, from, to }| {
         view! { <i class=class(kind) style:left=percent(from) style:width=percent(to - from)></i> }
     };
-    view! { <span class="track" aria-hidden="true">{stripes.into_iter().map(stripe).collect_view()}</span> }
+    view! {
+        <span class="track" aria-hidden="true">
+            {stripes.into_iter().map(stripe).collect_view()}
+        </span>
+    }
 }
 
 #[component]
 pub fn Legend(keys: Vec<(Segment, String)>, has_range: bool) -> impl IntoView {
     let keys = keys.into_iter().map(|(segment, name)| (segment.kind(), name));
     let range = has_range.then(|| (StripeKind::Range, "80% range".to_owned()));
-    let key = |(kind, name)| view! { <span><i class=class(kind)></i>{name}</span> };
+    let key = |(kind, name)| {
+        view! {
+            <span>
+                <i class=class(kind)></i>
+                {name}
+            </span>
+        }
+    };
     view! { <p class="legend">{keys.chain(range).map(key).collect_view()}</p> }
 }
 

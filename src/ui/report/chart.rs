@@ -32,11 +32,9 @@ pub fn ChartView(
     };
     view! {
         <div class="chart">
-            {bars}
-            <Show when=move || matches!(chart.read().drawing, Drawing::Plot(_))>
+            {bars} <Show when=move || matches!(chart.read().drawing, Drawing::Plot(_))>
                 <PlotView chart on_run />
-            </Show>
-            <ChartNumbers chart />
+            </Show> <ChartNumbers chart />
         </div>
     }
 }
@@ -49,8 +47,12 @@ pub fn ChartNumbers(chart: Signal<Arc<Chart>>) -> impl IntoView {
     view! {
         <Fold title="Table and downloads" class="numbers">
             <TableView table>
-                <button class="link" on:click=save(Picture::Svg)>"Download SVG"</button>
-                <button class="link" on:click=save(Picture::Png)>"Download PNG"</button>
+                <button class="link" on:click=save(Picture::Svg)>
+                    "Download SVG"
+                </button>
+                <button class="link" on:click=save(Picture::Png)>
+                    "Download PNG"
+                </button>
             </TableView>
         </Fold>
     }

@@ -21,9 +21,12 @@ pub fn Spans(line: Line) -> impl IntoView {
             view! { <b class=[hue.name(), whole].concat()>{text}</b> }.into_any()
         }
         Span::Code(text) => view! { <code>{text}</code> }.into_any(),
-        Span::Link { text, address } => {
-            view! { <a href=address rel="noreferrer">{text}</a> }.into_any()
+        Span::Link { text, address } => view! {
+            <a href=address rel="noreferrer">
+                {text}
+            </a>
         }
+        .into_any(),
         Span::Action(action) => view! { <ActionButton class="link" action /> }.into_any(),
         Span::Input { cost, chip, value } => view! { <CostInput cost chip value /> }.into_any(),
     };
@@ -48,5 +51,7 @@ fn CostInput(cost: Cost, chip: Setup, value: String) -> impl IntoView {
         input.set_custom_validity(&problem);
         input.report_validity();
     };
-    view! { <input type="text" inputmode="decimal" aria-label=label prop:value=value on:change=commit /> }
+    view! {
+        <input type="text" inputmode="decimal" aria-label=label prop:value=value on:change=commit />
+    }
 }

@@ -75,7 +75,12 @@ fn BlockView(block: Memo<Block>, on_run: Callback<usize>) -> AnyView {
                 Block::Fold(_, inner) => vec![Block::clone(&inner)],
                 _ => Vec::new(),
             });
-            view! { <Fold title><Report blocks on_run /></Fold> }.into_any()
+            view! {
+                <Fold title>
+                    <Report blocks on_run />
+                </Fold>
+            }
+            .into_any()
         }
     }
 }

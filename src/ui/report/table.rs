@@ -64,7 +64,9 @@ pub fn TableView(
             <div class="scroller" role="group" tabindex="0" aria-label=title>
                 <table>
                     <caption>{title}</caption>
-                    <thead><tr>{headings}</tr></thead>
+                    <thead>
+                        <tr>{headings}</tr>
+                    </thead>
                     <tbody>
                         <For each=move || rows.get() key=|(key, _)| key.clone() children=row />
                     </tbody>
@@ -72,7 +74,9 @@ pub fn TableView(
             </div>
             {move || table.read().footnote.map(|text| view! { <p class="note">{text}</p> })}
             <div class="downloads">
-                <button class="link" on:click=save>"Download CSV"</button>
+                <button class="link" on:click=save>
+                    "Download CSV"
+                </button>
                 {children.map(|children| children())}
             </div>
         </div>
@@ -93,26 +97,38 @@ fn Heading(
     };
     let order = move || is_descending().map(|down| if down { "descending" } else { "ascending" });
     let name = match sortable {
-        true => Either::Left(view! { <button class="sort" on:click=sort>{column.name}</button> }),
+        true => Either::Left(view! {
+            <button class="sort" on:click=sort>
+                {column.name}
+            </button>
+        }),
         false => Either::Right(column.name),
     };
-    view! { <th scope="col" class=class(column) aria-sort=order>{name}</th> }
+    view! {
+        <th scope="col" class=class(column) aria-sort=order>
+            {name}
+        </th>
+    }
 }
 
 #[component]
 fn RowView(row: Memo<Row>) -> impl IntoView {
     let cell = |(index, (Cell { line, .. }, column)): (usize, (Cell, Column))| match index {
-        0 => Either::Left(
-            view! { <th scope="row" data-label=column.name class=class(column)><Spans line /></th> },
-        ),
-        _ => Either::Right(
-            view! { <td data-label=column.name class=class(column)><Spans line /></td> },
-        ),
+        0 => Either::Left(view! {
+            <th scope="row" data-label=column.name class=class(column)>
+                <Spans line />
+            </th>
+        }),
+        _ => Either::Right(view! {
+            <td data-label=column.name class=class(column)>
+                <Spans line />
+            </td>
+        }),
     };
     view! {
-        <tr class:selected=move || row.read().is_selected>
-            {move || row.get().cells.into_iter().enumerate().map(cell).collect_view()}
-        </tr>
+        <tr class:selected=move || {
+            row.read().is_selected
+        }>{move || row.get().cells.into_iter().enumerate().map(cell).collect_view()}</tr>
     }
 }
 

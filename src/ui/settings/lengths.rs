@@ -1,4 +1,4 @@
-//! The lengths of the prompt and the answer: a field that takes any count, and a logarithmic slider.
+//! The lengths of the prompt and the answer, each with a field and a logarithmic slider.
 
 use crate::report::{answer_length, prompt_length};
 use crate::scenario::{Change, Setting};

@@ -60,7 +60,9 @@ pub fn Settings(
                 {(!presets.is_empty()).then(|| view! { <Presets label="Try a job" presets /> })}
                 <Tags />
                 <div class="actions">
-                    <button class="quiet" on:click=reset>"Reset all"</button>
+                    <button class="quiet" on:click=reset>
+                        "Reset all"
+                    </button>
                     <button
                         id="more-settings"
                         class="quiet opens"
@@ -83,7 +85,7 @@ fn Precision() -> impl IntoView {
     let page = use_page();
     let choices = [16, 8, 4].map(Format::usual).map(|format| Choice::new(format, &format.name));
     view! {
-        <Segmented<&'static Format>
+        <Segmented
             label="Precision"
             choices=choices.into()
             value=page.memo(|scenario| scenario.workload.format)

@@ -35,23 +35,48 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
         || Choice::list([(Drafter::Model, "A draft model"), (Drafter::Head, "A built-in head")]);
 
     view! {
-        <div class="more-settings" on:keydown=move |event| {
-            if event.key() == "Escape" {
-                on_close.run(());
+        <div
+            class="more-settings"
+            on:keydown=move |event| {
+                if event.key() == "Escape" {
+                    on_close.run(());
+                }
             }
-        }>
-            <button class="plain done" on:click=move |_| on_close.run(())>"Done"</button>
+        >
+            <button class="plain done" on:click=move |_| on_close.run(())>
+                "Done"
+            </button>
             <Group legend="Software">
-                <SettingSelect label="Weight format" choices=formats() value=|scenario| scenario.workload.format change=Change::Precision />
-                <SettingSelect label="KV cache format" choices=kv_formats value=|scenario| scenario.workload.kv change=Change::Kv />
-                <SettingSelect label="Engine" choices=engines value=|scenario| scenario.workload.engine change=Change::Engine />
+                <SettingSelect
+                    label="Weight format"
+                    choices=formats()
+                    value=|scenario| scenario.workload.format
+                    change=Change::Precision
+                />
+                <SettingSelect
+                    label="KV cache format"
+                    choices=kv_formats
+                    value=|scenario| scenario.workload.kv
+                    change=Change::Kv
+                />
+                <SettingSelect
+                    label="Engine"
+                    choices=engines
+                    value=|scenario| scenario.workload.engine
+                    change=Change::Engine
+                />
             </Group>
             <Group legend="Load">
                 <SettingField label="Users at once" setting=Setting::Users />
                 <SettingField label="Cached tokens" setting=Setting::Cached />
             </Group>
             <Group legend="More memory">
-                <SettingSelect label="Split of linked chips" choices=splits value=|scenario| scenario.workload.split change=Change::Split />
+                <SettingSelect
+                    label="Split of linked chips"
+                    choices=splits
+                    value=|scenario| scenario.workload.split
+                    change=Change::Split
+                />
                 <SettingField label="System RAM, GB (0 is off)" setting=Setting::Offload />
                 <Show when=is_set(Setting::Offload)>
                     <SettingField label="RAM bandwidth, GB/s" setting=Setting::RamSpeed />
@@ -97,7 +122,14 @@ where
     T: Clone + PartialEq + Send + Sync + 'static,
 {
     let page = use_page();
-    view! { <Select<T> label choices value=page.memo(value) on_change=move |new| page.apply([change(new)]) /> }
+    view! {
+        <Select
+            label
+            choices
+            value=page.memo(value)
+            on_change=move |new| page.apply([change(new)])
+        />
+    }
 }
 
 fn formats() -> Vec<Choice<&'static Format>> {

@@ -29,7 +29,9 @@ pub fn AddMachine() -> impl IntoView {
             <MachineSearch
                 label="Add a machine"
                 placeholder="Add a machine, such as 4090 or MacBook"
-                on_pick=move |setup| page.notify_of(page.edit(|scenario| scenario.compare_another(setup)))
+                on_pick=move |setup| {
+                    page.notify_of(page.edit(|scenario| scenario.compare_another(setup)))
+                }
             />
         </div>
     }

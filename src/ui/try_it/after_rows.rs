@@ -51,15 +51,15 @@ fn ChipChart() -> impl IntoView {
     view! {
         <section id="chips" tabindex="-1" node_ref=section on:click:capture=hold_still>
             <h2>"Why they differ"</h2>
-            <Segmented<bool>
+            <Segmented
                 label="Show"
                 choices=Choice::list([(false, "Your machines"), (true, "Whole catalog")])
                 value=whole_catalog
                 on_change=move |whole| set_whole_catalog.set(whole)
             />
             <p>
-                "A chip further right can " <b class="bandwidth">"write faster"</b> ", one higher up can "
-                <b class="compute">"read faster"</b> ", and a larger bubble "
+                "A chip further right can " <b class="bandwidth">"write faster"</b>
+                ", one higher up can " <b class="compute">"read faster"</b> ", and a larger bubble "
                 <b class="capacity">"holds a larger model"</b>
                 "; dashed lines join equal FLOPs per byte."
             </p>

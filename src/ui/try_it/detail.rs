@@ -30,7 +30,11 @@ pub fn RowDetail() -> impl IntoView {
         <div id="detail" class="detail" tabindex="-1">
             <h2 class="unseen">{name}</h2>
             <div class="cards">
-                <For each=move || cards.get() key=|card| Hue::from(card.limit).name() children=card />
+                <For
+                    each=move || cards.get()
+                    key=|card| Hue::from(card.limit).name()
+                    children=card
+                />
             </div>
             <div class="deeper">
                 <div class="parts">
@@ -38,7 +42,9 @@ pub fn RowDetail() -> impl IntoView {
                         <button
                             class="quiet opens"
                             aria-expanded=move || (shown.get() == Some(part)).to_string()
-                            on:click=move |_| chosen.set((shown.get() != Some(part)).then_some(part))
+                            on:click=move |_| {
+                                chosen.set((shown.get() != Some(part)).then_some(part))
+                            }
                         >
                             {part.title()}
                         </button>
@@ -59,11 +65,22 @@ fn CardView(card: Memo<Card>) -> impl IntoView {
         Limit::Compute => "Compute: how fast does it read?",
         Limit::Bandwidth => "Bandwidth: how fast does it write?",
     };
-    let instruction = move || card.get().instruction.map(|line| view! { <p><Spans line /></p> });
+    let instruction = move || {
+        card.get().instruction.map(|line| {
+            view! {
+                <p>
+                    <Spans line />
+                </p>
+            }
+        })
+    };
     let offers_label = if limit == Limit::Capacity { "Would fit with" } else { "Faster with" };
 
     view! {
-        <section class=format!("card {}", Hue::from(limit).name()) class:refused=move || card.read().is_refusal>
+        <section
+            class=format!("card {}", Hue::from(limit).name())
+            class:refused=move || card.read().is_refusal
+        >
             <h3>{question}</h3>
             <p class="headline">
                 <b>{move || card.read().headline.clone()}</b>

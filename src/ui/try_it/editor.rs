@@ -47,11 +47,13 @@ pub fn MachineEditor() -> impl IntoView {
     view! {
         <div class="editor">
             <Show when=has_several_sizes>
-                <Select<f64> label="Memory size" choices=sizes value=size on_change=resize />
+                <Select label="Memory size" choices=sizes value=size on_change=resize />
             </Show>
             <Field label="How many" value=count on_commit=recount />
             <Show when=has_company>
-                <button class="plain" on:click=remove>"Remove"</button>
+                <button class="plain" on:click=remove>
+                    "Remove"
+                </button>
             </Show>
         </div>
     }

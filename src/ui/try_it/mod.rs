@@ -38,7 +38,9 @@ pub fn TryIt() -> impl IntoView {
     view! {
         <section id="try" tabindex="-1">
             <h1 tabindex="-1">"Will it run, and how fast?"</h1>
-            <p class="lead">"Pick a language model and a job. See how long each machine takes, and why."</p>
+            <p class="lead">
+                "Pick a language model and a job. See how long each machine takes, and why."
+            </p>
             <div class="stage">
                 <Settings presets=JOBS.map(job).into()>
                     <div class="lengths">
@@ -66,7 +68,9 @@ fn Verdict(comparison: Memo<Comparison>) -> impl IntoView {
     });
     view! {
         <div class="verdict">
-            <p class="answer">{move || view! { <Spans line=comparison.read().verdict.clone() /> }}</p>
+            <p class="answer">
+                {move || view! { <Spans line=comparison.read().verdict.clone() /> }}
+            </p>
             <button
                 id="watch"
                 class="solid"

@@ -30,14 +30,16 @@ pub fn RaceTrack(on_close: Callback<()>) -> impl IntoView {
 
     view! {
         <section class="race" aria-labelledby="race-title">
-            <h2 id="race-title" class="unseen">"The race"</h2>
+            <h2 id="race-title" class="unseen">
+                "The race"
+            </h2>
             <div class="transport">
                 <p class="clock" class:sped-up=move || clock.speed() != 1>
                     <b role="timer">{move || stopwatch(clock.elapsed())}</b>
                     " "
                     <span>{pace}</span>
                 </p>
-                <Segmented<u32>
+                <Segmented
                     label="Playback speed"
                     choices=Choice::list([(1, "1×"), (10, "10×"), (100, "100×")])
                     value=Signal::derive(move || clock.speed())
@@ -46,12 +48,18 @@ pub fn RaceTrack(on_close: Callback<()>) -> impl IntoView {
                 <div class="buttons">
                     <button
                         class="plain"
-                        on:click=move |_| if clock.is_over() { clock.replay() } else { clock.pause_or_play() }
+                        on:click=move |_| {
+                            if clock.is_over() { clock.replay() } else { clock.pause_or_play() }
+                        }
                     >
                         {move || if clock.is_playing() { "Pause" } else { "Play" }}
                     </button>
-                    <button class="plain" on:click=move |_| clock.replay()>"Replay"</button>
-                    <button class="plain" on:click=move |_| on_close.run(())>"Close"</button>
+                    <button class="plain" on:click=move |_| clock.replay()>
+                        "Replay"
+                    </button>
+                    <button class="plain" on:click=move |_| on_close.run(())>
+                        "Close"
+                    </button>
                 </div>
             </div>
             <ul class="lanes">

@@ -13,6 +13,8 @@ use crate::ui::report::{Legend, Track};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
+const UNTIMED: &str = "Fits, but has no measured runs to estimate from.";
+
 #[component]
 pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
     let page = use_page();
@@ -24,14 +26,26 @@ pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
     };
     view! {
         <div class="columns">
-            <span class="name" aria-hidden="true">"Machine"</span>
+            <span class="name" aria-hidden="true">
+                "Machine"
+            </span>
             <Legend keys=time_legend() has_range=true />
-            <span class="first-word" aria-hidden="true">"First word"</span>
-            <span class="rate" aria-hidden="true">"Tokens/s"</span>
-            <button class="total sort" aria-label="Sort by total time" on:click=sort>"Total"</button>
+            <span class="first-word" aria-hidden="true">
+                "First word"
+            </span>
+            <span class="rate" aria-hidden="true">
+                "Tokens/s"
+            </span>
+            <button class="total sort" aria-label="Sort by total time" on:click=sort>
+                "Total"
+            </button>
         </div>
         <ul class="rows" aria-label="Machines" tabindex="-1">
-            <For each=move || comparison.read().rows.clone() key=|row| row.id.clone() children=row />
+            <For
+                each=move || comparison.read().rows.clone()
+                key=|row| row.id.clone()
+                children=row
+            />
         </ul>
     }
 }
@@ -48,12 +62,10 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
             page.apply([Change::Chip((!is_open.get()).then(|| row.get().setup))]);
         }
     };
-    let results = move || {
-        match row.read().standing.clone() {
+    let results = move || match row.read().standing.clone() {
         Standing::Timed(times) => view! { <TimeColumns times /> }.into_any(),
-        Standing::Untimed => view! { <span class="untimed">"Fits, but has no measured runs to estimate from."</span> }.into_any(),
+        Standing::Untimed => view! { <span class="untimed">{UNTIMED}</span> }.into_any(),
         Standing::TooSmall(text) => view! { <span class="too-small">{text}</span> }.into_any(),
-    }
     };
     let description_id = || format!("row-{}", row.read_untracked().id);
 
@@ -71,7 +83,9 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
                     {results}
                 </span>
             </button>
-            <div class="offers" role="group" aria-label="Would fit with"><Lazy part=Part::Offers { row } /></div>
+            <div class="offers" role="group" aria-label="Would fit with">
+                <Lazy part=Part::Offers { row } />
+            </div>
             <Show when=move || is_open.get()>
                 <Lazy part=Part::RowDetail fallback=Loading />
             </Show>
