@@ -58,7 +58,8 @@ fn to_csv(rows: &[impl serde::Serialize]) -> Result<String> {
 fn agree(a: &str, b: &str) -> bool {
     let words = |text| str::split(text, [',', ' ', '\n', '%']).collect::<Vec<_>>();
     let same = |(a, b): (&&str, &&str)| match (a.parse::<f64>(), b.parse::<f64>()) {
-        (Ok(a), Ok(b)) => (a - b).abs() <= TOLERANCE * a.abs().max(0.1),
+        // A run's id, such as 12e45678, may read as an infinite number.
+        (Ok(a), Ok(b)) if a.is_finite() => (a - b).abs() <= TOLERANCE * a.abs().max(0.1),
         _ => a == b,
     };
     let (a, b) = (words(a), words(b));
@@ -73,6 +74,7 @@ mod tests {
     fn a_changed_number_or_row_is_stale_but_a_last_digit_is_not() {
         assert!(agree("a,all,0.8551\n", "a,all,0.8552\n"));
         assert!(!agree("a,all,0.8551\n", "a,all,0.88\n"));
+        assert!(agree("12e45678,1\n", "12e45678,1\n"));
         assert!(!agree("a,all,1\n", "b,all,1\n"));
         assert!(!agree("a,1.1\n", "a,1.1\na,0.9\n"));
     }
