@@ -6,6 +6,8 @@ use crate::units::{Bits, Bytes};
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Shape {
+    /// The `model_type` of transformers, by which engines' rules know it; empty if unknown.
+    pub architecture: String,
     /// Transformer blocks: each mixes tokens, then feeds forward.
     pub blocks: f64,
     pub hidden: f64,

@@ -19,6 +19,8 @@ const MAX_GROUPS: usize = 32;
 pub enum ShapeError {
     #[error("{} is no kind of layer", quoted(.0))]
     UnknownGroup(String),
+    #[error("{} is not a model type such as qwen3_moe", quoted(.0))]
+    BadArchitecture(String),
     #[error("{group} has no field {}", quoted(field))]
     UnknownField { group: String, field: String },
     #[error("{group} {field} is {}; it must be from 1 to {max}", quoted(text))]
@@ -127,7 +129,8 @@ impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut copy = self.clone();
         let mut single = |group| write(group, shape_fields(&mut copy, group)?);
-        let mut groups = vec![single("body")];
+        let architecture = Some(&self.architecture).filter(|name| !name.is_empty());
+        let mut groups = vec![architecture.map(|name| format!("type:{name}")), single("body")];
         for mut group in self.attention.iter().copied() {
             let name = if group.latent { "latent" } else { "attention" };
             groups.push(write(name, attention_fields(&mut group)));
@@ -152,6 +155,8 @@ impl FromStr for Shape {
                     read(name, pairs, attention_fields(&mut group))?;
                     shape.attention.push(group);
                 }
+                ("type", name) if Self::is_architecture(name) => shape.architecture = name.into(),
+                ("type", name) => return Err(ShapeError::BadArchitecture(name.into())),
                 ("file", pairs) => shape.files.push(shape.read_file(pairs)?),
                 (name, pairs) => {
                     let fields = shape_fields(&mut shape, name);
@@ -172,6 +177,12 @@ impl TryFrom<String> for Shape {
 }
 
 impl Shape {
+    /// Whether `name` can stand as [`Shape::architecture`].
+    pub fn is_architecture(name: &str) -> bool {
+        let is_plain = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-' | '.');
+        (1..=64).contains(&name.len()) && name.chars().all(is_plain)
+    }
+
     /// `q4_k_m:gb=16.8`, or the bits of each part.
     fn read_file(&self, text: &str) -> Result<KnownFile, ShapeError> {
         self.check()?;
