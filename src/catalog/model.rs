@@ -9,7 +9,6 @@ use std::sync::{Arc, LazyLock};
 pub struct Model {
     pub id: String,
     pub name: String,
-    pub family: String,
     pub shape: Shape,
     /// The id that its measured runs are filed under: the first catalog model's of the same shape.
     #[serde(skip)]
@@ -37,8 +36,8 @@ impl Model {
     }
 
     pub fn own_with_id(id: String, name: String, shape: Shape) -> Self {
-        let (family, shape_id) = ("Yours".into(), String::new());
-        Self { id, name, family, shape, shape_id, status: Status::Yours }.with_shape_id()
+        let shape_id = String::new();
+        Self { id, name, shape, shape_id, status: Status::Yours }.with_shape_id()
     }
 
     pub fn is_own(&self) -> bool {

@@ -1,12 +1,11 @@
 //! The keys of a `config.json`, with the defaults that its family leaves unwritten.
 
+use super::architectures::Architecture;
 use super::error::{ConfigError, KeyError};
-use crate::catalog::data;
 use crate::import::json::shown;
 use crate::text::number;
 use serde_json::Value;
 use std::cell::{OnceCell, RefCell};
-use std::str::FromStr;
 
 /// Where a multimodal config keeps its text model.
 const TEXT_SECTIONS: [&str; 3] = ["text_config", "llm_config", "language_config"];
@@ -22,7 +21,7 @@ pub struct Fields<'a> {
     text: &'a Value,
     outer: &'a Value,
     /// `None` where the architecture is not known.
-    defaults: Option<&'static [DefaultValue]>,
+    architecture: Option<&'static Architecture>,
     pub assumed: RefCell<Vec<String>>,
     problem: OnceCell<KeyError>,
 }
@@ -31,8 +30,9 @@ impl<'a> Fields<'a> {
     pub fn new(outer: &'a Value) -> Self {
         let section = TEXT_SECTIONS.iter().map(|key| &outer[key]).find(|value| value.is_object());
         let (text, assumed) = (section.unwrap_or(outer), RefCell::default());
-        let mut fields = Self { text, outer, defaults: None, assumed, problem: OnceCell::new() };
-        fields.defaults = defaults(&fields.model_type());
+        let mut fields =
+            Self { text, outer, architecture: None, assumed, problem: OnceCell::new() };
+        fields.architecture = Architecture::find(&fields.model_type());
         fields
     }
 
@@ -42,7 +42,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn is_known(&self) -> bool {
-        self.defaults.is_some()
+        self.architecture.is_some()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'a str> {
@@ -66,8 +66,7 @@ impl<'a> Fields<'a> {
     fn value(&self, names: Names) -> Option<(&'static str, &Value)> {
         self.written(names).or_else(|| {
             let name = usual_name(names);
-            let DefaultValue(_, value) =
-                self.defaults?.iter().find(|DefaultValue(key, _)| key == name)?;
+            let value = self.architecture?.default(name)?;
             self.assume(format!("{name} is {value}, as usual for {}", self.model_type()));
             Some((name, value))
         })
@@ -180,29 +179,4 @@ fn usual_name(names: Names) -> &'static str {
 
 fn is_set(value: &Value) -> bool {
     !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None" | "NaN" | "Infinity"))
-}
-
-/// A row of `architectures.csv`: model types, and the keys that their configs leave out.
-#[derive(serde::Deserialize)]
-struct Architecture {
-    #[serde(deserialize_with = "data::list")]
-    model_types: Vec<String>,
-    #[serde(deserialize_with = "data::list")]
-    defaults: Vec<DefaultValue>,
-}
-
-/// `key=value`, with the value as in JSON.
-struct DefaultValue(String, Value);
-
-impl FromStr for DefaultValue {
-    type Err = serde_json::Error;
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (key, value) = text.split_once('=').unwrap_or((text, ""));
-        Ok(Self(key.into(), value.parse()?))
-    }
-}
-
-fn defaults(model_type: &str) -> Option<&'static [DefaultValue]> {
-    let mut rows = data::shipped!(Architecture, "architectures.csv").iter();
-    Some(&rows.find(|row| row.model_types.iter().any(|known| known == model_type))?.defaults)
 }

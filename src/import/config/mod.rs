@@ -1,6 +1,7 @@
 //! A model from a Hugging Face `config.json`. Norms and biases, under 0.1% of a model, are not
 //! counted; nor are vision towers and multi-token-prediction layers.
 
+mod architectures;
 mod attention;
 mod error;
 mod feed_forward;
@@ -14,6 +15,7 @@ mod selectors;
 use super::{ImportError, Imported, file, json};
 use crate::catalog::Shape;
 use crate::text::figure;
+pub(super) use architectures::Architecture;
 pub use error::ConfigError;
 use error::{KeyError, UnknownArchitecture};
 use fields::Fields;
@@ -87,6 +89,9 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigE
     let per_layer_input = fields.size("hidden_size_per_layer_input").unwrap_or(0.0)
         * fields.size("vocab_size_per_layer_input").unwrap_or(0.0);
     let mut shape = Shape {
+        architecture: Some(fields.model_type())
+            .filter(|name| Shape::is_architecture(name))
+            .unwrap_or_default(),
         hidden,
         context,
         input: if tied { 0.0 } else { table }

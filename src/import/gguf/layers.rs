@@ -3,15 +3,9 @@
 use super::error::ModelError;
 use super::header::{Header, Tensor};
 use crate::catalog::{Attention, Experts, Shape};
+use crate::import::config::Architecture;
 use crate::text::quoted;
 use itertools::Itertools;
-
-/// Architectures whose caches follow from the keys that are read here.
-const KNOWN: &str = "llama llama4 mistral3 qwen2 qwen2moe qwen2vl qwen3 qwen3moe qwen3vl qwen3vlmoe \
-    qwen3next qwen35 qwen35moe gemma gemma2 gemma3 gemma3n gemma4 gpt-oss deepseek2 deepseek32 \
-    glm4 glm4moe glm-dsa minimax-m2 phi2 phi3 phimoe command-r cohere2 granite granitemoe \
-    granitehybrid nemotron_h nemotron_h_moe lfm2 lfm2moe falcon gpt2 gptneox mpt bloom starcoder \
-    starcoder2 olmo olmo2 olmoe smollm3 exaone4 mamba mamba2";
 
 /// Llama 4's chunk, which its files leave out.
 const LLAMA4_CHUNK: f64 = 8192.0;
@@ -59,6 +53,7 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
         return Err(ModelError::BlockCount(count));
     }
     let mut shape = Shape {
+        architecture: model_type(&keys),
         hidden: keys.need("embedding_length")?,
         context: keys.get("context_length").unwrap_or(0.0),
         ..Shape::default()
@@ -97,6 +92,15 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
     Ok((shape, count))
 }
 
+/// The `model_type` that the file was converted from, or its own name if the header cannot tell.
+fn model_type(keys: &Keys) -> String {
+    let rows = || Architecture::in_gguf(keys.architecture);
+    let marked = rows().find(|row| keys.get(&row.gguf_key).is_some());
+    let only = || rows().filter(|row| row.gguf_key.is_empty()).exactly_one().ok();
+    let name = marked.or_else(only).map_or(keys.architecture, |row| &row.model_type);
+    Some(name.to_ascii_lowercase()).filter(|name| Shape::is_architecture(name)).unwrap_or_default()
+}
+
 fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), ModelError> {
     let name = quoted(keys.architecture);
     if keys.header.text("general.type") == "adapter" {
@@ -109,7 +113,7 @@ fn check_architecture(keys: &Keys, warnings: &mut Vec<String>) -> Result<(), Mod
         return Err(ModelError::NotModelled(keys.architecture.into()));
     } else if !keys.all("attention.compress_ratios").is_empty() {
         return Err(ModelError::CompressedAttention);
-    } else if !KNOWN.split(' ').any(|known| known == keys.architecture) {
+    } else if Architecture::in_gguf(keys.architecture).next().is_none() {
         warnings.push(format!(
             "general.architecture {name} is not known. Its weights are exact, but its KV cache \
              was worked out from the usual keys."

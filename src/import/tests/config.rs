@@ -87,6 +87,15 @@ fn a_refusal_names_its_cause() {
 }
 
 #[test]
+fn the_architecture_is_the_text_models_type_if_that_is_a_plain_name() {
+    let of = |name: &str| shape(&with(&format!(r#""model_type":"{name}""#))).architecture;
+    assert_eq!(["Qwen3_VL_MoE_text", "novel", "a b:c"].map(of), ["qwen3_vl_moe", "novel", ""]);
+    let inner = with(r#""model_type":"mixtral""#);
+    let wrapped = format!(r#"{{"model_type":"llava","text_config":{inner}}}"#);
+    assert_eq!(shape(&wrapped).architecture, "mixtral");
+}
+
+#[test]
 fn text_over_the_limit_is_refused_unread() {
     let files = [Memory { size: 5 << 20, ..Memory::new(CONFIG.as_bytes()) }];
     assert_refused(import_files(&files), "4 MB");
@@ -105,7 +114,8 @@ fn every_sample_config_reads_as_its_catalog_model() {
     assert!(table.iter().next().is_some());
     for row in table.iter() {
         let file = row.text("file");
-        let imported = import(sample(&format!("configs/{file}"))).unwrap();
+        let folder = if file.contains('/') { "" } else { "configs/" };
+        let imported = import(sample(&format!("{folder}{file}"))).unwrap();
         let (shape, total) = (&imported.model.shape, imported.model.shape.total_parameters());
         let per_token = shape.cache_per_token(KvFormat::F16).0;
         assert_eq!(Some(per_token), number(row, "kv_bytes_per_token"), "{file}");
@@ -124,7 +134,9 @@ fn every_sample_config_reads_as_its_catalog_model() {
                 assert_near(total, published, (rounding / published).max(0.001), file);
             }
         }
-        assert_eq!(imported.model.shape_id, Model::find(row.text("model"), &[]).unwrap().shape_id);
+        let listed = Model::find(row.text("model"), &[]).unwrap();
+        assert_eq!(imported.model.shape_id, listed.shape_id);
+        assert_eq!(shape.architecture, listed.shape.architecture);
         assert_eq!(imported.warnings, [""; 0], "{file}");
     }
 }

@@ -30,6 +30,11 @@ fn number(key: &str, value: u32) -> Vec<u8> {
 }
 
 fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+    model("gemma3", more)
+}
+
+/// The first entry under a key counts, so those of `more` replace the usual ones.
+fn model(architecture: &str, more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     let numbers = [
         ("block_count", 12),
         ("embedding_length", 8192),
@@ -37,8 +42,8 @@ fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
         ("attention.head_count_kv", 8),
         ("attention.sliding_window", 1024),
     ];
-    let numbers = numbers.map(|(key, value)| number(&format!("gemma3.{key}"), value));
-    [vec![entry("general.architecture", 8, &string("gemma3"))], numbers.into(), more].concat()
+    let numbers = numbers.map(|(key, value)| number(&format!("{architecture}.{key}"), value));
+    [vec![entry("general.architecture", 8, &string(architecture))], more, numbers.into()].concat()
 }
 
 #[test]
@@ -50,6 +55,18 @@ fn a_file_from_the_formats_own_writer_gives_its_name_format_and_sizes() {
     assert_near(shape.size(shape.bits(format, Runtime::Ggml)).0, 83_968.0, 1e-6, "bytes");
     assert_eq!(shape.cache_per_token(KvFormat::F16).0, (2.0 + 1.0) * 64.0 * 2.0);
     assert_eq!(shape.experts.active_share(), 0.25);
+}
+
+#[test]
+fn the_architecture_is_named_as_in_transformers_where_the_header_tells() {
+    let of = |name: &str, more| {
+        let bytes = header(&model(name, more), &[("blk.0.ffn_up.weight", 1200)]);
+        import(bytes).unwrap().model.shape.architecture.clone()
+    };
+    let names = ["qwen35moe", "gpt-oss", "llama", "deepseek2", "novel", "a b"];
+    let types = ["qwen3_5_moe", "gpt_oss", "llama", "deepseek2", "novel", ""];
+    assert_eq!(names.map(|name| of(name, vec![])), types);
+    assert_eq!(of("llama", vec![number("llama.expert_count", 8)]), "mixtral");
 }
 
 #[test]
