@@ -15,6 +15,11 @@ pub enum ChipKind {
     /// A consumer or workstation card.
     #[serde(rename = "gpu")]
     Card,
+    /// A laptop's GPU with memory of its own.
+    #[serde(rename = "laptop-gpu")]
+    LaptopCard,
+    /// A processor with its system RAM, and no GPU.
+    Cpu,
     Datacenter,
     /// Keeps the weights in on-chip SRAM.
     Sram,
@@ -25,7 +30,6 @@ pub struct Chip {
     pub id: String,
     pub name: String,
     pub short_name: String,
-    pub vendor: String,
     pub family: &'static Family,
     pub kind: ChipKind,
     /// The sizes sold, in GiB.
@@ -56,6 +60,12 @@ pub struct Chip {
     pub compute_status: Status,
     pub link_status: Status,
     pub power_status: Status,
+}
+
+/// Where the figures of one of the catalog's chips come from.
+#[derive(Deserialize)]
+pub struct ChipNotes {
+    id: String,
     /// Sources with ` | ` between them.
     pub source: String,
     pub notes: String,
@@ -77,7 +87,17 @@ impl Chip {
 
     /// Whether it sits in a host whose RAM can take what does not fit.
     pub fn is_card(&self) -> bool {
-        matches!(self.kind, ChipKind::Card | ChipKind::Datacenter)
+        matches!(self.kind, ChipKind::Card | ChipKind::LaptopCard | ChipKind::Datacenter)
+    }
+
+    /// Whether several of it are worth suggesting for one model.
+    pub fn is_linkable(&self) -> bool {
+        !matches!(self.kind, ChipKind::LaptopCard | ChipKind::Cpu)
+    }
+
+    /// `None` for a chip of the user's.
+    pub fn notes(&self) -> Option<&'static ChipNotes> {
+        shipped!(ChipNotes, "chips.csv", with_prose).iter().find(|notes| notes.id == self.id)
     }
 
     pub fn is_sram(&self) -> bool {
@@ -118,7 +138,6 @@ impl ChipTemplate {
             id: own_id(name, &format!("{} {gib} {} {}", self.family.id, bandwidth.0, compute.0)),
             name: name.into(),
             short_name: name.into(),
-            vendor: "Yours".into(),
             family: self.family,
             kind: self.kind,
             memory_options: vec![gib],
@@ -137,8 +156,6 @@ impl ChipTemplate {
             compute_status: Status::Yours,
             link_status: Status::Unverified,
             power_status: Status::Unverified,
-            source: String::new(),
-            notes: format!("Your figures, with the software behaviour of: {}.", self.family.name),
         }
     }
 }

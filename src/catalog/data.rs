@@ -52,11 +52,17 @@ pub fn read_shipped<Row: DeserializeOwned>(file: &'static str, text: &str) -> Ve
 }
 
 /// `shipped!(Row, "file.csv")` is a `&'static [Row]`, read from `assets/data/` on first use.
+/// `build.rs` leaves out the sources and notes, unless `with_prose` follows.
 macro_rules! shipped {
-    ($row:ty, $file:literal) => {{
+    ($row:ty, $file:literal) => {
+        $crate::catalog::data::shipped!($row, $file, in env!("OUT_DIR"))
+    };
+    ($row:ty, $file:literal, with_prose) => {
+        $crate::catalog::data::shipped!($row, $file, in concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data"))
+    };
+    ($row:ty, $file:literal, in $folder:expr) => {{
         static ROWS: std::sync::LazyLock<Vec<$row>> = std::sync::LazyLock::new(|| {
-            let text = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data/", $file));
-            $crate::catalog::data::read_shipped($file, text)
+            $crate::catalog::data::read_shipped($file, include_str!(concat!($folder, "/", $file)))
         });
         ROWS.as_slice()
     }};

@@ -1,7 +1,9 @@
 //! The programs that run models.
 
+use super::data::{self, shipped};
 use super::{Chip, ChipKind, Format, FormatKind, Platform};
 use crate::text::squeezed;
+use serde::Deserialize;
 use strum::{Display, EnumString};
 
 /// `Display` gives the id, as in links and data files.
@@ -29,7 +31,24 @@ pub enum Runtime {
     Server,
 }
 
-super::data::serde_as_text!(Engine, Runtime);
+data::serde_as_text!(Engine, Runtime);
+
+/// A row of `engines.csv`. An engine's [rules](super::Rule) add the exceptions.
+#[derive(Deserialize)]
+pub struct EngineFacts {
+    engine: Engine,
+    /// The release that was read.
+    pub version: String,
+    #[serde(deserialize_with = "data::list")]
+    platforms: Vec<Platform>,
+    /// The formats that are made for it, by id or by kind.
+    #[serde(deserialize_with = "data::list")]
+    formats: Vec<String>,
+    /// Prompt tokens a pass.
+    pub micro_batch: u32,
+    /// The most requests that run at once.
+    pub max_running: u32,
+}
 
 impl Engine {
     pub const CHOICES: [Self; 6] =
@@ -64,40 +83,37 @@ impl Engine {
         }
     }
 
+    pub fn facts(self) -> &'static EngineFacts {
+        let all = shipped!(EngineFacts, "engines.csv");
+        all.iter().find(|facts| facts.engine == self).unwrap_or(&all[0])
+    }
+
+    /// The engine whose kernels do the work on `chip`.
+    pub fn backend(self, chip: &Chip) -> Self {
+        match (self, chip.family.platform) {
+            (Self::Sglang, Platform::Metal) => Self::Mlx,
+            _ => self,
+        }
+    }
+
+    /// Whether it has a build for the chip's platform.
     pub fn runs_on(self, chip: &Chip) -> bool {
-        let platform = chip.family.platform;
-        match self {
-            Self::LlamaCpp | Self::Ollama => platform != Platform::Sram,
-            Self::Mlx => platform == Platform::Metal,
-            Self::Vllm | Self::Sglang => matches!(platform, Platform::Cuda | Platform::Rocm),
-            Self::TensorRtLlm => platform == Platform::Cuda,
-            Self::Vendor => platform == Platform::Sram,
-        }
+        self.facts().platforms.contains(&chip.family.platform)
     }
 
-    /// Whether files of `format` are made for this engine.
-    pub fn loads(self, format: &Format) -> bool {
-        match format.kind {
-            FormatKind::Width | FormatKind::Float | FormatKind::Mxfp4 => true,
-            FormatKind::Gguf => self.runtime() == Runtime::Ggml,
-            FormatKind::Mlx => self.runtime() == Runtime::Mlx,
-            FormatKind::Server => self.runtime() == Runtime::Server,
-        }
+    /// Whether files of `format` are made for this engine. It may load others too.
+    pub fn is_made_for(self, format: &Format) -> bool {
+        matches!(format.kind, FormatKind::Width | FormatKind::Float | FormatKind::Mxfp4)
+            || format.is_among(&self.facts().formats)
     }
 
-    /// The engine in use: the `wanted` one if it runs on the chip, else the chip's usual one,
-    /// unless only another loads the format.
-    pub fn choose(wanted: Option<Self>, chip: &Chip, format: &Format) -> Self {
-        let usual = match (chip.family.platform, chip.kind) {
+    /// What most owners of the chip use.
+    pub fn usual(chip: &Chip) -> Self {
+        match (chip.family.platform, chip.kind) {
             (Platform::Sram, _) => Self::Vendor,
             (Platform::Metal, _) => Self::Mlx,
             (_, ChipKind::Datacenter) => Self::Vllm,
             _ => Self::LlamaCpp,
-        };
-        let suits = |engine: &Self| engine.runs_on(chip) && engine.loads(format);
-        wanted
-            .filter(|engine| engine.runs_on(chip))
-            .or_else(|| [usual, Self::LlamaCpp, Self::Vllm].into_iter().find(suits))
-            .unwrap_or(usual)
+        }
     }
 }

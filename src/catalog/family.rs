@@ -2,16 +2,18 @@
 
 use super::data::table;
 use serde::Deserialize;
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, IntoStaticStr};
 
 /// The GPU software stack, which decides the engines that run.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Display, EnumString, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Platform {
     Metal,
     Cuda,
     Rocm,
+    /// Intel's GPUs.
+    Xpu,
     Cpu,
     Sram,
 }

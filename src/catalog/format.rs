@@ -5,10 +5,11 @@ use super::data::{self, table};
 use crate::text::squeezed;
 use crate::units::Bits;
 use serde::Deserialize;
-use strum::{Display, VariantArray};
+use strum::{Display, IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum FormatKind {
     /// `16`, `8` or `4`: each engine's usual format of that width.
     Width,
@@ -78,6 +79,11 @@ impl Format {
         })
     }
 
+    /// Whether `names` has its id or its kind.
+    pub fn is_among(&self, names: &[String]) -> bool {
+        names.iter().any(|name| *name == self.id || name == <&str>::from(self.kind))
+    }
+
     /// The standard format of `kind` whose layers are nearest to `bits` wide.
     pub fn nearest(kind: FormatKind, bits: Bits) -> &'static Self {
         let distance = |format: &Self| (format.layer_bits.0 - bits.0).abs();
@@ -89,7 +95,7 @@ impl Format {
 }
 
 /// `Display` gives the id, as in links and data files.
-#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum KvFormat {
     F16,

@@ -2,8 +2,24 @@
 
 use super::data::shipped;
 use super::{KvFormat, Shape, ShapeError, Status, own_id};
+use crate::units::Bits;
 use serde::Deserialize;
 use std::sync::{Arc, LazyLock};
+
+const LADDER: [&str; 12] = [
+    "llama-3.2-1b",
+    "qwen3-4b",
+    "llama-3.1-8b",
+    "qwen3-14b",
+    "gpt-oss-20b",
+    "qwen3.6-27b",
+    "qwen3.6-35b-a3b",
+    "llama-3.3-70b",
+    "gpt-oss-120b",
+    "qwen3-235b-a22b",
+    "deepseek-v3",
+    "kimi-k2",
+];
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Model {
@@ -16,12 +32,52 @@ pub struct Model {
     pub status: Status,
 }
 
+/// A model that was trained apart from another, but has its layers and so its speed.
+#[derive(Deserialize)]
+struct Checkpoint {
+    id: String,
+    name: String,
+    shape_of: String,
+    /// These three replace the shape's own, where they are given.
+    context: Option<f64>,
+    #[serde(rename = "type")]
+    architecture: Option<String>,
+    native_bits: Option<Bits>,
+    status: Status,
+}
+
+impl Checkpoint {
+    fn model(&self) -> Option<Model> {
+        let base = Model::rows().iter().find(|model| model.id == self.shape_of)?;
+        let mut model = Model { id: self.id.clone(), name: self.name.clone(), ..base.clone() };
+        let shape = &mut model.shape;
+        shape.context = self.context.unwrap_or(shape.context);
+        shape.native_expert_bits = self.native_bits.unwrap_or(shape.native_expert_bits);
+        shape
+            .architecture
+            .clone_from(self.architecture.as_ref().unwrap_or(&base.shape.architecture));
+        if self.status == Status::Unverified {
+            model.status = self.status;
+        }
+        Some(model)
+    }
+}
+
 impl Model {
+    /// Those with a shape of their own, then the checkpoints that share one.
     pub fn all() -> &'static [Arc<Self>] {
         static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
-            Model::rows().iter().cloned().map(Model::with_shape_id).map(Arc::new).collect()
+            let checkpoints =
+                shipped!(Checkpoint, "checkpoints.csv").iter().filter_map(Checkpoint::model);
+            let models = Model::rows().iter().cloned().chain(checkpoints);
+            models.map(Model::with_shape_id).map(Arc::new).collect()
         });
         &ALL
+    }
+
+    /// A few well-known ones, from small to large.
+    pub fn ladder() -> impl Iterator<Item = Arc<Self>> {
+        LADDER.into_iter().filter_map(|id| Self::find(id, &[]))
     }
 
     /// Looks among the catalog's models and the user's `own`.

@@ -66,6 +66,11 @@ impl Attention {
         let entries = kept * self.entries_per_token() * (self.layers - self.borrowed);
         Bytes(entries * self.entry_elements() * format.bytes_per_element())
     }
+
+    /// The 16-bit cache of one of these layers at `tokens`.
+    pub fn one_layer(&self, tokens: f64) -> Bytes {
+        Self { layers: 1.0, borrowed: 0.0, ..*self }.cache(tokens, KvFormat::F16, 0.0)
+    }
 }
 
 /// Layers with a fixed state in place of a growing cache: Gated DeltaNet, Mamba, convolutions.

@@ -7,6 +7,9 @@ use std::ops::{Add, Mul};
 
 /// The width of Q8_0, where llama.cpp and mixed formats keep what they do not squeeze.
 const Q8: Bits = Bits(8.5);
+const MXFP4: Bits = Bits(4.25);
+/// The weights in a block of llama.cpp's K and I formats.
+const GGUF_BLOCK: f64 = 256.0;
 
 /// One quantity for each part of a model. A plain `f64` is a count of parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -98,7 +101,7 @@ impl KnownFile {
         let mut bits = shape.usual_bits(format, Runtime::Ggml);
         let others = Parts { experts: 0.0, ..parameters };
         let for_others = size - bits.experts.for_weights(parameters.experts);
-        let is_native = shape.native_experts().is_some();
+        let is_native = shape.native_experts() == Some(bits.experts);
         if shape.has_experts() && (is_native || for_others > bits.bytes(others).sum()) {
             let narrowest = format.layer_bits.min(Bits(4.0));
             let widest = format.layer_bits.max(if is_native { Bits(16.0) } else { Q8 });
@@ -123,11 +126,26 @@ impl Shape {
         Some(self.native_expert_bits).filter(|bits| bits.0 > 0.0)
     }
 
-    /// Whether experts that were released at 4 bits are as they were in a file of `format`.
-    /// Quantizers of GGUF files copy them, whatever the file is called.
+    /// Whether the experts were released in MXFP4. INT4 with its scales is wider.
+    pub fn has_mxfp4_experts(&self) -> bool {
+        self.native_experts().is_some_and(|bits| bits <= MXFP4)
+    }
+
+    /// Whether a file of `format` holds any weights in MXFP4.
+    pub fn is_mxfp4_in(&self, format: &Format) -> bool {
+        format.kind == FormatKind::Mxfp4
+            || (self.has_mxfp4_experts() && self.keeps_native_experts(format))
+    }
+
+    /// Whether experts that were released at 4 bits are as they were in a file of `format`. No
+    /// format widens them. A narrower one quantizes them again, if its blocks divide their rows.
     pub fn keeps_native_experts(&self, format: &Format) -> bool {
-        let copied = matches!(format.kind, FormatKind::Gguf | FormatKind::Width);
-        self.native_experts().is_some() && (copied || format.layer_bits > Bits(5.0))
+        let is_kept = match format.kind {
+            FormatKind::Width => true,
+            FormatKind::Gguf => format.layer_bits >= MXFP4 || self.hidden % GGUF_BLOCK != 0.0,
+            _ => format.layer_bits > Bits(5.0),
+        };
+        self.native_experts().is_some() && is_kept
     }
 
     pub fn size(&self, bits: Parts<Bits>) -> Bytes {

@@ -1,8 +1,9 @@
 //! `tokenpace estimate`, `plan` and `describe`.
 
 use super::{Output, disk};
+use crate::report::detail::{self, Part, Start};
 use crate::report::json::{self, EstimateDocument, PlanDocument};
-use crate::report::{self, Block, detail::Part, explorer, own, prose};
+use crate::report::{self, Block, explorer, own, prose};
 use crate::scenario::link::{self, Opened};
 use crate::scenario::{Scenario, Setting, View};
 use crate::text::quoted;
@@ -58,6 +59,8 @@ pub fn estimate(query: &Query) -> Result<Output> {
     } else {
         let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
         blocks.extend(explorer::report(&scenario));
+        blocks.extend(detail::start(&scenario).into_iter().flat_map(Start::blocks));
+        blocks.extend(detail::placement(&scenario));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
         prose::plain(&blocks)
     };

@@ -1,7 +1,8 @@
 //! The speeds that anyone can work out from a spec sheet, and that no estimate exceeds.
 
 use super::deployment::Deployment;
-use crate::catalog::{Math, Split};
+use super::kernel::Kernel;
+use crate::catalog::{Math, Setup, Split};
 use crate::units::{Bandwidth, Bytes, Compute, Flops};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,13 +35,23 @@ impl Deployment<'_> {
     }
 
     pub fn ceilings(&self) -> Ceilings {
-        let count = f64::from(self.setup.count);
-        let sharing = if self.linking.split == Split::Tensor { count } else { 1.0 };
+        let chips = f64::from(self.setup.chips());
+        let sharing = if self.linking.split == Split::Tensor { chips } else { 1.0 };
+        let one_byte = self.over_cards(|cards| Bytes(1.0) / cards.chip.bandwidth);
+        let peak = |group: &Setup| {
+            let kernel =
+                Kernel::choose(self.workload.format, self.shape, self.runtime, &group.chip);
+            kernel.for_experts().peak.0 * f64::from(group.count)
+        };
+        let (bandwidth, compute) = match self.setup.is_mixed() {
+            true => (Bandwidth(one_byte.0.recip()), Compute(self.setup.groups().map(peak).sum())),
+            false => (self.chip.bandwidth, self.kernel.for_experts().peak * chips),
+        };
         Ceilings {
-            bandwidth: self.chip.bandwidth * sharing,
+            bandwidth: bandwidth * sharing,
             streamed: self.streamed_bytes(),
             // The chips of a layer split can each hold a different pass of one prompt.
-            compute: self.kernel.for_experts().peak * count,
+            compute,
             math: self.kernel.for_experts().math,
             per_token: Flops(2.0 * self.shape.active_parameters()),
         }

@@ -46,6 +46,9 @@ pub enum Constant {
     PipelineOverlap,
     RequestOverhead,
     QueueShare,
+    RamEfficiency,
+    CoreBandwidth,
+    CopyEfficiency,
 }
 
 /// The values for one family and engine.

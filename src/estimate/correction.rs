@@ -109,15 +109,9 @@ pub(super) struct Corrections {
 
 impl<'a> Deployment<'a> {
     pub fn run_key(&self) -> RunKey<'a> {
-        let chips = self.setup.count;
-        let split = (chips > 1).then_some(self.linking.split);
-        RunKey {
-            chips,
-            split,
-            engine: self.engine,
-            chip: &self.chip.id,
-            model: &self.model.shape_id,
-        }
+        let (chips, split) = (self.setup.chips(), self.split());
+        let model = &self.workload.model.shape_id;
+        RunKey { chips, split, engine: self.engine, chip: &self.chip.id, model }
     }
 
     /// The cases that run the same code at the same pace, nearest first: llama.cpp for Ollama, and
@@ -151,9 +145,12 @@ impl<'a> Deployment<'a> {
         };
         let on_this_hardware =
             |run: &&RunRatio| run.phase == phase && RunKey { model: key.model, ..run.key() } == key;
+        // A key does not tell unlike cards from like ones, so they only borrow.
+        let is_named = |_: &Correction| !self.setup.is_mixed();
         let one = measured(key, false)
-            .or_else(|| Correction::of(own.iter().filter(on_this_hardware), Basis::YourChip));
-        let many = measured(key, true);
+            .or_else(|| Correction::of(own.iter().filter(on_this_hardware), Basis::YourChip))
+            .filter(is_named);
+        let many = measured(key, true).filter(is_named);
         let similar = |many_users| self.similar_keys().find_map(|key| measured(key, many_users));
         let borrowed = |other: Option<Correction>, many_users: bool| {
             let nearest = other.or_else(|| similar(many_users)).or_else(|| similar(!many_users));

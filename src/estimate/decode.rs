@@ -48,7 +48,7 @@ impl Step {
 impl Deployment<'_> {
     pub fn step(&self, request: Request) -> Step {
         let users = self.users_per_pass(request.users.into());
-        let tried = 1.0 + f64::from(self.speculation.draft);
+        let tried = 1.0 + f64::from(self.workload.speculation.draft);
         let pass = self.pass(users * tried, users * tried);
         let attention =
             self.decode_attention(request.prompt.into(), request.context(), users, tried);
@@ -60,7 +60,7 @@ impl Deployment<'_> {
             overhead: pass.fixed + pass.activations + sampling,
             link: pass.link,
             drafting: self.drafting(request, users),
-            tokens: self.speculation.tokens_per_pass(),
+            tokens: self.workload.speculation.tokens_per_pass(),
             rows: users * tried,
         }
     }

@@ -2,75 +2,127 @@
 
 use super::constants::Constants;
 use super::kernel::Kernel;
+use super::launch::Launch;
 use super::linking::Linking;
 use super::scope::Target;
-use super::{Calibration, Offload, Speculation, Workload};
-use crate::catalog::{Chip, Engine, Format, KvFormat, Model, Parts, Setup, Shape, Split};
+use super::{Calibration, Spill, Workload};
+use crate::catalog::{
+    Attention, Chip, Engine, Format, FormatKind, Math, Parts, Runtime, Setup, Shape, Split,
+};
 use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
 #[derive(Clone, Copy)]
 pub struct Deployment<'a> {
-    pub model: &'a Model,
+    pub workload: &'a Workload,
     pub shape: &'a Shape,
     pub setup: &'a Setup,
+    /// Of unlike cards, the kind that holds most of the model.
     pub chip: &'a Chip,
     pub engine: Engine,
-    pub format: &'static Format,
-    pub kv: KvFormat,
-    pub speculation: Speculation,
-    pub offload: Offload,
+    /// That of the engine's [backend](Engine::backend) on this chip.
+    pub runtime: Runtime,
+    pub launch: Launch,
     pub linking: Linking,
     pub kernel: Kernel,
     pub parameters: Parts<f64>,
     pub bits: Parts<Bits>,
+    /// At the workload's widths, which the speeds go by.
     pub bytes: Parts<Bytes>,
-    /// The bytes of each part that are in system RAM.
-    pub spilled: Parts<Bytes>,
+    /// In the [file](Self::file_format) that is loaded, which the memory goes by.
+    pub stored: Parts<Bytes>,
+    pub spill: Spill,
     pub constants: Constants,
     /// Software of 2023 and 2024, which only measured runs have.
     pub old_build: bool,
 }
 
 impl<'a> Deployment<'a> {
-    /// With today's software and the constants that ship.
-    pub fn shipped(workload: &'a Workload, setup: &'a Setup) -> Self {
-        Self::new(workload, setup, Calibration::shipped(), false)
-    }
-
     pub fn new(
         workload: &'a Workload,
         setup: &'a Setup,
+        (engine, split): (Engine, Split),
         calibration: &Calibration,
         old_build: bool,
     ) -> Self {
-        let (chip, shape) = (&*setup.chip, &workload.model.shape);
-        let engine = Engine::choose(workload.engine, chip, workload.format);
-        let (parameters, bits) = (shape.parameters(), workload.bits(engine.runtime()));
-        let kernel = Kernel::choose(workload.format, shape, engine, chip);
-        Self {
-            model: &workload.model,
+        let (chip, shape) = (&*setup.largest_group().chip, &workload.model.shape);
+        let backend = engine.backend(chip);
+        let runtime = backend.runtime();
+        let (parameters, bits) = (shape.parameters(), workload.bits(runtime));
+        let kernel = Kernel::choose(workload.format, shape, runtime, chip);
+        let deployment = Self {
+            workload,
             shape,
             setup,
             chip,
             engine,
-            format: workload.format,
-            kv: workload.kv,
-            speculation: workload.speculation,
-            offload: workload.offload,
-            linking: Linking::new(setup, workload.split.unwrap_or(Split::usual(engine))),
+            runtime,
+            launch: Launch::usual(engine),
+            linking: Linking::new(setup, split),
             // Narrow math came to these engines later.
             kernel: if old_build { kernel.weight_only() } else { kernel },
             parameters,
             bits,
             bytes: bits.bytes(parameters),
-            spilled: Parts::default(),
-            constants: calibration.constants(Target { family: chip.family, engine, old_build }),
+            stored: bits.bytes(parameters),
+            spill: Spill::default(),
+            constants: calibration.constants(Target {
+                family: chip.family,
+                engine: backend,
+                old_build,
+            }),
             old_build,
-        }
+        };
+        let stored = match workload.format.kind {
+            FormatKind::Width if workload.file.is_none() && shape.native_experts().is_none() => {
+                shape.bits(deployment.file_format(), runtime).bytes(parameters)
+            }
+            _ => deployment.bytes,
+        };
+        Self { launch: deployment.follow_rules(), stored, ..deployment }
+    }
+
+    /// The workload's format, or the engine's usual one that 16, 8 or 4-bit stands for.
+    pub fn file_format(&self) -> &'static Format {
+        let format = self.workload.format;
+        // A model that was released with 4-bit experts has no wider files.
+        let bits =
+            if self.shape.native_experts().is_some() { 4 } else { format.layer_bits.0 as u8 };
+        let id = match (bits, self.runtime) {
+            _ if format.kind != FormatKind::Width || self.chip.is_sram() => return format,
+            _ if self.shape.has_mxfp4_experts() => "mxfp4",
+            (16, _) => "bf16",
+            (8, Runtime::Ggml) => "q8_0",
+            (8, Runtime::Mlx) => "mlx-8bit",
+            (8, Runtime::Server) => "fp8",
+            (_, Runtime::Ggml) => "q4_0",
+            (_, Runtime::Mlx) => "mlx-4bit",
+            _ if self.kernel.math == Math::Fp4 => "nvfp4",
+            _ => "awq-4bit",
+        };
+        Format::with_id(id).unwrap_or(format)
     }
 
     pub fn target(&self) -> Target {
-        Target { family: self.chip.family, engine: self.engine, old_build: self.old_build }
+        let engine = self.engine.backend(self.chip);
+        Target { family: self.chip.family, engine, old_build: self.old_build }
+    }
+
+    /// `None` for one chip.
+    pub fn split(&self) -> Option<Split> {
+        (self.setup.chips() > 1).then_some(self.linking.split)
+    }
+
+    /// Prompt tokens a pass.
+    pub fn micro_batch(&self) -> u32 {
+        self.workload.micro_batch.unwrap_or(self.launch.micro_batch)
+    }
+
+    /// The model's attention layers, as this engine runs them.
+    pub fn attention(&self) -> impl Iterator<Item = Attention> {
+        let as_run = |&group| {
+            if self.launch.keeps_windows { group } else { Attention { window: 0.0, ..group } }
+        };
+        self.shape.attention.iter().map(as_run)
     }
 
     /// The listed bandwidth of the chips that work at once.

@@ -2,7 +2,7 @@
 
 use super::Request;
 use super::deployment::Deployment;
-use crate::catalog::{Engine, KvFormat, LinkKind, Phase, Runtime, Split};
+use crate::catalog::{Engine, KvFormat, LinkKind, Phase, Platform, Runtime, Split};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -35,6 +35,12 @@ pub enum Effect {
     Compressed,
     FarContext,
     OwnChip,
+    UnlikeCards,
+    Cpu,
+    IntelArc,
+    /// A tensor split over more Macs than any run has.
+    ManyMacs,
+    SglangOnMac,
 }
 
 impl Effect {
@@ -49,16 +55,19 @@ impl Deployment<'_> {
     }
 
     fn has(&self, effect: Effect, request: Request) -> bool {
-        let (runtime, link) = (self.engine.runtime(), self.chip.link);
+        let (runtime, link) = (self.runtime, self.link());
         let by_tensors = self.linking.width > 1.0;
-        let by_layers = self.linking.split == Split::Layer && self.setup.count > 1;
+        let by_layers = self.linking.split == Split::Layer && self.setup.chips() > 1;
         let cards_in_llama_cpp = runtime == Runtime::Ggml && self.chip.is_card();
         let over = |kind| by_tensors && link.kind == kind;
+        let on = |platform| self.setup.groups().any(|group| group.chip.family.platform == platform);
         match effect {
-            Effect::Speculation => self.speculation.is_on(),
+            Effect::Speculation => self.workload.speculation.is_on(),
             Effect::Offload => self.is_offloaded(),
-            Effect::Fp8Kv => self.kv == KvFormat::Fp8 && runtime == Runtime::Server,
-            Effect::BlockKv => self.kv != KvFormat::F16 && !self.has(Effect::Fp8Kv, request),
+            Effect::Fp8Kv => self.workload.kv == KvFormat::Fp8 && runtime == Runtime::Server,
+            Effect::BlockKv => {
+                self.workload.kv != KvFormat::F16 && !self.has(Effect::Fp8Kv, request)
+            }
             Effect::Fabric => over(LinkKind::Fabric),
             Effect::Pcie => over(LinkKind::Pcie),
             Effect::Ethernet => over(LinkKind::Ethernet),
@@ -67,13 +76,20 @@ impl Deployment<'_> {
             Effect::GgmlTensor => by_tensors && runtime == Runtime::Ggml,
             Effect::Layer => by_layers && cards_in_llama_cpp,
             Effect::FarLayer => by_layers && !cards_in_llama_cpp,
-            Effect::Cluster => self.setup.count > 8,
+            Effect::Cluster => self.setup.chips() > 8,
             Effect::Ollama => self.engine == Engine::Ollama,
-            Effect::MlxBatch => self.engine == Engine::Mlx && request.users > 1,
-            Effect::ForeignFormat => !self.engine.loads(self.format),
+            Effect::MlxBatch => runtime == Runtime::Mlx && request.users > 1,
+            Effect::ForeignFormat => {
+                !self.engine.backend(self.chip).is_made_for(self.workload.format)
+            }
             Effect::Compressed => self.shape.attention.iter().any(|group| group.ratio > 0.0),
             Effect::FarContext => request.context() > FAR_CONTEXT,
-            Effect::OwnChip => self.chip.is_own(),
+            Effect::OwnChip => self.setup.groups().any(|group| group.chip.is_own()),
+            Effect::UnlikeCards => self.setup.is_mixed(),
+            Effect::Cpu => on(Platform::Cpu),
+            Effect::IntelArc => on(Platform::Xpu),
+            Effect::ManyMacs => over(LinkKind::Thunderbolt) && self.setup.chips() > 4,
+            Effect::SglangOnMac => self.engine == Engine::Sglang && runtime == Runtime::Mlx,
         }
     }
 }

@@ -5,10 +5,10 @@ use super::deployment::Deployment;
 use super::effect::FAR_CONTEXT;
 use super::range::Band;
 use super::{
-    Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Fit, Memory, Ranged,
-    Request, RunRatio, Tested, Timing, Workload,
+    Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Memory, Ranged, Request,
+    RunRatio, Tested, Timing,
 };
-use crate::catalog::{Phase, Setup};
+use crate::catalog::Phase;
 use crate::units::Seconds;
 use enum_map::EnumMap;
 
@@ -23,16 +23,18 @@ pub struct Estimator<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Estimate {
+    /// Whether the engine's rules allow it, and it fits.
+    pub starts: bool,
     pub memory: Memory,
     pub ceilings: Ceilings,
-    /// `None` where the model does not fit, or the chip has ceilings only.
+    /// `None` where it does not start, or the chip has ceilings only.
     pub speed: Option<Speed>,
 }
 
 impl Estimate {
-    /// Whether the model fits but has no speed, as on SRAM chips.
+    /// Whether the model starts but has no speed, as on SRAM chips.
     pub fn is_untimed(&self) -> bool {
-        self.memory.fit.runs() && self.speed.is_none()
+        self.starts && self.speed.is_none()
     }
 }
 
@@ -54,17 +56,12 @@ pub struct Speed {
 }
 
 impl<'a> Estimator<'a> {
-    /// `own` holds the user's runs, which come before published ones.
-    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[RunRatio]) -> Self {
-        Self::calibrated(Deployment::shipped(workload, setup), Calibration::shipped(), own)
-    }
-
     pub(super) fn calibrated(
         deployment: Deployment<'a>,
         calibration: &'a Calibration,
         own: &[RunRatio],
     ) -> Self {
-        let (design, runtime) = (&deployment.chip.family.design, deployment.engine.runtime());
+        let (design, runtime) = (&deployment.chip.family.design, deployment.runtime);
         let corrections = EnumMap::from_fn(|phase| deployment.corrections(phase, calibration, own));
         let scatter = EnumMap::from_fn(|phase| calibration.scatter(design, runtime, phase));
         Self { deployment, calibration, corrections, scatter }
@@ -72,24 +69,28 @@ impl<'a> Estimator<'a> {
 
     pub fn estimate(&self, request: Request) -> Estimate {
         let memory = self.deployment.memory(request);
-        let speed = self.placed(memory.fit).map(|deployment| self.speed(&deployment, request));
-        Estimate { memory, ceilings: self.deployment.ceilings(), speed }
+        let speed = self.placed(&memory).map(|deployment| {
+            let mut speed = self.speed(&deployment, Request { users: memory.running, ..request });
+            speed.timing.queued = request.users - memory.running;
+            speed
+        });
+        let starts = self.deployment.is_allowed() && memory.fit.fits();
+        Estimate { starts, memory, ceilings: self.deployment.ceilings(), speed }
     }
 
     /// The times alone, for callers that ask about many requests.
     pub fn timing(&self, request: Request) -> Option<Timing> {
-        let deployment = self.placed(self.deployment.memory(request).fit)?;
-        Some(self.corrected(&deployment, request))
+        let memory = self.deployment.memory(request);
+        let timing =
+            self.corrected(&self.placed(&memory)?, Request { users: memory.running, ..request });
+        Some(Timing { queued: request.users - memory.running, ..timing })
     }
 
-    /// The deployment with its weights where they fit, if it can be timed.
-    fn placed(&self, fit: Fit) -> Option<Deployment<'a>> {
-        match fit {
-            _ if self.deployment.chip.is_sram() => None,
-            Fit::No { .. } => None,
-            Fit::Offload { spilled } => Some(self.deployment.spilling(spilled)),
-            Fit::Yes | Fit::RaiseLimit => Some(self.deployment),
-        }
+    /// The deployment with its layers where they fit, if it can be timed.
+    fn placed(&self, memory: &Memory) -> Option<Deployment<'a>> {
+        let deployment = self.deployment;
+        let is_timed = deployment.is_allowed() && memory.fit.fits() && !deployment.chip.is_sram();
+        is_timed.then_some(Deployment { spill: memory.load.spill, ..deployment })
     }
 
     fn correction(&self, phase: Phase, request: Request) -> Correction {
@@ -136,7 +137,7 @@ impl<'a> Estimator<'a> {
             let mut correction = self.correction(phase, request);
             let is_unlike_the_runs = deployment.is_offloaded()
                 || request.context() > FAR_CONTEXT
-                || (phase == Phase::Decode && deployment.speculation.is_on());
+                || (phase == Phase::Decode && deployment.workload.speculation.is_on());
             if is_unlike_the_runs {
                 correction = correction.borrowed();
             }
@@ -150,7 +151,7 @@ impl<'a> Estimator<'a> {
             let band = Band::new(width, correction, effects).under(headroom);
             Confidence { basis: correction.basis, evidence, band }
         };
-        let class = |phase| Class::of(phase, request.users, deployment.setup.count);
+        let class = |phase| Class::of(phase, request.users, deployment.setup.chips());
         let prefill_headroom = ceilings.prefill() / timing.prefill_rate();
         let decode_headroom = ceilings.decode() * timing.step.tokens / timing.decode_rate();
         let prefill = confidence(Phase::Prefill, class(Phase::Prefill), prefill_headroom);

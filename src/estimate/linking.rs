@@ -2,7 +2,7 @@
 
 use super::constants::Constant::*;
 use super::deployment::Deployment;
-use crate::catalog::{Attention, LinkKind, Runtime, Setup, Split};
+use crate::catalog::{Attention, Interconnect, LinkKind, Runtime, Setup, Split};
 use crate::units::{Bytes, Seconds};
 
 /// The most chips that one fast link joins. More form groups, which split the layers.
@@ -20,11 +20,11 @@ pub struct Linking {
 impl Linking {
     pub fn new(setup: &Setup, split: Split) -> Self {
         let stages = match split {
-            Split::Layer => setup.count,
+            Split::Layer => setup.chips(),
             Split::Tensor if setup.chip.is_sram() => 1,
-            Split::Tensor => setup.count.div_ceil(MAX_TENSOR_WIDTH),
+            Split::Tensor => setup.chips().div_ceil(MAX_TENSOR_WIDTH),
         };
-        Self { split, width: f64::from(setup.count) / f64::from(stages), stages: stages.into() }
+        Self { split, width: f64::from(setup.chips()) / f64::from(stages), stages: stages.into() }
     }
 
     /// Into how many pieces a cache divides: no fewer than one head a chip, so a latent is copied.
@@ -34,16 +34,16 @@ impl Linking {
 }
 
 impl Deployment<'_> {
-    /// Engines want a tensor split to give each chip a whole number of attention heads.
-    pub fn splits_evenly(&self) -> bool {
-        let divides = |group: &Attention| group.heads % self.linking.width == 0.0;
-        self.chip.is_sram() || self.shape.attention.first().is_none_or(divides)
+    /// The slowest of the chips' links.
+    pub fn link(&self) -> &'static Interconnect {
+        let links = self.setup.beside.iter().map(|group| group.chip.link);
+        links.fold(self.setup.chip.link, |a, b| if b.bandwidth < a.bandwidth { b } else { a })
     }
 
     /// A tensor split sums its slices twice in each block; a layer split hands over once a stage.
     pub fn exchanges(&self, tokens: f64) -> Seconds {
         let Linking { width, stages, .. } = self.linking;
-        let link = self.chip.link;
+        let link = self.link();
         let latency = Seconds::from_micros(match link.kind {
             LinkKind::Fabric => self.constants[FabricExchange],
             LinkKind::Pcie => self.constants[PcieExchange],
@@ -70,7 +70,7 @@ impl Deployment<'_> {
 
     /// Server engines keep each stage busy with its own share of the users.
     pub fn users_per_pass(&self, users: f64) -> f64 {
-        match self.engine.runtime() {
+        match self.runtime {
             Runtime::Server => (users / self.linking.stages).max(1.0),
             Runtime::Ggml | Runtime::Mlx => users,
         }

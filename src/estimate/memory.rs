@@ -1,16 +1,14 @@
 //! Whether the model fits, and in how much of the memory on the box.
 
-use super::Request;
+use super::buffers::GGML_MARGIN;
 use super::deployment::Deployment;
-use crate::catalog::{MemoryPolicy, Runtime};
+use super::placement::Load;
+use super::{Request, Spill};
+use crate::catalog::{Attention, MemoryPolicy, Runtime};
 use crate::units::Bytes;
 
-/// Assumed room for compute buffers and the runtime: this much a chip, and a share of the weights.
-const HEADROOM_PER_CHIP: Bytes = Bytes::from_gib(1.0);
-const HEADROOM_SHARE: f64 = 0.02;
-
-/// llama.cpp keeps one micro-batch of tokens beyond a window.
-const MICRO_BATCH: f64 = 512.0;
+/// llama.cpp allocates its caches in steps of this many tokens.
+const GGML_PADDING: f64 = 256.0;
 
 /// Converts into its name in the JSON document.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
@@ -29,8 +27,16 @@ pub enum Fit {
 }
 
 impl Fit {
-    pub fn runs(self) -> bool {
+    pub fn fits(self) -> bool {
         !matches!(self, Self::No { .. })
+    }
+
+    pub fn shortfall(self) -> Bytes {
+        if let Self::No { shortfall } = self { shortfall } else { Bytes(0.0) }
+    }
+
+    pub fn spilled(self) -> Bytes {
+        if let Self::Offload { spilled } = self { spilled } else { Bytes(0.0) }
     }
 }
 
@@ -39,69 +45,152 @@ impl Fit {
 pub struct Memory {
     /// A drafter's included.
     pub weights: Bytes,
+    /// The part of them that stays in the host's RAM however much room the card has.
+    pub host_embedding: Bytes,
     /// One user's KV cache and recurrent state, counted once.
     pub one_cache: Bytes,
-    /// Every user's, with the copies that a tensor split makes.
+    /// Those of all running users, with a drafter's and the copies that a tensor split makes.
     pub caches: Bytes,
-    pub headroom: Bytes,
+    pub buffers: Bytes,
     pub capacity: Bytes,
-    /// What the GPU may use as the machine comes.
+    /// What the engine may use as the machine comes.
     pub usable: Bytes,
     /// What it may use once the limit is raised.
     pub raised: Bytes,
+    /// The users whose requests run at once. Any others queue.
+    pub running: u32,
+    /// What a server engine has left for caches. The others allocate only what they are told to.
+    pub pool: Option<Bytes>,
+    pub load: Load,
     pub fit: Fit,
 }
 
 impl Memory {
+    /// What the chips would have to hold with nothing offloaded.
     pub fn needed(&self) -> Bytes {
-        self.weights + self.caches + self.headroom
+        self.weights - self.host_embedding + self.caches + self.buffers
     }
 }
 
 impl Deployment<'_> {
-    /// Whether the request runs at all, perhaps with offload or a raised limit.
+    /// Whether the engine starts and the request fits, perhaps with offload or a raised limit.
+    pub fn runs(&self, request: Request) -> bool {
+        self.is_allowed() && self.holds(request)
+    }
+
+    /// Whether the request fits, whatever the engine's rules say.
     pub fn holds(&self, request: Request) -> bool {
-        self.memory(request).fit.runs()
+        self.memory(request).fit.fits()
+    }
+
+    /// The tokens that are set aside for one user.
+    pub fn allocated(&self, request: Request) -> f64 {
+        self.padded(request.context())
     }
 
     pub fn memory(&self, request: Request) -> Memory {
-        let count = f64::from(self.setup.count);
-        let (policy, gib) = (self.chip.memory_policy, self.setup.capacity().gib() / count);
-        let usable = Bytes::from_gib(policy.usable_gib(gib) * count);
-        let raised = Bytes::from_gib(policy.raised_gib(gib) * count);
-        let slack = if self.engine.runtime() == Runtime::Ggml { MICRO_BATCH } else { 0.0 };
-        let one_cache = self.shape.cache(request.context(), self.kv, slack);
-        let copies = self.shape.attention.iter().map(|group| {
-            // SRAM chips are so many that they share caches out by layer.
-            let holders = if self.chip.is_sram() { 1.0 } else { self.linking.width };
-            let extra = (holders / self.linking.cache_ways(group) - 1.0).max(0.0);
-            group.cache(request.context(), self.kv, slack) * extra
-        });
-        let for_all = f64::from(request.users) * (1.0 + self.drafter_cache_share());
-        let caches = (one_cache + copies.sum()) * for_all;
-        let weights = self.bytes.sum() + self.drafter_weights();
-        let buffers = if self.chip.is_sram() { 0.0 } else { count };
-        let headroom = HEADROOM_PER_CHIP * buffers + weights * HEADROOM_SHARE;
-        let needed = weights + caches + headroom;
-        let fit = if needed <= usable {
-            Fit::Yes
-        } else if needed <= raised {
-            Fit::RaiseLimit
-        } else {
-            self.overflow(needed - raised)
+        let (tokens, state) = (self.allocated(request), self.shape.recurrent.state_bytes());
+        let one_cache =
+            self.attention().map(|group| self.cache_of(group, tokens)).sum::<Bytes>() + state;
+        let copies =
+            self.attention().map(|group| self.cache_of(group, tokens) * self.extra_copies(&group));
+        let attention = one_cache - state + copies.sum();
+        let per_user = attention + state + self.drafter_cache(attention + state, tokens);
+
+        // A server starts once one request fits, and keeps the users beyond its pool waiting.
+        let has_pool = self.runtime == Runtime::Server && !self.chip.is_sram();
+        let wanted = f64::from(request.users.min(self.launch.max_running));
+        let users = if has_pool { 1.0 } else { wanted };
+        let buffers = self.buffers(request, users, attention * users);
+        let plain =
+            Load { caches: per_user * users, buffers, spill: Spill::default(), is_raised: false };
+        let (fit, load) = self.fit(plain, attention * users);
+
+        let pool = has_pool.then(|| (per_user + self.spare(load)).max(Bytes(0.0)));
+        let running = pool.map_or(wanted, |pool| (pool / per_user).floor().min(wanted).max(1.0));
+        let limit = |is_raised| {
+            let groups = self.setup.groups();
+            groups.map(|group| self.chip_limit(group, is_raised) * f64::from(group.count)).sum()
         };
-        let capacity = self.setup.capacity();
-        Memory { weights, one_cache, caches, headroom, capacity, usable, raised, fit }
+        Memory {
+            weights: self.stored.sum() + self.drafter_weights(),
+            host_embedding: self.host_embedding(),
+            one_cache,
+            caches: per_user * running,
+            buffers: buffers * f64::from(self.setup.chips()),
+            capacity: self.setup.capacity(),
+            usable: limit(false),
+            raised: limit(true),
+            running: running as u32,
+            pool,
+            load: Load { caches: per_user * running, ..load },
+            fit,
+        }
     }
 
-    /// Only weights can go to a card's host; the caches stay on the card.
-    fn overflow(&self, excess: Bytes) -> Fit {
-        let host_gib = if self.chip.is_card() { self.offload.ram_gib } else { 0.0 };
-        let room = Bytes::from_gib(MemoryPolicy::spare_system_gib(host_gib)).min(self.bytes.sum());
-        if excess <= room {
-            Fit::Offload { spilled: excess }
+    /// The first way that `plain` fits: as it is, with the limit raised, or with layers in RAM.
+    fn fit(&self, plain: Load, attention: Bytes) -> (Fit, Load) {
+        let raised = Load { is_raised: true, ..plain };
+        let shortfall = match self.overflow(plain) {
+            Bytes(..=0.0) => return (Fit::Yes, plain),
+            _ => self.overflow(raised),
+        };
+        if shortfall.0 <= 0.0 {
+            return (Fit::RaiseLimit, raised);
+        }
+        if !self.chip.is_card() || !self.workload.offload.is_on() {
+            return (Fit::No { shortfall }, raised);
+        }
+        let roomy = Load { buffers: plain.buffers + self.offload_buffers(attention), ..raised };
+        let spill = self.least_spill(roomy);
+        let (load, spilled) = (Load { spill, ..roomy }, self.spilled(self.stored, spill).sum());
+        let in_ram =
+            spilled + self.host_embedding() + plain.caches * self.cache_share_in_ram(spill);
+        let ram = Bytes::from_gib(MemoryPolicy::spare_system_gib(self.workload.offload.ram_gib));
+        let lacking = (in_ram - ram).max(Bytes(0.0)) + self.overflow(load).max(Bytes(0.0));
+        match lacking {
+            Bytes(..=0.0) => (Fit::Offload { spilled }, load),
+            _ => (Fit::No { shortfall: lacking.min(shortfall) }, raised),
+        }
+    }
+
+    /// With RAM to spill into, llama.cpp keeps its whole margin. It also needs room for the matrix
+    /// that it is copying to the card, which is about a third of a layer.
+    fn offload_buffers(&self, attention: Bytes) -> Bytes {
+        if self.runtime != Runtime::Ggml {
+            return Bytes(0.0);
+        }
+        let kept = self.ggml_margin(attention / f64::from(self.setup.chips()));
+        GGML_MARGIN - kept + self.stored.in_layers() / self.shape.blocks / 3.0
+    }
+
+    /// What is left for more caches once `load` is placed, going by the fullest stage.
+    fn spare(&self, load: Load) -> Bytes {
+        let stages = self.stages(load);
+        let with_layers = stages.iter().filter(|stage| stage.caches.0 > 0.0);
+        let spare = with_layers.map(|stage| {
+            (stage.room - stage.weights - stage.caches) * (load.caches / stage.caches)
+        });
+        spare.reduce(Bytes::min).unwrap_or_default()
+    }
+
+    /// One user's cache in a group of layers. llama.cpp keeps one pass beyond a window.
+    fn cache_of(&self, group: Attention, tokens: f64) -> Bytes {
+        let pass = if self.runtime == Runtime::Ggml { self.micro_batch().into() } else { 0.0 };
+        group.cache(tokens, self.workload.kv, self.padded(group.window + pass) - group.window)
+    }
+
+    fn extra_copies(&self, group: &Attention) -> f64 {
+        // SRAM chips are so many that they share caches out by layer.
+        let holders = if self.chip.is_sram() { 1.0 } else { self.linking.width };
+        (holders / self.linking.cache_ways(group) - 1.0).max(0.0)
+    }
+
+    fn padded(&self, tokens: f64) -> f64 {
+        if self.runtime == Runtime::Ggml {
+            (tokens / GGML_PADDING).ceil() * GGML_PADDING
         } else {
-            Fit::No { shortfall: excess - room }
+            tokens
         }
     }
 }

@@ -2,8 +2,11 @@
 
 mod accuracy;
 mod attention;
+mod buffers;
 mod calibration;
+mod cards;
 mod ceiling;
+mod choice;
 mod constants;
 mod correction;
 mod decode;
@@ -11,10 +14,12 @@ mod deployment;
 mod effect;
 mod estimator;
 mod kernel;
+mod launch;
 mod linking;
 mod memory;
 mod offload;
 mod pass;
+mod placement;
 mod prefill;
 mod range;
 mod replay;
@@ -34,7 +39,8 @@ pub use effect::Effect;
 pub use estimator::{Estimate, Estimator, Speed};
 pub use kernel::Kernel;
 pub use memory::{Fit, Memory};
-pub use offload::Offload;
+pub use offload::{Offload, Spill};
+pub use placement::Stage;
 pub use prefill::Prefill;
 pub use range::{Class, Evidence, Margin, Ranged};
 pub use replay::{LeftOut, Replay};
@@ -42,6 +48,17 @@ pub use scope::Scope;
 pub use serving::Timing;
 pub use speculation::{Drafter, Speculation};
 pub use workload::{Request, Workload};
+
+/// The largest number up to `max` for which `holds` is true, where it is true up to a point. It is
+/// not asked about 0.
+pub fn largest(max: u32, holds: impl Fn(u32) -> bool) -> u32 {
+    let (mut good, mut bad) = (0, max + 1);
+    while bad - good > 1 {
+        let middle = good + (bad - good) / 2;
+        *(if holds(middle) { &mut good } else { &mut bad }) = middle;
+    }
+    good
+}
 
 #[cfg(test)]
 mod tests;

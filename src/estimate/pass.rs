@@ -5,6 +5,7 @@ use super::deployment::Deployment;
 use super::kernel::Kernel;
 use crate::catalog::{Math, Packing, Runtime};
 use crate::units::{Bits, Bytes, Compute, Flops, Seconds};
+use derive_more::{Add, Mul};
 
 /// Weights this wide are not quantized.
 const UNQUANTIZED: Bits = Bits(15.0);
@@ -16,7 +17,7 @@ const TAIL_TOKENS: f64 = 128.0;
 const HIDDEN_TRIPS: f64 = 4.0;
 
 /// Work that needs the memory bus and the math units at the same time.
-#[derive(Clone, Copy, Debug, Default, derive_more::Add)]
+#[derive(Clone, Copy, Debug, Default, Add, Mul)]
 pub struct Work {
     pub reading: Seconds,
     pub math: Seconds,
@@ -24,7 +25,7 @@ pub struct Work {
     pub time: Seconds,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Add, Mul)]
 pub struct Pass {
     pub weights: Work,
     /// The part of `weights` spent waiting for system RAM.
@@ -55,7 +56,7 @@ impl Deployment<'_> {
     pub fn experts_read(&self, tokens: f64) -> f64 {
         let share = self.shape.experts.active_share();
         let distinct = 1.0 - (1.0 - share).powf(tokens.powf(self.constants[RoutingSkew]));
-        if self.engine.runtime() == Runtime::Server {
+        if self.runtime == Runtime::Server {
             return distinct;
         }
         // Vector kernels fetch each token's experts on their own, shared or not.
@@ -65,10 +66,14 @@ impl Deployment<'_> {
 
     /// `tokens` go through the layers, and `outputs` of them through the output table.
     pub fn pass(&self, tokens: f64, outputs: f64) -> Pass {
+        self.over_cards(|cards| cards.pass_on_like_cards(tokens, outputs))
+    }
+
+    fn pass_on_like_cards(&self, tokens: f64, outputs: f64) -> Pass {
         let experts_read = self.experts_read(tokens);
-        let on_chip = self.bytes.zip(self.spilled, |all, spilled| all - spilled);
-        let bandwidth = self.bandwidth() * self.constants[BandwidthEfficiency];
-        let reading = on_chip.streamed(experts_read) / bandwidth;
+        let on_chip =
+            self.bytes.zip(self.spilled(self.bytes, self.spill), |all, spilled| all - spilled);
+        let reading = on_chip.streamed(experts_read) / self.streaming_rate();
         let math = self.matrix_math(tokens, outputs, experts_read);
         let waiting = self.spill_time(tokens, experts_read);
         let from_ram = Work { reading: waiting, math: Seconds(0.0), time: waiting };
@@ -122,7 +127,7 @@ impl Deployment<'_> {
             (_, Packing::Nested) => self.constants[NestedUnpackWork],
             _ => 1.0,
         };
-        let again = match self.engine.runtime() {
+        let again = match self.runtime {
             Runtime::Server => 0.0,
             Runtime::Ggml | Runtime::Mlx => self.constants[RepeatedUnpacking] * past_vector(rows),
         };

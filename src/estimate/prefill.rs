@@ -28,10 +28,20 @@ impl Prefill {
 }
 
 impl Deployment<'_> {
+    /// Offloaded weights are copied once for each micro-batch. Otherwise the fitted size stands for
+    /// the engine's own, since most runs do not give theirs.
+    fn pass_tokens(&self) -> f64 {
+        let tokens = f64::from(self.micro_batch());
+        if self.is_offloaded() {
+            return tokens;
+        }
+        (self.constants[PassTokens] * tokens / f64::from(self.launch.micro_batch)).max(1.0)
+    }
+
     /// Reads the uncached part of `prompts` prompts that arrive together.
     pub fn prefill(&self, request: Request, prompts: f64) -> Prefill {
         let (fresh, end) = (request.fresh(), f64::from(request.prompt.max(1)));
-        let per_pass = (fresh * prompts).min(self.constants[PassTokens]);
+        let per_pass = (fresh * prompts).min(self.pass_tokens());
         let passes = fresh * prompts / per_pass;
         let pass = self.pass(per_pass, 1.0);
         let share = self.draft_prefill_factor() / self.pipeline_gain(passes);

@@ -42,8 +42,6 @@ impl Replay {
         let workload = Workload {
             file: run.file,
             kv: run.kv,
-            engine: Some(run.engine),
-            split: Some(run.split),
             ..Workload::plain(run.model.clone(), run.format)
         };
         let prompt = match run.phase {
@@ -56,11 +54,18 @@ impl Replay {
     }
 
     pub fn class(&self) -> Class {
-        Class::of(self.run.phase, self.run.users, self.run.setup.count)
+        Class::of(self.run.phase, self.run.users, self.run.setup.chips())
     }
 
     pub fn deployment(&self, calibration: &Calibration) -> Deployment<'_> {
-        Deployment::new(&self.workload, &self.run.setup, calibration, self.run.old_build)
+        let run = &self.run;
+        Deployment::new(
+            &self.workload,
+            &run.setup,
+            (run.engine, run.split),
+            calibration,
+            run.old_build,
+        )
     }
 
     /// The run's figure, worked out from a timing.

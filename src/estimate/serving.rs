@@ -8,7 +8,10 @@ use crate::units::Seconds;
 /// One request's time, and the working behind it.
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
+    /// With the users who run at once.
     pub request: Request,
+    /// Further users, who wait for one of them to finish.
+    pub queued: u32,
     pub prefill: Prefill,
     pub step: Step,
     /// Reading this request's own prompt.
@@ -26,7 +29,17 @@ pub struct Timing {
 impl Timing {
     /// The time to first token.
     pub fn ttft(&self) -> Seconds {
-        self.overhead + self.queueing + self.reading
+        self.waiting() + self.overhead + self.queueing + self.reading
+    }
+
+    pub fn users(&self) -> u32 {
+        self.request.users + self.queued
+    }
+
+    /// The time in the queue. Each user sends again once answered, so all take their turn.
+    pub fn waiting(&self) -> Seconds {
+        let running = self.overhead + self.queueing + self.reading + self.writing();
+        running * (f64::from(self.queued) / f64::from(self.request.users))
     }
 
     /// From the first token to the last.
@@ -61,14 +74,14 @@ impl Timing {
         f64::from(self.request.answer) / self.writing().0
     }
 
-    /// All users' decode, from the steps alone.
+    /// All running users' decode, from the steps alone.
     pub fn total_rate(&self) -> f64 {
         self.decode_rate() * f64::from(self.request.users)
     }
 
     /// All users' output over wall time.
     pub fn served_rate(&self) -> f64 {
-        f64::from(self.request.users) * f64::from(self.request.answer) / self.total().0
+        f64::from(self.users()) * f64::from(self.request.answer) / self.total().0
     }
 }
 
@@ -90,6 +103,7 @@ impl Deployment<'_> {
         let queueing = others * self.constants[QueueShare];
         Timing {
             request,
+            queued: 0,
             prefill,
             step,
             reading: prefill.time(),

@@ -4,7 +4,9 @@ use super::Request;
 use super::deployment::Deployment;
 use crate::units::{Bytes, Seconds};
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, strum::Display, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Drafter {
     /// A small model of its own.
@@ -40,11 +42,11 @@ impl Speculation {
 impl Deployment<'_> {
     /// The drafter's share of the model's streamed weights, and of its layers.
     fn drafter_shares(&self) -> (f64, f64) {
-        match self.speculation.drafter {
-            _ if !self.speculation.is_on() => (0.0, 0.0),
+        match self.workload.speculation.drafter {
+            _ if !self.workload.speculation.is_on() => (0.0, 0.0),
             Drafter::Model => {
                 // Depth grows with the cube root of size.
-                let size = self.speculation.percent / 100.0;
+                let size = self.workload.speculation.percent / 100.0;
                 (size, size.cbrt())
             }
             Drafter::Head => {
@@ -57,14 +59,14 @@ impl Deployment<'_> {
 
     /// The time to write one pass's drafts.
     pub fn drafting(&self, request: Request, users: f64) -> Seconds {
-        if !self.speculation.is_on() {
+        if !self.workload.speculation.is_on() {
             return Seconds(0.0);
         }
         let (size, depth) = self.drafter_shares();
-        let pass = Self { spilled: Default::default(), ..*self }.pass(users, users);
+        let pass = Self { spill: Default::default(), ..*self }.pass(users, users);
         let attention = self.decode_attention(request.prompt.into(), request.context(), users, 1.0);
         let one = (pass.weights.time + attention.time) * size + pass.fixed * depth;
-        one * f64::from(self.speculation.draft)
+        one * f64::from(self.workload.speculation.draft)
     }
 
     /// The drafter has to read the prompt too.
@@ -72,14 +74,26 @@ impl Deployment<'_> {
         1.0 + self.drafter_cache_share()
     }
 
-    pub fn drafter_cache_share(&self) -> f64 {
+    /// What a drafter adds to one user's `cache` at `tokens`. A head caches one more layer at 16
+    /// bits, and has the recurrent state kept after each draft so that it can be taken back.
+    pub fn drafter_cache(&self, cache: Bytes, tokens: f64) -> Bytes {
+        let speculation = self.workload.speculation;
+        if !speculation.is_on() || speculation.drafter == Drafter::Model {
+            return cache * self.drafter_cache_share();
+        }
+        let layers = self.attention().map(|group| group.one_layer(tokens));
+        layers.fold(Bytes(0.0), Bytes::max)
+            + self.shape.recurrent.state_bytes() * f64::from(speculation.draft)
+    }
+
+    fn drafter_cache_share(&self) -> f64 {
         let (size, depth) = self.drafter_shares();
         size.min(depth)
     }
 
     pub fn drafter_weights(&self) -> Bytes {
         let (size, depth) = self.drafter_shares();
-        match self.speculation.drafter {
+        match self.workload.speculation.drafter {
             Drafter::Model => self.streamed_bytes() * size,
             Drafter::Head => self.bytes.in_layers() * depth,
         }

@@ -19,6 +19,10 @@ pub struct Workload {
     pub split: Option<Split>,
     pub speculation: Speculation,
     pub offload: Offload,
+    /// The share of a card that a server engine may take. `None` is the engine's own.
+    pub gpu_share: Option<f64>,
+    /// Prompt tokens a pass. `None` is the engine's own.
+    pub micro_batch: Option<u32>,
 }
 
 impl Workload {
@@ -32,6 +36,8 @@ impl Workload {
             split: None,
             speculation: Speculation::OFF,
             offload: Offload::OFF,
+            gpu_share: None,
+            micro_batch: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! A whole conversation, turn by turn.
 
-use crate::catalog::{Engine, Setup};
-use crate::estimate::{Estimator, Fit, Ranged, Request, Speed};
+use crate::catalog::{Engine, Setup, Split};
+use crate::estimate::{Deployment, Estimator, Fit, Ranged, Request, Speed};
 use crate::scenario::Scenario;
 use crate::units::Seconds;
 
@@ -17,6 +17,8 @@ pub struct Turns {
     pub miss: Option<Seconds>,
     /// The first turn, from 1, that does not fit.
     pub out_of_memory: Option<u32>,
+    /// Whether the engine's rules keep it from starting at all.
+    pub is_refused: bool,
     /// Of the last turn that fits. An SRAM chip has none.
     pub last: Option<(Speed, Fit)>,
 }
@@ -50,26 +52,32 @@ pub fn turn(Scenario { conversation, request, .. }: &Scenario, index: u32) -> Re
 pub struct ConversationOn<'a> {
     pub setup: &'a Setup,
     pub engine: Engine,
+    pub split: Option<Split>,
     pub turns: Turns,
 }
 
 /// The scenario's conversation on each of its set-ups.
 pub fn conversations(scenario: &Scenario) -> Vec<ConversationOn<'_>> {
     let mut all = Vec::new();
-    for estimator in scenario.estimators() {
-        let (setup, engine) = (estimator.deployment.setup, estimator.deployment.engine);
-        all.push(ConversationOn { setup, engine, turns: take_turns(scenario, &estimator) });
+    for estimator in scenario.estimators_for(turn(scenario, scenario.conversation.turns - 1)) {
+        let Deployment { setup, engine, .. } = estimator.deployment;
+        all.push(ConversationOn {
+            setup,
+            engine,
+            split: estimator.deployment.split(),
+            turns: take_turns(scenario, &estimator),
+        });
     }
     all
 }
 
 fn take_turns(scenario: &Scenario, estimator: &Estimator) -> Turns {
-    let mut turns = Turns::default();
+    let mut turns = Turns { is_refused: !estimator.deployment.is_allowed(), ..Turns::default() };
     for index in 0..scenario.conversation.turns {
         let request = turn(scenario, index);
         let afresh = Request { cached: 0, ..request };
         let Some((hit, missed)) = estimator.timing(request).zip(estimator.timing(afresh)) else {
-            // An SRAM chip has no times, but its memory still ends.
+            // Without times, as on an SRAM chip, the memory still ends.
             if estimator.deployment.holds(request) {
                 continue;
             }

@@ -1,7 +1,6 @@
 //! Total time against prompt length, and where one set-up overtakes another.
 
-use super::largest;
-use crate::estimate::{Estimator, Margin, Ranged, Request};
+use crate::estimate::{Estimator, Margin, Ranged, Request, largest};
 use crate::scenario::Scenario;
 use crate::units::Seconds;
 use itertools::Itertools;

@@ -6,7 +6,6 @@ use crate::catalog::{Chip, Engine, Setup, Split};
 use crate::estimate::{Estimator, Limit, Memory, RunRatio, Speed, Workload};
 use crate::scenario::{Change, Needs, Order, Scenario, View};
 use std::cmp::Ordering;
-use strum::VariantArray;
 
 const NEAREST_MISSES: usize = 3;
 
@@ -24,8 +23,10 @@ pub enum Need {
 pub struct Candidate {
     pub setup: Setup,
     pub engine: Engine,
-    /// Set where the engine's usual split would not do.
+    /// `None` for one chip.
     pub split: Option<Split>,
+    /// Whether the split has to be asked for, because `auto` takes the other.
+    pub is_split_forced: bool,
     pub speed: Speed,
     pub memory: Memory,
     pub chip_price: Option<ChipPrice>,
@@ -55,7 +56,7 @@ impl Candidate {
 
     /// The changes that open it in the explorer.
     pub fn changes(&self) -> Vec<Change> {
-        let split = self.split.map(Some).map(Change::Split);
+        let split = self.split.filter(|_| self.is_split_forced).map(Some).map(Change::Split);
         [Change::Show(self.setup.clone()), Change::View(View::Try)]
             .into_iter()
             .chain(split)
@@ -98,8 +99,9 @@ pub fn search(scenario: &Scenario) -> Search {
     for chip in Chip::all().iter().chain(scenario.own.chips.iter().filter(compared)) {
         let (mut good, mut bad) = (Vec::new(), Vec::new());
         for &memory_gib in &chip.memory_options {
+            let most = if chip.is_linkable() { MAX_SUGGESTED } else { 1 };
             let setups =
-                (1..=MAX_SUGGESTED).map(|count| Setup { chip: chip.clone(), memory_gib, count });
+                (1..=most).map(|count| Setup { memory_gib, count, ..Setup::single(chip.clone()) });
             for candidate in setups.flat_map(|setup| assess_splits(scenario, setup, &own)) {
                 if candidate.qualifies() {
                     good.push(candidate);
@@ -124,11 +126,9 @@ fn assess_splits(
     setup: Setup,
     own: &[RunRatio],
 ) -> impl Iterator<Item = Candidate> + use<> {
-    let workload = &scenario.workload;
-    let usual = Split::usual(Engine::choose(workload.engine, &setup.chip, workload.format));
-    let is_open = setup.count > 1 && workload.split.is_none();
-    let other = Split::VARIANTS.iter().copied().find(|&split| is_open && split != usual);
     let plain = assess(scenario, setup.clone(), None, own);
+    let is_open = scenario.workload.split.is_none();
+    let other = plain.as_ref().and_then(|plain| plain.split).filter(|_| is_open).map(Split::other);
     let changed = other.and_then(|split| assess(scenario, setup, Some(split), own));
     plain.into_iter().chain(changed)
 }
@@ -141,8 +141,8 @@ fn assess(
 ) -> Option<Candidate> {
     let workload =
         Workload { split: split.or(scenario.workload.split), ..scenario.workload.clone() };
-    let estimator = Estimator::new(&workload, &setup, own);
-    if !estimator.deployment.splits_evenly() {
+    let estimator = Estimator::new(&workload, &setup, scenario.request, own);
+    if split.is_some() && estimator.deployment.launch.is_last_resort {
         return None;
     }
     let (estimate, Scenario { needs, costs, .. }) =
@@ -158,8 +158,9 @@ fn assess(
         chip_price: costs.price(&setup),
         dollars_per_million_tokens: costs.per_million_tokens(&setup, speed.timing.served_rate()),
         engine: estimator.deployment.engine,
+        split: estimator.deployment.split(),
+        is_split_forced: split.is_some(),
         setup,
-        split,
         speed,
         memory,
         dollars,

@@ -1,7 +1,7 @@
 //! Changes that would make a set-up read or write clearly faster.
 
 use crate::catalog::{Engine, Format, Phase};
-use crate::estimate::{Estimator, Evidence, Fit, Speed};
+use crate::estimate::{Evidence, Fit, Speed};
 use crate::scenario::{Change, Scenario};
 
 /// A smaller gain is within the estimates' own error.
@@ -43,11 +43,9 @@ pub fn speedups(scenario: &Scenario, now: &Speed, phase: Phase) -> Vec<Speedup> 
 /// The open set-up's speed, if it runs as it comes and measured runs stand behind the estimate.
 fn dependable_speed(scenario: &Scenario) -> Option<Speed> {
     let setup = scenario.open.as_ref()?;
-    let estimator = Estimator::new(&scenario.workload, setup, &scenario.own_ratios());
-    let (deployment, estimate) = (&estimator.deployment, estimator.estimate(scenario.request));
-    let runs = estimate.memory.fit == Fit::Yes
-        && deployment.engine.loads(deployment.format)
-        && deployment.splits_evenly();
+    let estimator = scenario.estimator(setup);
+    let estimate = estimator.estimate(scenario.request);
+    let runs = estimate.memory.fit == Fit::Yes;
     let is_backed = |speed: &Speed| {
         let evidence = [speed.prefill.evidence, speed.decode.evidence];
         speed.untested.is_empty() && !evidence.contains(&Evidence::Thin)

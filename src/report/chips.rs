@@ -5,6 +5,7 @@ use crate::catalog::{Chip, Format, Model, Setup, Status};
 use crate::estimate::{Estimator, Request, Workload};
 use crate::scenario::{Change, View};
 use crate::text::figure;
+use crate::units::{Bandwidth, Compute};
 
 /// Reads ÷ writes is for this model at 4-bit, which fits every chip, and this request.
 const YARDSTICK_MODEL: &str = "qwen3-4b";
@@ -33,7 +34,7 @@ pub fn report(compared: &[Setup], open: Option<&Setup>, whole_catalog: bool) -> 
     let chart = Block::chart(bubbles(&setups, compared, open), table).assuming(
         "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
     );
-    let linked = compared.iter().any(|setup| setup.count > 1).then(|| {
+    let linked = compared.iter().any(|setup| setup.chips() > 1).then(|| {
         Block::note(
             "Linked chips are drawn at their sums. Only a tensor split adds up their bandwidth.",
         )
@@ -43,8 +44,15 @@ pub fn report(compared: &[Setup], open: Option<&Setup>, whole_catalog: bool) -> 
 
 /// The bandwidth and compute of all of a set-up's chips.
 fn position(setup: &Setup) -> (f64, f64) {
-    let count = f64::from(setup.count);
-    (setup.chip.bandwidth.gb_per_s() * count, setup.chip.compute.tflops() * count)
+    let sum = |of: fn(&Chip) -> f64| {
+        setup.groups().map(|group| of(&group.chip) * f64::from(group.count)).sum()
+    };
+    (sum(|chip| chip.bandwidth.gb_per_s()), sum(|chip| chip.compute.tflops()))
+}
+
+fn flops_per_byte(setup: &Setup) -> f64 {
+    let (gb_per_s, tflops) = position(setup);
+    tflops * 1000.0 / gb_per_s
 }
 
 fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
@@ -79,7 +87,7 @@ fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
 }
 
 fn selection(setup: &Setup) -> Line {
-    let ratio = figure::rough(setup.chip.flops_per_byte());
+    let ratio = figure::rough(flops_per_byte(setup));
     sentence!(
         "{} can do {ratio} operations for each byte that it fetches. {}",
         Hue::Ink.on(setup.full_name()),
@@ -88,7 +96,7 @@ fn selection(setup: &Setup) -> Line {
 }
 
 fn specification(setup: &Setup) -> Vec<Cell> {
-    let (chip, count) = (&setup.chip, f64::from(setup.count));
+    let chip = &setup.chip;
     let marked = |value: f64, text: String, status| match status {
         Status::Derived => Cell::number(value, format!("≈ {text}")),
         Status::Unverified => Cell::number(value, format!("{text} ?")),
@@ -99,9 +107,13 @@ fn specification(setup: &Setup) -> Vec<Cell> {
     cells![
         Span::action(setup.name(), [Change::Show(setup.clone())]),
         marked(memory, size, chip.memory_status),
-        marked(bandwidth, figure::bandwidth(chip.bandwidth * count), chip.bandwidth_status),
-        marked(compute, figure::compute(chip.compute * count), chip.compute_status),
-        Cell::maybe(Some(chip.flops_per_byte()), figure::rough),
+        marked(
+            bandwidth,
+            figure::bandwidth(Bandwidth::from_gb_per_s(bandwidth)),
+            chip.bandwidth_status
+        ),
+        marked(compute, figure::compute(Compute::from_tflops(compute)), chip.compute_status),
+        Cell::maybe(Some(flops_per_byte(setup)), figure::rough),
         Cell::maybe(reads_over_writes(setup), |ratio| format!("{}×", figure::rough(ratio))),
         sources(chip)
     ]
@@ -109,13 +121,14 @@ fn specification(setup: &Setup) -> Vec<Cell> {
 
 fn reads_over_writes(setup: &Setup) -> Option<f64> {
     let workload = Workload::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::usual(4));
-    let timing = Estimator::new(&workload, setup, &[]).timing(YARDSTICK)?;
+    let timing = Estimator::new(&workload, setup, YARDSTICK, &[]).timing(YARDSTICK)?;
     Some(timing.prefill_rate() / timing.decode_rate())
 }
 
 /// Numbered links to the sources that have an address.
 pub fn sources(chip: &Chip) -> Line {
-    let addresses = chip.source.split(" | ").filter_map(|source| source.split(' ').next());
+    let sources = chip.notes().map_or("", |notes| &notes.source);
+    let addresses = sources.split(" | ").filter_map(|source| source.split(' ').next());
     let mut line = Line::default();
     for (index, address) in addresses.filter(|word| word.starts_with("https://")).enumerate() {
         line.append(sentence!("{} ", Span::link(format!("[{}]", index + 1), address)));

@@ -30,7 +30,11 @@ pub enum Standing {
     Timed(Times),
     /// It fits, but only its ceilings are known.
     Untimed,
-    TooSmall(String),
+    /// A few words, and the engine's reason if it is not only the memory.
+    Stopped {
+        label: String,
+        reason: String,
+    },
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,7 +64,7 @@ impl Comparison {
                 id: format!("{}-{}", setup.chip.id, earlier.count() + 1),
                 setup: setup.clone(),
                 name: words::name_among(setup, &scenario.setups),
-                about: words::about(setup, *engine),
+                about: words::about(setup, *engine, outcome.split),
                 standing: standing(outcome, extent),
             }
         };
@@ -74,6 +78,7 @@ pub fn fastest_first(scenario: &Scenario) -> Change {
     let total = |outcome: &Outcome| {
         outcome.estimate.speed.as_ref().map_or(f64::INFINITY, |speed| speed.timing.total().0)
     };
+    // Sorted by insertion, which keeps the library's stable sort out of the first wasm file.
     let mut sorted: Vec<Outcome> = Vec::new();
     for outcome in explorer::outcomes(scenario) {
         sorted.insert(sorted.partition_point(|other| total(other) <= total(&outcome)), outcome);
@@ -87,8 +92,13 @@ fn standing(outcome: &Outcome, extent: f64) -> Standing {
         (Some(speed), fit) => {
             Standing::Timed(times(speed, fit, explorer::wordless(outcome).stripes(extent)))
         }
+        (None, _) if !outcome.refusal.is_empty() => Standing::Stopped {
+            label: explorer::wont_start(outcome),
+            reason: outcome.refusal.clone(),
+        },
         (None, Fit::No { shortfall }) => {
-            Standing::TooSmall(format!("Doesn't fit: {} short", figure::memory(shortfall)))
+            let label = format!("Doesn't fit: {} short", figure::memory(shortfall));
+            Standing::Stopped { label, reason: String::new() }
         }
         (None, _) => Standing::Untimed,
     }
@@ -96,11 +106,13 @@ fn standing(outcome: &Outcome, extent: f64) -> Standing {
 
 fn times(speed: &Speed, fit: Fit, bar: Vec<Stripe>) -> Times {
     let (timing, reading, writing) = (speed.timing, speed.prefill.basis, speed.decode.basis);
-    let first_word = Figure {
-        value: figure::time(timing.ttft()),
-        caveat: if reading == writing { String::new() } else { basis(reading) },
+    let caveat = match timing.queued {
+        0 if reading == writing => String::new(),
+        0 => basis(reading),
+        queued => format!("{} in a queue", figure::whole(queued)),
     };
-    let each = if timing.request.users > 1 { "each, " } else { "" };
+    let first_word = Figure { value: figure::time(timing.ttft()), caveat };
+    let each = if timing.users() > 1 { "each, " } else { "" };
     let grounds = if speed.untested.is_empty() { basis(writing) } else { "untested".into() };
     let rate =
         Figure { value: figure::rough(timing.writing_rate()), caveat: [each, &grounds].concat() };

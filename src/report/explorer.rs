@@ -1,13 +1,14 @@
 //! One request on each set-up: the bars, and their table.
 
 use super::{Bar, Bars, Block, Cell, Chart, Hue, Line, Segment, Table, cells, sentence, verdict};
-use super::{offers, words};
-use crate::catalog::{Engine, Format, Setup};
+use super::{offers, problems, words};
+use crate::catalog::{Engine, Setup, Split};
 use crate::estimate::{Estimate, Estimator, Fit, Speed};
 use crate::plan::remedy::chips_needed;
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 use crate::units::{Bytes, Seconds};
+use itertools::Itertools;
 
 /// The offers that a row has room for. The detail has them all.
 pub const OFFERS_IN_A_ROW: usize = 3;
@@ -15,14 +16,24 @@ pub const OFFERS_IN_A_ROW: usize = 3;
 pub struct Outcome {
     pub setup: Setup,
     pub engine: Engine,
+    /// `None` for one chip.
+    pub split: Option<Split>,
+    /// Why the engine's rules keep it from starting. Empty where they do not.
+    pub refusal: String,
     pub estimate: Estimate,
 }
 
 impl Outcome {
     pub fn of(estimator: &Estimator, scenario: &Scenario) -> Self {
         let deployment = &estimator.deployment;
-        let estimate = estimator.estimate(scenario.request);
-        Self { setup: deployment.setup.clone(), engine: deployment.engine, estimate }
+        let refusal = deployment.launch.refusal.map(|rule| problems::refusal(deployment, rule));
+        Self {
+            setup: deployment.setup.clone(),
+            engine: deployment.engine,
+            split: deployment.split(),
+            refusal: refusal.unwrap_or_default(),
+            estimate: estimator.estimate(scenario.request),
+        }
     }
 }
 
@@ -37,7 +48,9 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
         Block::Answer(verdict(scenario, &outcomes)),
         Block::Chart(chart(scenario, &outcomes).into()),
     ];
-    blocks.extend(untested(&outcomes).map(Block::note));
+    let refusals = outcomes.iter().filter(|outcome| !outcome.refusal.is_empty());
+    let named = |outcome: &Outcome| format!("{}: {}", outcome.setup.full_name(), outcome.refusal);
+    blocks.extend(refusals.map(named).chain(untested(&outcomes)).map(Block::note));
     blocks
 }
 
@@ -47,40 +60,35 @@ pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Chart {
     Chart { drawing, table: table(scenario, outcomes), assumptions: None }
 }
 
-/// A bar that, where the chip is too small, says what would fit.
+/// A bar that, where the model does not start, says what would.
 fn row(scenario: &Scenario, outcome: &Outcome) -> Bar {
-    let Fit::No { shortfall } = outcome.estimate.memory.fit else { return bar(scenario, outcome) };
-    let offers = offers::to_fit(scenario, &outcome.setup).into_iter().take(OFFERS_IN_A_ROW);
-    worded(outcome, too_small(shortfall), offers::sentence(offers))
+    if outcome.estimate.starts {
+        return bar(scenario, outcome);
+    }
+    let offers = offers::to_run(scenario, &outcome.setup).into_iter().take(OFFERS_IN_A_ROW);
+    let (figure, mut caption) = match outcome.refusal.as_str() {
+        "" => (too_small(outcome.estimate.memory.fit.shortfall()), Line::default()),
+        reason => (wont_start(outcome), sentence!("{reason} ")),
+    };
+    caption.append(offers::sentence(offers));
+    worded(outcome, figure, caption)
 }
 
 /// The scenario's warnings, and what else stands under the page's rows.
 pub fn all_warnings(scenario: &Scenario) -> Vec<String> {
-    let outcomes = outcomes(scenario);
-    let others = [other_engine(scenario, &outcomes), untested(&outcomes)];
-    super::warnings(scenario).into_iter().chain(others.into_iter().flatten()).collect()
-}
-
-/// Why choosing a format can slow a machine that was not the reason for choosing it.
-fn other_engine(Scenario { workload, .. }: &Scenario, outcomes: &[Outcome]) -> Option<String> {
-    let usual =
-        |outcome: &Outcome| Engine::choose(workload.engine, &outcome.setup.chip, Format::usual(4));
-    let moved = outcomes.iter().find(|outcome| outcome.engine != usual(outcome))?;
-    let (format, engine) = (&workload.format.name, moved.engine.name());
-    Some(format!(
-        "{format} needs {engine}, which some of these machines use in place of their usual engine."
-    ))
+    super::warnings(scenario).into_iter().chain(untested(&outcomes(scenario))).collect()
 }
 
 fn untested(outcomes: &[Outcome]) -> Option<String> {
-    let mut effects = Vec::new();
-    for speed in outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref()) {
-        effects.retain(|effect| !speed.untested.contains(effect));
-        effects.extend(&speed.untested);
-    }
-    let names = listed(effects.into_iter().map(words::effect), "or");
+    let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
+    let effects = speeds.flat_map(|speed| speed.untested.iter().copied()).unique();
+    let names = listed(effects.map(words::effect), "or");
     let note = format!("Untested: no measurement backs {names}, so those ranges are wider.");
     (!names.is_empty()).then_some(note)
+}
+
+pub fn wont_start(outcome: &Outcome) -> String {
+    format!("Won't start in {}", outcome.engine.name())
 }
 
 pub fn time_legend() -> Vec<(Segment, String)> {
@@ -123,6 +131,7 @@ fn too_small(shortfall: Bytes) -> String {
 fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
     let sram = outcome.setup.chip.is_sram();
     match outcome.estimate.memory.fit {
+        _ if !outcome.refusal.is_empty() => wont_start(outcome),
         Fit::No { shortfall } => {
             let needed =
                 sram.then(|| chips_needed(&scenario.workload, &outcome.setup, scenario.request));
@@ -139,18 +148,18 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
 }
 
 fn caption(outcome: &Outcome) -> Line {
-    let Estimate { memory, ceilings, speed } = &outcome.estimate;
+    let Estimate { starts, memory, ceilings, speed } = &outcome.estimate;
     let Some(speed) = speed else {
         let ceiling = figure::speed(ceilings.decode());
         let text = format!("at most {ceiling} by the spec sheet; real systems run far slower");
-        return if memory.fit.runs() { Line::from(text) } else { Line::default() };
+        return Line::from(if *starts { text } else { outcome.refusal.clone() });
     };
     let (timing, read, write) = (speed.timing, speed.prefill.basis, speed.decode.basis);
     let mut text = format!("first token {}", figure::time(timing.ttft()));
     if read != write {
         text += &format!(" {}", words::basis(read));
     }
-    let each = if timing.request.users > 1 { " each" } else { "" };
+    let each = if timing.users() > 1 { " each" } else { "" };
     let comma = if read == write { " ·" } else { "" };
     text += &format!(
         " · {}{each}{comma} {}",
@@ -162,6 +171,9 @@ fn caption(outcome: &Outcome) -> Line {
 
 /// A caption, followed by what its figures rest on.
 pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
+    if speed.timing.queued > 0 {
+        text += &format!(" · {} in a queue", figure::whole(speed.timing.queued));
+    }
     if !speed.untested.is_empty() {
         text += " · untested";
     }
@@ -187,6 +199,7 @@ pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
 
 pub fn table_row(scenario: &Scenario, outcome: &Outcome) -> Vec<Cell> {
     let (name, engine) = (outcome.setup.full_name(), outcome.engine.name());
+    let engine = outcome.split.map_or(engine.into(), |split| format!("{engine}, {split} split"));
     let mut row = cells![name, engine, fit_words(scenario, outcome)];
     if let Some(speed) = &outcome.estimate.speed {
         let [read, write] = [speed.prefill.basis, speed.decode.basis].map(words::basis);

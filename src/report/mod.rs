@@ -3,6 +3,7 @@
 pub mod accuracy;
 mod block;
 pub mod chips;
+pub mod command;
 pub mod comparison;
 pub mod detail;
 mod drawing;
@@ -13,6 +14,7 @@ mod line;
 pub mod offers;
 pub mod own;
 pub mod plan;
+mod problems;
 pub mod prose;
 pub mod race;
 pub mod runs;

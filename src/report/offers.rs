@@ -1,18 +1,18 @@
 //! Remedies as buttons, in a buyer's words.
 
-use super::{Action, Line, Span, sentence};
-use crate::catalog::{ChipKind, Phase, Setup};
+use super::{Action, Line, Span, sentence, words};
+use crate::catalog::{KvFormat, Phase, Setup};
 use crate::estimate::Speed;
-use crate::plan::remedy::remedies;
+use crate::plan::remedy::{Remedy, remedies};
 use crate::plan::speedup::{Speedup, speedups};
 use crate::scenario::{Change, Scenario};
-use crate::text::figure;
+use crate::text::{figure, listed};
 use itertools::Itertools;
 
-/// Each completes "would fit with…". The likeliest come first.
-pub fn to_fit(scenario: &Scenario, setup: &Setup) -> Vec<Action> {
-    let remedies = remedies(&scenario.workload, setup, scenario.request);
-    remedies.into_iter().map(|remedy| Action::new(describe(&remedy), [remedy])).collect()
+/// Each completes "would run with…". The likeliest come first.
+pub fn to_run(scenario: &Scenario, setup: &Setup) -> Vec<Action> {
+    let offer = |remedy: Remedy| Action::new(listed(remedy.iter().map(describe), "and"), remedy);
+    remedies(scenario, setup).into_iter().map(offer).collect()
 }
 
 /// For the open set-up, whose speed is `now`. Each names the speed that it leads to.
@@ -23,35 +23,34 @@ pub fn to_speed_up(scenario: &Scenario, now: &Speed, phase: Phase) -> Vec<Action
     speedups(scenario, now, phase).into_iter().map(offer).collect()
 }
 
-/// The offers of [`to_fit`] as a sentence.
+/// The offers of [`to_run`] as a sentence.
 pub fn sentence(offers: impl IntoIterator<Item = Action>) -> Line {
-    let mut line = sentence!("Would fit with ");
+    let mut line = sentence!("Would run with ");
     line.0.extend(Itertools::intersperse(offers.into_iter().map(Span::Action), " or ".into()));
-    if line.0.len() > 1 { line } else { sentence!("No nearby setting would fit") }
+    if line.0.len() > 1 { line } else { sentence!("No nearby setting would run") }
 }
 
 fn describe(remedy: &Change) -> String {
     match remedy {
         Change::Replace { old, new } if new.count == old.count => format!("{} GB", new.memory_gib),
-        Change::Replace { new, .. } => figure::counted(new.count, unit(new.chip.kind)),
+        Change::Replace { new, .. } if new.is_mixed() => new.name(),
+        Change::Replace { new, .. } => figure::counted(new.count, words::unit(new.chip.kind)),
         Change::Precision(format) if format.layer_bits.0 < 4.0 => {
             format!("{} (lower quality)", format.name)
         }
         Change::Precision(format) => format.name.clone(),
         Change::Engine(Some(engine)) => engine.name().into(),
+        Change::Engine(None) => "the usual engine".into(),
+        Change::Split(Some(split)) => format!("{split} split"),
+        Change::Split(None) => "the usual split".into(),
+        Change::Draft(_) => "no drafts".into(),
+        Change::GpuShare(Some(share)) => format!("{} of the GPU", figure::percent(*share)),
+        Change::MicroBatch(Some(tokens)) => format!("micro-batch of {tokens}"),
+        Change::Kv(KvFormat::F16) => "16-bit KV cache".into(),
         Change::Users(users) => figure::counted(*users, "user"),
         Change::Prompt(tokens) => format!("{}k prompt", tokens / 1024),
         Change::Kv(kv) => format!("{kv} KV cache"),
         Change::Offload(gib) => format!("{gib} GB of system RAM"),
         _ => "another setting".into(),
-    }
-}
-
-fn unit(kind: ChipKind) -> &'static str {
-    match kind {
-        ChipKind::Machine => "machine",
-        ChipKind::Card => "card",
-        ChipKind::Datacenter => "GPU",
-        ChipKind::Sram => "chip",
     }
 }

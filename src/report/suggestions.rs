@@ -1,7 +1,7 @@
 //! Finding a model or a machine by typing any name that people know it by.
 
 use super::words;
-use crate::catalog::{Chip, MAX_CHIPS, Model, ModelAlias, Product, Setup};
+use crate::catalog::{Chip, ChipKind, MAX_CARDS, MAX_CHIPS, Model, Product, Setup};
 use crate::estimate::Workload;
 use crate::text::figure;
 use crate::text::query::{Closeness, Query};
@@ -12,6 +12,9 @@ use std::sync::Arc;
 /// Words in the names of downloads that say nothing about a model's shape.
 const NOT_SHAPE: [&str; 10] =
     ["instruct", "it", "chat", "gguf", "latest", "fp8", "fp16", "bf16", "k", "m"];
+
+/// What people type who have no graphics card. The catalog's CPUs go by their RAM, not their make.
+const CPU_NAMES: &str = "no GPU, CPU only, PC, laptop, RAM, Intel Core i5 i7 i9 Ultra, AMD Ryzen 5 7 9, Xeon, EPYC, Threadripper";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion<T> {
@@ -28,25 +31,44 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
     query.pass_over(|word| NOT_SHAPE.contains(&word) || is_quant(word));
     let suggest = |model: &Arc<Model>| {
         let kind = if model.shape.has_experts() { "MoE" } else { "dense" };
-        let by_name = query.closeness(&[&model.name, kind]).map(|closeness| (closeness, None));
-        let by_alias = ModelAlias::of(model)
-            .filter_map(|alias| Some((query.closeness(&[&alias.name])?, Some(&alias.name))));
-        let (closeness, alias) = by_name.into_iter().chain(by_alias).min()?;
-        let hint = match alias {
-            Some(name) => format!("same shape as {name}"),
-            None => {
-                let download = Workload { model: model.clone(), ..workload.clone() }.weights();
-                format!("{} · {}", words::model_size(model), figure::file_size(download))
-            }
-        };
-        let suggestion = Suggestion { label: model.name.clone(), hint, value: model.clone() };
-        Some(((closeness, alias.is_some()), suggestion))
+        let closeness = query.closeness(&[&model.name, kind])?;
+        let download = Workload { model: model.clone(), ..workload.clone() }.weights();
+        let hint = format!("{} · {}", words::model_size(model), figure::file_size(download));
+        Some((closeness, Suggestion { label: model.name.clone(), hint, value: model.clone() }))
     };
     best_first(own.iter().chain(Model::all()).filter_map(suggest))
 }
 
-/// Among the user's `own` chips and the catalog's. A count such as `2x` links that many.
+/// Among the user's `own` chips and the catalog's. A count such as `2x` links that many, and `+`
+/// joins unlike cards.
 pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let joined = |(first, last): (&str, &str)| {
+        let first =
+            machines(first, own).into_iter().next().filter(|found| found.value.chip.is_card())?;
+        Some(cards_to_join(&first.value, last, own))
+    };
+    // "Ryzen AI Max+ 395" has a plus sign too.
+    let is_short = text.matches('+').count() < MAX_CARDS as usize;
+    text.rsplit_once('+')
+        .filter(|_| is_short)
+        .and_then(joined)
+        .unwrap_or_else(|| like_chips(text, own))
+}
+
+/// `setup` with each card that `text` finds.
+pub fn cards_to_join(setup: &Setup, text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let join = |card: Suggestion<Setup>| {
+        let value = setup.clone().joined(&card.value)?;
+        Some(Suggestion {
+            label: value.name(),
+            hint: format!("{} GB in all", value.capacity().gib()),
+            value,
+        })
+    };
+    like_chips(text, own).into_iter().filter_map(join).collect()
+}
+
+fn like_chips(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
     let count_in = |word: &str| {
         word.strip_suffix('x')?.parse().ok().filter(|count| (1..=MAX_CHIPS).contains(count))
     };
@@ -58,7 +80,7 @@ pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
         let found = products.filter_map(|product| Some((find(&query, chip, product)?, product)));
         let ((closeness, memory_gib), product) =
             found.min_by_key(|((closeness, _), _)| *closeness)?;
-        let setup = Setup { chip: chip.clone(), memory_gib, count };
+        let setup = Setup { memory_gib, count, ..Setup::single(chip.clone()) };
         let sort = match product {
             // "Strix Halo" is every maker's box, so it is not answered with one of them.
             Some(product) if query.closeness(&[&chip.name, &product.known_as]).is_none() => {
@@ -85,6 +107,7 @@ pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
 /// query gives one, that is the largest.
 fn find(query: &Query, chip: &Chip, product: Option<&Product>) -> Option<(Closeness, f64)> {
     let mut names = vec![chip.short_name.as_str(), &chip.name];
+    names.extend((chip.kind == ChipKind::Cpu).then_some(CPU_NAMES));
     if let Some(Product { name, known_as, aliases, .. }) = product {
         names.extend([name, known_as].into_iter().dedup().chain(aliases).map(String::as_str));
     }

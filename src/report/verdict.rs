@@ -106,7 +106,7 @@ impl<'a> Podium<'a> {
 
 /// "The RTX 5090", but "2 × RTX 5090", and a user's own name as it is.
 fn article(setup: &Setup) -> &'static str {
-    if setup.count > 1 || setup.chip.is_own() { "" } else { "the " }
+    if setup.chips() > 1 || setup.chip.is_own() { "" } else { "the " }
 }
 
 fn duration(entrant: Entrant) -> Span {
@@ -135,7 +135,7 @@ pub fn verdict(scenario: &Scenario, outcomes: &[Outcome]) -> Line {
     if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
         line.append(sentence!("{} ", Hue::Ink.on("This exceeds the model's context.")));
     }
-    line.append(answer.unwrap_or_else(|| none_fits(scenario, outcomes)));
+    line.append(answer.unwrap_or_else(|| none_fits(outcomes)));
     line
 }
 
@@ -182,7 +182,7 @@ pub fn announce<'a>(
 }
 
 fn how_many(outcomes: &[Outcome]) -> Line {
-    let fitting = outcomes.iter().filter(|outcome| outcome.estimate.memory.fit.runs()).count();
+    let fitting = outcomes.iter().filter(|outcome| outcome.estimate.starts).count();
     let spelled = |count: usize| {
         let small = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
         small.get(count - 1).map_or(count.to_string(), |word| (*word).into())
@@ -198,7 +198,12 @@ fn how_many(outcomes: &[Outcome]) -> Line {
 }
 
 fn reason(timing: Timing) -> Line {
-    let (activity, limit) = if (timing.queueing + timing.stalls) * 2.0 > timing.total() {
+    let (activity, limit) = if timing.waiting() * 2.0 > timing.total() {
+        return sentence!(
+            "most of that is in the queue, as it runs {} at once",
+            figure::counted(timing.request.users, "request")
+        );
+    } else if (timing.queueing + timing.stalls) * 2.0 > timing.total() {
         ("waiting for others' prompts", timing.reading_limit())
     } else if timing.ttft() > timing.writing() {
         ("reading the prompt", timing.reading_limit())
@@ -208,13 +213,20 @@ fn reason(timing: Timing) -> Line {
     sentence!("most of that is {activity}, which {} limits", limit)
 }
 
-fn none_fits(scenario: &Scenario, outcomes: &[Outcome]) -> Line {
-    let memories = outcomes.iter().map(|outcome| outcome.estimate.memory);
-    let Some(least) = memories.min_by(|a, b| a.needed().0.total_cmp(&b.needed().0)) else {
-        return Line::default();
+fn none_fits(outcomes: &[Outcome]) -> Line {
+    let allowed = outcomes.iter().filter(|outcome| outcome.refusal.is_empty());
+    let memories = allowed.map(|outcome| outcome.estimate.memory);
+    let least = memories.min_by(|a, b| a.needed().0.total_cmp(&b.needed().0));
+    let refused = outcomes.iter().find(|outcome| !outcome.refusal.is_empty());
+    let Some(least) =
+        least.filter(|_| refused.is_none_or(|outcome| !outcome.estimate.memory.fit.fits()))
+    else {
+        let start =
+            if outcomes.len() == 1 { "It will not start." } else { "None of these can start it." };
+        return sentence!("{start} {}", refused.map_or("", |outcome| &outcome.refusal));
     };
     let start = if outcomes.len() == 1 { "It does not fit" } else { "None of these can run it" };
-    let advice = match (least.caches > least.weights, scenario.request.users) {
+    let advice = match (least.caches > least.weights, least.running) {
         (false, _) => "a smaller model",
         (true, 1) => "a shorter prompt or answer",
         (true, _) => "fewer users",

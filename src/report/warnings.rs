@@ -1,8 +1,8 @@
 //! What the numbers of a scenario quietly assume, said aloud.
 
 use super::words;
-use crate::catalog::{Model, Split, Status};
-use crate::estimate::{Deployment, Workload};
+use crate::catalog::{Format, FormatKind, KvFormat, Model, Setup, Split, Status};
+use crate::estimate::{Deployment, Estimator, Workload};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 
@@ -45,38 +45,53 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
     warnings
 }
 
-fn about_the_chips(Scenario { workload, request, setups, .. }: &Scenario) -> Vec<String> {
-    let all: Vec<_> = setups.iter().map(|setup| Deployment::shipped(workload, setup)).collect();
-    let those = |rule: &dyn Fn(&&Deployment) -> bool| {
-        let names = all.iter().filter(rule).map(|chip| words::name_among(chip.setup, setups));
+fn about_the_chips(scenario: &Scenario) -> Vec<String> {
+    let Scenario { workload, request, setups, .. } = scenario;
+    let those = |rule: &dyn Fn(&&Setup) -> bool| {
+        let names = setups.iter().filter(rule).map(|setup| words::name_among(setup, setups));
         match names.collect::<Vec<_>>() {
             names if names.len() > 3 => Some(format!("{} of these machines", names.len())),
             names => (!names.is_empty()).then(|| listed(names, "and")),
         }
     };
-    let by_layers = Workload { split: Some(Split::Layer), ..workload.clone() };
-    let is_held_back = |chip: &&Deployment| {
-        let layered = || Deployment::shipped(&by_layers, chip.setup).step(*request).per_token();
-        let by_tensors = chip.linking.width > 1.0 && !chip.chip.is_sram();
-        by_tensors && layered() * CLEARLY < chip.step(*request).per_token()
-    };
-    let (mut warnings, format) = (Vec::new(), &workload.format.name);
+    let mut warnings = Vec::new();
     if let Some(wanted) = workload.engine
-        && let Some(chips) = those(&|chip| chip.engine != wanted)
+        && let Some(chips) =
+            those(&|setup| setup.groups().any(|group| !wanted.runs_on(&group.chip)))
     {
         let engine = wanted.name();
         warnings.push(format!("{engine} does not run on {chips}; each row names its engine."));
     }
-    if let Some(chips) = those(&|chip| !chip.engine.loads(workload.format)) {
-        warnings.push(format!(
-            "{format} is not made for the engine on {chips}; a format of its size is assumed."
-        ));
-    }
-    if let Some(chips) = those(&|chip| !chip.splits_evenly()) {
-        warnings.push(format!("The attention heads do not divide evenly over {chips}; engines may refuse that tensor split."));
-    }
+    let by_layers = Workload { split: Some(Split::Layer), ..workload.clone() };
+    let is_held_back = |setup: &&Setup| {
+        let rate = |workload| {
+            Some(Estimator::new(workload, setup, *request, &[]).timing(*request)?.decode_rate())
+        };
+        let rates = || rate(&by_layers).zip(rate(workload));
+        setup.chips() > 1 && rates().is_some_and(|(layered, now)| layered > now * CLEARLY)
+    };
     if let Some(chips) = those(&is_held_back) {
         warnings.push(format!("On {chips} the link costs more than a tensor split gains; a layer split would write faster."));
     }
+    warnings.extend(setups.iter().find_map(|setup| other_engine(workload, setup)));
     warnings
+}
+
+/// Why choosing a format or a cache can slow a machine that was not the reason for choosing it.
+fn other_engine(workload: &Workload, setup: &Setup) -> Option<String> {
+    let cause = match workload.format.kind {
+        _ if workload.engine.is_some() => return None,
+        FormatKind::Width if workload.kv == KvFormat::F16 => return None,
+        FormatKind::Width => format!("A {} KV cache", workload.kv),
+        _ => workload.format.name.clone(),
+    };
+    let plain = Workload { format: Format::usual(4), kv: KvFormat::F16, ..workload.clone() };
+    let [now, usual] =
+        [workload, &plain].map(|workload| Deployment::options(workload, setup)[0].engine);
+    (now != usual).then(|| {
+        format!(
+            "{cause} needs {}, which some of these machines use in place of their usual engine.",
+            now.name()
+        )
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::Action;
 use crate::catalog::{
-    ChipKind, Engine, FormatKind, Math, Model, PriceKind, Product, Runtime, Setup, Status,
+    ChipKind, Engine, FormatKind, Math, Model, PriceKind, Product, Runtime, Setup, Split, Status,
 };
 use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged, Workload};
 use crate::plan::cost::ChipPrice;
@@ -46,47 +46,72 @@ pub fn answer_length(tokens: u32) -> String {
 }
 
 /// What sort of machine it is, as people say it: "Mac Studio", "Strix Halo" or "Graphics card".
-pub fn known_as(Setup { chip, memory_gib, .. }: &Setup) -> String {
+pub fn known_as(setup: &Setup) -> String {
+    let Setup { chip, memory_gib, .. } = setup;
     let in_this_size = |product: &&Product| product.memory_gb.contains(memory_gib);
     let products = Product::with_chip(chip).filter(in_this_size);
     let names = products.map(|product| &product.known_as).dedup().take(2).join(", ");
     match chip.kind {
-        _ if chip.is_own() => "Your chip".into(),
-        ChipKind::Machine if names.is_empty() => "Unified memory".into(),
-        ChipKind::Machine => names,
-        ChipKind::Card => "Graphics card".into(),
-        ChipKind::Datacenter => "Datacenter GPU".into(),
-        ChipKind::Sram => "Datacenter chip".into(),
+        _ if setup.is_mixed() => "Cards in one PC",
+        _ if chip.is_own() => "Your chip",
+        ChipKind::Machine if names.is_empty() => "Unified memory",
+        ChipKind::Machine => &names,
+        ChipKind::Card => "Graphics card",
+        ChipKind::LaptopCard => "Laptop GPU",
+        ChipKind::Cpu => "No GPU",
+        ChipKind::Datacenter => "Datacenter GPU",
+        ChipKind::Sram => "Datacenter chip",
+    }
+    .into()
+}
+
+/// What several of such a chip are counted in.
+pub fn unit(kind: ChipKind) -> &'static str {
+    match kind {
+        ChipKind::Machine | ChipKind::Cpu => "machine",
+        ChipKind::Card => "card",
+        ChipKind::Datacenter | ChipKind::LaptopCard => "GPU",
+        ChipKind::Sram => "chip",
     }
 }
 
-/// The line under a row's name: "Mac Studio · 512 GB · MLX".
-pub fn about(setup: &Setup, engine: Engine) -> String {
-    format!("{} · {}", known_as(setup), memory_and_engine(setup, engine))
+/// The line under a row's name: "Mac Studio · 512 GB · MLX". Linked chips give their split in
+/// place of their sort.
+pub fn about(setup: &Setup, engine: Engine, split: Option<Split>) -> String {
+    match split.filter(|_| engine != Engine::Vendor) {
+        Some(split) => format!("{}, {split} split", memory_and_engine(setup, engine)),
+        None => format!("{} · {}", known_as(setup), memory_and_engine(setup, engine)),
+    }
 }
 
-/// "32 GB each · llama.cpp".
+/// "32 GB each · llama.cpp", or "24 + 12 GB · llama.cpp".
 pub fn memory_and_engine(setup: &Setup, engine: Engine) -> String {
-    let each = if setup.count > 1 { " each" } else { "" };
     let engine = if engine == Engine::Vendor { "SRAM" } else { engine.name() };
-    format!("{} GB{each} · {engine}", setup.memory_gib)
+    let each = if setup.count > 1 && !setup.is_mixed() { " each" } else { "" };
+    let size = |group: &Setup| (group.memory_gib * f64::from(group.count)).to_string();
+    let sizes =
+        if setup.is_mixed() { setup.each_group(size, " + ") } else { setup.memory_gib.to_string() };
+    format!("{sizes} GB{each} · {engine}")
 }
 
 /// A set-up's name, with its memory if another of `all` has the same name.
 pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
-    let has_namesake = all
-        .iter()
-        .any(|other| other.memory_gib != setup.memory_gib && other.name() == setup.name());
+    let has_namesake = all.iter().any(|other| other != setup && other.name() == setup.name());
     if has_namesake { setup.full_name() } else { setup.name() }
 }
 
 /// The folded settings that are in force, each with the change that takes it off.
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
-    use Setting::{Cached, Draft, Engine, Kv, Offload, Precision, Split, Users};
-    let in_force = [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload]
-        .into_iter()
-        .filter(|&setting| !scenario.is_default(setting))
-        .filter_map(|setting| Some(Action::new(modifier(scenario, setting)?, [setting.reset()])));
+    use Setting::{
+        Cached, Draft, Engine, GpuShare, Kv, MicroBatch, Offload, Precision, Split, Users,
+    };
+    let in_force =
+        [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch]
+            .into_iter()
+            .filter(|&setting| !scenario.is_default(setting))
+            .filter_map(|setting| {
+                Some(Action::new(modifier(scenario, setting)?, [setting.reset()]))
+            });
     let runs = scenario.own.runs.len() as u32;
     let yours = (runs > 0).then(|| format!("your {}", figure::counted(runs, "run")));
     in_force.chain(yours.map(|text| Action::new(text, [Change::DropRuns]))).collect()
@@ -112,6 +137,8 @@ fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> 
         Setting::Offload => {
             format!("offload to {} GB of RAM at {} GB/s", ram.ram_gib, ram.ram_gb_per_s)
         }
+        Setting::GpuShare => format!("{} of each GPU", figure::percent(workload.gpu_share?)),
+        Setting::MicroBatch => format!("micro-batch of {}", figure::whole(workload.micro_batch?)),
         _ => return None,
     })
 }
@@ -170,6 +197,11 @@ pub fn effect(effect: Effect) -> &'static str {
         Effect::Compressed => "compressed attention",
         Effect::FarContext => "a context this long",
         Effect::OwnChip => "a chip of your own",
+        Effect::UnlikeCards => "unlike cards together",
+        Effect::Cpu => "a CPU alone",
+        Effect::IntelArc => "Intel's cards",
+        Effect::ManyMacs => "a tensor split over more than four Macs",
+        Effect::SglangOnMac => "SGLang on a Mac, taken to run as fast as MLX",
     }
 }
 
@@ -184,8 +216,9 @@ pub fn math(math: Math) -> &'static str {
 
 /// The engine, the format that it loads, and the math that it gets.
 pub fn kernel(deployment: &Deployment) -> String {
-    let (engine, format, kernel) = (deployment.engine, deployment.format, deployment.kernel);
-    let name = match (format.layer_bits.0 as u8, engine.runtime(), kernel.math) {
+    let (engine, format, kernel) =
+        (deployment.engine, deployment.workload.format, deployment.kernel);
+    let name = match (format.layer_bits.0 as u8, deployment.runtime, kernel.math) {
         _ if format.kind != FormatKind::Width => &format.name,
         (16, Runtime::Ggml, _) => "F16",
         (16, ..) => "BF16",

@@ -102,7 +102,9 @@ settings! {
     Drafter(Drafter) = workload.speculation.drafter, variant();
     DraftSize(f64) = workload.speculation.percent, amount(&["%"], 0.1, 50.0);
     Offload(f64) = workload.offload.ram_gib, amount(&["gib", "gb"], 0.0, 16_384.0);
-    RamSpeed(f64) = workload.offload.ram_gb_per_s, amount(&["gb/s"], 5.0, 2000.0);
+    RamSpeed(f64) = workload.offload.ram_gb_per_s, ram_speed();
+    GpuShare(Option<f64>) = workload.gpu_share, automatic(|typed| typed.share(0.1));
+    MicroBatch(Option<u32>) = workload.micro_batch, automatic(|typed| typed.count(32, 65_536));
     Plan(Question) = question, variant();
     Start(u32) = conversation.start, count(0, MAX_PROMPT / 2);
     Turns(u32) = conversation.turns, count(1, 500);

@@ -1,14 +1,16 @@
-//! Settings whose text names chips: entries such as `2x-m3-ultra-80c:256`, and lists of them.
+//! Settings whose text names chips: entries such as `2x-m3-ultra-80c:256` or
+//! `rtx-3090+rtx-3060`, and lists of them.
 
 use super::notation::{Reading, Spelling, Typed, spellings};
 use super::{Change, Cost, MAX_SETUPS, Overrides, Scenario, ValueError};
-use crate::catalog::{Chip, MAX_CHIPS, Setup};
+use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Setup};
 use crate::text::{listed, number, quoted};
 use itertools::Itertools;
 use std::fmt;
 
 /// A message names this many wrong entries of a list, and counts the rest.
 const MAX_NAMED: usize = 5;
+const SIZE_UNITS: [&str; 3] = ["gib", "gb", "g"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 enum EntryError {
@@ -18,6 +20,8 @@ enum EntryError {
     BadCount(String),
     #[error("{} is not a size that is sold ({} GB)", quoted(entry), listed(sold, "or"))]
     BadSize { entry: String, sold: Vec<f64> },
+    #[error("{} may join only graphics cards, and at most {MAX_CARDS}", quoted(.0))]
+    NotOneComputer(String),
     #[error("{} is not one of the chips being compared", quoted(.0))]
     NotCompared(String),
     #[error("{} has no figure", quoted(.0))]
@@ -112,8 +116,21 @@ impl Typed<'_> {
 
     /// A bad size or count falls back alone, with a word in `errors`.
     fn setup(self, entry: &str, errors: &mut Vec<EntryError>) -> Option<Setup> {
-        let lower = entry.trim().to_ascii_lowercase().replace('×', "x");
-        let (head, size) = lower.split_once(':').unwrap_or((&lower, ""));
+        let mut setup: Option<Setup> = None;
+        for part in parts(&entry.to_ascii_lowercase().replace('×', "x")) {
+            let group = self.group(&part, entry, errors)?;
+            setup = setup.map_or(Some(group.clone()), |setup| setup.joined(&group));
+            if setup.is_none() {
+                errors.push(EntryError::NotOneComputer(entry.into()));
+                break;
+            }
+        }
+        setup
+    }
+
+    /// One `part` of an entry: like chips, with their count and size.
+    fn group(self, part: &str, entry: &str, errors: &mut Vec<EntryError>) -> Option<Setup> {
+        let (head, size) = part.split_once(':').unwrap_or((part, ""));
         let counted =
             head.split_once('x').and_then(|(count, id)| Some((number::count(count)?, id)));
         let (count, id) = counted.unwrap_or((1.0, head));
@@ -127,13 +144,30 @@ impl Typed<'_> {
             false => errors.push(EntryError::BadCount(entry.into())),
         }
         let sold = &setup.chip.memory_options;
-        match number::measure(size, &["gib", "gb", "g"]).filter(|size| sold.contains(size)) {
+        match number::measure(size, &SIZE_UNITS).filter(|size| sold.contains(size)) {
             Some(size) => setup.memory_gib = size,
             None if size.is_empty() => {}
             None => errors.push(EntryError::BadSize { entry: entry.into(), sold: sold.clone() }),
         }
         Some(setup)
     }
+}
+
+/// An entry's kinds of chip. A `+` reaches a link as a space, so a word begins a new part unless it
+/// goes on with the last, as in `2 x rtx-5090` and `m4-10c: 16 gb`. Never empty.
+fn parts(entry: &str) -> Vec<String> {
+    let (mut parts, mut part) = (Vec::new(), String::new());
+    for word in entry.split(|c: char| c == '+' || c.is_whitespace()).filter(|word| !word.is_empty())
+    {
+        let has_id = part.contains(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'k'));
+        let is_size = part.ends_with(':') || word.starts_with(':') || SIZE_UNITS.contains(&word);
+        if has_id && !is_size {
+            parts.push(std::mem::take(&mut part));
+        }
+        part += word;
+    }
+    parts.push(part);
+    parts
 }
 
 impl Cost {

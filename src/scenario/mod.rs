@@ -91,8 +91,20 @@ impl Scenario {
 
     /// An estimator for each entry, in order.
     pub fn estimators(&self) -> Vec<Estimator<'_>> {
+        self.estimators_for(self.request)
+    }
+
+    /// The same, with the splits chosen for another request than the scenario's.
+    pub fn estimators_for(&self, request: Request) -> Vec<Estimator<'_>> {
         let own = self.own_ratios();
-        self.setups.iter().map(|setup| Estimator::new(&self.workload, setup, &own)).collect()
+        self.setups
+            .iter()
+            .map(|setup| Estimator::new(&self.workload, setup, request, &own))
+            .collect()
+    }
+
+    pub fn estimator<'a>(&'a self, setup: &'a Setup) -> Estimator<'a> {
+        Estimator::new(&self.workload, setup, self.request, &self.own_ratios())
     }
 
     /// Adds an entry to the comparison, unless it is there.
@@ -108,9 +120,10 @@ impl Scenario {
 
     /// Adds an entry: in another size, or linked, if it is there already.
     pub fn compare_another(&mut self, usual: Setup) -> Result<(), ScenarioError> {
-        let sizes = usual.chip.memory_options.iter().rev();
+        let sizes = usual.chip.memory_options.iter().rev().filter(|_| !usual.is_mixed());
         let resized = sizes.map(|&memory_gib| Setup { memory_gib, ..usual.clone() });
-        let linked = (1..=12).map(|power| Setup { count: 1 << power, ..usual.clone() });
+        let counts = (1..=12).map(|power| 1 << power).filter(|_| !usual.is_mixed());
+        let linked = counts.map(|count| Setup { count, ..usual.clone() });
         let mut choices = [usual.clone()].into_iter().chain(resized).chain(linked);
         self.compare(choices.find(|setup| !self.setups.contains(setup)).unwrap_or(usual.clone()))
     }

@@ -2,7 +2,7 @@
 
 use super::entries::EntryErrors;
 use super::{Order, Question, Scenario, View};
-use crate::catalog::{Engine, Format, KvFormat, Model, Split};
+use crate::catalog::{Engine, Format, KvFormat, Model, RamKind, Split};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
@@ -20,6 +20,8 @@ pub enum NumberKind {
     Amount,
     #[strum(to_string = "a chance (such as 0.7 or 70%)")]
     Chance,
+    #[strum(to_string = "a share (such as 0.9 or 90%)")]
+    Share,
     #[strum(to_string = "a price in dollars")]
     Price,
 }
@@ -66,6 +68,16 @@ impl Typed<'_> {
         self.within(number::share(self.text), NumberKind::Chance, 0.0, 1.0)
     }
 
+    pub fn share(self, min: f64) -> Reading<f64> {
+        self.within(number::share(self.text), NumberKind::Share, min, 1.0)
+    }
+
+    /// GB/s, or a kind of RAM such as `ddr4-2ch`.
+    pub fn ram_speed(self) -> Reading<f64> {
+        RamKind::find(self.text)
+            .map_or_else(|| self.amount(&["gb/s"], 5.0, 2000.0), |kind| Ok(kind.gb_s))
+    }
+
     /// The price of a machine, where `4.000` is four thousand.
     pub fn price(self) -> Reading<f64> {
         self.within(number::dollars(self.text), NumberKind::Price, 1.0, 1e9)
@@ -79,6 +91,11 @@ impl Typed<'_> {
     /// Empty text is `None`.
     pub fn optional<T>(self, read: impl Fn(Self) -> Reading<T>) -> Reading<Option<T>> {
         (!self.text.is_empty()).then(|| read(self)).transpose()
+    }
+
+    /// Empty text and `auto` are `None`, which leaves the figure to the engine.
+    pub fn automatic<T>(self, read: impl Fn(Self) -> Reading<T>) -> Reading<Option<T>> {
+        if self.text.eq_ignore_ascii_case(AUTO) { Ok(None) } else { self.optional(read) }
     }
 
     pub fn model(self) -> Reading<Arc<Model>> {
@@ -150,6 +167,6 @@ spellings! {
     u32, f64, KvFormat, Drafter, Question, Order, View => ToString::to_string;
     Seconds => |time| time.0.to_string();
     Arc<Model>, &Format => |named| named.id.clone();
-    Option<f64> => |figure| figure.map_or(String::new(), |figure| figure.to_string());
+    Option<f64>, Option<u32> => |figure| figure.map_or(String::new(), |figure| figure.to_string());
     Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
 }

@@ -1,7 +1,8 @@
 //! The user's own models, chips and runs, and how they enter and leave a scenario.
 
 use super::{Scenario, ScenarioError};
-use crate::catalog::{Chip, Engine, Model, Run, RunError, RunRow, Setup};
+use crate::catalog::{Chip, Model, Run, RunError, RunRow, Setup};
+use crate::estimate::Deployment;
 use crate::import::Imported;
 use crate::import::bench::MAX_RUNS;
 use std::sync::Arc;
@@ -68,7 +69,8 @@ impl Scenario {
         let mut used = OwnItems::default();
         used.add_model(&self.workload.model);
         let priced = self.costs.prices.0.iter().chain(&self.costs.watts.0).map(|(setup, _)| setup);
-        self.setups.iter().chain(priced).for_each(|setup| used.add_chip(&setup.chip));
+        let groups = self.setups.iter().flat_map(Setup::groups);
+        groups.chain(priced).for_each(|group| used.add_chip(&group.chip));
         self.own.runs.iter().for_each(|run| used.add_run(run));
         used
     }
@@ -105,12 +107,16 @@ impl Scenario {
         }
         runs.iter().for_each(|run| self.own.add_run(run));
         let Setup { chip, count, .. } = &run.setup;
-        if !self.setups.iter().any(|setup| (&setup.chip, &setup.count) == (chip, count)) {
+        if !self
+            .setups
+            .iter()
+            .any(|setup| (&setup.chip, &setup.chips()) == (chip, count) && !setup.is_mixed())
+        {
             self.compare(run.setup.clone())?;
         }
         let workload = &mut self.workload;
         (workload.model, workload.format) = (run.model.clone(), run.format);
-        if Engine::choose(workload.engine, chip, run.format) != run.engine {
+        if Deployment::options(workload, &run.setup)[0].engine != run.engine {
             workload.engine = Some(run.engine);
         }
         Ok(())

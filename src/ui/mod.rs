@@ -5,6 +5,7 @@ mod accuracy;
 mod app;
 mod browser;
 mod controls;
+mod copy;
 mod guide;
 mod header;
 mod history;

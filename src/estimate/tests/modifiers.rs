@@ -94,8 +94,8 @@ fn offload_is_slower_than_fitting_and_kinder_to_experts() {
     };
     let (experts, dense) = (slowdown("qwen3-30b-a3b"), slowdown("qwen3-32b"));
     assert!(1.0 < experts && experts < dense, "{experts} {dense}");
-    assert!(!estimate("offload=8&chips=rtx-5090").memory.fit.runs());
-    assert!(!estimate("offload=512&chips=m4-10c").memory.fit.runs());
+    assert!(!estimate("offload=8&chips=rtx-5090").memory.fit.fits());
+    assert!(!estimate("offload=512&chips=m4-10c").memory.fit.fits());
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn users_share_the_weights_until_their_caches_fill_the_memory() {
     let (one, many) = (timing("chips=h100-sxm"), timing("chips=h100-sxm&users=16"));
     assert!(many.decode_rate() < one.decode_rate() && many.total_rate() > 8.0 * one.total_rate());
     assert!(many.served_rate() < many.total_rate() && many.ttft() > one.ttft());
-    assert!(!estimate("chips=h100-sxm&users=32").memory.fit.runs());
+    assert!(!estimate("chips=h100-sxm&users=32").memory.fit.fits());
     assert_eq!(estimate("chips=h100-sxm&users=32&kv=fp8").memory.fit, Fit::Yes);
 }
 

@@ -3,7 +3,7 @@
 
 use super::memory;
 use crate::catalog::Phase;
-use crate::estimate::{Deployment, Estimate, Fit, Limit, Memory, Speed};
+use crate::estimate::{Deployment, Estimate, Fit, Limit, Speed};
 use crate::report::{Action, Bar, Hue, Line, Segment, Stripe, offers, sentence, words};
 use crate::scenario::Scenario;
 use crate::text::figure;
@@ -12,7 +12,7 @@ use crate::text::figure;
 pub struct Card {
     pub limit: Limit,
     pub headline: String,
-    /// Whether the headline says that the model does not fit.
+    /// Whether the headline says that the model does not start.
     pub is_refusal: bool,
     /// Small print beside the headline.
     pub aside: String,
@@ -28,47 +28,56 @@ pub fn cards(scenario: &Scenario) -> Option<[Card; 3]> {
     let estimator = super::opened(scenario)?;
     let (deployment, estimate) = (&estimator.deployment, estimator.estimate(scenario.request));
     Some([
-        capacity(scenario, deployment, estimate.memory),
+        capacity(scenario, deployment, &estimate),
         pace(scenario, deployment, &estimate, Phase::Prefill),
         pace(scenario, deployment, &estimate, Phase::Decode),
     ])
 }
 
-fn capacity(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Card {
+fn capacity(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate) -> Card {
+    let memory = estimate.memory;
     let (headline, room) = match memory.fit {
+        Fit::No { .. } => ("No", memory.raised),
+        _ if !estimate.starts => ("Yes, but it won't start", memory.raised),
+        Fit::Yes if memory::is_tight(deployment, &memory) => ("Only just", memory.usable),
         Fit::Yes => ("Yes", memory.usable),
         Fit::RaiseLimit => ("With a raised limit", memory.raised),
         Fit::Offload { .. } => ("With system RAM", memory.raised),
-        Fit::No { .. } => ("No", memory.raised),
     };
-    let [weights, caches, headroom, needed, usable] =
-        [memory.weights, memory.caches, memory.headroom, memory.needed(), room].map(figure::memory);
+    let on_chips = memory.weights - memory.host_embedding;
+    let [weights, caches, buffers, needed, usable] =
+        [on_chips, memory.caches, memory.buffers, memory.needed(), room].map(figure::memory);
     let rest = match memory.fit {
         Fit::Yes | Fit::RaiseLimit => String::new(),
         Fit::Offload { spilled } => format!(", of which {} stay in RAM", figure::memory(spilled)),
         Fit::No { shortfall } => format!(", which is {} too much", figure::memory(shortfall)),
     };
     let segments = vec![
-        Segment::solid(Hue::Capacity, memory.weights.0),
+        Segment::solid(Hue::Capacity, on_chips.0),
         Segment::pale(Hue::Capacity, memory.caches.0),
-        Segment::solid(Hue::Muted, memory.headroom.0),
+        Segment::solid(Hue::Muted, memory.buffers.0),
     ];
     let ticks = Vec::from_iter((memory.needed() > room).then_some(room.0));
+    let mut sentence = sentence!(
+        "It takes {weights} of weights, {caches} of KV cache and {buffers} of buffers{rest}."
+    );
+    if estimate.starts {
+        sentence.push(" ");
+        sentence.append(memory::longest(deployment, scenario.request.users));
+    }
     Card {
         limit: Limit::Capacity,
         headline: headline.into(),
-        is_refusal: !memory.fit.runs(),
+        is_refusal: !estimate.starts,
         aside: format!("needs {needed}, has {usable}"),
         picture: Bar { segments, ticks, ..Bar::default() }.stripes(room.max(memory.needed()).0),
-        sentence: sentence!(
-            "It takes {weights} of weights, {caches} of KV cache and {headroom} of headroom{rest}."
-        ),
-        instruction: (memory.fit == Fit::RaiseLimit)
+        sentence,
+        instruction: (estimate.starts && memory.fit == Fit::RaiseLimit)
             .then(|| memory::how_to_raise(deployment, memory)),
-        offers: if memory.fit.runs() {
+        offers: if estimate.starts {
             Vec::new()
         } else {
-            offers::to_fit(scenario, deployment.setup)
+            offers::to_run(scenario, deployment.setup)
         },
     }
 }
@@ -96,18 +105,14 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
     };
     sentence.push(format!(" allows {}, ", figure::speed(ceiling)));
     let Some(speed) = &estimate.speed else {
-        let fits = estimate.memory.fit.runs();
-        sentence.push(if fits {
-            "but real systems run far slower."
-        } else {
-            "if the model fitted."
-        });
-        let headline = if fits { "No estimate" } else { "Not until it fits" }.into();
+        let starts = estimate.starts;
+        sentence.push(if starts { "but real systems run far slower." } else { "if it started." });
+        let headline = if starts { "No estimate" } else { "Not until it starts" }.into();
         let (aside, picture, instruction, offers) = Default::default();
         return Card {
             limit,
             headline,
-            is_refusal: !fits,
+            is_refusal: !starts,
             aside,
             picture,
             sentence,

@@ -1,43 +1,90 @@
 //! A set-up's memory: what fills it, the limit, and the longest context.
 
-use crate::catalog::{LimitSetting, MAX_PROMPT};
+use crate::catalog::{ChipKind, LimitSetting, Runtime};
 use crate::estimate::{Deployment, Fit, Memory, Request};
-use crate::plan::remedy::longest_context;
+use crate::plan::context::{cache_tokens, longest_context};
 use crate::report::{
-    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, offers, sentence,
+    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, offers, problems, sentence,
 };
 use crate::scenario::Scenario;
 use crate::text::figure;
 use crate::units::Bytes;
 
+/// With less than this free on each card, a desktop or a slightly larger file can tip it over.
+const TIGHT: Bytes = Bytes::from_gib(0.5);
+
 pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Vec<Block> {
     let mut outcome = outcome(deployment, memory);
-    if !memory.fit.runs() {
-        outcome.add_sentence(offers::sentence(offers::to_fit(scenario, deployment.setup)));
+    if is_tight(deployment, &memory) {
+        outcome.push(" Little is left, so close other programs that use the GPU.");
     }
-    let headroom = match deployment.chip.is_sram() {
-        true => "Headroom is an assumption: 2% of the weights.",
-        false => "Headroom is an assumption: 1 GiB a chip plus 2% of the weights.",
-    };
-    let file = figure::file_size(deployment.bytes.sum());
+    for rule in deployment.refusals() {
+        outcome.push(format!(" {}", problems::refusal(deployment, rule)));
+    }
+    if !deployment.runs(scenario.request) {
+        outcome.add_sentence(offers::sentence(offers::to_run(scenario, deployment.setup)));
+    }
+    let mut room = longest(deployment, scenario.request.users);
+    if memory.pool.is_some() && memory.fit.fits() {
+        let tokens = Hue::Capacity
+            .on(figure::counted(cache_tokens(deployment, scenario.request) as f64, "token"));
+        room.append(sentence!(
+            " All users share a cache pool of {}, and those beyond it queue.",
+            tokens
+        ));
+    }
+    let file = figure::file_size(deployment.stored.sum());
+    let format = &deployment.file_format().name;
     vec![
         Block::Heading("Memory".into()),
         Block::Paragraph(outcome),
         chart(deployment, memory),
-        Block::Paragraph(longest(deployment, scenario.request.users)),
-        Block::note(format!("{headroom} The weights are a {file} download.")),
+        Block::Paragraph(room),
+        Block::note(format!(
+            "The weights are a {file} download in {format}. {}",
+            habits(deployment, memory)
+        )),
     ]
+}
+
+pub fn is_tight(deployment: &Deployment, memory: &Memory) -> bool {
+    let is_on_cards =
+        memory.fit == Fit::Yes && deployment.runtime == Runtime::Ggml && deployment.chip.is_card();
+    is_on_cards && memory.usable - memory.needed() < TIGHT * f64::from(deployment.setup.chips())
+}
+
+/// How the engine uses memory, and the release that this was read from.
+fn habits(deployment: &Deployment, memory: Memory) -> String {
+    let (engine, version) = (deployment.engine.name(), &deployment.engine.facts().version);
+    let habit = match (deployment.runtime, deployment.share_in_use()) {
+        _ if deployment.chip.is_sram() => {
+            return "Buffers are assumed to be 2% of the weights.".into();
+        }
+        (Runtime::Ggml, _) if memory.host_embedding.0 > 0.0 => format!(
+            "sets the whole context aside as it loads, and keeps {} of input embedding in system RAM",
+            figure::memory(memory.host_embedding)
+        ),
+        (Runtime::Ggml, _) => "sets the whole context aside as it loads".into(),
+        (_, Some(share)) => format!(
+            "takes {} of each GPU, and what its weights and buffers leave of that is the cache pool",
+            figure::percent(share)
+        ),
+        (_, None) => {
+            "takes memory as it goes, and most while it reads the end of the prompt".into()
+        }
+    };
+    format!("{engine} ({version}) {habit}. Its buffers are estimated.")
 }
 
 fn outcome(deployment: &Deployment, memory: Memory) -> Line {
     let needs = Hue::Capacity.on(figure::memory(memory.needed()));
-    let usable = figure::memory(memory.usable);
+    let (usable, engine) = (figure::memory(memory.usable), deployment.engine.name());
     match memory.fit {
         Fit::Yes if deployment.chip.is_sram() => {
             sentence!("It fits: it needs {} of the {usable} of SRAM.", needs)
         }
         Fit::Yes => {
-            sentence!("It fits: it needs {} of the {usable} that the GPU may use.", needs)
+            sentence!("It fits: it needs {} of the {usable} that {engine} may use.", needs)
         }
         Fit::RaiseLimit => {
             let mut line = sentence!("It needs {}, but the GPU may use only {usable}. ", needs);
@@ -52,11 +99,14 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
             sentence!("It needs {}{text}", needs)
         }
         Fit::No { shortfall } => {
-            let offloaded = match deployment.offload.is_on() && deployment.chip.is_card() {
-                true if memory.caches + memory.headroom > memory.raised => {
+            let offloaded = match deployment.workload.offload.is_on() && deployment.chip.is_card() {
+                true if memory.pool.is_some() && memory.caches + memory.buffers > memory.raised => {
                     " even with offload, which moves only weights"
                 }
                 true => " even with all that the system RAM can take",
+                false if memory.needed() <= memory.raised => {
+                    " for the fullest chip, as layers stay whole"
+                }
                 false => "",
             };
             sentence!(
@@ -71,7 +121,7 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
 /// The setting that lets the GPU use [`Memory::raised`].
 pub fn how_to_raise(deployment: &Deployment, memory: Memory) -> Line {
     let raised = figure::memory(memory.raised);
-    let each = memory.raised / f64::from(deployment.setup.count);
+    let each = memory.raised / f64::from(deployment.setup.chips());
     if deployment.chip.memory_policy.raised_by == Some(LimitSetting::Sysctl) {
         let command = format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
         sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
@@ -84,12 +134,16 @@ pub fn how_to_raise(deployment: &Deployment, memory: Memory) -> Line {
 fn chart(deployment: &Deployment, memory: Memory) -> Block {
     let free = (memory.capacity - memory.needed()).max(Bytes(0.0));
     let parts = [
-        ("Weights", Segment::solid(Hue::Capacity, memory.weights.0)),
+        ("Weights", Segment::solid(Hue::Capacity, (memory.weights - memory.host_embedding).0)),
         ("KV cache", Segment::pale(Hue::Capacity, memory.caches.0)),
-        ("Headroom", Segment::solid(Hue::Muted, memory.headroom.0)),
+        ("Buffers", Segment::solid(Hue::Muted, memory.buffers.0)),
         ("Rest of the memory", Segment::pale(Hue::Muted, free.0)),
     ];
-    let limit = if deployment.chip.is_sram() { "SRAM limit" } else { "GPU limit" };
+    let limit = match deployment.chip.kind {
+        ChipKind::Sram => "SRAM limit",
+        ChipKind::Cpu => "limit",
+        _ => "GPU limit",
+    };
     let mut caption = format!("The mark is the {limit}, {}", figure::memory(memory.usable));
     let mut limits = vec![(limit, memory.usable), ("Memory", memory.capacity)];
     if memory.raised > memory.usable {
@@ -118,19 +172,18 @@ fn chart(deployment: &Deployment, memory: Memory) -> Block {
     )
 }
 
-fn longest(deployment: &Deployment, users: u32) -> Line {
-    let (built_for, each) =
-        (deployment.shape.context, if users > 1 { " for each user" } else { "" });
-    let max = if built_for > 0.0 { MAX_PROMPT.min(built_for as u32) } else { MAX_PROMPT };
-    let tokens = longest_context(deployment, users, max);
+pub fn longest(deployment: &Deployment, users: u32) -> Line {
+    let tokens = longest_context(deployment, users);
     let count = Hue::Capacity.on(figure::counted(tokens, "token"));
-    let as_it_comes = deployment.memory(Request { prompt: tokens, answer: 0, cached: 0, users });
-    let condition = match as_it_comes.fit {
+    let memory = deployment.memory(Request { prompt: tokens, answer: 0, cached: 0, users });
+    let each = if memory.running > 1 && memory.pool.is_none() { " for each user" } else { "" };
+    let condition = match memory.fit {
         Fit::RaiseLimit => ", with the GPU limit raised",
         Fit::Offload { .. } => ", with offload",
         Fit::Yes | Fit::No { .. } => "",
     };
-    let whole = if f64::from(tokens) == built_for { "the model's whole " } else { "" };
+    let whole =
+        if f64::from(tokens) == deployment.shape.context { "the model's whole " } else { "" };
     match tokens {
         0 => sentence!("No context fits, however short."),
         _ => sentence!("The longest context that fits is {whole}{}{each}{condition}.", count),

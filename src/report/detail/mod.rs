@@ -3,7 +3,9 @@
 mod cards;
 mod evidence;
 mod memory;
+mod placement;
 mod serving;
+mod start;
 mod working;
 
 use super::runs::Published;
@@ -12,6 +14,8 @@ use crate::catalog::Chip;
 use crate::estimate::{Estimate, Estimator};
 use crate::scenario::Scenario;
 pub use cards::{Card, cards};
+pub use placement::placement;
+pub use start::{Start, start};
 pub use working::formulas;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +42,7 @@ impl Part {
     fn applies_to(self, estimate: &Estimate) -> bool {
         match self {
             Self::Memory | Self::Evidence => true,
-            Self::Working => estimate.memory.fit.runs(),
+            Self::Working => estimate.starts,
             Self::Serving => estimate.speed.is_some(),
         }
     }
@@ -60,7 +64,7 @@ impl Part {
             Self::Serving => serving::report(&estimator, scenario.request),
             Self::Evidence => {
                 let mut blocks = evidence::report(scenario, deployment, &estimate, published);
-                blocks.push(facts(deployment.chip));
+                blocks.extend(deployment.setup.groups().map(|group| facts(&group.chip)));
                 blocks
             }
         }
@@ -68,7 +72,7 @@ impl Part {
 }
 
 fn opened(scenario: &Scenario) -> Option<Estimator<'_>> {
-    Some(Estimator::new(&scenario.workload, scenario.open.as_ref()?, &scenario.own_ratios()))
+    Some(scenario.estimator(scenario.open.as_ref()?))
 }
 
 fn facts(chip: &Chip) -> Block {
@@ -79,7 +83,8 @@ fn facts(chip: &Chip) -> Block {
     if !chip.is_sram() {
         facts += &format!("; links by {}, {link_status}", chip.link.id);
     }
-    let notes = chip.notes.trim_end_matches('.');
+    let yours = format!("Your figures, with the software behaviour of: {}", chip.family.name);
+    let notes = chip.notes().map_or(&yours, |notes| &notes.notes).trim_end_matches('.');
     let stop = if notes.is_empty() { "" } else { "." };
     let mut line = sentence!("{name}: {facts}. {notes}{stop} Sources: ");
     line.append(chips::sources(chip));

@@ -16,6 +16,11 @@ fn limit_words(limit: Limit) -> &'static str {
     }
 }
 
+/// What becomes of users past those who run at once.
+fn beyond(serving: &Serving) -> &'static str {
+    if serving.has_queue { "more users queue" } else { limit_words(Limit::Capacity) }
+}
+
 pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
     let serving = serving(estimator, request);
     let Some(last) = serving.timings.last() else { return Vec::new() };
@@ -32,7 +37,7 @@ pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
     let mut rows: Vec<_> = serving.timings.iter().map(row).collect();
     if let Some(users) = serving.room_for {
         let mut row = vec![Cell::blank(); 6];
-        (row[0], row[5]) = (Cell::from(users + 1), Cell::from(limit_words(Limit::Capacity)));
+        (row[0], row[5]) = (Cell::from(users + 1), Cell::from(beyond(&serving)));
         rows.push(row);
     }
     let title = format!("Serving many people on {}", estimator.deployment.setup.full_name());
@@ -51,6 +56,16 @@ fn together(timing: &Timing) -> f64 {
 
 fn sentence(serving: &Serving) -> Line {
     let mut line = match serving.room_for {
+        Some(most) if serving.has_queue => {
+            let at_once = Hue::Capacity.on(figure::counted(most, "request"));
+            let cause =
+                if serving.is_engine_limit { "The engine runs" } else { "Its cache pool holds" };
+            let line = sentence!("{cause} {} at once, and any more queue. ", at_once);
+            if most == 1 {
+                return line;
+            }
+            line
+        }
         Some(1) => {
             return sentence!(
                 "There is {} for a second user's KV cache.",
@@ -96,8 +111,13 @@ fn plot(serving: &Serving, last: &Timing) -> Plot {
             None => {}
         }
         let hue = Hue::from(limit);
-        let short = if limit == Limit::Capacity { "no room" } else { hue.name() };
-        zones.push(Zone { from, to: end, hue, label: limit_words(limit), short });
+        let (label, short) = match limit {
+            Limit::Capacity => {
+                (beyond(serving), if serving.has_queue { "queue" } else { "no room" })
+            }
+            _ => (limit_words(limit), hue.name()),
+        };
+        zones.push(Zone { from, to: end, hue, label, short });
     }
     zones.retain(|zone| zone.to > zone.from);
     let rates = series.iter().flat_map(|line| &line.points).map(|point| point.1);

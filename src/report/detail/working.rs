@@ -30,7 +30,7 @@ pub fn formulas(estimate: &Estimate) -> [Block; 2] {
 }
 
 pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
-    if !estimate.memory.fit.runs() {
+    if !estimate.starts {
         return Vec::new();
     }
     let mut blocks = vec![Block::Heading("From ceiling to estimate".into())];
@@ -42,9 +42,9 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
         ));
         return blocks;
     };
-    let split = match deployment.setup.count {
+    let split = match deployment.setup.chips() {
         1 => String::new(),
-        _ => format!(", in a {} split over {}", deployment.linking.split, deployment.chip.link.id),
+        _ => format!(", in a {} split over {}", deployment.linking.split, deployment.link().id),
     };
     let is_past_ceiling = speed.timing.writing_rate() > estimate.ceilings.decode();
     let contrast = match is_past_ceiling {
@@ -62,9 +62,9 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
 
 /// Why a wider format can read prompts faster, and so serve more users.
 fn faster_when_wider(deployment: &Deployment) -> Option<String> {
-    let wider =
-        Some(Format::usual(8)).filter(|wider| deployment.format.layer_bits < wider.layer_bits)?;
-    let kernel = Kernel::choose(wider, deployment.shape, deployment.engine, deployment.chip);
+    let wider = Some(Format::usual(8))
+        .filter(|wider| deployment.workload.format.layer_bits < wider.layer_bits)?;
+    let kernel = Kernel::choose(wider, deployment.shape, deployment.runtime, deployment.chip);
     let gain = kernel.peak / deployment.kernel.peak;
     (gain > 1.0).then(|| {
         let (math, gain) = (words::math(kernel.math), figure::precise(gain));
@@ -102,6 +102,7 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
             timing.per_token - step.per_token(),
         ),
         ("Other users' prompts", timing.queueing, timing.stalls / answer),
+        ("Waiting in the queue", timing.waiting(), zero),
         ("Starting the request", timing.overhead, zero),
         ("Estimate", timing.ttft(), timing.writing() / answer),
     ];

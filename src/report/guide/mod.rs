@@ -41,8 +41,9 @@ fn featured(scenario: &Scenario) -> Option<Outcome> {
 fn formulas(scenario: &Scenario) -> Option<Vec<Block>> {
     let Outcome { setup, estimate, .. } = featured(scenario)?;
     let memory = estimate.memory;
-    let [weights, caches, headroom, needed] =
-        [memory.weights, memory.caches, memory.headroom, memory.needed()].map(figure::memory);
+    let [weights, caches, buffers, needed] =
+        [memory.weights - memory.host_embedding, memory.caches, memory.buffers, memory.needed()]
+            .map(figure::memory);
     let limit = if memory.needed() <= memory.usable { memory.usable } else { memory.raised };
     let mut blocks = vec![
         Block::note(format!(
@@ -51,7 +52,7 @@ fn formulas(scenario: &Scenario) -> Option<Vec<Block>> {
             words::assumptions(scenario)
         )),
         Block::Formula(sentence!(
-            "Fitting: {weights} of weights + {caches} of KV cache + {headroom} of headroom = {}{}{}",
+            "Fitting: {weights} of weights + {caches} of KV cache + {buffers} of buffers = {}{}{}",
             Hue::Ink.on(needed),
             if memory.needed() <= limit { ", within " } else { ", more than " },
             Hue::Capacity.on(format!("{} usable", figure::memory(limit)))

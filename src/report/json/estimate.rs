@@ -1,10 +1,13 @@
 //! One request on each chip.
 
-use crate::catalog::Engine;
-use crate::estimate::{Effect, Fit};
+use crate::catalog::{Engine, Split};
+use crate::estimate::{Effect, Estimator};
+use crate::plan::context::{cache_tokens, longest_context};
 use crate::plan::remedy::chips_needed;
-use crate::report::explorer::{Outcome, outcomes};
-use crate::report::{verdict, warnings};
+use crate::report::command::Command;
+use crate::report::explorer::outcomes;
+use crate::report::problems::problems;
+use crate::report::{Action, offers, verdict, warnings};
 use crate::scenario::Scenario;
 use crate::units::{Bytes, Seconds};
 use serde::Serialize;
@@ -30,18 +33,29 @@ struct ModelSummary {
 struct ChipResult {
     chip: String,
     engine: Engine,
+    split: Option<Split>,
+    starts: bool,
+    problems: Vec<String>,
+    remedies: Vec<Remedy>,
+    command: Option<String>,
     fit: &'static str,
     weights_bytes: Bytes,
     kv_bytes: Bytes,
     needed_bytes: Bytes,
     shortfall_bytes: Bytes,
     offloaded_bytes: Bytes,
+    offloaded_layers: u32,
+    offloaded_expert_layers: u32,
+    longest_context: u32,
+    cache_tokens: u64,
+    running_users: Option<u32>,
     chips_needed: Option<u32>,
     ceilings_only: bool,
     first_token_s: Option<Seconds>,
     total_s: Option<Seconds>,
     prefill_tokens_per_s: Option<f64>,
     decode_tokens_per_s: Option<f64>,
+    writing_tokens_per_s: Option<f64>,
     total_tokens_per_s: Option<f64>,
     served_tokens_per_s: Option<f64>,
     decode_ceiling_tokens_per_s: Option<f64>,
@@ -49,6 +63,12 @@ struct ChipResult {
     measured_runs: MeasuredRuns,
     ranges: Option<Ranges>,
     untested: Option<Vec<Effect>>,
+}
+
+#[derive(Serialize)]
+struct Remedy {
+    text: String,
+    link: String,
 }
 
 #[derive(Serialize)]
@@ -79,39 +99,50 @@ impl EstimateDocument {
                 active_parameters: model.shape.active_parameters().round() as u64,
                 weights_bytes: scenario.workload.weights(),
             },
-            results: outcomes.iter().map(|outcome| result(scenario, outcome)).collect(),
+            results: scenario
+                .estimators()
+                .iter()
+                .map(|estimator| result(scenario, estimator))
+                .collect(),
         }
     }
 }
 
-fn result(scenario: &Scenario, Outcome { setup, engine, estimate }: &Outcome) -> ChipResult {
+fn result(scenario: &Scenario, estimator: &Estimator) -> ChipResult {
+    let (deployment, request) = (&estimator.deployment, scenario.request);
+    let (setup, estimate) = (deployment.setup, estimator.estimate(request));
     let (memory, speed) = (estimate.memory, estimate.speed.as_ref());
+    let offers = if estimate.starts { Vec::new() } else { offers::to_run(scenario, setup) };
+    let remedy = |Action { text, changes }| Remedy { text, link: scenario.with(changes).link() };
     let timing = speed.map(|speed| speed.timing);
-    let ceilings = memory.fit.runs().then_some(estimate.ceilings);
+    let ceilings = memory.fit.fits().then_some(estimate.ceilings);
     let needed = chips_needed(&scenario.workload, setup, scenario.request);
     ChipResult {
         chip: setup.entry(),
-        engine: *engine,
+        engine: deployment.engine,
+        split: deployment.split(),
+        starts: estimate.starts,
+        problems: problems(deployment, memory.fit),
+        remedies: offers.into_iter().map(remedy).collect(),
+        command: Command::of(deployment, request).map(|command| command.line),
         fit: memory.fit.into(),
         weights_bytes: memory.weights,
         kv_bytes: memory.one_cache,
         needed_bytes: memory.needed(),
-        shortfall_bytes: if let Fit::No { shortfall } = memory.fit {
-            shortfall
-        } else {
-            Bytes(0.0)
-        },
-        offloaded_bytes: if let Fit::Offload { spilled } = memory.fit {
-            spilled
-        } else {
-            Bytes(0.0)
-        },
-        chips_needed: needed.map(|linked| linked.count),
+        shortfall_bytes: memory.fit.shortfall(),
+        offloaded_bytes: memory.fit.spilled(),
+        offloaded_layers: memory.load.spill.layers,
+        offloaded_expert_layers: memory.load.spill.expert_layers,
+        longest_context: longest_context(deployment, request.users),
+        cache_tokens: cache_tokens(deployment, request),
+        running_users: estimate.starts.then_some(memory.running),
+        chips_needed: needed.map(|linked| linked.chips()),
         ceilings_only: setup.chip.is_sram(),
         first_token_s: timing.map(|timing| timing.ttft()),
         total_s: timing.map(|timing| timing.total()),
         prefill_tokens_per_s: timing.map(|timing| timing.prefill_rate()),
         decode_tokens_per_s: timing.map(|timing| timing.decode_rate()),
+        writing_tokens_per_s: timing.map(|timing| timing.writing_rate()),
         total_tokens_per_s: timing.map(|timing| timing.total_rate()),
         served_tokens_per_s: timing.map(|timing| timing.served_rate()),
         decode_ceiling_tokens_per_s: ceilings.map(|ceilings| ceilings.decode()),

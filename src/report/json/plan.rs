@@ -1,6 +1,7 @@
 //! The answer to a Plan question.
 
 use super::EstimateDocument;
+use crate::catalog::{Engine, Split};
 use crate::estimate::Ranged;
 use crate::plan::conversation::{ConversationOn, conversations};
 use crate::plan::crossover::{Crossover, Lead, sweep};
@@ -75,6 +76,8 @@ struct Leader {
 #[derive(Serialize)]
 struct Recommendation {
     chip: String,
+    engine: Engine,
+    split: Option<Split>,
     link: String,
     first_token_s: Seconds,
     tokens_per_s: f64,
@@ -148,6 +151,8 @@ fn needs(scenario: &Scenario) -> Answer {
     let search = search(scenario);
     let recommendation = |candidate: &Candidate| Recommendation {
         chip: candidate.setup.entry(),
+        engine: candidate.engine,
+        split: candidate.split,
         link: scenario.with(candidate.changes()).link(),
         first_token_s: candidate.speed.timing.ttft(),
         tokens_per_s: candidate.speed.timing.writing_rate(),

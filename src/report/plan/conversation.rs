@@ -51,8 +51,13 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 
 fn answer(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
     let is_untimed =
-        |row: &ConversationOn| row.turns.out_of_memory.is_none() && row.turns.last.is_none();
+        |row: &ConversationOn| row.setup.chip.is_sram() && row.turns.out_of_memory.is_none();
     with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
+        if rows.iter().all(|row| row.turns.is_refused) {
+            return sentence!(
+                "None of these machines starts with these settings. Try it says why."
+            );
+        }
         sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)
     })
 }
@@ -79,6 +84,7 @@ fn ranked(scenario: &Scenario, rows: &[ConversationOn]) -> Option<Line> {
 
 fn outcome(turns: &Turns) -> String {
     match (turns.out_of_memory, &turns.last) {
+        _ if turns.is_refused => "Won't start".into(),
         (Some(1), _) => "Does not fit".into(),
         (Some(turn), _) => format!("Out of memory at turn {turn}"),
         (None, None) => "Ceilings only".into(),
@@ -86,10 +92,10 @@ fn outcome(turns: &Turns) -> String {
     }
 }
 
-fn bar(ConversationOn { setup, engine, turns }: &ConversationOn) -> Bar {
+fn bar(ConversationOn { setup, engine, split, turns }: &ConversationOn) -> Bar {
     let mut bar = Bar {
         name: setup.name(),
-        aside: words::about(setup, *engine),
+        aside: words::about(setup, *engine, *split),
         figure: outcome(turns),
         ..Bar::default()
     };

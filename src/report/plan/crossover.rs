@@ -28,6 +28,11 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     let (sweep, assumptions) = (sweep(scenario), assumptions(scenario));
     let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, &sweep));
     let answer = Block::Answer(with_sram(ranked, sweep.has_untimed).unwrap_or_else(|| {
+        if scenario.estimators().iter().all(|estimator| !estimator.deployment.is_allowed()) {
+            return sentence!(
+                "None of these machines starts with these settings. Try it says why."
+            );
+        }
         sentence!(
             "None of these machines holds even a short prompt: {} is the limit.",
             Limit::Capacity

@@ -57,7 +57,7 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
         line.append(match search.misses.first() {
             Some(miss) => sentence!("; the nearest is {}.", Hue::Ink.on(miss.setup.full_name())),
             None if search.found.is_empty() => sentence!(
-                ": eight chips lack the {}. Try fewer bits, fewer users or a shorter prompt.",
+                ": eight chips lack the {}, or no engine starts these settings. Try fewer bits, fewer users or a shorter prompt.",
                 Limit::Capacity
             ),
             None => sentence!("."),
@@ -74,7 +74,7 @@ fn answer(scenario: &Scenario, search: &Search) -> Line {
         count => format!("{count} set-ups can do it; the {kind} is "),
     };
     let mut line = sentence!("{start}{}", Hue::Ink.on(best.setup.full_name()));
-    line.0.extend(conditions(scenario, best).map(|text| Span::Text(format!(", {text}"))));
+    line.0.extend(conditions(best).map(|text| Span::Text(format!(", {text}"))));
     if let Some((dollars, price)) = best.dollars.zip(best.chip_price) {
         line.append(sentence!(
             ", at {} ({})",
@@ -129,16 +129,13 @@ fn is_borderline(scenario: &Scenario, candidate: &Candidate) -> bool {
 }
 
 /// What has to be done for it to deliver.
-fn conditions(
-    scenario: &Scenario,
-    candidate: &Candidate,
-) -> impl Iterator<Item = &'static str> + use<> {
+fn conditions(candidate: &Candidate) -> impl Iterator<Item = &'static str> + use<> {
     that_hold([
         (candidate.split == Some(Split::Layer), "split by layers"),
         (candidate.split == Some(Split::Tensor), "split by tensors"),
         (candidate.memory.fit == Fit::RaiseLimit, "with the GPU limit raised"),
         (matches!(candidate.memory.fit, Fit::Offload { .. }), "with offload"),
-        (!candidate.engine.loads(scenario.workload.format), "in another format of this size"),
+        (candidate.speed.timing.queued > 0, "with a queue"),
     ])
 }
 
@@ -152,7 +149,7 @@ fn standing(scenario: &Scenario, candidate: &Candidate) -> Line {
     let doubts =
         that_hold([(is_borderline(scenario, candidate), "borderline"), (untested, "untested")]);
     let mut line = binding(candidate);
-    doubts.chain(conditions(scenario, candidate)).for_each(|text| line.push(format!(" · {text}")));
+    doubts.chain(conditions(candidate)).for_each(|text| line.push(format!(" · {text}")));
     line
 }
 
@@ -175,7 +172,7 @@ fn bar(scenario: &Scenario, candidate: &Candidate) -> Bar {
     let paint = if candidate.qualifies() { Segment::solid } else { Segment::pale };
     Bar {
         name: candidate.setup.name(),
-        aside: words::about(&candidate.setup, candidate.engine),
+        aside: words::about(&candidate.setup, candidate.engine, None),
         segments: candidate.dollars.map(|dollars| paint(Hue::Muted, dollars)).into_iter().collect(),
         figure: candidate.dollars.map_or("Price unknown".into(), figure::dollars),
         caption,

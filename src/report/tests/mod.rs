@@ -98,7 +98,7 @@ fn doubts_reach_the_headlines_and_the_exports() {
 #[test]
 fn an_offered_prompt_is_within_the_models_context() {
     let scenario = open("prompt=1m&chips=dgx-spark");
-    let offers = offers::to_fit(&scenario, &scenario.setups[0]);
+    let offers = offers::to_run(&scenario, &scenario.setups[0]);
     // 131,072 tokens less the answer's 512.
     assert_eq!(offers[0].text, "127k prompt");
 }

@@ -91,7 +91,7 @@ proptest! {
     fn every_offer_delivers_what_it_says(scenario in any_comparison()) {
         for offer in &detail::cards(&scenario).unwrap()[0].offers {
             let after = opened(&scenario.with(offer.changes.clone()));
-            prop_assert!(after.estimate.memory.fit.runs(), "{}", offer.text);
+            prop_assert!(after.estimate.memory.fit.fits(), "{}", offer.text);
         }
         let Some(now) = opened(&scenario).estimate.speed else { return Ok(()) };
         for speedup in speedups(&scenario, &now, Phase::Decode) {

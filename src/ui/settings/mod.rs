@@ -1,12 +1,15 @@
 //! The card of controls that heads Try it and Plan.
 
+mod ladder;
 mod lengths;
 mod more;
 mod pickers;
+mod ram;
 
 pub use lengths::{AnswerLength, PromptLength};
 pub use more::{MoreSettings, SettingSelect};
-pub use pickers::{AddMachine, MachineSearch, ModelPicker, ModelSearch};
+pub use pickers::{AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch};
+pub use ram::RamSize;
 
 use super::browser::scroll;
 use super::controls::{ActionButton, Choice, Presets, Segmented};

@@ -1,5 +1,6 @@
 //! More settings: everything else that moves the numbers.
 
+use super::ram::{RamSize, RamSpeed};
 use crate::catalog::{Engine, Format, FormatKind, KvFormat, Split};
 use crate::estimate::Drafter;
 use crate::scenario::{Change, Scenario, Setting};
@@ -77,10 +78,15 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                     value=|scenario| scenario.workload.split
                     change=Change::Split
                 />
-                <SettingField label="System RAM, GB (0 is off)" setting=Setting::Offload />
+                <RamSize label="System RAM" />
                 <Show when=is_set(Setting::Offload)>
+                    <RamSpeed />
                     <SettingField label="RAM bandwidth, GB/s" setting=Setting::RamSpeed />
                 </Show>
+            </Group>
+            <Group legend="Tuning">
+                <SettingField label="Micro-batch, tokens" setting=Setting::MicroBatch placeholder="Engine's own" />
+                <SettingField label="Server's share of a GPU" setting=Setting::GpuShare placeholder="Engine's own" />
             </Group>
             <Group legend="Speculative decoding">
                 <SettingField label="Draft tokens (0 is off)" setting=Setting::Draft />

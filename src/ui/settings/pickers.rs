@@ -1,5 +1,6 @@
 //! Models and machines, found by typing. What is saved in this browser is found too.
 
+use super::ladder::ModelSlider;
 use crate::catalog::{Model, Setup};
 use crate::report::suggestions;
 use crate::scenario::{Change, OwnItems, Scenario};
@@ -18,6 +19,7 @@ pub fn ModelPicker() -> impl IntoView {
             chosen=page.memo(|scenario| scenario.workload.model.name.clone())
             on_pick=move |model| page.apply([Change::Model(model)])
         />
+        <ModelSlider />
     }
 }
 
@@ -28,7 +30,7 @@ pub fn AddMachine() -> impl IntoView {
         <div class="add-machine">
             <MachineSearch
                 label="Add a machine"
-                placeholder="Add a machine, such as 4090 or MacBook"
+                placeholder="Add a machine, such as 4070 or MacBook"
                 on_pick=move |setup| {
                     page.notify_of(page.edit(|scenario| scenario.compare_another(setup)))
                 }
@@ -65,6 +67,24 @@ pub fn MachineSearch(
     };
     let nothing_found = "No such machine is listed. “Bring your own”, in Try it, takes any chip.";
     view! { <Combobox label placeholder chosen search on_pick nothing_found /> }
+}
+
+/// Finds the same PC with one more card in it.
+#[component]
+pub fn CardSearch(
+    beside: Memo<Option<Setup>>,
+    #[prop(into)] on_pick: Callback<Setup>,
+) -> impl IntoView {
+    let scenario = use_page().scenario;
+    let search = move |text: String| {
+        let own = own_items(&scenario.read_untracked()).chips;
+        beside
+            .get_untracked()
+            .map(|setup| suggestions::cards_to_join(&setup, &text, &own))
+            .unwrap_or_default()
+    };
+    let nothing_found = "No such card is listed.";
+    view! { <Combobox label="Another card" placeholder="such as 3060" search on_pick nothing_found /> }
 }
 
 /// Where ids clash, the scenario's own item wins over a saved one.

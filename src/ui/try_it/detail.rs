@@ -1,5 +1,6 @@
-//! An open row: three cards, the working one step deeper, and the machine's own controls.
+//! An open row: three cards, where the model sits, its command, the working one step deeper, and the machine's own controls.
 
+use super::command::StartCommand;
 use super::editor::MachineEditor;
 use crate::estimate::Limit;
 use crate::report::Hue;
@@ -36,6 +37,10 @@ pub fn RowDetail() -> impl IntoView {
                     children=card
                 />
             </div>
+            <div class="placement">
+                <Report blocks=page.memo(detail::placement) />
+            </div>
+            <StartCommand />
             <div class="deeper">
                 <div class="parts">
                     <For each=move || available.get() key=|part| part.title() let(part)>
@@ -74,7 +79,7 @@ fn CardView(card: Memo<Card>) -> impl IntoView {
             }
         })
     };
-    let offers_label = if limit == Limit::Capacity { "Would fit with" } else { "Faster with" };
+    let offers_label = if limit == Limit::Capacity { "Would run with" } else { "Faster with" };
 
     view! {
         <section

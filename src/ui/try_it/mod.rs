@@ -2,6 +2,7 @@
 
 mod after_rows;
 mod clock;
+mod command;
 mod detail;
 mod editor;
 mod offers;

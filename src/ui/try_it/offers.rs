@@ -1,4 +1,4 @@
-//! What would make a machine fit, one tap each.
+//! What would make a machine run the model, one tap each.
 
 use crate::report::comparison::{Row, Standing};
 use crate::report::explorer::OFFERS_IN_A_ROW;
@@ -10,7 +10,7 @@ use leptos::prelude::*;
 #[component]
 pub fn Offers(row: Memo<Row>) -> impl IntoView {
     let offers = use_page().memo(move |scenario| match &*row.read() {
-        Row { setup, standing: Standing::TooSmall(_), .. } => offers::to_fit(scenario, setup),
+        Row { setup, standing: Standing::Stopped { .. }, .. } => offers::to_run(scenario, setup),
         _ => Vec::new(),
     });
     let offer = |action| view! { <ActionButton class="pill" action /> };

@@ -65,7 +65,11 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
     let results = move || match row.read().standing.clone() {
         Standing::Timed(times) => view! { <TimeColumns times /> }.into_any(),
         Standing::Untimed => view! { <span class="untimed">{UNTIMED}</span> }.into_any(),
-        Standing::TooSmall(text) => view! { <span class="too-small">{text}</span> }.into_any(),
+        Standing::Stopped { label, reason } => view! {
+            <span class="too-small">{label}</span>
+            <span class="reason">{reason}</span>
+        }
+        .into_any(),
     };
     let description_id = || format!("row-{}", row.read_untracked().id);
 
@@ -83,7 +87,7 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
                     {results}
                 </span>
             </button>
-            <div class="offers" role="group" aria-label="Would fit with">
+            <div class="offers" role="group" aria-label="Would run with">
                 <Lazy part=Part::Offers { row } />
             </div>
             <Show when=move || is_open.get()>

@@ -1,7 +1,7 @@
-//! The other names that people know chips and models by.
+//! The computers that people know chips by.
 
+use super::Chip;
 use super::data::{self, shipped};
-use super::{Chip, Model};
 use serde::Deserialize;
 
 /// A computer that is sold with one of the catalog's chips.
@@ -24,22 +24,5 @@ impl Product {
 
     pub fn with_chip(chip: &Chip) -> impl Iterator<Item = &'static Self> {
         Self::all().iter().filter(|product| product.chip == chip.id)
-    }
-}
-
-/// A checkpoint that has the shape, and so the speed, of one of the catalog's models.
-#[derive(Deserialize)]
-pub struct ModelAlias {
-    pub name: String,
-    pub model: String,
-}
-
-impl ModelAlias {
-    pub fn all() -> &'static [Self] {
-        shipped!(ModelAlias, "model-aliases.csv")
-    }
-
-    pub fn of(model: &Model) -> impl Iterator<Item = &'static Self> {
-        Self::all().iter().filter(|alias| alias.model == model.id)
     }
 }

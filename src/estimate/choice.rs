@@ -1,0 +1,90 @@
+//! `auto`: an engine and a split that start, and of two splits not a much slower one.
+
+use super::{Calibration, Deployment, Estimator, Fit, Request, RunRatio, Workload};
+use crate::catalog::{Engine, Runtime, Setup, Split};
+
+/// How many times as fast another split has to be to take the usual one's place.
+const CLEARLY: f64 = 1.25;
+/// The same for llama.cpp's tensor split, which its makers call experimental.
+const CLEARLY_FOR_AN_EXPERIMENT: f64 = 1.5;
+
+impl<'a> Deployment<'a> {
+    /// For each split that the workload leaves open, the first engine that starts it, with the
+    /// usual way first. Where nothing starts, the usual way alone. Never empty.
+    pub fn options(workload: &'a Workload, setup: &'a Setup) -> Vec<Self> {
+        let deploy = |way| Self::new(workload, setup, way, Calibration::shipped(), false);
+        let (mut options, mut fallback): (Vec<Self>, Option<Self>) = (Vec::new(), None);
+        for (engine, split) in ways(workload, setup) {
+            if options.iter().any(|option| option.split().is_none_or(|taken| taken == split)) {
+                continue;
+            }
+            let deployment = deploy((engine, split));
+            if deployment.is_allowed() && !deployment.launch.is_last_resort {
+                options.push(deployment);
+            } else if fallback.is_none_or(|kept| deployment.is_allowed() && !kept.is_allowed()) {
+                fallback = Some(deployment);
+            }
+        }
+        if options.is_empty() { Vec::from_iter(fallback) } else { options }
+    }
+}
+
+/// In order of preference. An engine that has no build for the chips gives way to the usual one.
+fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
+    let chip = &setup.largest_group().chip;
+    let runs = |engine: &Engine| setup.groups().all(|group| engine.runs_on(&group.chip));
+    let usual = if setup.is_mixed() { Engine::LlamaCpp } else { Engine::usual(chip) };
+    let mut engines = Vec::from_iter(workload.engine.filter(runs));
+    if engines.is_empty() {
+        let suits = |engine: &Engine| engine.is_made_for(workload.format);
+        engines.extend([usual, Engine::LlamaCpp, Engine::Vllm].into_iter().filter(suits));
+        // llama.cpp also loads some formats that were made for others.
+        engines.extend([usual, Engine::LlamaCpp]);
+        engines.retain(runs);
+    }
+    if setup.is_mixed() {
+        // The server engines would hold every card to the smallest.
+        engines.truncate(1);
+    }
+    let is_linked = setup.chips() > 1;
+    let mut ways = Vec::new();
+    for engine in engines {
+        let split = workload.split.filter(|_| is_linked).unwrap_or(Split::usual(engine));
+        ways.push((engine, split));
+        if is_linked && workload.split.is_none() && !chip.is_sram() {
+            ways.push((engine, split.other()));
+        }
+    }
+    ways
+}
+
+impl<'a> Estimator<'a> {
+    /// The option that suits `request`. `own` holds the user's runs, which come before published
+    /// ones.
+    pub fn new(
+        workload: &'a Workload,
+        setup: &'a Setup,
+        request: Request,
+        own: &[RunRatio],
+    ) -> Self {
+        let options = Deployment::options(workload, setup);
+        let estimator = |deployment| Self::calibrated(deployment, Calibration::shipped(), own);
+        let usual = estimator(options[0]);
+        let Some(other) = options.get(1).copied().map(estimator) else { return usual };
+        let deployment = other.deployment;
+        let is_experiment = deployment.runtime == Runtime::Ggml && deployment.linking.width > 1.0;
+        let lead = if is_experiment { CLEARLY_FOR_AN_EXPERIMENT } else { CLEARLY };
+        let is_better = match (usual.timing(request), other.timing(request)) {
+            // llama.cpp cannot work out a tensor split's offload itself, and no run of one is known.
+            (Some(_), Some(timing)) if is_experiment && timing.step.offloaded.0 > 0.0 => false,
+            (Some(usual), Some(other)) => other.total() * lead < usual.total(),
+            (None, None) => {
+                let shortfall =
+                    |option: &Self| Fit::shortfall(option.deployment.memory(request).fit);
+                shortfall(&other) * lead < shortfall(&usual)
+            }
+            (usual, _) => usual.is_none(),
+        };
+        if is_better { other } else { usual }
+    }
+}

@@ -1,0 +1,79 @@
+//! Which of a model's downloads a command names.
+
+use super::Command;
+use crate::catalog::{Download, DownloadKind, Format, FormatKind, Runtime};
+use crate::estimate::Deployment;
+
+/// The formats that nearly every repository of GGUF files has.
+const COMMON_GGUF: [&str; 3] = ["q4_0", "q4_k_m", "q8_0"];
+
+/// A repository or a tag, and the format that it was chosen for.
+pub struct Found {
+    pub id: &'static str,
+    /// `None` where the download is of the model as released, and has no other format.
+    pub format: Option<&'static Format>,
+}
+
+/// The format of the files, and any other that does as well.
+fn formats(deployment: &Deployment) -> Vec<&'static Format> {
+    let format = deployment.file_format();
+    let other = match format.id.as_str() {
+        _ if deployment.workload.format.kind != FormatKind::Width => None,
+        "bf16" => Format::with_id("f16"),
+        "awq-4bit" => Format::with_id("gptq-4bit"),
+        _ => None,
+    };
+    [format].into_iter().chain(other).collect()
+}
+
+/// In a download of the first of `kinds` that has it.
+pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
+    let (model, asked) = (&deployment.workload.model, deployment.workload.format);
+    let downloads = || kinds.iter().flat_map(|&kind| Download::of(model, kind));
+    let having =
+        |id: &str| downloads().find(|download| download.formats.iter().any(|own| own == id));
+    let as_released = having(Download::AS_RELEASED)
+        .filter(|_| matches!(asked.kind, FormatKind::Width | FormatKind::Mxfp4))
+        .map(|download| Found { id: &download.id, format: None });
+    let formats = formats(deployment);
+    let found =
+        |download: &'static Download, format| Found { id: &download.id, format: Some(format) };
+    let listed = || formats.iter().find_map(|format| Some(found(having(&format.id)?, format)));
+    let likely = || {
+        let format = formats.iter().find(|format| COMMON_GGUF.contains(&format.id.as_str()))?;
+        Some(found(downloads().find(|download| download.formats.is_empty())?, format))
+    };
+    as_released.or_else(listed).or_else(likely)
+}
+
+impl Command {
+    /// A repository of `kinds`, or else a path to fill in.
+    pub(super) fn add_model(&mut self, deployment: &Deployment, kinds: &[DownloadKind]) {
+        match find(deployment, kinds) {
+            Some(found) => self.add_download(found.id),
+            None => {
+                let path = self.placeholder(deployment);
+                self.add(path);
+            }
+        }
+    }
+
+    pub(super) fn add_download(&mut self, id: &str) {
+        self.add(id);
+        self.note("The download was matched by name, so check that it has this format.");
+    }
+
+    /// A path that stands for the model's files.
+    pub(super) fn placeholder(&mut self, deployment: &Deployment) -> String {
+        let (model, format) = (&deployment.workload.model, deployment.file_format());
+        self.note(match model.is_own() {
+            true => format!("Put in the path of your model, in {}.", format.name),
+            false => format!(
+                "No download of it in {} is listed here, so put in your own path.",
+                format.name
+            ),
+        });
+        let ending = if deployment.runtime == Runtime::Ggml { ".gguf" } else { "" };
+        format!("/path/to/{}-{}{ending}", model.id, format.id)
+    }
+}

@@ -1,0 +1,36 @@
+//! The server of mlx-lm, which takes memory as it goes and so is told no context.
+
+use super::{Case, Command};
+use crate::catalog::{DownloadKind, KvFormat, Split};
+
+pub(super) const DOWNLOADS: [DownloadKind; 2] = [DownloadKind::Mlx, DownloadKind::Hub];
+
+pub(super) fn server(case: &Case) -> Command {
+    let Case { deployment, request, memory } = case;
+    let mut command = Command::default();
+    if deployment.split().is_some() {
+        let backend = if deployment.link().rdma == Some(true) { "jaccl" } else { "ring" };
+        command.add(format_args!(
+            "mlx.launch --backend {backend} --hostfile /path/to/hosts.json -- python -m"
+        ));
+        command.note("The host file lists your Macs, and mlx.distributed_config writes it.");
+    }
+    command.add("mlx_lm.server --model");
+    command.add_model(deployment, &DOWNLOADS);
+    command.option("--max-tokens", Some(request.answer));
+    command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
+    match deployment.workload.kv {
+        KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),
+        KvFormat::Q4 => command.add("--kv-bits 4 --quantized-kv-start 0"),
+        KvFormat::F16 | KvFormat::Fp8 => {}
+    }
+    command.option("--prefill-step-size", deployment.workload.micro_batch);
+    if memory.running > 1 {
+        command.add(format_args!("--decode-concurrency {} --prompt-concurrency 1", memory.running));
+    }
+    if let Some((drafting, drafts)) = case.drafting() {
+        let path = command.drafter_path(&drafting);
+        command.add(format_args!("--draft-model {path} --num-draft-tokens {drafts}"));
+    }
+    command
+}

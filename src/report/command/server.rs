@@ -1,0 +1,117 @@
+//! vLLM and SGLang.
+
+use super::{Case, Command, Drafting, mlx};
+use crate::catalog::{DownloadKind, FormatKind, KvFormat, Packing, Runtime};
+use crate::estimate::Deployment;
+
+/// The rows that share a scale in FP8 and 4-bit files. A chip's slice has to hold whole blocks.
+const BLOCK_ROWS: f64 = 128.0;
+
+pub(super) fn vllm(case: &Case) -> Command {
+    let Case { deployment, memory, .. } = case;
+    let mut command = Command::default();
+    command.add_if(case.is_beyond_context(), "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1");
+    command.add("vllm serve");
+    command.add_model(deployment, &[DownloadKind::Hub]);
+    command.option("--max-model-len", Some(case.request.context()));
+    // vLLM takes less than it is allowed where it would leave itself no margin.
+    let share = deployment.workload.gpu_share.or(deployment.share_in_use());
+    command.option("--gpu-memory-utilization", share);
+    command.option("--tensor-parallel-size", above_one(deployment.linking.width));
+    command.option("--pipeline-parallel-size", above_one(deployment.linking.stages));
+    command.add_if(needs_whole_experts(deployment), "--enable-expert-parallel");
+    command.add_if(deployment.workload.kv == KvFormat::Fp8, "--kv-cache-dtype fp8");
+    command.option("--max-num-batched-tokens", deployment.workload.micro_batch);
+    // It refuses more requests at once than it has recurrent states or tokens in a pass for.
+    let is_limited = deployment.shape.recurrent.layers > 0.0
+        || deployment.micro_batch() < deployment.launch.max_running;
+    command.option(
+        "--max-num-seqs",
+        is_limited.then_some(memory.running.min(deployment.micro_batch())),
+    );
+    command.option("--cpu-offload-gb", offloaded_gib(case));
+    let spill = memory.load.spill;
+    command.add_if(spill.expert_layers > 0 && spill.layers == 0, "--cpu-offload-params experts");
+    if let Some((drafting, drafts)) = case.drafting() {
+        let way = match drafting {
+            Drafting::OwnHead => r#""mtp""#.into(),
+            Drafting::Model => {
+                format!(r#""draft_model","model":"{}""#, command.drafter_path(&drafting))
+            }
+            Drafting::Eagle => format!(r#""eagle3","model":"{}""#, command.drafter_path(&drafting)),
+        };
+        command.add(format_args!(
+            r#"--speculative-config '{{"method":{way},"num_speculative_tokens":{drafts}}}'"#
+        ));
+    }
+    if let Some(machines) = above_one(deployment.setup.machines().into()) {
+        command.add(format_args!("--nnodes {machines} --node-rank 0 --master-addr MACHINE-1"));
+        command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank and --headless.");
+    }
+    command
+}
+
+pub(super) fn sglang(case: &Case) -> Command {
+    let deployment = case.deployment;
+    let mut command = Command::default();
+    let is_on_a_mac = deployment.runtime == Runtime::Mlx;
+    command.add_if(is_on_a_mac, "SGLANG_USE_MLX=1");
+    command.add_if(case.is_beyond_context(), "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN=1");
+    command.add("python -m sglang.launch_server --model-path");
+    command.add_model(deployment, if is_on_a_mac { &mlx::DOWNLOADS } else { &[DownloadKind::Hub] });
+    command.add_if(deployment.workload.format.kind == FormatKind::Gguf, "--load-format gguf");
+    command.option("--context-length", Some(case.request.context()));
+    command.option("--mem-fraction-static", deployment.share_in_use());
+    if deployment.share_in_use().is_some_and(|share| Some(share) < deployment.workload.gpu_share) {
+        command.note("The share is lower than you set, to leave room for a pass.");
+    }
+    command.option("--tp-size", above_one(deployment.linking.width));
+    command.option("--pp-size", above_one(deployment.linking.stages));
+    command
+        .option("--ep-size", needs_whole_experts(deployment).then_some(deployment.linking.width));
+    command.add_if(deployment.workload.kv == KvFormat::Fp8, "--kv-cache-dtype fp8_e4m3");
+    command.option("--chunked-prefill-size", deployment.workload.micro_batch);
+    command.option("--cpu-offload-gb", offloaded_gib(case));
+    if let Some((drafting, drafts)) = case.drafting() {
+        command.option(
+            "--speculative-algorithm",
+            Some(match drafting {
+                Drafting::Model => "STANDALONE",
+                Drafting::OwnHead => "NEXTN",
+                Drafting::Eagle => "EAGLE3",
+            }),
+        );
+        let path =
+            (!matches!(drafting, Drafting::OwnHead)).then(|| command.drafter_path(&drafting));
+        command.option("--speculative-draft-model-path", path);
+        command.add(format_args!("--speculative-num-steps {drafts} --speculative-eagle-topk 1"));
+        command.option("--speculative-num-draft-tokens", Some(drafts + 1));
+    }
+    if let Some(machines) = above_one(deployment.setup.machines().into()) {
+        command.add(format_args!(
+            "--nnodes {machines} --node-rank 0 --dist-init-addr MACHINE-1:25000"
+        ));
+        command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank.");
+    }
+    command
+}
+
+fn above_one(count: f64) -> Option<f64> {
+    (count > 1.0).then_some(count)
+}
+
+/// For each card.
+fn offloaded_gib(Case { deployment, memory, .. }: &Case) -> Option<f64> {
+    let gib = memory.fit.spilled().gib() / f64::from(deployment.setup.chips());
+    (gib > 0.0).then_some(gib.ceil())
+}
+
+/// Whether a tensor split would cut quantized experts inside a block, which the engines refuse.
+/// They can give each chip whole experts in place of slices.
+fn needs_whole_experts(deployment: &Deployment) -> bool {
+    let (shape, format, chips) =
+        (deployment.shape, deployment.workload.format, deployment.linking.width);
+    let rows = shape.experts.weights / (3.0 * shape.hidden);
+    let is_in_blocks = format.packing != Packing::None && !shape.is_mxfp4_in(format);
+    chips > 1.0 && is_in_blocks && rows / chips % BLOCK_ROWS != 0.0
+}

@@ -1,0 +1,44 @@
+//! How to start the open set-up.
+
+use crate::catalog::Engine;
+use crate::report::command::Command;
+use crate::report::{Block, Span, sentence};
+use crate::scenario::Scenario;
+use crate::text::figure;
+
+#[derive(Clone, PartialEq)]
+pub struct Start {
+    /// "Run it with llama.cpp".
+    pub title: String,
+    pub line: String,
+    /// The context that it sets, and what has to be filled in.
+    pub note: String,
+}
+
+/// `None` where it does not start, or its engine has no command here.
+pub fn start(scenario: &Scenario) -> Option<Start> {
+    let (deployment, request) = (super::opened(scenario)?.deployment, scenario.request);
+    let Command { line, mut notes } = Command::of(&deployment, request)?;
+    if deployment.engine != Engine::Mlx {
+        let tokens = figure::counted(deployment.allocated(request), "token");
+        notes.insert(
+            0,
+            format!("It allows {tokens} a request; lengthen the prompt above for more."),
+        );
+    }
+    Some(Start {
+        title: format!("Run it with {}", deployment.engine.name()),
+        line,
+        note: notes.join(" "),
+    })
+}
+
+impl Start {
+    pub fn blocks(self) -> [Block; 3] {
+        [
+            Block::Heading(self.title),
+            Block::Paragraph(sentence!("{}", Span::Code(self.line))),
+            Block::note(self.note),
+        ]
+    }
+}

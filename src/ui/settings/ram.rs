@@ -1,0 +1,48 @@
+//! The system RAM that a card may offload to: its size and its kind.
+
+use crate::catalog::RamKind;
+use crate::scenario::{Change, Scenario};
+use crate::ui::controls::{Choice, Select};
+use crate::ui::page::use_page;
+use itertools::Itertools;
+use leptos::prelude::*;
+
+#[component]
+pub fn RamSize(label: &'static str) -> impl IntoView {
+    let page = use_page();
+    view! {
+        <Select
+            label
+            choices=page.memo(sizes)
+            value=page.memo(|scenario| scenario.workload.offload.ram_gib)
+            on_change=move |gib| page.apply([Change::Offload(gib)])
+        />
+    }
+}
+
+#[component]
+pub fn RamSpeed() -> impl IntoView {
+    let page = use_page();
+    view! {
+        <Select
+            label="Kind of RAM"
+            choices=page.memo(kinds)
+            value=page.memo(|scenario| scenario.workload.offload.ram_gb_per_s)
+            on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
+        />
+    }
+}
+
+/// The usual sizes, and any other that a link has given.
+fn sizes(scenario: &Scenario) -> Vec<Choice<f64>> {
+    let sizes = RamKind::SIZES.into_iter().chain([0.0, scenario.workload.offload.ram_gib]);
+    let choice =
+        |gib: f64| Choice::new(gib, if gib > 0.0 { format!("{gib} GB") } else { "Off".into() });
+    sizes.sorted_by(f64::total_cmp).dedup().map(choice).collect()
+}
+
+fn kinds(scenario: &Scenario) -> Vec<Choice<f64>> {
+    let gb_s = scenario.workload.offload.ram_gb_per_s;
+    let other = RamKind::with_speed(gb_s).is_none().then(|| Choice::new(gb_s, "Another kind"));
+    RamKind::all().iter().map(|kind| Choice::new(kind.gb_s, &kind.name)).chain(other).collect()
+}
