@@ -73,8 +73,35 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn any_setup()(chip in select(Chip::all()), size: usize, count in any_count(MAX_CHIPS)) -> Setup {
-        Setup { memory_gib: chip.memory_options[size % chip.memory_options.len()], count, chip }
+    fn any_setup()(chip in select(Chip::all()), size: usize, count in any_count(MAX_CHIPS), other in select(Chip::all())) -> Setup {
+        let memory_gib = chip.memory_options[size % chip.memory_options.len()];
+        let setup = Setup { memory_gib, count, ..Setup::single(chip) };
+        setup.clone().joined(&Setup::single(other)).unwrap_or(setup)
+    }
+}
+
+prop_compose! {
+    /// One set-up that someone might own, with any engine, format, cache, split and load.
+    pub fn any_launch()(
+        model in select(Model::all()),
+        (chip, other) in (select(Chip::all()), select(Chip::all())),
+        count in select(&[0, 1, 1, 1, 2, 2, 3, 4, 6, 8][..]),
+        prompt in any_count(200_000),
+        settings in (
+            select(&["4", "4", "4", "8", "16", "q4_k_m", "iq2_xxs", "mlx-4bit", "fp8", "nvfp4", "awq-4bit", "mxfp4"][..]),
+            select(&["auto", "auto", "auto", "llama.cpp", "ollama", "mlx", "vllm", "sglang", "tensorrt-llm"][..]),
+            select(&["", "", "", "kv=fp8", "kv=q8_0", "split=layer", "split=tensor"][..]),
+            select(&["", "", "users=12", "users=300", "draft=3", "draft=2&drafter=head", "offload=64", "gpu-share=0.5"][..]),
+        ),
+    ) -> Scenario {
+        let one = Setup::single(chip);
+        let setup = match count {
+            0 => one.clone().joined(&Setup::single(other)).unwrap_or(one),
+            _ => Setup { count, ..one },
+        };
+        let (format, engine, first, second) = settings;
+        let link = format!("precision={format}&engine={engine}&{first}&{second}");
+        open(&link).with([Change::Model(model), Change::Prompt(prompt), Change::Chips(vec![setup.clone()]), Change::Show(setup)])
     }
 }
 

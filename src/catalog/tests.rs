@@ -26,7 +26,15 @@ fn check_oracles(is_wanted: fn(&Record) -> bool, found: fn(Record) -> (Bytes, f6
 
 #[test]
 fn ids_are_unique_and_none_looks_like_a_users() {
-    for file in ["chips", "models", "formats", "families", "interconnects", "memory-policies"] {
+    for file in [
+        "chips",
+        "models",
+        "checkpoints",
+        "formats",
+        "families",
+        "interconnects",
+        "memory-policies",
+    ] {
         let rows = table(&format!("assets/data/{file}.csv"), "id");
         let ids = || rows.iter().map(|row| row.text("id").to_lowercase());
         assert_eq!(ids().duplicates().next(), None, "{file}");
@@ -44,8 +52,18 @@ fn rows_name_only_what_the_other_files_have() {
         let sold = &Chip::find(chip, &[]).unwrap().memory_options;
         assert!(memory_gb.iter().all(|size| sold.contains(size)), "{name} with {chip}");
     }
-    for ModelAlias { name, model } in ModelAlias::all() {
-        assert!(Model::find(model, &[]).is_some(), "{name}");
+    for row in table("assets/data/checkpoints.csv", "id").iter() {
+        assert!(Model::find(row.text("id"), &[]).is_some(), "the shape of {}", row.text("id"));
+    }
+    for Download { model, formats, id, .. } in Download::all() {
+        assert!(Model::find(model, &[]).is_some(), "{id} is of {model}");
+        assert!(
+            formats.iter().all(|id| id == Download::AS_RELEASED || Format::with_id(id).is_some())
+        );
+        assert!(
+            id.chars().all(|c| c.is_ascii_alphanumeric() || "/:._-".contains(c)),
+            "{id} needs quoting"
+        );
     }
     for Family { id, design, .. } in Family::all() {
         assert!(Family::with_id(design).is_some(), "the design of {id}");
@@ -56,7 +74,7 @@ fn rows_name_only_what_the_other_files_have() {
 fn every_chip_has_a_source_and_is_sold_in_its_default_size() {
     for chip in Chip::all() {
         let is_sold = chip.memory_options.contains(&chip.default_memory);
-        assert!(is_sold && !chip.source.is_empty(), "{}", chip.id);
+        assert!(is_sold && !chip.notes().unwrap().source.is_empty(), "{}", chip.id);
     }
 }
 
@@ -166,16 +184,57 @@ fn every_shape_survives_its_text() {
 }
 
 #[test]
-fn an_engine_is_only_used_where_it_runs() {
-    let choose = |wanted, chip, format| {
-        let (chip, format) = (Chip::find(chip, &[]).unwrap(), Format::find(format).unwrap());
-        Engine::choose(Engine::find(wanted), &chip, format).to_string()
-    };
-    assert_eq!(choose("", "m4-pro-20c", "4"), "mlx");
-    assert_eq!(choose("", "m4-pro-20c", "q4_k_m"), "llama.cpp");
-    assert_eq!(choose("", "dgx-spark", "4"), "llama.cpp");
-    assert_eq!(choose("", "h100-sxm", "4"), "vllm");
-    assert_eq!(choose("mlx", "rtx-5090", "4"), "llama.cpp");
-    assert_eq!(choose("tensorrt-llm", "mi300x", "4"), "vllm");
-    assert_eq!(choose("sglang", "rtx-5090", "4"), "sglang");
+fn a_checkpoint_has_its_own_context_and_shares_its_shapes_runs() {
+    let [base, checkpoint] =
+        ["qwen3-30b-a3b", "qwen3-coder-30b-a3b"].map(|id| Model::find(id, &[]).unwrap());
+    assert_eq!([base.shape.context, checkpoint.shape.context], [40_960.0, 262_144.0]);
+    assert_eq!(checkpoint.shape_id, base.id);
+    assert_eq!(Model::all().iter().map(|model| &model.id).duplicates().next(), None);
+    assert!(Model::all().iter().all(|model| !model.shape.architecture.is_empty()));
+}
+
+#[test]
+fn the_ladder_rises() {
+    let sizes = Model::ladder().map(|model| model.shape.total_parameters()).collect_vec();
+    assert!(sizes.len() == 12 && sizes.is_sorted(), "{sizes:?}");
+}
+
+#[test]
+fn every_rule_has_a_version_and_a_source_and_names_only_what_exists() {
+    for row in table("assets/data/engine-rules.csv", "engine").iter() {
+        assert!(["version", "status", "source"].iter().all(|column| !row.text(column).is_empty()));
+    }
+    for rule in Rule::all() {
+        assert_eq!(rule.then == Consequence::Refuse, rule.says.ends_with('.'), "{rule:?}");
+        for Condition { subject, values, .. } in &rule.when.0 {
+            let exists = |value: &String| match subject {
+                Subject::Family => Family::with_id(value).is_some(),
+                Subject::Platform => value.parse::<Platform>().is_ok(),
+                Subject::Format => {
+                    Format::all().iter().any(|format| format.is_among(std::slice::from_ref(value)))
+                }
+                Subject::Kv => KvFormat::find(value).is_some(),
+                Subject::Split => value.parse::<Split>().is_ok(),
+                Subject::Drafter => ["model", "head"].contains(&value.as_str()),
+                Subject::FromGib | Subject::FromChips => value.parse::<u32>().is_ok(),
+                Subject::Type => Shape::is_architecture(value),
+                _ => false,
+            };
+            assert!(values.iter().all(exists), "{rule:?}");
+        }
+    }
+}
+
+#[test]
+fn released_experts_cap_a_size_from_above_only() {
+    let gb = |link: &str| open(link).workload.weights().gb();
+    assert_near(
+        gb("model=deepseek-v4-flash&precision=iq2_xxs"),
+        76.0,
+        0.03,
+        "284B at about 2.1 bits",
+    );
+    assert_near(gb("model=deepseek-v4-flash&precision=q8_0"), 155.0, 0.03, "as released");
+    // Its rows of 2,880 weights do not divide into blocks of 256.
+    assert!(gb("model=gpt-oss-120b&precision=q2_k") > 60.0);
 }

@@ -1,6 +1,6 @@
 //! `auto`: an engine and a split that start, and of two splits not a much slower one.
 
-use super::{Calibration, Deployment, Estimator, Fit, Request, RunRatio, Workload};
+use super::{Calibration, Deployment, Estimator, Request, RunRatio, Workload};
 use crate::catalog::{Engine, Runtime, Setup, Split};
 
 /// How many times as fast another split has to be to take the usual one's place.
@@ -42,7 +42,7 @@ fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
         engines.extend([usual, Engine::LlamaCpp]);
         engines.retain(runs);
     }
-    if setup.is_mixed() {
+    if setup.is_mixed() && engines.first() == Some(&Engine::LlamaCpp) {
         // The server engines would hold every card to the smallest.
         engines.truncate(1);
     }
@@ -58,33 +58,42 @@ fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
     ways
 }
 
+/// An estimator for each of a set-up's [options](Deployment::options).
+pub struct Options<'a>(Vec<Estimator<'a>>);
+
+impl<'a> Options<'a> {
+    /// `own` holds the user's runs, which come before published ones.
+    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[RunRatio]) -> Self {
+        let estimator = |deployment| Estimator::calibrated(deployment, Calibration::shipped(), own);
+        Self(Deployment::options(workload, setup).into_iter().map(estimator).collect())
+    }
+
+    /// The one that `auto` takes for `request`.
+    pub fn chosen(&self, request: Request) -> Estimator<'a> {
+        let (usual, Some(&other)) = (self.0[0], self.0.get(1)) else { return self.0[0] };
+        let deployment = other.deployment;
+        let is_experiment = deployment.runtime == Runtime::Ggml && deployment.linking.width > 1.0;
+        let lead = if is_experiment { CLEARLY_FOR_AN_EXPERIMENT } else { CLEARLY };
+        let shortfall = |option: Estimator| option.deployment.memory(request).fit.shortfall();
+        let is_better = match (usual.timing(request), other.timing(request)) {
+            // No run of such a split with offload is known.
+            (Some(_), Some(timing)) if is_experiment && timing.step.offloaded.0 > 0.0 => false,
+            (Some(usual), Some(other)) => other.total() * lead < usual.total(),
+            (None, None) => shortfall(other) * lead < shortfall(usual),
+            (usual, _) => usual.is_none(),
+        };
+        if is_better { other } else { usual }
+    }
+}
+
 impl<'a> Estimator<'a> {
-    /// The option that suits `request`. `own` holds the user's runs, which come before published
-    /// ones.
+    /// For the option that `auto` takes for `request`.
     pub fn new(
         workload: &'a Workload,
         setup: &'a Setup,
         request: Request,
         own: &[RunRatio],
     ) -> Self {
-        let options = Deployment::options(workload, setup);
-        let estimator = |deployment| Self::calibrated(deployment, Calibration::shipped(), own);
-        let usual = estimator(options[0]);
-        let Some(other) = options.get(1).copied().map(estimator) else { return usual };
-        let deployment = other.deployment;
-        let is_experiment = deployment.runtime == Runtime::Ggml && deployment.linking.width > 1.0;
-        let lead = if is_experiment { CLEARLY_FOR_AN_EXPERIMENT } else { CLEARLY };
-        let is_better = match (usual.timing(request), other.timing(request)) {
-            // llama.cpp cannot work out a tensor split's offload itself, and no run of one is known.
-            (Some(_), Some(timing)) if is_experiment && timing.step.offloaded.0 > 0.0 => false,
-            (Some(usual), Some(other)) => other.total() * lead < usual.total(),
-            (None, None) => {
-                let shortfall =
-                    |option: &Self| Fit::shortfall(option.deployment.memory(request).fit);
-                shortfall(&other) * lead < shortfall(&usual)
-            }
-            (usual, _) => usual.is_none(),
-        };
-        if is_better { other } else { usual }
+        Options::new(workload, setup, own).chosen(request)
     }
 }

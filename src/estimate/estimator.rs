@@ -13,6 +13,7 @@ use crate::units::Seconds;
 use enum_map::EnumMap;
 
 /// Answers requests for one workload on one set-up.
+#[derive(Clone, Copy)]
 pub struct Estimator<'a> {
     pub deployment: Deployment<'a>,
     calibration: &'a Calibration,

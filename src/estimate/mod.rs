@@ -31,6 +31,7 @@ mod workload;
 pub use accuracy::{ErrorSummary, Trial, quantile};
 pub use calibration::{Calibration, Factor, RangeWidth, Scatter, Tested};
 pub use ceiling::Ceilings;
+pub use choice::Options;
 pub use constants::Constant;
 pub use correction::{Basis, Correction, RunRatio};
 pub use decode::{Limit, Step};

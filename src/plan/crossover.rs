@@ -1,6 +1,6 @@
 //! Total time against prompt length, and where one set-up overtakes another.
 
-use crate::estimate::{Estimator, Margin, Ranged, Request, largest};
+use crate::estimate::{Margin, Options, Ranged, Request, largest};
 use crate::scenario::Scenario;
 use crate::units::Seconds;
 use itertools::Itertools;
@@ -45,7 +45,12 @@ pub struct Sweep {
 }
 
 pub fn sweep(scenario: &Scenario) -> Sweep {
-    let (estimators, base) = (scenario.estimators(), scenario.request);
+    let (own, base) = (scenario.own_ratios(), scenario.request);
+    let options = scenario
+        .setups
+        .iter()
+        .map(|setup| Options::new(&scenario.workload, setup, &own))
+        .collect_vec();
     let context = scenario.workload.model.shape.context;
     let longest = if context > 0.0 { LONGEST.min(context as u32) } else { LONGEST };
     let (shortest, longest) = (SHORTEST, longest.max(base.prompt).max(8 * SHORTEST));
@@ -53,24 +58,30 @@ pub fn sweep(scenario: &Scenario) -> Sweep {
     let steps = (ratio.log2() * STEPS_PER_DOUBLING).ceil();
     let at_step = |step: u32| (f64::from(shortest) * ratio.powf(f64::from(step) / steps)).round();
     let prompts: Vec<u32> = (0..=steps as u32).map(|step| at_step(step) as u32).collect();
-    let total = |setup: usize, prompt| {
-        estimators[setup].timing(Request { prompt, ..base }).map(|timing| timing.total())
+    let at = |setup: usize, prompt| {
+        let request = Request { prompt, ..base };
+        (options[setup].chosen(request), request)
     };
-    let totals = |estimator: &Estimator| {
-        let ranged = |&prompt| Some(estimator.estimate(Request { prompt, ..base }).speed?.total());
-        prompts.iter().map_while(ranged).collect()
+    let total = |setup, prompt| {
+        let (estimator, request) = at(setup, prompt);
+        estimator.timing(request).map(|timing| timing.total())
     };
-    let end = |setup: usize| {
-        let fits = |prompt| estimators[setup].deployment.holds(Request { prompt, ..base });
-        let last =
-            Some(largest(longest, fits)).filter(|last| (shortest..longest).contains(last))?;
+    let estimate = |setup, prompt| {
+        let (estimator, request) = at(setup, prompt);
+        estimator.estimate(request)
+    };
+    let totals = |setup| {
+        prompts.iter().map_while(|&prompt| Some(estimate(setup, prompt).speed?.total())).collect()
+    };
+    let end = |setup| {
+        let last = largest(longest, |prompt| total(setup, prompt).is_some());
+        let last = Some(last).filter(|last| (shortest..longest).contains(last))?;
         Some((last, total(setup, last)?))
     };
-    let brief = Request { prompt: shortest, ..base };
     let mut sweep = Sweep {
-        has_untimed: estimators.iter().any(|estimator| estimator.estimate(brief).is_untimed()),
-        totals: estimators.iter().map(totals).collect(),
-        ends: (0..estimators.len()).map(end).collect(),
+        has_untimed: (0..options.len()).any(|setup| estimate(setup, shortest).is_untimed()),
+        totals: (0..options.len()).map(totals).collect(),
+        ends: (0..options.len()).map(end).collect(),
         prompts,
         crossovers: Vec::new(),
         leads: Vec::new(),

@@ -1,10 +1,11 @@
+use super::context::longest_context;
 use super::conversation::{Turns, conversations};
 use super::crossover::{Crossover, sweep};
-use super::remedy::{longest_context, remedies};
+use super::remedy::remedies;
 use super::search::search;
-use crate::estimate::{Estimator, Request};
+use crate::estimate::Request;
 use crate::scenario::{Change, Scenario};
-use crate::testing::{any_plain_scenario, assert_near, estimate, open, seeded};
+use crate::testing::{any_launch, assert_near, estimate, open, seeded};
 use proptest::prelude::*;
 
 fn turns(link: &str) -> Turns {
@@ -12,7 +13,7 @@ fn turns(link: &str) -> Turns {
 }
 
 fn fits(scenario: &Scenario) -> bool {
-    scenario.estimators()[0].deployment.holds(scenario.request)
+    scenario.estimators()[0].deployment.runs(scenario.request)
 }
 
 #[test]
@@ -60,10 +61,10 @@ fn at_a_crossover_the_two_times_agree() {
 
 #[test]
 fn the_lead_passes_on_where_memory_ends() {
-    let scenario = open("model=qwen3-32b&chips=rtx-5090,m3-ultra-80c&prompt=100k");
+    let scenario = open("model=qwen3-vl-32b&chips=rtx-5090,m3-ultra-80c&prompt=100k");
     let estimators = scenario.estimators();
     let sweep = sweep(&scenario);
-    let end = longest_context(&estimators[0].deployment, 1, 1 << 20) - scenario.request.answer;
+    let end = longest_context(&estimators[0].deployment, 1) - scenario.request.answer;
     let leads: Vec<_> =
         sweep.leads.iter().map(|lead| (lead.setup, lead.from, lead.by_memory)).collect();
     assert_eq!(leads, [(0, 128, false), (1, end + 1, true)]);
@@ -82,7 +83,7 @@ fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
         assert!(found.len() >= 2, "{link}");
         for candidate in &found {
             let opened = open(&scenario.with(candidate.changes()).link());
-            let estimator = Estimator::new(&opened.workload, opened.open.as_ref().unwrap(), &[]);
+            let estimator = opened.estimator(opened.open.as_ref().unwrap());
             let (timing, needs) = (estimator.timing(opened.request).unwrap(), scenario.needs);
             assert!(timing.ttft() <= needs.wait && timing.writing_rate() >= needs.speed);
             assert!(needs.budget.is_none() || candidate.dollars <= needs.budget);
@@ -131,14 +132,43 @@ fn cost_is_wear_and_power_over_tokens_and_an_unknown_price_stays_unknown() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
-    fn every_remedy_fits_once_it_is_taken(plain in any_plain_scenario(), users in 1..4u32) {
-        let scenario = plain.with([Change::Users(users)]);
-        prop_assume!(!fits(&scenario));
-        for remedy in remedies(&scenario.workload, &scenario.setups[0], scenario.request) {
-            prop_assert!(fits(&open(&scenario.with([remedy]).link())));
+    fn every_remedy_starts_and_fits_once_it_is_taken(scenario in any_launch()) {
+        if !fits(&scenario) {
+            for remedy in remedies(&scenario, &scenario.setups[0]) {
+                let link = scenario.with(remedy).link();
+                prop_assert!(fits(&open(&link)), "{} led to {link}", scenario.link());
+            }
+        }
+    }
+
+    #[test]
+    fn the_longest_context_fits_and_one_token_more_does_not(scenario in any_launch()) {
+        let (deployment, users) = (scenario.estimators()[0].deployment, scenario.request.users);
+        let longest = longest_context(&deployment, users);
+        let holds = |tokens| deployment.holds(Request { users, ..Request::single(tokens, 0) });
+        prop_assert!(longest == 0 || holds(longest), "{}", scenario.link());
+        let is_past_the_model = deployment.shape.is_exceeded_by(f64::from(longest + 1));
+        prop_assert!(is_past_the_model || !holds(longest + 1), "{}", scenario.link());
+        let context = scenario.request.context();
+        prop_assert!(context > longest.into() || holds(context as u32), "{}", scenario.link());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_recommendation_starts_and_fits(scenario in any_launch()) {
+        let search = search(&scenario);
+        for candidate in search.found.iter().chain(&search.misses) {
+            let opened = open(&scenario.with(candidate.changes()).link());
+            let estimator = opened.estimator(opened.open.as_ref().unwrap());
+            let deployment = estimator.deployment;
+            prop_assert!(estimator.estimate(opened.request).starts, "{}", opened.link());
+            prop_assert_eq!((deployment.engine, deployment.split()), (candidate.engine, candidate.split));
         }
     }
 }

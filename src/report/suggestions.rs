@@ -3,8 +3,8 @@
 use super::words;
 use crate::catalog::{Chip, ChipKind, MAX_CARDS, MAX_CHIPS, Model, Product, Setup};
 use crate::estimate::Workload;
-use crate::text::figure;
 use crate::text::query::{Closeness, Query};
+use crate::text::{figure, squeezed};
 use itertools::Itertools;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -34,7 +34,13 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
         let closeness = query.closeness(&[&model.name, kind])?;
         let download = Workload { model: model.clone(), ..workload.clone() }.weights();
         let hint = format!("{} · {}", words::model_size(model), figure::file_size(download));
-        Some((closeness, Suggestion { label: model.name.clone(), hint, value: model.clone() }))
+        // "Llama 70B" more likely means Meta's than a distillation of it.
+        let is_other_make =
+            query.words().next().is_some_and(|word| !squeezed(&model.name).starts_with(word));
+        Some((
+            (is_other_make, closeness),
+            Suggestion { label: model.name.clone(), hint, value: model.clone() },
+        ))
     };
     best_first(own.iter().chain(Model::all()).filter_map(suggest))
 }

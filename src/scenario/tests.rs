@@ -87,6 +87,28 @@ fn spelling_makes_no_difference() {
 }
 
 #[test]
+fn unlike_cards_are_joined_by_a_plus_sign_or_a_space() {
+    let entries = |text: &str| Setting::Chips.text(&open(&format!("chips={text}")));
+    for text in [
+        "2x-rtx-3090+rtx-5060-ti:8",
+        "2 x rtx-3090 %2B RTX-5060-Ti: 8 GB",
+        "rtx-3090%20rtx-5060-ti:8+rtx-3090",
+    ] {
+        assert_eq!(entries(text), "2x-rtx-3090+rtx-5060-ti:8", "{text}");
+    }
+    assert_eq!(entries("rtx-3090+rtx-3090,2x-rtx-3090"), "2x-rtx-3090");
+    for text in ["rtx-3090+cpu-ddr5-2ch", "m4-10c+rtx-3090", "8x-rtx-3090+rtx-3060"] {
+        assert!(
+            open_with_notice(&format!("chips={text}"))
+                .1
+                .contains("only graphics cards, and at most 8"),
+            "{text}"
+        );
+    }
+    assert!(open_with_notice("chips=rtx-3090+rtx-9999").1.contains("no chip"));
+}
+
+#[test]
 fn a_bad_value_falls_back_alone_and_is_named() {
     let bad = [
         "model=gpt-9",
@@ -96,6 +118,9 @@ fn a_bad_value_falls_back_alone_and_is_named() {
         "users=-3",
         "kv=q2",
         "accept=1.5",
+        "gpu-share=0.05",
+        "micro-batch=0",
+        "ram-speed=ddr9",
         "chips=nothing",
         "chip=b200",
         "prices=h200:141:cheap",

@@ -37,9 +37,9 @@ fn deepseek_fits_a_large_mac_and_reads_for_minutes() {
 fn the_fit_has_three_outcomes() {
     assert_eq!(fits("model=qwen3.5-122b-a10b&precision=q4_k_m&chips=m4-pro-20c:48"), ["no"]);
     assert_eq!(fits("chips=m4-pro-20c:24,m4-pro-20c:48,m4-pro-20c"), ["no", "raise-limit", "yes"]);
-    // 36.96 GiB of weights, 1.41 of cache and 1.74 of headroom, against 98% of 32.
+    // 36.66 GiB of weights on the card, 1.41 of cache and 0.68 of buffers, against 98% of 32.
     let Fit::No { shortfall } = estimate("chips=rtx-5090").memory.fit else { panic!() };
-    assert_near(shortfall.gib(), 8.75, 0.005, "shortfall");
+    assert_near(shortfall.gib(), 7.39, 0.005, "shortfall");
 }
 
 #[test]
@@ -52,10 +52,11 @@ fn usable_memory_is_not_the_number_on_the_box() {
         ("ryzen-ai-max-395", 96.0, 120.0),
         ("dgx-spark", 121.7, 121.7),
         ("h100-sxm", 79.0, 79.0),
+        ("l40s", 44.4, 44.4),
         ("rtx-4090", 23.52, 23.52),
     ];
     for (chip, usable, raised) in cases {
-        let memory = estimate(&format!("chips={chip}")).memory;
+        let memory = estimate(&format!("chips={chip}&engine=llama.cpp")).memory;
         assert_near(memory.usable.gib(), usable, 1e-9, chip);
         assert_near(memory.raised.gib(), raised, 1e-9, chip);
     }

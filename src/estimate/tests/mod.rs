@@ -1,4 +1,6 @@
 mod answers;
+mod engines;
 mod evidence;
+mod memory;
 mod modifiers;
 mod properties;

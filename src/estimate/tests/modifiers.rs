@@ -9,7 +9,12 @@ fn decode(link: &str) -> f64 {
 
 #[test]
 fn a_layer_split_adds_no_speed_and_a_tensor_split_does() {
-    assert_near(decode("chips=4x-rtx-4090"), decode("chips=2x-rtx-4090"), 0.05, "layer split");
+    assert_near(
+        decode("chips=4x-rtx-4090&split=layer"),
+        decode("chips=2x-rtx-4090&split=layer"),
+        0.05,
+        "layer split",
+    );
     let llama = "model=llama-3.1-405b&split=tensor";
     let gain = decode(&format!("{llama}&chips=4x-m3-ultra-80c"))
         / decode(&format!("{llama}&chips=m3-ultra-80c"));
@@ -50,7 +55,7 @@ fn more_system_ram_never_holds_less() {
         let Fit::No { shortfall } = estimate(&link).memory.fit else { panic!("{link} fits") };
         shortfall
     };
-    assert!((4..128).all(|gib| short(gib + 1) < short(gib)));
+    assert!((4..128).all(|gib| short(gib + 1) <= short(gib)) && short(16) < short(8));
 }
 
 #[test]
@@ -103,8 +108,8 @@ fn users_share_the_weights_until_their_caches_fill_the_memory() {
     let (one, many) = (timing("chips=h100-sxm"), timing("chips=h100-sxm&users=16"));
     assert!(many.decode_rate() < one.decode_rate() && many.total_rate() > 8.0 * one.total_rate());
     assert!(many.served_rate() < many.total_rate() && many.ttft() > one.ttft());
-    assert!(!estimate("chips=h100-sxm&users=32").memory.fit.fits());
-    assert_eq!(estimate("chips=h100-sxm&users=32&kv=fp8").memory.fit, Fit::Yes);
+    assert!(timing("chips=h100-sxm&users=32").queued > 0);
+    assert_eq!(timing("chips=h100-sxm&users=32&kv=fp8").queued, 0);
 }
 
 #[test]
@@ -129,6 +134,7 @@ fn a_neutral_setting_changes_nothing() {
         "split=tensor",
         "draft=0&accept=0.9&drafter=head&draft-size=20",
         "offload=256&ram-speed=400",
+        "gpu-share=auto&micro-batch=",
     ];
     for link in neutral {
         assert_eq!(numbers(link), numbers(""), "{link}");

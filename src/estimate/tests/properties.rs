@@ -65,7 +65,10 @@ proptest! {
         for deployment in scenario.estimators().iter().map(|estimator| estimator.deployment) {
             let (timing, ceilings) = (deployment.timing(scenario.request), deployment.ceilings());
             prop_assert!(timing.decode_rate() <= ceilings.decode() * timing.step.tokens, "{}", scenario.link());
-            prop_assert!(timing.prefill_rate() <= ceilings.prefill(), "{}", scenario.link());
+            // The ceiling counts the vocabulary tables for every token, which a prompt does not need.
+            let in_layers = deployment.parameters.streamed(deployment.shape.experts.active_share()) - deployment.parameters.output;
+            let tables = deployment.shape.active_parameters() / in_layers;
+            prop_assert!(timing.prefill_rate() <= ceilings.prefill() * tables, "{}", scenario.link());
         }
     }
 

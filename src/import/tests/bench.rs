@@ -71,7 +71,10 @@ fn a_device_is_not_taken_for_its_namesake() {
     assert_eq!(chip("Apple M4 Pro").as_deref(), Some("m4-pro-20c"));
     assert_eq!(chip("Apple M4").as_deref(), Some("m4-10c"));
     assert_eq!(chip("NVIDIA GeForce RTX 5060 Ti").as_deref(), Some("rtx-5060-ti"));
-    assert_eq!(chip("NVIDIA GeForce RTX 3090 Ti"), None);
+    assert_eq!(chip("NVIDIA GeForce RTX 3090 Ti").as_deref(), Some("rtx-3090-ti"));
+    assert_eq!(chip("NVIDIA GeForce RTX 3080 Ti"), None);
+    assert_eq!(chip("Radeon RX 7900 XTX").as_deref(), Some("rx-7900-xtx"));
+    assert_eq!(chip("NVIDIA L40"), None);
     assert_eq!(chip("NVIDIA GeForce RTX 4090 Laptop GPU"), None);
 }
 

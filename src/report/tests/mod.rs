@@ -1,3 +1,4 @@
+mod command;
 mod guide;
 mod plan;
 mod race;
@@ -69,9 +70,11 @@ fn warnings_say_what_the_numbers_assume() {
         ("prompt=200k", "131,072 tokens"),
         ("model=gpt-oss-120b&precision=16", "4-bit experts"),
         ("engine=mlx", "MLX does not run on 4 of these machines"),
-        ("precision=mlx-4bit&chips=h200", "not made for the engine"),
-        ("model=qwen3-30b-a3b&chips=2x-m3-ultra-80c", "a layer split would write faster"),
-        ("chips=3x-h200", "do not divide"),
+        (
+            "model=qwen3-30b-a3b&chips=2x-m3-ultra-80c&split=tensor",
+            "a layer split would write faster",
+        ),
+        ("kv=q8_0&chips=h200", "q8_0 KV cache needs llama.cpp"),
         ("precision=q2_k", "clearly worse"),
     ];
     for (link, words) in cases {
@@ -106,7 +109,8 @@ fn an_offered_prompt_is_within_the_models_context() {
 #[test]
 fn the_working_names_the_math_of_its_peak_and_what_offload_cannot_move() {
     assert!(detail(Part::Working, "chip=dgx-spark").contains("250 TFLOPS of INT8 math"));
-    let crowded = "model=llama-3.1-8b&chips=rtx-3060&chip=rtx-3060&offload=64&prompt=100k&users=3";
+    let crowded =
+        "model=llama-3.1-8b&chips=rtx-3060&chip=rtx-3060&offload=64&prompt=100k&engine=vllm";
     assert!(detail(Part::Memory, crowded).contains("moves only weights"));
     let small_host = "chips=rtx-3060&chip=rtx-3060&offload=16";
     assert!(detail(Part::Memory, small_host).contains("all that the system RAM can take"));

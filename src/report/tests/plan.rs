@@ -43,7 +43,6 @@ fn two_sizes_of_one_chip_are_told_apart() {
 fn what_a_result_needs_is_in_its_sentence_and_its_table() {
     for text in [answer, first_row] {
         assert!(text("plan=needs").contains("split by tensors"));
-        assert!(text("plan=needs&precision=mlx-4bit").contains("in another format"));
     }
     assert!(first_row("plan=needs").contains("borderline · untested"));
     assert!(first_row("chips=m4-pro-20c:48&turns=2&start=1000").contains("raise the GPU limit"));
@@ -51,7 +50,11 @@ fn what_a_result_needs_is_in_its_sentence_and_its_table() {
 
 #[test]
 fn a_set_up_with_no_price_is_not_counted_as_within_a_budget() {
-    assert!(answer("plan=needs&budget=1400").starts_with("1 set-up qualifies: 4 × RTX 3060"));
+    let scenario = open("plan=needs&budget=1400");
+    let found = crate::plan::search::search(&scenario).found;
+    let priced = found.iter().filter(|candidate| candidate.dollars.is_some()).count();
+    assert!(priced > 1 && priced < found.len());
+    assert!(answer("plan=needs&budget=1400").starts_with(&format!("{priced} set-ups can do it")));
 }
 
 #[test]

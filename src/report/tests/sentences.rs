@@ -46,7 +46,7 @@ proptest! {
         prop_assert!(headline.contains(&leader.name), "{verdict}");
         prop_assert!(headline.contains(&format!("about {}", times.total.value)), "{verdict}");
 
-        let all_fit = rows.iter().all(|row| !matches!(row.standing, Standing::TooSmall(_)));
+        let all_fit = rows.iter().all(|row| !matches!(row.standing, Standing::Stopped { .. }));
         prop_assert_eq!(["All ", "Both ", "It fits"].iter().any(|start| verdict.starts_with(start)), all_fit);
 
         let is_close = ranked.get(1).is_some_and(|(_, second)| total(second) <= total(fastest) * 1.25);
@@ -68,7 +68,7 @@ proptest! {
         let row = rows.iter().find(|row| Some(&row.setup) == scenario.open.as_ref()).unwrap();
         let [capacity, compute, bandwidth] = detail::cards(&scenario).unwrap();
         let memory = prose::plain(&Part::Memory.report(&scenario, None));
-        let is_too_small = matches!(row.standing, Standing::TooSmall(_));
+        let is_too_small = matches!(row.standing, Standing::Stopped { .. });
         prop_assert_eq!(capacity.headline == "No", is_too_small);
         prop_assert_eq!(memory.contains("does not fit"), is_too_small);
         let Standing::Timed(times) = &row.standing else {

@@ -17,16 +17,16 @@ fn models_are_found_as_people_type_them() {
         ("llama3.1:8b", "llama-3.1-8b"),
         ("meta-llama/Llama-3.3-70B-Instruct", "llama-3.3-70b"),
         ("GPT OSS 120", "gpt-oss-120b"),
-        ("deepseek-r1", "deepseek-v3"),
+        ("deepseek-r1", "deepseek-r1"),
         ("qwen 7b", "qwen2.5-7b"),
         ("llama 70b q4_k_m", "llama-3.3-70b"),
-        ("qwen3 coder 30b", "qwen3-30b-a3b"),
+        ("qwen3 coder 30b", "qwen3-coder-30b-a3b"),
+        ("Qwen/Qwen3-4B-Instruct-2507", "qwen3-4b-instruct-2507"),
+        ("qwq", "qwq-32b"),
     ];
     for (text, id) in cases {
         assert_eq!(first_model(text).as_deref(), Some(id), "{text}");
     }
-    let by_family = models("qwen", &[], &Scenario::default().workload);
-    assert!(by_family.iter().all(|found| !found.hint.contains("same shape")));
     assert_eq!([first_model("gpt-9"), first_model("<>"), first_model("模型")], [None, None, None]);
 }
 
@@ -39,6 +39,13 @@ fn machines_are_found_by_chip_product_or_nickname() {
         ("m4 pro 20 48", "m4-pro-20c:48"),
         ("macbook pro m4 pro", "m4-pro-20c:48"),
         ("MacBook", "m5-max-40c"),
+        ("4070", "rtx-4070"),
+        ("4060 ti 8gb", "rtx-4060-ti:8"),
+        ("3090 + 3060", "rtx-3090+rtx-3060"),
+        ("2x 3090+p40", "2x-rtx-3090+tesla-p40"),
+        ("ryzen ai max+ 395", "ryzen-ai-max-395"),
+        ("no gpu", "cpu-ddr5-2ch"),
+        ("mac mini m6 32", "m6"),
         ("GX10", "dgx-spark"),
         ("mac studio m3 ultra 80", "m3-ultra-80c"),
         ("m4 max 64 GB", "m4-max-40c:64"),

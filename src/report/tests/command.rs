@@ -1,0 +1,135 @@
+//! Commands, and what is said of a set-up that does not start.
+
+use crate::catalog::{Download, Engine};
+use crate::import::by_hand;
+use crate::report::command::Command;
+use crate::report::{detail, explorer, offers, problems::problems, prose};
+use crate::scenario::Scenario;
+use crate::testing::{any_launch, open, seeded};
+use proptest::prelude::*;
+
+fn command(scenario: &Scenario) -> Option<Command> {
+    Command::of(&scenario.estimators()[0].deployment, scenario.request)
+}
+
+#[test]
+fn a_command_carries_what_the_estimate_assumed() {
+    let cases = [
+        (
+            "model=qwen3-8b&chips=rtx-4070&prompt=1000&answer=100&users=3&kv=q8_0",
+            "-c 3840 -np 3 -fa on -ctk q8_0 -ctv q8_0 -ngl 999",
+        ),
+        ("model=qwen3-14b&chips=rtx-3090+rtx-3060", "-sm layer -ts 27,14"),
+        (
+            "model=gpt-oss-120b&chips=rtx-3090&offload=64&micro-batch=4096",
+            "--n-cpu-moe 24 -ub 4096 -b 4096",
+        ),
+        ("model=qwen3-8b&chips=cpu-ddr5-2ch", "-ngl 0 -dev none"),
+        (
+            "model=qwen3.6-27b&chips=rtx-3090&draft=2&drafter=head",
+            "--spec-type draft-mtp --spec-draft-n-max 2",
+        ),
+        ("model=gemma-4-31b&chips=3x-m4-max-40c", "--rpc MACHINE-2:50052,MACHINE-3:50052"),
+        (
+            "model=llama-3.1-8b&precision=q4_k_m&chips=rtx-4070&engine=ollama&kv=q4_0",
+            "OLLAMA_KV_CACHE_TYPE=q4_0 ollama serve & sleep 3; ollama run llama3.1:8b-instruct-q4_K_M",
+        ),
+        (
+            "chips=m4-max-40c&kv=q8_0",
+            "--model mlx-community/Llama-3.3-70B-Instruct-4bit --max-tokens 512 --kv-bits 8",
+        ),
+        ("model=deepseek-v3&chips=2x-m3-ultra-80c&split=layer", "--pipeline"),
+        (
+            "precision=fp8&chips=2x-h200&gpu-share=0.8&kv=fp8",
+            "vllm serve nvidia/Llama-3.3-70B-Instruct-FP8 --max-model-len 4608 --gpu-memory-utilization 0.8 --tensor-parallel-size 2 --kv-cache-dtype fp8",
+        ),
+        ("model=qwen3-235b-a22b&precision=fp8&chips=8x-h200", "--enable-expert-parallel"),
+        ("model=qwen3-8b&prompt=64k&chips=h200", "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 vllm"),
+        (
+            "model=gpt-oss-120b&chips=2x-h200&engine=sglang",
+            "--model-path openai/gpt-oss-120b --context-length 4608 --mem-fraction-static 0.9 --tp-size 2",
+        ),
+    ];
+    for (link, words) in cases {
+        let line = command(&open(link)).unwrap().line;
+        assert!(line.contains(words), "{link}: {line}");
+    }
+}
+
+#[test]
+fn dense_layers_count_in_the_layers_whose_experts_stay_in_ram() {
+    let scenario = open("model=deepseek-v3&chips=rtx-pro-6000&offload=512");
+    let moved =
+        scenario.estimators()[0].deployment.memory(scenario.request).load.spill.expert_layers;
+    assert!(command(&scenario).unwrap().line.contains(&format!("--n-cpu-moe {}", moved + 3)));
+}
+
+#[test]
+fn a_checkpoint_never_borrows_the_download_of_its_shape() {
+    let line = |model| {
+        command(&open(&format!("model={model}&precision=q4_k_m&chips=rtx-4090"))).unwrap().line
+    };
+    assert!(line("llama-3.1-8b").contains(" -hf "));
+    assert!(
+        line("hermes-3-llama-3.1-8b").contains(" -m /path/to/hermes-3-llama-3.1-8b-q4_k_m.gguf ")
+    );
+}
+
+#[test]
+fn a_users_text_never_reaches_the_shell() {
+    for engine in ["llama.cpp", "ollama", "vllm", "sglang"] {
+        let mut scenario = open(&format!("chips=h200&engine={engine}"));
+        scenario.adopt(&by_hand::model("x'; rm -rf $HOME `id` {model} %n", "8B", "", "").unwrap());
+        let line = command(&scenario).unwrap().line;
+        assert!(line.contains("/path/to/my-x-rm-rf-home-id-model-n-"), "{line}");
+        assert!(!line.contains(['$', '`', '%', '{']) && !line.contains("rm -"), "{line}");
+    }
+}
+
+#[test]
+fn a_refusal_gives_its_cause_and_the_nearest_ways_out() {
+    let scenario = open("chips=3x-h200&engine=vllm&split=tensor");
+    let verdict = explorer::report(&scenario)[0].line().unwrap().text();
+    assert_eq!(
+        verdict,
+        "It will not start. vLLM cannot split the 64 attention heads of Llama 3.3 70B evenly over 3 GPUs."
+    );
+    let offers: Vec<_> = offers::to_run(&scenario, &scenario.setups[0])
+        .into_iter()
+        .map(|offer| offer.text)
+        .collect();
+    assert_eq!(offers, ["layer split", "llama.cpp", "2 GPUs"]);
+}
+
+#[test]
+fn the_picture_names_each_card_and_the_ram() {
+    let entry = "rtx-3090+rtx-3060";
+    let text =
+        prose::plain(&detail::placement(&open(&format!("chips={entry}&chip={entry}&offload=32"))));
+    for words in ["RTX 3090", "RTX 3060", "to 80", "System RAM  layers 1 to "] {
+        assert!(text.contains(words), "{text}");
+    }
+    assert!(detail::placement(&open("chip=h100-sxm")).is_empty());
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn what_starts_has_a_command_and_what_does_not_says_why(scenario in any_launch()) {
+        let estimator = scenario.estimator(&scenario.setups[0]);
+        let (deployment, estimate) = (estimator.deployment, estimator.estimate(scenario.request));
+        let problems = problems(&deployment, estimate.memory.fit);
+        prop_assert_eq!(estimate.starts, problems.is_empty());
+        prop_assert!(!problems.concat().contains(['{', '}']), "{problems:?}");
+        prop_assert!(estimate.starts || estimate.speed.is_none());
+        let has_command = estimate.starts && !matches!(deployment.engine, Engine::TensorRtLlm | Engine::Vendor);
+        let command = command(&scenario);
+        prop_assert_eq!(command.is_some(), has_command);
+        if let Some(Command { line, .. }) = command {
+            let mut own = Download::all().iter().filter(|download| download.model == scenario.workload.model.id);
+            let is_placeholder = line.contains(&format!("/path/to/{}-", scenario.workload.model.id));
+            prop_assert!(is_placeholder || own.any(|download| line.contains(&download.id)), "{line}");
+        }
+    }
+}
