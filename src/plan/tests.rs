@@ -3,6 +3,7 @@ use super::conversation::{Turns, conversations};
 use super::crossover::{Crossover, sweep};
 use super::remedy::remedies;
 use super::search::search;
+use crate::catalog::Split;
 use crate::estimate::Request;
 use crate::scenario::{Change, Scenario};
 use crate::testing::{any_launch, assert_near, estimate, open, seeded};
@@ -114,8 +115,8 @@ fn needs_that_nothing_meets_give_the_nearest_misses() {
 
 #[test]
 fn a_miss_on_price_takes_the_split_that_meets_the_other_needs() {
-    let misses = search(&open("budget=1000")).misses;
-    let miss = misses.iter().find(|miss| miss.setup.entry() == "2x-rx-7900-xtx").unwrap();
+    let misses = search(&open("budget=900")).misses;
+    let miss = misses.iter().find(|miss| miss.split == Some(Split::Tensor)).unwrap();
     assert_eq!(miss.strains.iter().filter(|(_, strain)| *strain > 1.0).count(), 1);
 }
 
