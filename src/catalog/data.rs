@@ -1,12 +1,11 @@
 //! Reads the CSV files of `assets/data/` into typed rows, by column name.
 
-use super::cell::Cell;
+use super::cell::Row;
 use crate::text::number;
 use crate::units::{Bandwidth, Compute};
-use serde::de::value::{self, MapDeserializer};
+use serde::de::value;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use std::fmt::Display;
-use std::iter::zip;
 use std::str::FromStr;
 
 #[derive(Debug, thiserror::Error)]
@@ -17,30 +16,27 @@ pub enum DataError {
     BadRow { file: &'static str, first_cell: String, cause: value::Error },
 }
 
-pub fn read<Row: DeserializeOwned>(file: &'static str, text: &str) -> Result<Vec<Row>, DataError> {
+pub fn read<T: DeserializeOwned>(file: &'static str, text: &str) -> Result<Vec<T>, DataError> {
     let mut rows = Vec::new();
-    for_each_row(file, text, &mut |cells| {
-        rows.push(Row::deserialize(MapDeserializer::new(cells))?);
+    for_each_row(file, text, &mut |row| {
+        rows.push(T::deserialize(row)?);
         Ok(())
     })?;
     Ok(rows)
 }
 
-/// A row's cells, each with the name of its column.
-type Cells<'a, 'text> = &'a mut dyn Iterator<Item = (&'text str, Cell<'text>)>;
-
 fn for_each_row(
     file: &'static str,
     text: &str,
-    take: &mut dyn FnMut(Cells) -> Result<(), value::Error>,
+    take: &mut dyn FnMut(Row) -> Result<(), value::Error>,
 ) -> Result<(), DataError> {
     let not_csv = |cause| DataError::NotCsv { file, cause };
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let columns = reader.headers().map_err(not_csv)?.clone();
-    let mut row = csv::StringRecord::new();
-    while reader.read_record(&mut row).map_err(not_csv)? {
-        let bad_row = |cause| DataError::BadRow { file, first_cell: row[0].into(), cause };
-        take(&mut zip(&columns, row.iter().map(Cell))).map_err(bad_row)?;
+    let mut cells = csv::StringRecord::new();
+    while reader.read_record(&mut cells).map_err(not_csv)? {
+        let bad_row = |cause| DataError::BadRow { file, first_cell: cells[0].into(), cause };
+        take(Row { columns: &columns, cells: &cells }).map_err(bad_row)?;
     }
     Ok(())
 }

@@ -47,11 +47,9 @@ impl Condition {
         self.values.iter().any(|own| own == value)
     }
 
-    pub fn is_reached_by(&self, figure: f64) -> bool {
-        self.values
-            .iter()
-            .filter_map(|least| least.parse::<u32>().ok())
-            .any(|least| figure >= least.into())
+    /// The value, where that is a count.
+    pub fn count(&self) -> f64 {
+        self.values.first().and_then(|count| count.parse::<u32>().ok()).unwrap_or(1).into()
     }
 }
 
@@ -67,6 +65,8 @@ pub enum Subject {
     Sparse,
     Windows,
     Recurrent,
+    /// The size of a head is not a multiple of this.
+    HeadsNotIn,
     /// The weight format, by id or by kind.
     Format,
     /// Some weights are in MXFP4, by format or as released.
@@ -110,6 +110,8 @@ pub enum Consequence {
     NoWindow,
     /// The draft head comes with the model.
     OwnHead,
+    /// Loading it runs code from the model's repository.
+    RemoteCode,
     Running(u32),
     MicroBatch(u32),
 }
@@ -138,6 +140,7 @@ impl TryFrom<String> for Consequence {
             ("last-resort", _) => Ok(Self::LastResort),
             ("no-window", _) => Ok(Self::NoWindow),
             ("own-head", _) => Ok(Self::OwnHead),
+            ("remote-code", _) => Ok(Self::RemoteCode),
             ("running", Ok(count)) => Ok(Self::Running(count)),
             ("micro-batch", Ok(count)) => Ok(Self::MicroBatch(count)),
             _ => Err(ParseError::VariantNotFound),

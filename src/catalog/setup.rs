@@ -77,9 +77,10 @@ impl Setup {
         !self.beside.is_empty()
     }
 
-    /// How many computers the chips are in.
+    /// How many computers the chips are in. Engines want the same number of cards in each.
     pub fn machines(&self) -> u32 {
-        self.chips().div_ceil(if self.chip.is_card() { MAX_CARDS } else { 1 })
+        let most = if self.chip.is_card() { MAX_CARDS } else { 1 };
+        self.chips() / (1..=most).rfind(|each| self.chips().is_multiple_of(*each)).unwrap_or(1)
     }
 
     /// The same computer with more cards in it, if all are cards and there is room for them.

@@ -216,7 +216,9 @@ fn every_rule_has_a_version_and_a_source_and_names_only_what_exists() {
                 Subject::Kv => KvFormat::find(value).is_some(),
                 Subject::Split => value.parse::<Split>().is_ok(),
                 Subject::Drafter => ["model", "head"].contains(&value.as_str()),
-                Subject::FromGib | Subject::FromChips => value.parse::<u32>().is_ok(),
+                Subject::HeadsNotIn | Subject::FromGib | Subject::FromChips => {
+                    value.parse::<u32>().is_ok()
+                }
                 Subject::Type => Shape::is_architecture(value),
                 _ => false,
             };

@@ -11,6 +11,7 @@ pub struct Launch {
     pub is_last_resort: bool,
     pub keeps_windows: bool,
     pub has_own_head: bool,
+    pub runs_remote_code: bool,
     /// The most requests that run at once. Any more wait their turn.
     pub max_running: u32,
     /// The engine's own prompt tokens a pass.
@@ -24,6 +25,7 @@ impl Launch {
             is_last_resort: false,
             keeps_windows: true,
             has_own_head: false,
+            runs_remote_code: false,
             max_running: engine.facts().max_running,
             micro_batch: engine.facts().micro_batch,
         }
@@ -40,6 +42,7 @@ impl Deployment<'_> {
                 Consequence::LastResort => launch.is_last_resort = true,
                 Consequence::NoWindow => launch.keeps_windows = false,
                 Consequence::OwnHead => launch.has_own_head = true,
+                Consequence::RemoteCode => launch.runs_remote_code = true,
                 Consequence::Running(requests) => launch.max_running = requests,
                 Consequence::MicroBatch(tokens) => launch.micro_batch = tokens,
             }
@@ -79,6 +82,9 @@ impl Deployment<'_> {
             Subject::Sparse => any_layer(|group| group.top > 0.0),
             Subject::Windows => any_layer(|group| group.window > 0.0),
             Subject::Recurrent => shape.recurrent.layers > 0.0,
+            Subject::HeadsNotIn => {
+                shape.attention.iter().any(|group| group.key % condition.count() > 0.0)
+            }
             Subject::Format => workload.format.is_among(&condition.values),
             Subject::Mxfp4 => shape.is_mxfp4_in(workload.format),
             Subject::Kv => condition.names(workload.kv.into()),
@@ -88,8 +94,8 @@ impl Deployment<'_> {
             Subject::Platform => chips.any(|chip| condition.names(chip.family.platform.into())),
             Subject::Family => chips.any(|chip| condition.names(&chip.family.id)),
             Subject::Datacenter => self.chip.kind == ChipKind::Datacenter,
-            Subject::FromGib => condition.is_reached_by(setup.largest_group().memory_gib),
-            Subject::FromChips => condition.is_reached_by(setup.chips().into()),
+            Subject::FromGib => setup.largest_group().memory_gib >= condition.count(),
+            Subject::FromChips => f64::from(setup.chips()) >= condition.count(),
             Subject::Unlike => setup.is_mixed(),
             Subject::Vendors => chips.any(|chip| chip.family.platform != self.chip.family.platform),
             Subject::Machines => setup.machines() > 1,

@@ -15,10 +15,30 @@ pub struct Speedup {
     pub rate: f64,
 }
 
+/// The micro-batches that are tried for reading with offload.
+const LONG_PASSES: [u32; 2] = [2048, 4096];
+
+/// Offloaded weights are copied to the card once for each micro-batch, so a longer one reads
+/// faster. The gain is the arithmetic of that copy, and is offered though no run backs it.
+fn longer_pass(scenario: &Scenario, now: &Speed) -> Option<Speedup> {
+    let tried = |tokens| {
+        let change = Change::MicroBatch(Some(tokens));
+        let changed = scenario.with([change.clone()]);
+        let after = changed.estimator(changed.open.as_ref()?).timing(changed.request)?;
+        let helps = after.prefill_rate() >= now.timing.prefill_rate() * WORTHWHILE
+            && after.total() < now.timing.total();
+        helps.then(|| Speedup { change, rate: after.prefill_rate() })
+    };
+    LONG_PASSES.into_iter().filter_map(tried).max_by(|a, b| a.rate.total_cmp(&b.rate))
+}
+
 /// The best other engine and the best other precision, where each helps the open set-up in this
 /// phase and over the whole request. Neither rests on thin or untested evidence.
 pub fn speedups(scenario: &Scenario, now: &Speed, phase: Phase) -> Vec<Speedup> {
     let Some(setup) = &scenario.open else { return Vec::new() };
+    if phase == Phase::Prefill && now.timing.prefill.offloaded.0 > 0.0 {
+        return Vec::from_iter(longer_pass(scenario, now));
+    }
     let rate = |speed: &Speed| match phase {
         Phase::Prefill => speed.timing.prefill_rate(),
         Phase::Decode => speed.timing.writing_rate(),

@@ -56,6 +56,7 @@ impl Command {
                 self.add(path);
             }
         }
+        self.trust_remote_code(deployment);
     }
 
     pub(super) fn add_download(&mut self, id: &str) {
@@ -73,7 +74,11 @@ impl Command {
                 format.name
             ),
         });
-        let ending = if deployment.runtime == Runtime::Ggml { ".gguf" } else { "" };
+        let ending = if deployment.runtime == Runtime::Ggml || format.kind == FormatKind::Gguf {
+            ".gguf"
+        } else {
+            ""
+        };
         format!("/path/to/{}-{}{ending}", model.id, format.id)
     }
 }

@@ -69,6 +69,13 @@ impl Command {
         self.notes.push(text.into());
     }
 
+    fn trust_remote_code(&mut self, deployment: &Deployment) {
+        if deployment.launch.runs_remote_code {
+            self.add("--trust-remote-code");
+            self.note("This model's tokenizer is a program in its repository, which the command lets run.");
+        }
+    }
+
     /// Stands for a drafter's files, of which the catalog knows none.
     fn drafter_path(&mut self, drafting: &Drafting) -> &'static str {
         if matches!(drafting, Drafting::Eagle) {

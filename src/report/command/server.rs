@@ -6,6 +6,9 @@ use crate::estimate::Deployment;
 
 /// The rows that share a scale in FP8 and 4-bit files. A chip's slice has to hold whole blocks.
 const BLOCK_ROWS: f64 = 128.0;
+/// SGLang caches sparse attention in pages of up to this many tokens, and a pass has to fill them.
+const SPARSE_PAGE: u32 = 256;
+const SGLANG_RESERVE: u32 = 8;
 
 pub(super) fn vllm(case: &Case) -> Command {
     let Case { deployment, memory, .. } = case;
@@ -13,6 +16,8 @@ pub(super) fn vllm(case: &Case) -> Command {
     command.add_if(case.is_beyond_context(), "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1");
     command.add("vllm serve");
     command.add_model(deployment, &[DownloadKind::Hub]);
+    // A vision tower would take memory that the estimate does not count.
+    command.add("--language-model-only");
     command.option("--max-model-len", Some(case.request.context()));
     // vLLM takes less than it is allowed where it would leave itself no margin.
     let share = deployment.workload.gpu_share.or(deployment.share_in_use());
@@ -60,7 +65,7 @@ pub(super) fn sglang(case: &Case) -> Command {
     command.add("python -m sglang.launch_server --model-path");
     command.add_model(deployment, if is_on_a_mac { &mlx::DOWNLOADS } else { &[DownloadKind::Hub] });
     command.add_if(deployment.workload.format.kind == FormatKind::Gguf, "--load-format gguf");
-    command.option("--context-length", Some(case.request.context()));
+    command.option("--context-length", Some(sglang_context(case)));
     command.option("--mem-fraction-static", deployment.share_in_use());
     if deployment.share_in_use().is_some_and(|share| Some(share) < deployment.workload.gpu_share) {
         command.note("The share is lower than you set, to leave room for a pass.");
@@ -70,7 +75,9 @@ pub(super) fn sglang(case: &Case) -> Command {
     command
         .option("--ep-size", needs_whole_experts(deployment).then_some(deployment.linking.width));
     command.add_if(deployment.workload.kv == KvFormat::Fp8, "--kv-cache-dtype fp8_e4m3");
-    command.option("--chunked-prefill-size", deployment.workload.micro_batch);
+    let is_paged = deployment.shape.attention.iter().any(|group| group.top > 0.0);
+    let whole_pages = |tokens: u32| tokens.next_multiple_of(if is_paged { SPARSE_PAGE } else { 1 });
+    command.option("--chunked-prefill-size", deployment.workload.micro_batch.map(whole_pages));
     command.option("--cpu-offload-gb", offloaded_gib(case));
     if let Some((drafting, drafts)) = case.drafting() {
         command.option(
@@ -94,6 +101,14 @@ pub(super) fn sglang(case: &Case) -> Command {
         command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank.");
     }
     command
+}
+
+/// SGLang keeps a few tokens of the context for itself and for drafts.
+fn sglang_context(case: &Case) -> f64 {
+    let (context, shape) = (case.request.context(), case.deployment.shape);
+    let with_reserve =
+        context + f64::from(SGLANG_RESERVE + case.deployment.workload.speculation.draft);
+    if shape.is_exceeded_by(with_reserve) { context.max(shape.context) } else { with_reserve }
 }
 
 fn above_one(count: f64) -> Option<f64> {

@@ -24,6 +24,12 @@ fn a_command_carries_what_the_estimate_assumed() {
             "model=gpt-oss-120b&chips=rtx-3090&offload=64&micro-batch=4096",
             "--n-cpu-moe 24 -ub 4096 -b 4096",
         ),
+        ("chips=9x-h200", "--pipeline-parallel-size 9 --nnodes 3"),
+        ("model=kimi-k2.5&chips=8x-h200", "moonshotai/Kimi-K2.5 --trust-remote-code"),
+        (
+            "model=deepseek-v3.2&precision=8&chips=8x-h200&engine=sglang&micro-batch=1000",
+            "--chunked-prefill-size 1024",
+        ),
         ("model=qwen3-8b&chips=cpu-ddr5-2ch", "-ngl 0 -dev none"),
         (
             "model=qwen3.6-27b&chips=rtx-3090&draft=2&drafter=head",
@@ -41,13 +47,13 @@ fn a_command_carries_what_the_estimate_assumed() {
         ("model=deepseek-v3&chips=2x-m3-ultra-80c&split=layer", "--pipeline"),
         (
             "precision=fp8&chips=2x-h200&gpu-share=0.8&kv=fp8",
-            "vllm serve nvidia/Llama-3.3-70B-Instruct-FP8 --max-model-len 4608 --gpu-memory-utilization 0.8 --tensor-parallel-size 2 --kv-cache-dtype fp8",
+            "vllm serve nvidia/Llama-3.3-70B-Instruct-FP8 --language-model-only --max-model-len 4608 --gpu-memory-utilization 0.8 --tensor-parallel-size 2 --kv-cache-dtype fp8",
         ),
         ("model=qwen3-235b-a22b&precision=fp8&chips=8x-h200", "--enable-expert-parallel"),
         ("model=qwen3-8b&prompt=64k&chips=h200", "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 vllm"),
         (
             "model=gpt-oss-120b&chips=2x-h200&engine=sglang",
-            "--model-path openai/gpt-oss-120b --context-length 4608 --mem-fraction-static 0.9 --tp-size 2",
+            "--model-path openai/gpt-oss-120b --context-length 4616 --mem-fraction-static 0.9 --tp-size 2",
         ),
     ];
     for (link, words) in cases {
