@@ -45,6 +45,8 @@ pub enum KeyError {
     TooFewListed { key: &'static str, listed: usize, count: usize },
     #[error("{key} has {}, a kind of layer that is not known", quoted(.kind))]
     UnknownLayer { key: &'static str, kind: String },
-    #[error("attn_type_list has lightning attention, which is not modelled")]
-    LightningAttention,
+    #[error("{key} lists only {listed} layers")]
+    ShortList { key: &'static str, listed: usize },
+    #[error("{0} differs from layer to layer, which is not modelled")]
+    Uneven(&'static str),
 }

@@ -1,6 +1,7 @@
 //! Dense and expert feed-forward layers.
 
 use super::error::KeyError;
+use super::extras;
 use super::fields::Fields;
 use super::layers::{Feeds, Layer};
 use super::matrices::{Matrices, Named};
@@ -8,32 +9,46 @@ use crate::catalog::{Experts, Shape};
 use itertools::chain;
 
 pub const EXPERTS: &str = "num_experts n_routed_experts num_local_experts moe_num_experts";
-const ACTIVE: &str =
-    "num_experts_per_tok num_experts_per_token experts_per_token top_k_experts moe_top_k moe_k";
-const WIDTH: &str = "intermediate_size n_inner ffn_hidden_size ffn_dim";
+const ACTIVE: &str = "num_experts_per_tok num_experts_per_token experts_per_token top_k_experts moe_top_k moe_k moe_topk";
+const WIDTH: &str = "intermediate_size n_inner ffn_hidden_size ffn_dim dff";
 const SHARED_WIDTH: &str = "shared_expert_intermediate_size moe_shared_expert_intermediate_size \
-    shared_intermediate_size";
+    shared_intermediate_size shared_experts_intermediate_size share_expert_dim share_expert_dims";
+const SHARED_COUNT: &str =
+    "n_shared_experts num_shared_experts moe_num_shared_experts num_shared_expert";
+/// The width of the dense layers, where `intermediate_size` may be that of something else.
+const DENSE_WIDTH: &str = "intermediate_size_mlp block_ff_dim dense_intermediate_size \
+    first_dense_intermediate_size prefix_dense_intermediate_size mlp_only_intermediate_size";
 
-/// Adds one layer. Dense weights are summed until [`average`] is called.
+/// Adds one layer, with its extras. Weights are summed until [`average`] is called.
 pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, layer: Layer) {
+    let mut dense = extras::add(fields, shape, matrices, layer.index);
     match layer.feeds {
         Feeds::Dense => {
-            let is_doubled = layer.shares_kv && fields.is_on("use_double_wide_mlp");
+            let is_doubled = fields.is_on("use_double_wide_mlp") && layer.shares_kv;
             let width = dense_width(fields, shape.hidden) * if is_doubled { 2.0 } else { 1.0 };
             let named = network(fields, shape.hidden * width);
-            shape.dense.layers += 1.0;
-            shape.dense.weights += matrices.add(|parts| &mut parts.dense, "mlp", &named);
+            dense += matrices.add(|parts| &mut parts.dense, "mlp", &named);
         }
         Feeds::Experts => {
-            let layers = shape.experts.layers + 1.0;
-            shape.experts = Experts { layers, ..experts(fields, shape.hidden, matrices) };
+            let (sum, own) = (shape.experts, experts(fields, shape.hidden, matrices));
+            if shape.has_experts() && (sum.count, sum.active) != (own.count, own.active) {
+                fields.refuse(KeyError::Uneven("num_experts or num_experts_per_tok"));
+            }
+            let (weights, shared) = (sum.weights + own.weights, sum.shared + own.shared + dense);
+            shape.experts = Experts { layers: sum.layers + 1.0, weights, shared, ..own };
+            return;
         }
         Feeds::None => {}
     }
+    shape.dense.layers += f64::from(dense > 0.0);
+    shape.dense.weights += dense;
 }
 
 pub fn average(shape: &mut Shape) {
-    shape.dense.weights = (shape.dense.weights / shape.dense.layers.max(1.0)).round();
+    let Shape { dense, experts, .. } = shape;
+    dense.weights = (dense.weights / dense.layers.max(1.0)).round();
+    experts.weights = (experts.weights / experts.layers.max(1.0)).round();
+    experts.shared = (experts.shared / experts.layers.max(1.0)).round();
 }
 
 fn is_gated(fields: &Fields) -> bool {
@@ -53,11 +68,16 @@ fn dense_width(fields: &Fields, hidden: f64) -> f64 {
         let step = fields.size_or("block_multiple_of", 256.0);
         return ((width * factor).floor() / step).ceil() * step;
     }
-    if let Some(width) = fields.size("intermediate_size_mlp block_ff_dim shared_intermediate_size")
-    {
+    if let Some(factor) = fields.ratio("ffn.ffn_mult") {
+        return ((hidden * factor * 2.0 / 3.0).floor() / 256.0).ceil() * 256.0;
+    }
+    // A Granite without experts keeps only the network that they would have shared.
+    let shared = fields.size("shared_intermediate_size").filter(|_| fields.size(EXPERTS).is_none());
+    if let Some(width) = fields.size(DENSE_WIDTH).or(shared) {
         width
     } else if !is_gated(fields) {
-        fields.size_or(WIDTH, (hidden * fields.ratio("expansion_ratio").unwrap_or(4.0)).round())
+        let ratio = fields.ratio("expansion_ratio intermediate_multiple_size");
+        fields.size_or(WIDTH, (hidden * ratio.unwrap_or(4.0)).round())
     } else {
         fields.need(WIDTH)
     }
@@ -71,16 +91,16 @@ fn experts(fields: &Fields, hidden: f64, matrices: &mut Matrices) -> Experts {
             bound: "the number of experts",
         });
     }
-    let width = fields.size("moe_intermediate_size expert_intermediate_size");
+    let width =
+        fields.size("moe_intermediate_size expert_intermediate_size expert_ffn_hidden_size");
     let width = width.unwrap_or_else(|| fields.need(WIDTH));
-    let shared_count = "n_shared_experts num_shared_experts moe_num_shared_experts";
     let (routed, shared, shared_width) = if fields.is_on("enable_moe_block") {
         // Gemma 4 runs its dense layer beside the experts.
         let routed = "moe.experts moe.experts.0 experts experts.0 experts.switch_glu";
         (routed, "mlp", fields.need(WIDTH))
     } else {
-        let counted = || fields.count(shared_count).unwrap_or(0.0) * width;
-        let width = fields.count(SHARED_WIDTH).unwrap_or_else(counted);
+        let counted = fields.count(SHARED_COUNT).unwrap_or(0.0) * width;
+        let width = fields.count(SHARED_WIDTH).unwrap_or(counted);
         ("mlp.experts mlp.experts.0", "mlp.shared_expert", width)
     };
     let latent = fields.size("moe_latent_size routed_expert_hidden_size");

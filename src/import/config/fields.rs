@@ -5,23 +5,37 @@ use super::error::{ConfigError, KeyError};
 use crate::import::json::shown;
 use crate::text::number;
 use serde_json::Value;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Where a multimodal config keeps its text model.
 const TEXT_SECTIONS: [&str; 3] = ["text_config", "llm_config", "language_config"];
 /// Sections whose keys read as the model's own.
 const SUBSECTIONS: [&str; 2] = ["attn_config", "ffn_config"];
+/// Keys that give single layers settings of their own, as a list or by index.
+const OVERRIDES: [&str; 2] = ["per_layer_config", "block_configs"];
+/// The sections of such settings whose keys read as the layer's own.
+const LAYER_SECTIONS: [&str; 2] = ["attention", "ffn"];
+/// Keys whose value may be a list under this name, with an item for each layer.
+const PER_LAYER: [(&str, &str); 2] = [
+    ("num_attention_heads", "num_attention_heads_per_layer"),
+    ("num_key_value_heads", "num_key_value_heads_per_layer"),
+];
+const MAX_LISTED: usize = 8192;
 
 /// A key's spellings, with spaces between them. Messages use the first.
 type Names = &'static str;
 
 /// A bad or missing value is noted for [`Fields::check`] and read as 1, so that readers need not
-/// stop at each key.
+/// stop at each key. After [`Fields::enter_layer`], values are those of that layer.
 pub struct Fields<'a> {
     text: &'a Value,
     outer: &'a Value,
     /// `None` where the architecture is not known.
     architecture: Option<&'static Architecture>,
+    overrides: BTreeMap<usize, &'a Value>,
+    layer: Cell<Option<usize>>,
+    asked: RefCell<BTreeSet<Names>>,
     pub assumed: RefCell<Vec<String>>,
     problem: OnceCell<KeyError>,
 }
@@ -29,9 +43,17 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(outer: &'a Value) -> Self {
         let section = TEXT_SECTIONS.iter().map(|key| &outer[key]).find(|value| value.is_object());
-        let (text, assumed) = (section.unwrap_or(outer), RefCell::default());
-        let mut fields =
-            Self { text, outer, architecture: None, assumed, problem: OnceCell::new() };
+        let text = section.unwrap_or(outer);
+        let mut fields = Self {
+            text,
+            outer,
+            architecture: None,
+            overrides: overrides(text),
+            layer: Cell::new(None),
+            asked: RefCell::default(),
+            assumed: RefCell::default(),
+            problem: OnceCell::new(),
+        };
         fields.architecture = Architecture::find(&fields.model_type());
         fields
     }
@@ -45,31 +67,68 @@ impl<'a> Fields<'a> {
         self.architecture.is_some()
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
-        let set = self.text.as_object().into_iter().flatten().filter(|(_, value)| is_set(value));
-        set.map(|(key, _)| key.as_str())
+    pub fn enter_layer(&self, index: usize) {
+        self.layer.set(Some(index));
+    }
+
+    /// The value of `key` outside the text model's section.
+    pub fn outside(&self, key: &str) -> &'a Value {
+        &self.outer[key]
+    }
+
+    /// The keys that are switched on but that nothing has asked for, in any section that was read.
+    pub fn unasked(&self) -> BTreeSet<&'a str> {
+        let asked = self.asked.borrow();
+        let paths = || asked.iter().flat_map(|names| names.split_whitespace());
+        let mut known: BTreeSet<&str> = paths().flat_map(|path| path.split('.')).collect();
+        known.extend(PER_LAYER.map(|(_, list)| list));
+        known.extend(OVERRIDES);
+        known.retain(|key| !(OVERRIDES.contains(key) && self.overrides.is_empty()));
+        let sections = paths().filter_map(|path| Some(path.split_once('.')?.0)).chain(SUBSECTIONS);
+        let sections: BTreeSet<&str> = sections.collect();
+        let roots = self.overrides.values().copied().chain([self.text]);
+        let objects = roots.flat_map(|root| sections.iter().map(|&key| &root[key]).chain([root]));
+        let entries = objects.filter_map(Value::as_object).flatten();
+        let on = entries.filter(|(_, value)| is_on(value)).map(|(key, _)| key.as_str());
+        on.filter(|key| !known.contains(key) && !sections.contains(key)).collect()
     }
 
     /// The value as the file has it. A dotted name looks in a section.
     pub fn written(&self, names: Names) -> Option<(&'static str, &'a Value)> {
-        let look = |name: &str| match name.split_once('.') {
-            Some((section, key)) => Some(&self.text[section][key]).filter(|value| is_set(value)),
-            None => [&self.text[name]]
-                .into_iter()
-                .chain(SUBSECTIONS.iter().map(|section| &self.text[section][name]))
-                .chain([&self.outer[name]])
-                .find(|value| is_set(value)),
+        self.asked.borrow_mut().insert(names);
+        let own = self.layer.get().and_then(|layer| self.overrides.get(&layer));
+        let in_layer = |name| Some((name, look(own?, &LAYER_SECTIONS, name)?));
+        let in_list = |name| {
+            let &(_, list) = PER_LAYER.iter().find(|(key, _)| *key == name)?;
+            Some((list, look(self.text, &[], list)?))
         };
-        names.split(' ').find_map(|name| Some((name, look(name)?)))
+        let in_model = |name| {
+            let value = look(self.text, &SUBSECTIONS, name);
+            Some((name, value.or_else(|| look(self.outer, &[], name))?))
+        };
+        let spellings = || names.split(' ');
+        (spellings().find_map(in_layer))
+            .or_else(|| spellings().find_map(in_list))
+            .or_else(|| spellings().find_map(in_model))
     }
 
-    fn value(&self, names: Names) -> Option<(&'static str, &Value)> {
-        self.written(names).or_else(|| {
+    /// One value, as written or by default. Of a list, it is the item for the current layer.
+    fn value(&self, names: Names) -> Option<(&'static str, &'a Value)> {
+        let (name, value) = self.written(names).or_else(|| {
             let name = usual_name(names);
-            let value = self.architecture?.default(name)?;
+            // A key that is written as null is switched off, not left to its default.
+            let is_left_out = self.text.get(name).is_none();
+            let value = self.architecture?.default(name).filter(|_| is_left_out)?;
             self.assume(format!("{name} is {value}, as usual for {}", self.model_type()));
             Some((name, value))
-        })
+        })?;
+        let Some((list, layer)) = value.as_array().zip(self.layer.get()) else {
+            return Some((name, value));
+        };
+        if layer >= list.len() {
+            self.refuse(KeyError::ShortList { key: name, listed: list.len() });
+        }
+        Some((name, list.get(layer).filter(|item| is_set(item))?))
     }
 
     pub fn has(&self, names: Names) -> bool {
@@ -87,10 +146,13 @@ impl<'a> Fields<'a> {
     }
 
     pub fn need(&self, names: Names) -> f64 {
-        self.size(names).unwrap_or_else(|| {
-            self.refuse(KeyError::Missing(usual_name(names)));
-            1.0
-        })
+        self.size(names).unwrap_or_else(|| self.missing(names))
+    }
+
+    /// Notes that a size is missing, and gives the one to go on with.
+    pub fn missing(&self, names: Names) -> f64 {
+        self.refuse(KeyError::Missing(usual_name(names)));
+        1.0
     }
 
     /// A size, or else `usual`, which is noted as an assumption.
@@ -127,7 +189,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn text(&self, names: Names) -> &'a str {
-        self.written(names).and_then(|(_, value)| value.as_str()).unwrap_or("")
+        self.value(names).and_then(|(_, value)| value.as_str()).unwrap_or("")
     }
 
     pub fn list(&self, names: Names) -> &'a [Value] {
@@ -138,9 +200,14 @@ impl<'a> Fields<'a> {
         value.as_array().map_or(&[], Vec::as_slice)
     }
 
-    /// A list of whole numbers, such as layer indices.
-    pub fn counts(&self, name: &'static str) -> Vec<f64> {
-        self.list(name).iter().take(8192).map(|value| self.whole(name, value)).collect()
+    /// A list of whole numbers, such as layer indices. It may be a text with commas.
+    pub fn counts(&self, names: Names) -> Vec<f64> {
+        let name = usual_name(names);
+        if let Some((name, Value::String(text))) = self.written(names) {
+            let items = text.split_terminator(',').take(MAX_LISTED);
+            return items.map(|item| self.whole(name, &item.trim().into())).collect();
+        }
+        self.list(names).iter().take(MAX_LISTED).map(|value| self.whole(name, value)).collect()
     }
 
     pub fn assume(&self, assumption: String) {
@@ -177,6 +244,37 @@ fn usual_name(names: Names) -> &'static str {
     names.split(' ').next().unwrap_or(names)
 }
 
+/// The value under `name` in `root` or in one of its `sections`, or where a dotted name says.
+fn look<'a>(root: &'a Value, sections: &[&str], name: &str) -> Option<&'a Value> {
+    if let Some((section, key)) = name.split_once('.') {
+        return Some(&root[section][key]).filter(|value| is_set(value));
+    }
+    let inner = sections.iter().map(|section| &root[section][name]);
+    [&root[name]].into_iter().chain(inner).find(|value| is_set(value))
+}
+
+fn overrides(text: &Value) -> BTreeMap<usize, &Value> {
+    let mut overrides = BTreeMap::new();
+    for key in OVERRIDES {
+        overrides.extend(text[key].as_array().into_iter().flatten().enumerate());
+        let by_index = text[key].as_object().into_iter().flatten();
+        overrides.extend(by_index.filter_map(|(index, own)| Some((index.parse().ok()?, own))));
+    }
+    overrides
+}
+
 fn is_set(value: &Value) -> bool {
-    !value.is_null() && !matches!(value.as_str(), Some("" | "null" | "None" | "NaN" | "Infinity"))
+    let is_blank = |text| matches!(text, "" | "null" | "None" | "NaN" | "Infinity" | "auto");
+    !value.is_null() && !value.as_str().is_some_and(is_blank)
+}
+
+/// Whether a value is more than a way to say that its feature is off.
+fn is_on(value: &Value) -> bool {
+    match value {
+        Value::Bool(flag) => *flag,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::Array(items) => items.iter().any(|item| item == 0 || is_on(item)),
+        Value::Object(entries) => !entries.is_empty(),
+        Value::Null | Value::String(_) => is_set(value),
+    }
 }

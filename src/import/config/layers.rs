@@ -3,18 +3,14 @@
 use super::error::KeyError;
 use super::feed_forward::EXPERTS;
 use super::fields::Fields;
+use super::mixers::{self, Mixer};
 use crate::import::json::shown;
+use serde_json::Value;
 
-/// How a layer mixes tokens.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mixer {
-    Full,
-    Window,
-    DeltaNet,
-    Mamba,
-    Convolution,
-    None,
-}
+const COUNT: &str = "num_hidden_layers n_layer n_layers num_layers";
+const MAX_LAYERS: f64 = 4096.0;
+const PATTERN: &str = "hybrid_override_pattern";
+const TYPES: &str = "layer_types layers_block_type attention_layers";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Feeds {
@@ -28,133 +24,140 @@ pub struct Layer {
     pub index: usize,
     pub mixer: Mixer,
     pub feeds: Feeds,
+    /// Whether it starts a block, and is not just the second half of the layer before it.
+    pub is_block: bool,
     /// Whether it reads an earlier layer's KV cache and keeps none of its own.
     pub shares_kv: bool,
 }
 
-pub const WINDOW: &str = "sliding_window attention_chunk_size";
+pub fn are_counted(fields: &Fields) -> bool {
+    fields.has(COUNT)
+}
+
+/// Whether the config names the kind of every layer.
+pub fn are_listed(fields: &Fields) -> bool {
+    fields.has(TYPES) || fields.has(PATTERN)
+}
+
+/// The number of layers: as stated, or else as many as are listed.
+pub fn count(fields: &Fields) -> usize {
+    let listed = fields.list(TYPES).len().max(fields.text(PATTERN).len());
+    let count = if listed == 0 || fields.has(COUNT) { fields.need(COUNT) } else { listed as f64 };
+    if count > MAX_LAYERS {
+        fields.refuse(KeyError::TooManyLayers(count));
+    }
+    count.min(MAX_LAYERS) as usize
+}
 
 pub fn plan(fields: &Fields, count: usize) -> Vec<Layer> {
-    let pattern = fields.text("hybrid_override_pattern");
-    let kinds: Vec<_> = if pattern.is_empty() {
-        mixers(fields, count).into_iter().zip(feeds(fields, count)).collect()
+    let (key, names) = listed(fields, count);
+    let unlisted = if names.is_empty() { mixers::by_rule(fields, count) } else { Vec::new() };
+    // Nemotron-H gives each layer one job, so its list also has the feed-forward layers.
+    let has_one_job = names.iter().any(|name| feeds_named(name).is_some());
+    let feeds = if has_one_job || fields.flag("feed_forward") == Some(false) {
+        vec![Feeds::None; count]
     } else {
-        check_length(fields, "hybrid_override_pattern", pattern.len(), count);
-        pattern.chars().take(count).map(|letter| patterned(fields, letter)).collect()
+        feeds(fields, count)
     };
     let sharing = fields.size("num_kv_shared_layers").unwrap_or(0.0);
-    let shares_kv = |index| (count - index) as f64 <= sharing;
-    let layer =
-        |(index, (mixer, feeds))| Layer { index, mixer, feeds, shares_kv: shares_kv(index) };
-    kinds.into_iter().enumerate().map(layer).collect()
-}
-
-/// Nemotron-H gives each layer one letter and one job.
-fn patterned(fields: &Fields, letter: char) -> (Mixer, Feeds) {
-    match letter {
-        'M' => (Mixer::Mamba, Feeds::None),
-        '*' => (Mixer::Full, Feeds::None),
-        'E' => (Mixer::None, Feeds::Experts),
-        '-' => (Mixer::None, Feeds::Dense),
-        _ => (unknown(fields, "hybrid_override_pattern", &letter.to_string()), Feeds::None),
-    }
-}
-
-fn mixers(fields: &Fields, count: usize) -> Vec<Mixer> {
-    let each = |rule: &dyn Fn(f64) -> bool, other: Mixer| {
-        (0..count).map(|index| if rule(index as f64) { Mixer::Full } else { other }).collect()
+    let layer = |(index, feeds)| {
+        fields.enter_layer(index);
+        let name = names.get(index);
+        let only_feeds = name.and_then(|name| feeds_named(name));
+        let mixer = match name {
+            _ if only_feeds.is_some() || is_removed(fields, ATTENTION_REMOVED) => Mixer::None,
+            Some(name) => mixers::named(fields, key, name),
+            None => unlisted.get(index).copied().unwrap_or(Mixer::None),
+        };
+        let feeds = if is_removed(fields, FEEDING_REMOVED) { Feeds::None } else { feeds };
+        let shares_kv = (count - index) as f64 <= sharing;
+        let is_block = only_feeds.is_none();
+        Layer { index, mixer, feeds: only_feeds.unwrap_or(feeds), is_block, shares_kv }
     };
-    let types = fields.list("layer_types");
-    if !types.is_empty() {
-        check_length(fields, "layer_types", types.len(), count);
-        return types.iter().take(count).map(|name| named(fields, &shown(name))).collect();
-    }
-    if fields.counts("attn_type_list").contains(&0.0) {
-        fields.refuse(KeyError::LightningAttention);
-    }
-    if fields.has("linear_attn_config.full_attn_layers") {
-        let from_one = fields.counts("linear_attn_config.full_attn_layers");
-        return each(&|index| from_one.contains(&(index + 1.0)), Mixer::DeltaNet);
-    }
-    if fields.has("full_attn_idxs") {
-        let full = fields.counts("full_attn_idxs");
-        return each(&|index| full.contains(&index), Mixer::Convolution);
-    }
-    if let Some(interval) = fields.size("full_attention_interval") {
-        return each(&|index| (index + 1.0) % interval == 0.0, Mixer::DeltaNet);
-    }
-    if !has_window(fields) {
-        return vec![Mixer::Full; count];
-    }
-    let letters = fields.text("sliding_window_pattern").as_bytes();
-    if letters.contains(&b'G') {
-        return each(&|index| letters[index as usize % letters.len()] == b'G', Mixer::Window);
-    }
-    let unrotated = fields.counts("no_rope_layers");
-    if !unrotated.is_empty() {
-        return each(&|index| unrotated.get(index as usize) == Some(&0.0), Mixer::Window);
-    }
-    match fields.size("sliding_window_pattern _sliding_window_pattern") {
-        Some(interval) => each(&|index| (index + 1.0) % interval == 0.0, Mixer::Window),
-        None => {
-            let first_windowed = fields.count("max_window_layers").unwrap_or(0.0);
-            each(&|index| index < first_windowed, Mixer::Window)
-        }
-    }
+    feeds.into_iter().enumerate().map(layer).collect()
 }
 
-fn has_window(fields: &Fields) -> bool {
-    let size = fields.size(WINDOW).or_else(|| fields.size("attention_chunk_size"));
-    size.is_some() && fields.flag("use_sliding_window") != Some(false)
+/// The keys of `block_configs` that take away half of a block, or leave one matrix in its place.
+const ATTENTION_REMOVED: [&str; 2] = ["attention.no_op", "attention.replace_with_linear"];
+const FEEDING_REMOVED: [&str; 2] = ["ffn.no_op", "ffn.replace_with_linear"];
+
+fn is_removed(fields: &Fields, keys: [&'static str; 2]) -> bool {
+    keys.into_iter().any(|key| fields.is_on(key))
 }
 
-fn named(fields: &Fields, name: &str) -> Mixer {
-    match name.trim().to_ascii_lowercase().as_str() {
-        "full_attention" | "attention" | "global" => Mixer::Full,
-        "sliding_attention" | "chunked_attention" if has_window(fields) => Mixer::Window,
-        "sliding_attention" | "chunked_attention" => {
-            fields.assume("layer_types names a window, but none is on: full attention".into());
-            Mixer::Full
+/// The key that names each layer's kind, and those names. There are none if it is left to a rule.
+fn listed(fields: &Fields, count: usize) -> (&'static str, Vec<String>) {
+    let spelled = |letter| match letter {
+        'M' => "mamba".into(),
+        '*' => "attention".into(),
+        'E' => "moe".into(),
+        '-' => "mlp".into(),
+        other => String::from(other),
+    };
+    let plain = |name: &Value| shown(name).trim().to_ascii_lowercase();
+    let (key, names): (_, Vec<_>) = match fields.written(TYPES) {
+        Some((key, _)) if !fields.has(PATTERN) => {
+            (key, fields.list(TYPES).iter().take(count).map(plain).collect())
         }
-        "linear_attention" if fields.has("mamba_n_heads") => Mixer::Mamba,
-        "linear_attention" => Mixer::DeltaNet,
-        "mamba" => Mixer::Mamba,
-        "conv" => Mixer::Convolution,
-        _ => unknown(fields, "layer_types", name),
+        _ => (PATTERN, fields.text(PATTERN).chars().take(count).map(spelled).collect()),
+    };
+    if (1..count).contains(&names.len()) {
+        fields.refuse(KeyError::TooFewListed { key, listed: names.len(), count });
+    }
+    (key, names)
+}
+
+fn feeds_named(name: &str) -> Option<Feeds> {
+    match name {
+        "mlp" | "dense" => Some(Feeds::Dense),
+        "moe" | "sparse" | "hash_moe" => Some(Feeds::Experts),
+        _ => None,
     }
 }
 
 fn feeds(fields: &Fields, count: usize) -> Vec<Feeds> {
-    if fields.size(EXPERTS).is_none_or(|experts| experts < 2.0) {
-        return vec![Feeds::Dense; count];
-    }
+    let rule = expert_rule(fields, count);
     let types = fields.list("mlp_layer_types");
-    let (only, never) = (fields.counts("moe_layers"), fields.counts("mlp_only_layers"));
-    let leading = "first_k_dense_replace num_dense_layers moe_layer_start_index";
-    let leading = fields.count(leading).unwrap_or(0.0);
-    let step = fields.size("decoder_sparse_step interleave_moe_layer_step").unwrap_or(1.0);
-    let frequency = fields.size("moe_layer_freq").unwrap_or(1.0);
-    let has_experts = |index: usize| {
-        let at = index as f64;
-        match types.get(index) {
-            Some(name) => name != "dense",
-            None if !only.is_empty() => only.contains(&at),
-            None => {
-                let is_due = (at + 1.0) % step == 0.0 && at % frequency == 0.0;
-                at >= leading && is_due && !never.contains(&at)
-            }
+    let each = |index| {
+        fields.enter_layer(index);
+        let is_off = fields.flag("use_moe is_moe") == Some(false);
+        if fields.size(EXPERTS).is_none_or(|experts| experts < 2.0) || is_off {
+            return Feeds::Dense;
+        }
+        match types.get(index).map(shown) {
+            Some(kind) => feeds_named(&kind).unwrap_or_else(|| {
+                fields.refuse(KeyError::UnknownLayer { key: "mlp_layer_types", kind });
+                Feeds::None
+            }),
+            None if rule(index as f64) => Feeds::Experts,
+            None => Feeds::Dense,
         }
     };
-    (0..count).map(|index| if has_experts(index) { Feeds::Experts } else { Feeds::Dense }).collect()
+    (0..count).map(each).collect()
 }
 
-fn check_length(fields: &Fields, key: &'static str, listed: usize, count: usize) {
-    if listed < count {
-        fields.refuse(KeyError::TooFewListed { key, listed, count });
+/// Tells from a layer's index whether it has experts, in a config with no `mlp_layer_types`.
+fn expert_rule(fields: &Fields, count: usize) -> impl Fn(f64) -> bool {
+    let only = fields.counts("moe_layers moe_layers_enum");
+    let never = fields.counts("mlp_only_layers");
+    let first = "first_k_dense_replace num_dense_layers moe_layer_start_index num_dense_blocks \
+        moe_layer_num_skipped";
+    let first = fields.count(first).unwrap_or(0.0);
+    // ERNIE writes -1 for the last layer.
+    let last = fields.written("moe_layer_end_index").and_then(|(_, index)| index.as_u64());
+    let last = last.map_or(count as f64, |index| index as f64);
+    let step = "decoder_sparse_step interleave_moe_layer_step moe_layer_interval";
+    let step = fields.size(step).unwrap_or(1.0);
+    let is_list = fields.written("moe_layer_freq").is_some_and(|(_, value)| value.is_array());
+    let flags = if is_list { fields.counts("moe_layer_freq") } else { Vec::new() };
+    let period = if is_list { None } else { fields.size("moe_layer_freq expert_layer_period") };
+    let offset = fields.count("expert_layer_offset").unwrap_or(0.0);
+    move |at| match flags.get(at as usize) {
+        Some(&flag) => flag > 0.0,
+        None if !only.is_empty() => only.contains(&at),
+        None => {
+            let is_due = (at + 1.0) % step == 0.0 && at % period.unwrap_or(1.0) == offset;
+            (first..=last).contains(&at) && is_due && !never.contains(&at)
+        }
     }
-}
-
-fn unknown(fields: &Fields, key: &'static str, kind: &str) -> Mixer {
-    fields.refuse(KeyError::UnknownLayer { key, kind: kind.into() });
-    Mixer::None
 }

@@ -4,27 +4,34 @@
 mod architectures;
 mod attention;
 mod error;
+mod extras;
 mod feed_forward;
 mod fields;
 mod layers;
 mod matrices;
+mod mixers;
 mod quantization;
 mod recurrent;
 mod selectors;
+mod sparse;
+mod unread;
 
 use super::{ImportError, Imported, file, json};
 use crate::catalog::Shape;
-use crate::text::figure;
+use crate::text::{figure, quoted};
 pub(super) use architectures::Architecture;
 pub use error::ConfigError;
 use error::{KeyError, UnknownArchitecture};
 use fields::Fields;
+use itertools::Itertools;
 use matrices::Matrices;
 
-const LAYERS: &str = "num_hidden_layers n_layer n_layers num_layers";
 const HIDDEN: &str = "hidden_size n_embd d_model n_embed";
-const CONTEXT: &str = "max_position_embeddings n_positions max_seq_len seq_length n_ctx";
-const MAX_LAYERS: f64 = 4096.0;
+const CONTEXT: &str = "max_position_embeddings n_positions max_seq_len seq_length n_ctx \
+    model_max_length";
+const TIED: &str = "tie_word_embeddings tie_embedding";
+/// How many keys a warning names.
+const MAX_NAMED: usize = 5;
 
 /// Keys that only other files of a model's repository have, and what those files are.
 const OTHER_FILES: [(&str, &str); 6] = [
@@ -36,10 +43,6 @@ const OTHER_FILES: [(&str, &str); 6] = [
     ("do_sample top_p temperature _from_model_config", "a generation config"),
 ];
 
-/// Words in keys that describe layers which this reader cannot work out.
-const FOREIGN_LAYERS: [&str; 9] =
-    ["mamba", "ssm", "expert", "moe", "rwkv", "state_size", "attn_layer", "block_configs", "lru_"];
-
 /// The model is called `name`, or else what the config calls it.
 pub fn read(text: &str, name: Option<&str>) -> Result<Imported, ImportError> {
     file::check_text(text)?;
@@ -49,7 +52,7 @@ pub fn read(text: &str, name: Option<&str>) -> Result<Imported, ImportError> {
     check_kind(&fields)?;
     let mut matrices = Matrices::default();
     let mut shape = read_shape(&fields, &mut matrices)?;
-    let mut warnings = check_architecture(&fields, &shape)?;
+    let mut warnings = doubts(&fields, &shape)?;
     quantization::read(&fields, &mut shape, matrices, &mut warnings);
     fields.check()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
@@ -67,75 +70,87 @@ fn check_kind(fields: &Fields) -> Result<(), ConfigError> {
         return Err(ConfigError::Encoder(fields.model_type()));
     }
     let other = OTHER_FILES.iter().find(|(keys, _)| fields.has(keys));
-    match other.filter(|_| !fields.has(LAYERS) && !fields.has(HIDDEN)) {
+    match other.filter(|_| !layers::are_counted(fields) && !fields.has(HIDDEN)) {
         Some((_, what)) => Err(ConfigError::OtherFile(what)),
         None => Ok(()),
     }
 }
 
 fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigError> {
-    let (count, hidden) = (fields.need(LAYERS), fields.need(HIDDEN));
-    if count > MAX_LAYERS {
-        fields.refuse(KeyError::TooManyLayers(count));
-    }
+    let (count, hidden) = (layers::count(fields), fields.need(HIDDEN));
     fields.check()?;
-    let table = fields.need("vocab_size padded_vocab_size") * hidden;
-    let tied = fields.flag("tie_word_embeddings tie_embedding").unwrap_or_else(|| {
+    let embedded = fields.size("word_embed_proj_dim").unwrap_or(hidden);
+    let table = fields.need("vocab_size padded_vocab_size") * embedded;
+    let tied = fields.flag(TIED).unwrap_or_else(|| {
         fields.assume("tie_word_embeddings is false".into());
         false
     });
-    let learned_positions = matches!(fields.model_type().as_str(), "gpt2" | "gpt_bigcode" | "opt");
     let context = fields.size(CONTEXT).unwrap_or(0.0);
-    let per_layer_input = fields.size("hidden_size_per_layer_input").unwrap_or(0.0)
-        * fields.size("vocab_size_per_layer_input").unwrap_or(0.0);
+    let architecture = Some(fields.model_type()).filter(|name| Shape::is_architecture(name));
     let mut shape = Shape {
-        architecture: Some(fields.model_type())
-            .filter(|name| Shape::is_architecture(name))
-            .unwrap_or_default(),
+        architecture: architecture.unwrap_or_default(),
         hidden,
         context,
-        input: if tied { 0.0 } else { table }
-            + if learned_positions { context * hidden } else { 0.0 }
-            + per_layer_input * count,
+        input: if tied { 0.0 } else { table } + extras::tables(fields, hidden, context, count),
         output: table,
         ..Shape::default()
     };
     let output = if tied { "lm_head embed_tokens" } else { "lm_head" };
     matrices.add(|parts| &mut parts.input, "", &[("embed_tokens", shape.input)]);
     matrices.add(|parts| &mut parts.output, "", &[(output, shape.output)]);
-    for layer in layers::plan(fields, count as usize) {
+    for layer in layers::plan(fields, count) {
+        fields.enter_layer(layer.index);
+        if fields.need(HIDDEN) != hidden {
+            fields.refuse(KeyError::Uneven("hidden_size"));
+        }
         matrices.start_layer(layer.index);
         attention::add(fields, &mut shape, matrices, layer);
         recurrent::add(fields, &mut shape, matrices, layer.mixer);
         feed_forward::add(fields, &mut shape, matrices, layer);
-        shape.blocks += f64::from(layer.mixer != layers::Mixer::None);
+        shape.blocks += f64::from(layer.is_block);
         fields.check()?;
     }
+    recurrent::average(&mut shape);
     feed_forward::average(&mut shape);
+    // Phi-3 has a window on every layer, but longer than its context.
+    if context > 0.0 && shape.attention.iter().all(|group| group.window >= context) {
+        shape.attention.iter_mut().for_each(|group| group.window = 0.0);
+    }
     Ok(shape)
 }
 
-/// An unknown architecture is read as a plain transformer with a warning, or refused if a key
-/// shows that it is not one.
-fn check_architecture(fields: &Fields, shape: &Shape) -> Result<Vec<String>, ConfigError> {
-    if fields.is_known() {
-        return Ok(Vec::new());
+/// Warns of an unknown architecture and of keys that were not followed. The two together are a
+/// refusal if the keys show a kind of layer that was missed.
+fn doubts(fields: &Fields, shape: &Shape) -> Result<Vec<String>, ConfigError> {
+    let (unread, mut doubts) = (unread::keys(fields, shape), Vec::new());
+    if !fields.is_known() {
+        let unknown = match fields.model_type() {
+            name if name.is_empty() => UnknownArchitecture::Unnamed,
+            name => UnknownArchitecture::Named(name),
+        };
+        if let Some(&key) = unread.iter().find(|key| unread::is_foreign(key, shape)) {
+            return Err(ConfigError::ForeignLayers(unknown, key.into()));
+        }
+        doubts.push(format!(
+            "{unknown}. It was read by the usual key names; check its size against the model's \
+             card."
+        ));
     }
-    let understood = |word: &str| match word {
-        "expert" | "moe" => shape.has_experts(),
-        "mamba" | "ssm" | "state_size" => shape.recurrent.layers > 0.0,
-        _ => false,
-    };
-    let is_foreign = |key: &str, word: &str| key.contains(word) && !understood(word);
-    let unknown = match fields.model_type() {
-        name if name.is_empty() => UnknownArchitecture::Unnamed,
-        name => UnknownArchitecture::Named(name),
-    };
-    match fields.keys().find(|key| FOREIGN_LAYERS.iter().any(|word| is_foreign(key, word))) {
-        Some(key) => Err(ConfigError::ForeignLayers(unknown, key.into())),
-        None => Ok(vec![format!(
-            "{unknown}. It was read by the usual key names; check its size against the \
-             model's card."
-        )]),
+    if !unread.is_empty() {
+        let named = unread.iter().take(MAX_NAMED).map(|key| quoted(key)).join(", ");
+        let more = if unread.len() > MAX_NAMED { " and more" } else { "" };
+        doubts.push(format!(
+            "The config has {named}{more}, which may change its size but could not be followed."
+        ));
     }
+    let is_contested =
+        fields.outside("tie_word_embeddings") == true && fields.flag(TIED) == Some(false);
+    if is_contested && !fields.is_on("overrules_outer_tie") {
+        doubts.push(
+            "tie_word_embeddings is true for the whole model but false for its text model. Both \
+             vocabulary tables were counted."
+                .into(),
+        );
+    }
+    Ok(doubts)
 }

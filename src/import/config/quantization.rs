@@ -29,7 +29,8 @@ pub fn read(fields: &Fields, shape: &mut Shape, matrices: Matrices, warnings: &m
     let written = |key| Some(fields.written(key)?.1).filter(|value| value.is_object());
     let settings = SECTIONS.into_iter().find_map(written);
     let method = settings.map_or(String::new(), |settings| lower(&settings["quant_method"]));
-    if shape.has_experts() && (fields.text("expert_dtype") == "fp4" || method == "mxfp4") {
+    let expert_type = fields.text("expert_dtype quantization_config.expert_dtype");
+    if shape.has_experts() && (expert_type == "fp4" || method == "mxfp4") {
         shape.native_expert_bits = NATIVE_FP4_BITS;
     }
     let Some(settings) = settings else { return };

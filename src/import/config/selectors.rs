@@ -13,7 +13,7 @@ const UNCOUNTED: [&str; 6] = ["vision", "visual", "audio", "mtp", "projector", "
 const SLIGHT: [&str; 4] = ["bias", "index", "per_layer", "res_proj"];
 
 /// Other families' words, as patterns for the usual ones.
-const SYNONYMS: [(&str, &str); 10] = [
+const SYNONYMS: [(&str, &str); 11] = [
     ("attn attention", r"\w*attn"),
     ("feed_forward block_sparse_moe ffn", "mlp"),
     ("mixer", r"\w+"),
@@ -23,6 +23,7 @@ const SYNONYMS: [(&str, &str); 10] = [
     ("qkv_proj", "[qkv]_proj"),
     ("in_proj_qkvz", "in_proj_(qkv|z)"),
     ("in_proj_ba", "in_proj_[ab]"),
+    ("fused_qkvbfg_a_proj", "([qkvb]|[fg]_a)_proj"),
     ("fused_wqa_wkv", "(wq_a|wkv)"),
 ];
 

@@ -10,6 +10,9 @@ use itertools::Itertools;
 /// Llama 4's chunk, which its files leave out.
 const LLAMA4_CHUNK: f64 = 8192.0;
 
+/// Each kind of recurrent layer has one of these.
+const STATE_KEYS: [&str; 3] = ["ssm.state_size", "shortconv.l_cache", "kda.head_dim"];
+
 /// The metadata under one architecture's prefix.
 struct Keys<'a> {
     header: &'a Header,
@@ -58,7 +61,7 @@ pub fn read(header: &Header, warnings: &mut Vec<String>) -> Result<(Shape, f64),
         context: keys.get("context_length").unwrap_or(0.0),
         ..Shape::default()
     };
-    let hybrid = keys.get("ssm.state_size").or(keys.get("shortconv.l_cache")).is_some();
+    let hybrid = STATE_KEYS.iter().any(|key| keys.get(key).is_some());
     let mut roles = header.tensors.iter().filter_map(Tensor::in_layer).into_group_map();
     for layer in 0..count as usize {
         let roles = roles.remove(&layer).unwrap_or_default();
@@ -142,26 +145,38 @@ fn add_attention(
     let value = length("value").unwrap_or(key);
     let borrows =
         keys.get("attention.shared_kv_layers").is_some_and(|last| layer as f64 >= count - last);
-    let base = Attention { heads, window, borrowed: f64::from(borrows), ..Attention::default() };
-    let Some(rank) = keys.get("attention.kv_lora_rank") else {
-        let kv_heads = keys.at("attention.head_count_kv", layer).unwrap_or(heads);
-        shape.add_attention(Attention { kv_heads, key, value, ..base });
-        return Ok(());
-    };
+    let top = keys.get("attention.indexer.top_k").filter(|_| window == 0.0).unwrap_or(0.0);
+    let borrowed = f64::from(borrows);
+    let base = Attention { heads, window, top, borrowed, ..Attention::default() };
     let latent = Attention { latent: true, kv_heads: 1.0, ..base };
-    shape.add_attention(Attention {
-        key: rank + keys.need("rope.dimension_count")?,
-        value: rank,
-        expanded: keys.get("attention.key_length_mla").unwrap_or(key)
-            + keys.get("attention.value_length_mla").unwrap_or(value),
-        top: keys.get("attention.indexer.top_k").unwrap_or(0.0),
-        ..latent
+    shape.add_attention(match keys.get("attention.kv_lora_rank") {
+        Some(rank) => Attention {
+            key: rank + rotated(keys)?,
+            value: rank,
+            expanded: keys.get("attention.key_length_mla").unwrap_or(key)
+                + keys.get("attention.value_length_mla").unwrap_or(value),
+            ..latent
+        },
+        None => {
+            let kv_heads = keys.at("attention.head_count_kv", layer).unwrap_or(heads);
+            Attention { kv_heads, key, value, ..base }
+        }
     });
-    if let Some(key) = keys.get("attention.indexer.key_length") {
+    // A layer that is listed without an indexer reads the entries that an earlier one picked.
+    let types = "attention.indexer.types";
+    let has_indexer =
+        window == 0.0 && (keys.all(types).is_empty() || keys.at(types, layer).is_some());
+    if let Some(key) = keys.get("attention.indexer.key_length").filter(|_| has_indexer) {
         let heads = keys.need("attention.indexer.head_count")?;
-        shape.add_attention(Attention { heads, key, ..latent });
+        shape.add_attention(Attention { heads, key, top: 0.0, ..latent });
     }
     Ok(())
+}
+
+/// The part of a latent entry that holds its position. A model with no rotary positions writes zero.
+fn rotated(keys: &Keys) -> Result<f64, ModelError> {
+    let key = "rope.dimension_count";
+    if keys.all(key) == [0.0] { Ok(0.0) } else { keys.need(key) }
 }
 
 /// A layer's window, or zero. llama.cpp applies one only where there is a pattern of layers.
@@ -169,13 +184,8 @@ fn window(keys: &Keys, layer: usize) -> f64 {
     let stated = keys.all("attention.sliding_window");
     let chunk = Some(LLAMA4_CHUNK).filter(|_| keys.architecture == "llama4" && stated.is_empty());
     // Where the file does not say, every nth layer is global and the rest have the window.
-    let usual_period = match keys.architecture {
-        "gemma2" | "gpt-oss" => Some(2.0),
-        "cohere2" | "exaone4" | "olmo2" | "llama4" => Some(4.0),
-        "gemma3n" => Some(5.0),
-        "gemma3" => Some(6.0),
-        _ => None,
-    };
+    let usual_period = Architecture::in_gguf(keys.architecture)
+        .find_map(|row| row.default("sliding_window_pattern")?.as_f64());
     let is_between = |period: f64| (layer + 1) as f64 % period > 0.0;
     let windowed = match keys.all("attention.sliding_window_pattern") {
         [] => usual_period.is_some_and(is_between),
@@ -188,6 +198,11 @@ fn window(keys: &Keys, layer: usize) -> f64 {
 fn state(keys: &Keys, hidden: f64) -> Result<f64, ModelError> {
     if let Some(kernel) = keys.get("shortconv.l_cache") {
         return Ok(hidden * (kernel - 1.0));
+    }
+    if let Some(size) = keys.get("kda.head_dim") {
+        // Kimi's delta attention convolves its queries, keys and values.
+        let heads = keys.all("attention.head_count").iter().copied().fold(0.0, f64::max);
+        return Ok(heads * size * (size + 3.0 * (keys.need("ssm.conv_kernel")? - 1.0)));
     }
     let (inner, size) = (keys.need("ssm.inner_size")?, keys.need("ssm.state_size")?);
     let mixed = inner + 2.0 * keys.get("ssm.group_count").unwrap_or(0.0) * size;

@@ -14,8 +14,8 @@ use header::{Header, Tensor};
 
 /// `general.file_type` values, by position; `-` has no format here.
 const FILE_TYPES: &str = "f32 f16 q4_0 q4_1 - - - q8_0 q5_0 q5_1 q2_k q3_k_s q3_k_m q3_k_l q4_k_s \
-    q4_k_m q5_k_s q5_k_m q6_k iq2_xxs iq2_xs - iq3_xs iq3_xxs iq1_s iq4_nl iq3_s iq3_m iq2_s iq2_m \
-    iq4_xs iq1_m bf16 - - - - - mxfp4";
+    q4_k_m q5_k_s q5_k_m q6_k iq2_xxs iq2_xs q2_k_s iq3_xs iq3_xxs iq1_s iq4_nl iq3_s iq3_m iq2_s \
+    iq2_m iq4_xs iq1_m bf16 - - - tq1_0 tq2_0 mxfp4 gguf-nvfp4 q1_0 q2_0 f8_e4m3";
 
 const MAX_SHARDS: usize = 256;
 

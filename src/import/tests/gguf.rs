@@ -1,5 +1,5 @@
 use super::{GGUF, Memory, assert_refused, import, import_files};
-use crate::catalog::{KvFormat, Runtime};
+use crate::catalog::{KvFormat, Runtime, Shape};
 use crate::testing::{assert_near, open};
 
 fn string(text: &str) -> Vec<u8> {
@@ -16,10 +16,14 @@ fn array(kind: u32, count: u64) -> Vec<u8> {
 
 /// A header whose tensors are 8-bit matrices of `rows` by 8,192.
 fn header(entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
+    header_of_type(8, entries, tensors)
+}
+
+fn header_of_type(kind: u32, entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
     let counts = [tensors.len() as u64, entries.len() as u64].map(u64::to_le_bytes).concat();
     let tensor = |&(name, rows): &(&str, u64)| {
         let sizes = [8192, rows].map(u64::to_le_bytes).concat();
-        [&string(name), &2u32.to_le_bytes()[..], &sizes, &8u32.to_le_bytes(), &[0; 8]].concat()
+        [&string(name), &2u32.to_le_bytes()[..], &sizes, &kind.to_le_bytes(), &[0; 8]].concat()
     };
     let tensors: Vec<u8> = tensors.iter().flat_map(tensor).collect();
     [b"GGUF\x03\0\0\0", &counts[..], &entries.concat(), &tensors].concat()
@@ -27,6 +31,22 @@ fn header(entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
 
 fn number(key: &str, value: u32) -> Vec<u8> {
     entry(key, 4, &value.to_le_bytes())
+}
+
+fn bytes(key: &str, values: &[u8]) -> Vec<u8> {
+    entry(key, 9, &[&array(0, values.len() as u64), values].concat())
+}
+
+/// A model of twelve layers with these further keys, which are given without their prefix.
+fn shape(architecture: &str, numbers: &[(&str, u32)], lists: &[(&str, &[u8])]) -> Shape {
+    let full = |key: &str| format!("{architecture}.{key}");
+    let numbers = numbers.iter().map(|&(key, value)| number(&full(key), value));
+    let more = numbers.chain(lists.iter().map(|(key, values)| bytes(&full(key), values)));
+    let tensors = [("blk.0.ffn_up.weight", 1200), ("blk.0.ssm_f_a.weight", 128)];
+    let tensors = &tensors[..if architecture.starts_with("kimi") { 2 } else { 1 }];
+    let imported = import(header(&model(architecture, more.collect()), tensors)).unwrap();
+    assert_eq!(imported.warnings, [""; 0]);
+    imported.model.shape
 }
 
 fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
@@ -67,6 +87,56 @@ fn the_architecture_is_named_as_in_transformers_where_the_header_tells() {
     let types = ["qwen3_5_moe", "gpt_oss", "llama", "deepseek2", "novel", ""];
     assert_eq!(names.map(|name| of(name, vec![])), types);
     assert_eq!(of("llama", vec![number("llama.expert_count", 8)]), "mixtral");
+}
+
+#[test]
+fn each_file_type_has_its_own_name_and_width_and_runs_on_llama_cpp() {
+    let cases = [
+        (21, 10, "Q2_K_S", 2.625),
+        (36, 34, "TQ1_0", 1.6875),
+        (37, 35, "TQ2_0", 2.0625),
+        (39, 40, "NVFP4", 4.5),
+        (40, 41, "Q1_0", 1.125),
+        (41, 42, "Q2_0", 2.25),
+        (42, 43, "F8_E4M3", 8.0),
+    ];
+    for (file_type, tensor_type, name, bits) in cases {
+        let entries = gemma(vec![number("general.file_type", file_type)]);
+        let file = header_of_type(tensor_type, &entries, &[("blk.0.ffn_up.weight", 1200)]);
+        let imported = import(file).unwrap();
+        let file = imported.model.shape.files[0];
+        assert_eq!((&*file.format.name, file.bits.dense.0), (name, bits));
+        let mut scenario = open("chips=h200");
+        scenario.adopt(&imported);
+        assert_eq!(scenario.estimators()[0].deployment.engine.name(), "llama.cpp", "{name}");
+    }
+}
+
+#[test]
+fn a_window_applies_only_where_the_architecture_has_a_pattern() {
+    let full_layers = |name| shape(name, &[], &[]).cache_per_token(KvFormat::F16).0 / 4096.0;
+    assert_eq!(["afmoe", "exaone-moe", "gpt-oss", "llama"].map(full_layers), [3.0, 3.0, 6.0, 12.0]);
+}
+
+const LATENT: [(&str, u32); 2] = [("attention.kv_lora_rank", 512), ("rope.dimension_count", 64)];
+
+#[test]
+fn only_the_layers_listed_with_an_indexer_cache_its_keys() {
+    let indexer = [("attention.indexer.head_count", 32), ("attention.indexer.key_length", 128)];
+    let types: &[u8] = &[1, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0];
+    let shape =
+        shape("glm-dsa", &[LATENT, indexer].concat(), &[("attention.indexer.types", types)]);
+    assert_eq!(shape.cache_per_token(KvFormat::F16).0, (12.0 * 576.0 + 4.0 * 128.0) * 2.0);
+}
+
+#[test]
+fn kimis_delta_attention_has_a_state_for_each_head() {
+    let delta = [("kda.head_dim", 128), ("ssm.conv_kernel", 4)];
+    let kv_heads: &[u8] = &[0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1];
+    let shape =
+        shape("kimi-k3", &[LATENT, delta].concat(), &[("attention.head_count_kv", kv_heads)]);
+    assert_eq!(shape.recurrent.state_bytes().0, 64.0 * 128.0 * (128.0 + 3.0 * 3.0) * 4.0);
+    assert_eq!(shape.cache_per_token(KvFormat::F16).0, 11.0 * 576.0 * 2.0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod bench;
 mod config;
 mod gguf;
+mod layers;
 mod mutations;
 mod quantization;
 mod typed;
