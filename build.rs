@@ -1,6 +1,11 @@
-//! Copies the data files that are compiled in, without the columns that only people read. That
-//! keeps sources and notes out of what the page loads before its first bars.
+//! Copies the data files that are compiled in, so that the page loads less before its first bars.
+//! No copy has the columns that only people read, and those in `first/` have only the rows that the
+//! default scenario needs.
 
+#[path = "src/catalog/defaults.rs"]
+mod defaults;
+
+use defaults::{DEFAULT_CHIPS, DEFAULT_MODEL};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,27 +15,36 @@ const PROSE: [&str; 4] = ["source", "vector_source", "notes", "meaning"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={FOLDER}");
+    let (data, out) = (Path::new(FOLDER), PathBuf::from(env::var("OUT_DIR")?));
     for inner in ["", "fitted"] {
-        let copies = PathBuf::from(env::var("OUT_DIR")?).join(inner);
-        fs::create_dir_all(&copies)?;
-        for entry in fs::read_dir(Path::new(FOLDER).join(inner))? {
-            let entry = entry?;
-            if entry.path().extension().is_some_and(|extension| extension == "csv") {
-                copy_without_prose(&entry.path(), &copies.join(entry.file_name()))
-                    .map_err(|cause| format!("{}: {cause}", entry.path().display()))?;
+        for entry in fs::read_dir(data.join(inner))? {
+            let name = Path::new(inner).join(entry?.file_name());
+            if name.extension().is_some_and(|extension| extension == "csv") {
+                copy(&data.join(&name), &out.join(&name), |_| true)?;
             }
         }
+    }
+    let is_default = |cell: &str| cell == DEFAULT_MODEL || DEFAULT_CHIPS.contains(&cell);
+    for name in ["chips.csv", "models.csv", "products.csv"] {
+        copy(&data.join(name), &out.join("first").join(name), is_default)?;
     }
     Ok(())
 }
 
-fn copy_without_prose(from: &Path, to: &Path) -> csv::Result<()> {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_path(from)?;
-    let (columns, mut writer) = (reader.headers()?.clone(), csv::Writer::from_path(to)?);
-    for row in reader.records() {
-        let row = row?;
-        let kept = columns.iter().zip(&row).filter(|(column, _)| !PROSE.contains(column));
-        writer.write_record(kept.map(|(_, cell)| cell))?;
-    }
-    Ok(writer.flush()?)
+/// Keeps the header, and the rows that have a cell which `is_wanted`.
+fn copy(from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<(), String> {
+    let copy = || -> csv::Result<()> {
+        to.parent().map(fs::create_dir_all).transpose()?;
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_path(from)?;
+        let (columns, mut writer) = (reader.headers()?.clone(), csv::Writer::from_path(to)?);
+        for row in reader.records() {
+            let row = row?;
+            if row == columns || row.iter().any(&is_wanted) {
+                let kept = columns.iter().zip(&row).filter(|(column, _)| !PROSE.contains(column));
+                writer.write_record(kept.map(|(_, cell)| cell))?;
+            }
+        }
+        Ok(writer.flush()?)
+    };
+    copy().map_err(|cause| format!("{}: {cause}", from.display()))
 }

@@ -47,18 +47,24 @@ pub fn read_shipped<Row: DeserializeOwned>(file: &'static str, text: &str) -> Ve
     read(file, text).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// `shipped!(Row, "file.csv")` is a `&'static [Row]`, read from `assets/data/` on first use.
-/// `build.rs` leaves out the sources and notes, unless `with_prose` follows.
+/// The text of a file of `assets/data/`. `build.rs` leaves out its sources and notes, unless
+/// `with_prose` follows.
+macro_rules! compiled {
+    ($file:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $file))
+    };
+    ($file:literal, with_prose) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data/", $file))
+    };
+}
+pub(crate) use compiled;
+
+/// `shipped!(Row, "file.csv")` is a `&'static [Row]`, read from the [`compiled!`] text on first use.
 macro_rules! shipped {
-    ($row:ty, $file:literal) => {
-        $crate::catalog::data::shipped!($row, $file, in env!("OUT_DIR"))
-    };
-    ($row:ty, $file:literal, with_prose) => {
-        $crate::catalog::data::shipped!($row, $file, in concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data"))
-    };
-    ($row:ty, $file:literal, in $folder:expr) => {{
+    ($row:ty, $file:literal $(, $with_prose:ident)?) => {{
         static ROWS: std::sync::LazyLock<Vec<$row>> = std::sync::LazyLock::new(|| {
-            $crate::catalog::data::read_shipped($file, include_str!(concat!($folder, "/", $file)))
+            let text = $crate::catalog::data::compiled!($file $(, $with_prose)?);
+            $crate::catalog::data::read_shipped($file, text)
         });
         ROWS.as_slice()
     }};

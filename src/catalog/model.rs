@@ -1,10 +1,10 @@
 //! Models: a name and a shape.
 
-use super::data::shipped;
-use super::{KvFormat, Shape, ShapeError, Status, own_id};
+use super::data::read_shipped;
+use super::{KvFormat, Lists, Shape, ShapeError, Status, own_id};
 use crate::units::Bits;
 use serde::Deserialize;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 const LADDER: [&str; 12] = [
     "llama-3.2-1b",
@@ -47,9 +47,10 @@ struct Checkpoint {
 }
 
 impl Checkpoint {
-    fn model(&self) -> Option<Model> {
-        let base = Model::rows().iter().find(|model| model.id == self.shape_of)?;
-        let mut model = Model { id: self.id.clone(), name: self.name.clone(), ..base.clone() };
+    fn model(&self, known: &[Arc<Model>]) -> Option<Model> {
+        let base = known.iter().find(|model| model.id == self.shape_of)?;
+        let mut model =
+            Model { id: self.id.clone(), name: self.name.clone(), ..Model::clone(base) };
         let shape = &mut model.shape;
         shape.context = self.context.unwrap_or(shape.context);
         shape.native_expert_bits = self.native_bits.unwrap_or(shape.native_expert_bits);
@@ -66,13 +67,18 @@ impl Checkpoint {
 impl Model {
     /// Those with a shape of their own, then the checkpoints that share one.
     pub fn all() -> &'static [Arc<Self>] {
-        static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
-            let checkpoints =
-                shipped!(Checkpoint, "checkpoints.csv").iter().filter_map(Checkpoint::model);
-            let models = Model::rows().iter().cloned().chain(checkpoints);
-            models.map(Model::with_shape_id).map(Arc::new).collect()
-        });
-        &ALL
+        &Lists::get().models
+    }
+
+    pub(super) fn read_all(models: &str, checkpoints: &str) -> Vec<Arc<Self>> {
+        let mut all: Vec<Arc<Self>> = Vec::new();
+        for model in read_shipped::<Self>("models.csv", models) {
+            all.push(model.with_shape_id(&all).into());
+        }
+        for checkpoint in read_shipped::<Checkpoint>("checkpoints.csv", checkpoints) {
+            all.extend(checkpoint.model(&all).map(Arc::new));
+        }
+        all
     }
 
     /// A few well-known ones, from small to large.
@@ -93,20 +99,16 @@ impl Model {
 
     pub fn own_with_id(id: String, name: String, shape: Shape) -> Self {
         let shape_id = String::new();
-        Self { id, name, shape, shape_id, status: Status::Yours }.with_shape_id()
+        Self { id, name, shape, shape_id, status: Status::Yours }.with_shape_id(Self::all())
     }
 
     pub fn is_own(&self) -> bool {
         self.status == Status::Yours
     }
 
-    fn rows() -> &'static [Self] {
-        shipped!(Model, "models.csv")
-    }
-
-    fn with_shape_id(self) -> Self {
-        let first = Self::rows().iter().find(|model| same_layers(&model.shape, &self.shape));
-        Self { shape_id: first.unwrap_or(&self).id.clone(), ..self }
+    fn with_shape_id(self, known: &[Arc<Self>]) -> Self {
+        let first = known.iter().find(|model| same_layers(&model.shape, &self.shape));
+        Self { shape_id: first.map_or(&self.id, |model| &model.id).clone(), ..self }
     }
 }
 

@@ -1,7 +1,6 @@
 //! The computers that people know chips by.
 
-use super::Chip;
-use super::data::{self, shipped};
+use super::{Chip, Lists, data};
 use serde::Deserialize;
 
 /// A computer that is sold with one of the catalog's chips.
@@ -19,7 +18,7 @@ pub struct Product {
 
 impl Product {
     pub fn all() -> &'static [Self] {
-        shipped!(Product, "products.csv")
+        &Lists::get().products
     }
 
     pub fn with_chip(chip: &Chip) -> impl Iterator<Item = &'static Self> {

@@ -15,24 +15,12 @@ pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};
 pub use view::{Anchor, View};
 
-use crate::catalog::{Chip, Format, Model, Setup};
+use crate::catalog::{Chip, DEFAULT_CHIPS, DEFAULT_MODEL, Format, Model, Setup};
 use crate::estimate::{Calibration, Estimator, Replay, Request, RunRatio, Workload};
 use crate::import::bench::MAX_RUNS;
 
 /// The most set-ups in one comparison.
 pub const MAX_SETUPS: usize = 24;
-
-/// The defaults of a link, which never change.
-const DEFAULT_MODEL: &str = "llama-3.3-70b";
-const DEFAULT_CHIPS: [&str; 7] = [
-    "m4-pro-20c",
-    "m3-ultra-80c",
-    "m5-ultra-80c",
-    "ryzen-ai-max-395",
-    "dgx-spark",
-    "rtx-5090",
-    "h100-sxm",
-];
 
 /// Why a change was refused.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::settings::{ModelPicker, MoreSettings};
 use super::share::ShareMenu;
 use super::try_it::{AfterRows, Offers, RaceTrack, RowDetail};
+use crate::catalog::{ListFiles, Lists};
 use crate::report::comparison::{Comparison, Row};
 use crate::scenario::OwnItems;
 use crate::scenario::link::ImportReader;
@@ -66,29 +67,61 @@ fn entry_points() -> Result<LazyCode, SplitLoaderError> {
     Ok(LazyCode { render, read_imports: OwnItems::from_fragment })
 }
 
+/// The long lists have a small file of their own, so that a link to any model waits only for that.
+#[cfg_attr(
+    feature = "split",
+    leptos::wasm_split::wasm_split(lists, wasm_split_path = ::leptos::wasm_split, fallible)
+)]
+fn list_files() -> Result<ListFiles, SplitLoaderError> {
+    Ok(ListFiles::whole())
+}
+
 /// Plain signals, because a resource would add its own machinery to the first file.
 #[derive(Clone, Copy)]
 pub struct Loader {
-    /// `None` until the file is here.
-    pub code: ReadSignal<Option<LazyCode>>,
-    /// Whether it failed, or is late.
-    is_in_trouble: ReadSignal<bool>,
+    /// `None` until both files are here.
+    pub code: RwSignal<Option<LazyCode>>,
+    pub has_lists: RwSignal<bool>,
+    /// Whether one failed, or is late.
+    is_in_trouble: RwSignal<bool>,
+}
+
+impl Loader {
+    /// Fetches the long lists alone, for a link that needs them.
+    pub fn hurry_lists(self) {
+        self.load(false);
+    }
+
+    /// Fetches the long lists if they are not here, and then perhaps the code.
+    fn load(self, with_code: bool) {
+        let load = async move {
+            let files = list_files();
+            #[cfg(feature = "split")]
+            let files = files.await;
+            Lists::complete(&files?);
+            self.has_lists.maybe_update(|has_lists| !std::mem::replace(has_lists, true));
+            if with_code {
+                let code = entry_points();
+                #[cfg(feature = "split")]
+                let code = code.await;
+                self.code.set(Some(code?));
+            }
+            Ok::<(), SplitLoaderError>(())
+        };
+        spawn_local(async move {
+            if load.await.is_err() {
+                self.is_in_trouble.set(true);
+            }
+        });
+    }
 }
 
 pub fn provide_loader() {
-    let ((code, set_code), (is_in_trouble, set_is_in_trouble)) = (signal(None), signal(false));
-    let load = async move {
-        let loaded = entry_points();
-        #[cfg(feature = "split")]
-        let loaded = loaded.await;
-        match loaded {
-            Ok(code) => set_code.set(Some(code)),
-            Err(_) => set_is_in_trouble.set(true),
-        }
-    };
-    set_timeout(move || spawn_local(load), FIRST_PAINT);
-    set_timeout(move || set_is_in_trouble.set(true), PATIENCE);
-    provide_context(Loader { code, is_in_trouble });
+    let (code, has_lists, is_in_trouble) = Default::default();
+    let loader = Loader { code, has_lists, is_in_trouble };
+    set_timeout(move || loader.load(true), FIRST_PAINT);
+    set_timeout(move || loader.is_in_trouble.set(true), PATIENCE);
+    provide_context(loader);
 }
 
 pub fn use_loader() -> Loader {
@@ -111,7 +144,7 @@ pub fn Lazy(
 
 #[component]
 pub fn LoadProblem() -> impl IntoView {
-    let Loader { code, is_in_trouble } = use_loader();
+    let Loader { code, is_in_trouble, .. } = use_loader();
     let is_ready = move || code.get().is_some();
     let has_problem = move || is_in_trouble.get() && !is_ready();
 

@@ -2,7 +2,7 @@
 //! in the guide.
 
 use super::browser::{address, scroll};
-use super::lazy::{LazyCode, use_loader};
+use super::lazy::{LazyCode, Loader, use_loader};
 use super::page::{Page, use_page};
 use crate::scenario::link::{self, ImportReader, Notice, Opened};
 use crate::scenario::{Anchor, Change, Scenario};
@@ -10,33 +10,34 @@ use leptos::ev::{self, MouseEvent};
 use leptos::prelude::*;
 use web_sys::Element;
 
-/// What an address needs the lazy code for.
+/// What an address has to wait for a later file for.
 #[derive(Clone, Copy, PartialEq)]
 enum Unfinished {
+    /// It names something that the first rows lack.
+    Lists,
     Imports,
     Anchor(Anchor),
 }
 
-/// Gives whether the address has been read. One with imports has to wait for the lazy code.
+/// Gives whether the address has been read.
 pub fn use_navigation() -> Memo<bool> {
-    let (page, code) = (use_page(), use_loader().code);
-    let unfinished = RwSignal::new(open_address(page, None));
-    Effect::new(move || match (code.get(), unfinished.get()) {
-        (code @ Some(_), Some(Unfinished::Imports)) => unfinished.set(open_address(page, code)),
+    let (page, loader) = (use_page(), use_loader());
+    let unfinished = RwSignal::new(open_address(page, loader));
+    Effect::new(move || match (loader.has_lists.get(), loader.code.get(), unfinished.get()) {
+        (true, _, Some(Unfinished::Lists)) | (_, Some(_), Some(Unfinished::Imports)) => {
+            unfinished.set(open_address(page, loader));
+        }
         // Someone who has begun to scroll or type is left alone.
-        (Some(_), Some(Unfinished::Anchor(anchor))) if scroll::is_untouched() => reveal(anchor),
+        (_, Some(_), Some(Unfinished::Anchor(anchor))) if scroll::is_untouched() => reveal(anchor),
         _ => {}
     });
     scroll::take_over_restoration();
-    window_event_listener(ev::popstate, move |_| {
-        let left = open_address(page, code.get_untracked());
-        match left {
-            Some(Unfinished::Anchor(anchor)) => reveal(anchor),
-            _ => unfinished.set(left),
-        }
+    window_event_listener(ev::popstate, move |_| match open_address(page, loader) {
+        Some(Unfinished::Anchor(anchor)) => reveal(anchor),
+        left => unfinished.set(left),
     });
-    window_event_listener(ev::click, move |event| follow_link(page, code.get_untracked(), &event));
-    Memo::new(move |_| unfinished.get() != Some(Unfinished::Imports))
+    window_event_listener(ev::click, move |event| follow_link(page, loader, &event));
+    Memo::new(move |_| !matches!(unfinished.get(), Some(Unfinished::Lists | Unfinished::Imports)))
 }
 
 /// Whether a click on a link asks for this tab, and not for a new one.
@@ -53,13 +54,17 @@ fn open(link: &str, code: Option<LazyCode>) -> Opened {
     })
 }
 
-fn open_address(page: Page, code: Option<LazyCode>) -> Option<Unfinished> {
+fn open_address(page: Page, loader: Loader) -> Option<Unfinished> {
     page.history.abandon_slide();
-    let link = address::link();
+    let (link, code) = (address::link(), loader.code.get_untracked());
     if code.is_none() && link::has_imports(&link) {
         return Some(Unfinished::Imports);
     }
     let opened = open(&link, code);
+    if !opened.notices.is_empty() && !loader.has_lists.get_untracked() {
+        loader.hurry_lists();
+        return Some(Unfinished::Lists);
+    }
     // A link that was not read whole stays in the address bar, to be mended.
     if opened.notices.is_empty() {
         address::replace(&opened.scenario.link());
@@ -73,10 +78,14 @@ fn reveal(anchor: Anchor) {
     scroll::reveal(format!("#{}", anchor.id));
 }
 
-fn follow_link(page: Page, code: Option<LazyCode>, event: &MouseEvent) {
+fn follow_link(page: Page, loader: Loader, event: &MouseEvent) {
     let link = event_target::<Element>(event).closest("a[href^='?'], a[href^='#']").ok().flatten();
     let Some(href) = link.and_then(|link| link.get_attribute("href")) else { return };
     if event.default_prevented() || !is_plain_click(event) {
+        return;
+    }
+    // Until the lists are here, the browser follows an example's link as it would any other.
+    if href.starts_with('?') && !loader.has_lists.get_untracked() {
         return;
     }
     event.prevent_default();
@@ -84,7 +93,7 @@ fn follow_link(page: Page, code: Option<LazyCode>, event: &MouseEvent) {
         page.apply([Change::View(anchor.view)]);
         reveal(anchor);
     } else {
-        let opened = open(&href, code);
+        let opened = open(&href, loader.code.get_untracked());
         page.history.add(&opened.scenario.link());
         page.open(opened);
         page.reveal_result();

@@ -12,7 +12,7 @@ test("at most 230 KB of Brotli comes before the first bars", async ({ browser })
 
 test("the wasm does not name the builder's folders", () => {
   const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
-  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false]);
+  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false, false]);
 });
 
 test("the page asks no third party, and its policy forbids inline script", async ({ app, page }) => {
@@ -62,6 +62,13 @@ test.describe("when a wasm file", () => {
       await expect(app.answer).toContainText("Two of seven");
     });
   }
+});
+
+test("a link to any model and chip shows its bars without the later parts", async ({ app, page }) => {
+  await page.route("**/split_later.wasm", () => {});
+  await page.goto(`${app.url}?model=deepseek-r1-distill-qwen-7b&chips=rtx-4070`);
+  await expect(app.row("RTX 4070")).toContainText("est.");
+  await expect(app.notices).toHaveText("");
 });
 
 /** Unpacks the archive, and gives a way to put another release in its place. */

@@ -132,9 +132,9 @@ fn bar(holder: &Holder) -> Bar {
         aside: holder.holds.clone(),
         segments: segments(holder),
         figure: format!(
-            "{} of {}",
+            "{} of {} GiB",
             figure::precise(holder.used().gib()),
-            figure::memory(holder.size)
+            figure::exact(holder.size.gib())
         ),
         ..Bar::default()
     }
