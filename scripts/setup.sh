@@ -11,7 +11,7 @@ TRUNK=0.21.14
 SPLITTER=0.2.4
 # Older versions corrupt wasm-bindgen's output.
 OLDEST_BINARYEN=116
-export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH"
+export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH:$TOOLS/python/bin"
 
 say() { printf '==> %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null 2>&1; }
