@@ -41,7 +41,7 @@ pub use ram::RamKind;
 pub use run::{MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, Source};
 pub use run_row::{RunError, RunRow};
 pub use setup::{MAX_CARDS, MAX_CHIPS, Setup, Split};
-pub use shape::{Attention, Dense, Experts, Recurrent, Shape};
+pub use shape::{Attention, Dense, Experts, Shape};
 pub use shape_text::ShapeError;
 pub use weights::{FileSizeError, KnownFile, Parts};
 

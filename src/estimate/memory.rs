@@ -17,9 +17,11 @@ pub enum Fit {
     Yes,
     /// Only once the operating system's limit on GPU memory is raised.
     RaiseLimit,
-    /// With this much of the weights in system RAM.
     Offload {
+        /// The weights that leave the card for system RAM.
         spilled: Bytes,
+        /// Those, with the input embedding and the caches of whole layers.
+        in_ram: Bytes,
     },
     No {
         shortfall: Bytes,
@@ -36,7 +38,7 @@ impl Fit {
     }
 
     pub fn spilled(self) -> Bytes {
-        if let Self::Offload { spilled } = self { spilled } else { Bytes(0.0) }
+        if let Self::Offload { spilled, .. } = self { spilled } else { Bytes(0.0) }
     }
 }
 
@@ -149,7 +151,7 @@ impl Deployment<'_> {
         let ram = Bytes::from_gib(MemoryPolicy::spare_system_gib(self.workload.offload.ram_gib));
         let lacking = (in_ram - ram).max(Bytes(0.0)) + self.overflow(load).max(Bytes(0.0));
         match lacking {
-            Bytes(..=0.0) => (Fit::Offload { spilled }, load),
+            Bytes(..=0.0) => (Fit::Offload { spilled, in_ram }, load),
             _ => (Fit::No { shortfall: lacking.min(shortfall) }, raised),
         }
     }

@@ -116,20 +116,26 @@ fn for_memory(case: &Scenario) -> Vec<Change> {
         .split
         .filter(|_| setup.chips() > 1)
         .map(|split| Change::Split(Some(split.other())));
+    let offload = more_ram.filter(|_| setup.chip.is_card()).map(Change::Offload).find(works);
+    let is_at_home = setup.suits_a_desk();
+    let other_engines =
+        [Engine::LlamaCpp, Engine::Vllm].into_iter().filter(|engine| engine.runtime() != runtime);
+    // What costs nothing comes first, then a smaller job, and then hardware.
     let remedies = [
-        larger.find(works),
-        (users > 0).then_some(Change::Users(users)),
-        (prompt > 0).then_some(Change::Prompt(prompt)),
         (runtime == Runtime::Server).then_some(Change::GpuShare(Some(0.95))).filter(works),
         Some(Change::MicroBatch(Some(SHORT_PASS))).filter(works),
         other_split.filter(works),
+        other_engines.map(|engine| Change::Engine(Some(engine))).find(works),
+        (users > 0).then_some(Change::Users(users)),
+        (prompt > 0).then_some(Change::Prompt(prompt)),
+        Some(Change::Kv(kv)).filter(works),
+        larger.find(works),
+        offload.clone().filter(|_| is_at_home),
         chips_needed(workload, setup, request)
             .filter(|new| new != setup)
             .map(|new| replaced(setup, new)),
         narrower.map(Change::Precision).find(works),
-        Some(Change::Kv(kv)).filter(works),
-        more_ram.filter(|_| setup.chip.is_card()).map(Change::Offload).find(works),
-        (runtime != Runtime::Ggml).then_some(Change::Engine(Some(Engine::LlamaCpp))).filter(works),
+        offload.filter(|_| !is_at_home),
     ];
     remedies.into_iter().flatten().collect()
 }

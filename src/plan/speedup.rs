@@ -1,6 +1,6 @@
 //! Changes that would make a set-up read or write clearly faster.
 
-use crate::catalog::{Engine, Format, Phase};
+use crate::catalog::{Engine, Format, Phase, Setup};
 use crate::estimate::{Evidence, Fit, Speed};
 use crate::scenario::{Change, Scenario};
 
@@ -32,8 +32,8 @@ fn longer_pass(scenario: &Scenario, now: &Speed) -> Option<Speedup> {
     LONG_PASSES.into_iter().filter_map(tried).max_by(|a, b| a.rate.total_cmp(&b.rate))
 }
 
-/// The best other engine and the best other precision, where each helps the open set-up in this
-/// phase and over the whole request. Neither rests on thin or untested evidence.
+/// The best of unlike cards alone, other engine and other precision, where each helps the open
+/// set-up in this phase and over the whole request. None rests on thin or untested evidence.
 pub fn speedups(scenario: &Scenario, now: &Speed, phase: Phase) -> Vec<Speedup> {
     let Some(setup) = &scenario.open else { return Vec::new() };
     if phase == Phase::Prefill && now.timing.prefill.offloaded.0 > 0.0 {
@@ -50,7 +50,10 @@ pub fn speedups(scenario: &Scenario, now: &Speed, phase: Phase) -> Vec<Speedup> 
         (helps && is_faster_in_all).then(|| Speedup { change, rate: rate(&after) })
     };
     let engines = Engine::CHOICES.into_iter().filter(|engine| engine.runs_on(&setup.chip));
-    let kinds: [Vec<Change>; 2] = [
+    let alone = setup.groups().filter(|_| setup.is_mixed()).map(Setup::alone);
+    let alone = alone.filter(|card| !scenario.setups.contains(card));
+    let kinds: [Vec<Change>; 3] = [
+        alone.map(|new| Change::Replace { old: setup.clone(), new }).collect(),
         engines.map(|engine| Change::Engine(Some(engine))).collect(),
         [8, 4].map(|bits| Change::Precision(Format::usual(bits))).into(),
     ];

@@ -5,7 +5,7 @@ use super::remedy::remedies;
 use super::search::search;
 use crate::catalog::Split;
 use crate::estimate::Request;
-use crate::scenario::{Change, Scenario};
+use crate::scenario::Scenario;
 use crate::testing::{any_launch, assert_near, estimate, open, seeded};
 use proptest::prelude::*;
 

@@ -11,6 +11,8 @@ use crate::text::figure;
 pub struct Comparison {
     pub verdict: Line,
     pub rows: Vec<Row>,
+    /// Whether users wait their turn on any of them.
+    pub has_queue: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -69,7 +71,8 @@ impl Comparison {
             }
         };
         let rows = outcomes.iter().enumerate().map(row).collect();
-        Self { verdict: verdict(scenario, &outcomes), rows }
+        let has_queue = outcomes.iter().any(Outcome::has_queue);
+        Self { verdict: verdict(scenario, &outcomes), rows, has_queue }
     }
 }
 
@@ -106,19 +109,16 @@ fn standing(outcome: &Outcome, extent: f64) -> Standing {
 
 fn times(speed: &Speed, fit: Fit, bar: Vec<Stripe>) -> Times {
     let (timing, reading, writing) = (speed.timing, speed.prefill.basis, speed.decode.basis);
-    let caveat = match timing.queued {
-        0 if reading == writing => String::new(),
-        0 => basis(reading),
-        queued => format!("{} in a queue", figure::whole(queued)),
-    };
+    let caveat = if reading == writing { String::new() } else { basis(reading) };
     let first_word = Figure { value: figure::time(timing.ttft()), caveat };
     let each = if timing.users() > 1 { "each, " } else { "" };
     let grounds = if speed.untested.is_empty() { basis(writing) } else { "untested".into() };
     let rate =
         Figure { value: figure::rough(timing.writing_rate()), caveat: [each, &grounds].concat() };
     let caveat = match fit {
+        _ if timing.queued > 0 => format!("{} in a queue", figure::whole(timing.queued)),
         Fit::RaiseLimit => "raise GPU limit".into(),
-        Fit::Offload { spilled } => format!("{} in RAM", figure::memory(spilled)),
+        Fit::Offload { in_ram, .. } => format!("{} in RAM", figure::memory(in_ram)),
         Fit::Yes | Fit::No { .. } => String::new(),
     };
     Times { bar, first_word, rate, total: Figure { value: figure::time(timing.total()), caveat } }

@@ -35,6 +35,10 @@ impl Outcome {
             estimate: estimator.estimate(scenario.request),
         }
     }
+
+    pub fn has_queue(&self) -> bool {
+        self.estimate.speed.as_ref().is_some_and(|speed| speed.timing.queued > 0)
+    }
 }
 
 pub fn outcomes(scenario: &Scenario) -> Vec<Outcome> {
@@ -56,7 +60,8 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 
 pub fn chart(scenario: &Scenario, outcomes: &[Outcome]) -> Chart {
     let bars = outcomes.iter().map(|outcome| row(scenario, outcome)).collect();
-    let drawing = Bars { bars, legend: time_legend() }.into();
+    let has_queue = outcomes.iter().any(Outcome::has_queue);
+    let drawing = Bars { bars, legend: request_legend(has_queue) }.into();
     Chart { drawing, table: table(scenario, outcomes), assumptions: None }
 }
 
@@ -98,6 +103,11 @@ pub fn time_legend() -> Vec<(Segment, String)> {
     ]
 }
 
+pub fn request_legend(has_queue: bool) -> Vec<(Segment, String)> {
+    let queue = has_queue.then(|| (Segment::pale(Hue::Capacity, 1.0), "In a queue".into()));
+    queue.into_iter().chain(time_legend()).collect()
+}
+
 pub fn time_segments(reading: Seconds, writing: Seconds) -> Vec<Segment> {
     vec![Segment::solid(Hue::Compute, reading.0), Segment::pale(Hue::Bandwidth, writing.0)]
 }
@@ -119,8 +129,11 @@ fn worded(outcome: &Outcome, figure: String, caption: Line) -> Bar {
 /// The bar's shape alone.
 pub fn wordless(outcome: &Outcome) -> Bar {
     let Some(speed) = &outcome.estimate.speed else { return Bar::default() };
-    let segments = time_segments(speed.timing.ttft(), speed.timing.writing());
-    let total = speed.total();
+    let (timing, total) = (speed.timing, speed.total());
+    let mut segments = time_segments(timing.ttft() - timing.waiting(), timing.writing());
+    if outcome.has_queue() {
+        segments.insert(0, Segment::pale(Hue::Capacity, timing.waiting().0));
+    }
     Bar { segments, range: Some((total.low.0, total.high.0)), ..Bar::default() }
 }
 
@@ -143,7 +156,9 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
         _ if sram => "Fits; ceilings only".into(),
         Fit::Yes => "Fits".into(),
         Fit::RaiseLimit => "Fits with the GPU limit raised".into(),
-        Fit::Offload { spilled } => format!("Fits with {} in system RAM", figure::memory(spilled)),
+        Fit::Offload { in_ram, .. } => {
+            format!("Fits with {} in system RAM", figure::memory(in_ram))
+        }
     }
 }
 
@@ -179,11 +194,8 @@ pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
     }
     match fit {
         Fit::RaiseLimit => sentence!("{text} · {}", Hue::Ink.on("raise the GPU limit")),
-        Fit::Offload { spilled } => {
-            sentence!(
-                "{text} · {}",
-                Hue::Capacity.on(format!("{} in RAM", figure::memory(spilled)))
-            )
+        Fit::Offload { in_ram, .. } => {
+            sentence!("{text} · {}", Hue::Capacity.on(format!("{} in RAM", figure::memory(in_ram))))
         }
         Fit::Yes | Fit::No { .. } => Line::from(text),
     }

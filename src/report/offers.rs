@@ -11,7 +11,17 @@ use itertools::Itertools;
 
 /// Each completes "would run with…". The likeliest come first.
 pub fn to_run(scenario: &Scenario, setup: &Setup) -> Vec<Action> {
-    let offer = |remedy: Remedy| Action::new(listed(remedy.iter().map(describe), "and"), remedy);
+    let case = scenario.with([Change::Chips(vec![setup.clone()])]);
+    let offer = |remedy: Remedy| {
+        let changed = case.with(remedy.clone());
+        let running =
+            changed.estimator(&changed.setups[0]).deployment.memory(changed.request).running;
+        let mut text = listed(remedy.iter().map(describe), "and");
+        if running < changed.request.users {
+            text += &format!(" ({} at a time)", figure::whole(running));
+        }
+        Action::new(text, remedy)
+    };
     remedies(scenario, setup).into_iter().map(offer).collect()
 }
 
@@ -32,6 +42,9 @@ pub fn sentence(offers: impl IntoIterator<Item = Action>) -> Line {
 
 fn describe(remedy: &Change) -> String {
     match remedy {
+        Change::Replace { old, new } if old.chips() > 1 && new.chips() == 1 && old.is_mixed() => {
+            format!("the {} alone", new.name())
+        }
         Change::Replace { old, new } if new.count == old.count => format!("{} GB", new.memory_gib),
         Change::Replace { new, .. } if new.is_mixed() => new.name(),
         Change::Replace { new, .. } => figure::counted(new.count, words::unit(new.chip.kind)),

@@ -225,15 +225,23 @@ fn none_fits(outcomes: &[Outcome]) -> Line {
             if outcomes.len() == 1 { "It will not start." } else { "None of these can start it." };
         return sentence!("{start} {}", refused.map_or("", |outcome| &outcome.refusal));
     };
-    let start = if outcomes.len() == 1 { "It does not fit" } else { "None of these can run it" };
+    let needs = Hue::Ink.on(figure::memory(least.needed()));
+    if let [Outcome { engine, .. }] = outcomes {
+        // The row under this has the remedies, and another engine may be one.
+        let engine = engine.name();
+        return sentence!(
+            "It does not fit: {engine} needs {} of usable memory, so {} is the limit.",
+            needs,
+            Limit::Capacity
+        );
+    }
     let advice = match (least.caches > least.weights, least.running) {
         (false, _) => "a smaller model",
         (true, 1) => "a shorter prompt or answer",
         (true, _) => "fewer users",
     };
-    let needs = Hue::Ink.on(figure::memory(least.needed()));
     sentence!(
-        "{start}: it needs {} of usable memory, so {} is the limit. Try {advice}, or more memory.",
+        "None of these can run it: it needs {} of usable memory, so {} is the limit. Try {advice}, or more memory.",
         needs,
         Limit::Capacity
     )

@@ -62,6 +62,9 @@ fn about_the_chips(scenario: &Scenario) -> Vec<String> {
         let engine = wanted.name();
         warnings.push(format!("{engine} does not run on {chips}; each row names its engine."));
     }
+    if workload.offload.is_on() && !setups.iter().any(|setup| setup.chip.is_card()) {
+        warnings.push("System RAM and its kind apply to graphics cards. These machines use only their own memory.".into());
+    }
     let by_layers = Workload { split: Some(Split::Layer), ..workload.clone() };
     let is_held_back = |setup: &&Setup| {
         let rate = |workload| {

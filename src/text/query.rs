@@ -8,7 +8,7 @@ const SEPARATORS: [char; 7] = [' ', '-', '_', ':', ',', '(', ')'];
 /// Less is closer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Closeness {
-    /// The words that are only part of a word of the names: `7b` in `27B`.
+    /// The words that are only part of a word of the names: `40` in `4090`.
     partial_words: usize,
     phrase: Phrase,
 }
@@ -34,6 +34,11 @@ impl Query {
         self.words.iter().map(String::as_str)
     }
 
+    /// The same with only some of its words.
+    pub fn only(&self, is_kept: impl Fn(&str) -> bool) -> Self {
+        Self { words: self.words.iter().filter(|word| is_kept(word)).cloned().collect() }
+    }
+
     /// Drops some words, but never all of them.
     pub fn pass_over(&mut self, is_noise: impl Fn(&str) -> bool) {
         if !self.words().all(&is_noise) {
@@ -44,7 +49,12 @@ impl Query {
     /// `None` unless every word is somewhere in `names`, of which the first is the one shown.
     pub fn closeness(&self, names: &[&str]) -> Option<Closeness> {
         let joined = names.iter().map(|name| words(name).join("")).collect_vec();
-        if !self.words().all(|word| joined.iter().any(|name| name.contains(word))) {
+        // A figure is not found inside a longer one, or `8b` would find `0.8B`.
+        let is_found = |word: &str| match word.contains(|c: char| c.is_ascii_digit()) {
+            true => names.iter().any(|name| starts_a_part(word, name)),
+            false => joined.iter().any(|name| name.contains(word)),
+        };
+        if !self.words().all(is_found) {
             return None;
         }
         let phrase = match (joined.first()?, self.words.concat()) {
@@ -63,6 +73,16 @@ impl Query {
             phrase,
         })
     }
+}
+
+/// Whether `typed` begins where a word of `name` does, or where letters give way to digits.
+fn starts_a_part(typed: &str, name: &str) -> bool {
+    let words = words(name).collect_vec();
+    (0..words.len()).any(|first| {
+        let rest = words[first..].concat();
+        let after_letters = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        rest.starts_with(typed) || after_letters.starts_with(typed)
+    })
 }
 
 /// Whether `typed` is all of a word, or all of it but a version: `qwen` for `Qwen3.5`.

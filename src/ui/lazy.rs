@@ -3,6 +3,7 @@
 //! so a release that replaces it during the visit breaks nothing.
 
 use super::accuracy::Accuracy;
+use super::browser::style;
 use super::guide::Figures;
 use super::messages::Reload;
 use super::plan::Plan;
@@ -64,6 +65,7 @@ pub struct LazyCode {
     leptos::wasm_split::wasm_split(later, wasm_split_path = ::leptos::wasm_split, fallible)
 )]
 fn entry_points() -> Result<LazyCode, SplitLoaderError> {
+    style::adopt_later_styles();
     Ok(LazyCode { render, read_imports: OwnItems::from_fragment })
 }
 

@@ -99,7 +99,7 @@ test("the keyboard alone chooses a model, races, opens a row and removes it", as
   await tabTo(app.list("Model"));
   await page.keyboard.type("phi\n");
   await app.expectKey("model", "phi-4");
-  for (const name of ["Watch it", "Pause", "Close", "M3 Ultra 80-core", "Memory", "Remove"]) {
+  for (const name of ["Watch it", "Pause", "Close", "M3 Ultra 80-core", "Memory", "Remove machine"]) {
     await tabTo(app.button(name));
     await page.keyboard.press("Enter");
   }

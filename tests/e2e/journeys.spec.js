@@ -8,7 +8,7 @@ test("the page opens on a verdict and seven rows, all on the first screen", asyn
   await expect(app.answer).toContainText("Six of seven can run it. The H100 SXM is fastest");
   await expect(app.rows).toHaveCount(7);
   await expect(app.rows.last()).toBeInViewport({ ratio: 1 });
-  await expect(app.row("RTX 5090")).toContainText("Doesn't fit: 8.75 GiB short");
+  await expect(app.row("RTX 5090")).toContainText("Doesn't fit: 7.38 GiB short");
   await expect(page).toHaveTitle(/Llama 3.3 70B at 4-bit/);
 });
 
@@ -41,7 +41,7 @@ test("a machine is found by its product's name, opened, resized, linked and remo
   await app.list("Memory size").selectOption("64 GB");
   await app.type("How many", "2");
   await app.expectKey("chips", "h100-sxm,2x-m4-pro-20c");
-  await app.button("Remove").click();
+  await app.button("Remove machine").click();
   await expect(app.rows).toHaveText([/H100/]);
 });
 

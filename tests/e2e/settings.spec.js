@@ -12,7 +12,7 @@ const CONTROLS = [
   ["Drafted by", "drafter", "A built-in head", "head", "draft=8"],
   ["Draft size, % of active", "draft-size", "20", "20", "draft=4"],
   ["Split of linked chips", "split", "By tensors", "tensor", "chips=2x-rtx-5090"],
-  ["System RAM, GB (0 is off)", "offload", "64", "64", ""],
+  ["Offload to RAM", "offload", "64 GB", "64", ""],
   ["RAM bandwidth, GB/s", "ram-speed", "300", "300", "offload=64"],
 ];
 

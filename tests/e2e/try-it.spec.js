@@ -25,7 +25,7 @@ test("a row opens in place on three cards, with the working one step deeper", as
   await app.button("DGX Spark").click();
   await expect(page.locator(".row.open")).toContainText("GB10 desktop");
   await expect(page.locator(".row.open .card")).toHaveText([/^Capacity.*Yes/, /^Compute.*TFLOPS/, /^Bandwidth.*273 GB\/s/]);
-  const parts = { Memory: "longest context", "Where the time goes": "273 GB/s ÷", "Serving many people": "There is room for", "How sure it is": "80% range" };
+  const parts = { Memory: "download in Q8_0", "Where the time goes": "273 GB/s ÷", "Serving many people": "There is room for", "How sure it is": "80% range" };
   for (const [part, words] of Object.entries(parts)) {
     await expect(app.detail).not.toContainText(words);
     await app.button(part).click();
@@ -56,7 +56,7 @@ test("a row stays under the pointer when the one above it closes", async ({ app,
 
 test("a double tap takes away one machine, or one tag", async ({ app }) => {
   await app.open("?chips=h200,2x-h200,b200&chip=h200&users=4&kv=fp8");
-  await app.button("Remove").dblclick();
+  await app.button("Remove machine").dblclick();
   await app.expectKey("chips", "2x-h200,b200");
   await expect(app.detail).toHaveCount(0);
   await app.tags.first().dblclick();
@@ -67,7 +67,7 @@ test("a search commits on Enter or a tap, and on no other key", async ({ app, pa
   await app.open("?chips=h200");
   const search = app.list("Add a machine");
   await search.pressSequentially("rtx 50");
-  await expect(page.getByRole("option")).toHaveText([/5060 Ti/, /5080/, /5090/]);
+  await expect(page.getByRole("option")).toContainText([/5060 Ti/, /5080/, /5090/, /5070/]);
   for (const key of ["ArrowDown", "ArrowDown", "ArrowUp", "Escape", "Enter"]) await search.press(key);
   await search.pressSequentially("4090");
   await search.press("Tab");

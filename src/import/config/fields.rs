@@ -2,6 +2,7 @@
 
 use super::architectures::Architecture;
 use super::error::{ConfigError, KeyError};
+use crate::catalog::Model;
 use crate::import::json::shown;
 use crate::text::number;
 use serde_json::Value;
@@ -61,6 +62,15 @@ impl<'a> Fields<'a> {
     pub fn model_type(&self) -> String {
         let name = self.text("model_type").trim().to_ascii_lowercase();
         name.trim_end_matches("_text").to_owned()
+    }
+
+    /// The type that engines' rules go by: the whole model's where the catalog has it, since a
+    /// text section may name the simpler model that it is built on.
+    pub fn type_in_rules(&self) -> String {
+        let whole = self.outer["model_type"].as_str();
+        let is_listed =
+            |name: &&str| Model::all().iter().any(|model| model.shape.architecture == *name);
+        whole.filter(is_listed).map_or_else(|| self.model_type(), String::from)
     }
 
     pub fn is_known(&self) -> bool {

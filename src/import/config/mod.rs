@@ -86,7 +86,7 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigE
         false
     });
     let context = fields.size(CONTEXT).unwrap_or(0.0);
-    let architecture = Some(fields.model_type()).filter(|name| Shape::is_architecture(name));
+    let architecture = Some(fields.type_in_rules()).filter(|name| Shape::is_architecture(name));
     let mut shape = Shape {
         architecture: architecture.unwrap_or_default(),
         hidden,

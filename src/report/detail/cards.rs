@@ -49,8 +49,12 @@ fn capacity(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate) -
         [on_chips, memory.caches, memory.buffers, memory.needed(), room].map(figure::memory);
     let rest = match memory.fit {
         Fit::Yes | Fit::RaiseLimit => String::new(),
-        Fit::Offload { spilled } => format!(", of which {} stay in RAM", figure::memory(spilled)),
-        Fit::No { shortfall } => format!(", which is {} too much", figure::memory(shortfall)),
+        Fit::Offload { in_ram, .. } => {
+            format!(", and {} of it all sit in RAM", figure::memory(in_ram))
+        }
+        Fit::No { shortfall } => {
+            format!(", which is {}", memory::excess(deployment, &memory, shortfall))
+        }
     };
     let segments = vec![
         Segment::solid(Hue::Capacity, on_chips.0),
@@ -139,6 +143,21 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
     } else {
         sentence!(", because here {} is the limit.", binds)
     });
+    if phase == Phase::Prefill && timing.queued > 0 {
+        sentence.push(format!(
+            " A request first waits {} in the queue.",
+            figure::time(timing.waiting())
+        ));
+    }
+    if phase == Phase::Decode
+        && timing.step.offloaded * 2.0 > timing.step.per_token() * timing.step.tokens
+    {
+        let ram = Hue::Bandwidth.on(format!("{} GB/s", deployment.workload.offload.ram_gb_per_s));
+        sentence.append(sentence!(
+            " Most of the time goes to the RAM, at {}, so faster RAM would help.",
+            ram
+        ));
+    }
     let ticks = Vec::from_iter((rate > ceiling).then_some(ceiling));
     let bar = Bar { segments: vec![paint(limit.into(), rate)], ticks, ..Bar::default() };
     Card {

@@ -91,31 +91,35 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
             line.append(how_to_raise(deployment, memory));
             line
         }
-        Fit::Offload { spilled } => {
-            let text = format!(
-                " against {usable}, so {} of the weights stay in system RAM.",
-                figure::memory(spilled)
-            );
-            sentence!("It needs {}{text}", needs)
-        }
-        Fit::No { shortfall } => {
-            let offloaded = match deployment.workload.offload.is_on() && deployment.chip.is_card() {
-                true if memory.pool.is_some() && memory.caches + memory.buffers > memory.raised => {
-                    " even with offload, which moves only weights"
-                }
-                true => " even with all that the system RAM can take",
-                false if memory.needed() <= memory.raised => {
-                    " for the fullest chip, as layers stay whole"
-                }
-                false => "",
-            };
+        Fit::Offload { in_ram, .. } => {
+            let in_ram = figure::memory(in_ram);
             sentence!(
-                "It does not fit: it needs {}, which is {} too much{offloaded}.",
-                needs,
-                figure::memory(shortfall)
+                "It needs {} against {usable}, so {in_ram} sit in system RAM. That is more than the \
+                 difference, as layers move whole and each card keeps some room free.",
+                needs
             )
         }
+        Fit::No { shortfall } => {
+            let excess = excess(deployment, &memory, shortfall);
+            sentence!("It does not fit: it needs {}, which is {excess}.", needs)
+        }
     }
+}
+
+/// "4 GiB too much", and why where the totals do not show it.
+pub fn excess(deployment: &Deployment, memory: &Memory, shortfall: Bytes) -> String {
+    let why = match deployment.workload.offload.is_on() && deployment.chip.is_card() {
+        true if memory.pool.is_some() && memory.caches + memory.buffers > memory.raised => {
+            " even with offload, which moves only weights"
+        }
+        true => " even with all that the system RAM can take",
+        false if memory.needed() > memory.raised => "",
+        false if deployment.setup.is_mixed() && deployment.runtime == Runtime::Server => {
+            " when every card is held to the size of the smallest"
+        }
+        false => " for the fullest chip, as layers stay whole",
+    };
+    format!("{} too much{why}", figure::memory(shortfall))
 }
 
 /// The setting that lets the GPU use [`Memory::raised`].

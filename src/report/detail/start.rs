@@ -19,7 +19,7 @@ pub struct Start {
 pub fn start(scenario: &Scenario) -> Option<Start> {
     let (deployment, request) = (super::opened(scenario)?.deployment, scenario.request);
     let Command { line, mut notes } = Command::of(&deployment, request)?;
-    if deployment.engine != Engine::Mlx {
+    if deployment.engine != Engine::Mlx && !deployment.shape.is_exceeded_by(request.context()) {
         let tokens = figure::counted(deployment.allocated(request), "token");
         notes.insert(
             0,

@@ -35,8 +35,9 @@ fn the_verdict_says_what_a_buyer_needs_to_hear() {
         ("chips=m3-ultra-80c:96,m3-ultra-80c", "are close, both at about"),
         ("chips=m4-pro-20c:48", "(with its GPU limit raised) takes"),
         ("chips=h200&draft=4", "H200 SXM (untested) takes"),
-        ("chips=rtx-5090", "capacity is the limit. Try a smaller model"),
-        ("chips=rtx-5090&model=llama-3.1-8b&prompt=100k&users=9", "Try fewer users"),
+        ("chips=rtx-5090", "It does not fit: llama.cpp needs"),
+        ("chips=rtx-5090,rtx-4090", "capacity is the limit. Try a smaller model"),
+        ("chips=rtx-5090,rtx-4090&model=llama-3.1-8b&prompt=100k&users=9", "Try fewer users"),
     ];
     for (link, words) in cases {
         assert!(verdict(link).contains(words), "{link}: {}", verdict(link));
@@ -202,4 +203,16 @@ fn a_users_name_stays_text_in_csv_and_markdown() {
     let markdown = share::markdown(&scenario, None, "https://example.com/");
     assert!(markdown.contains("| =1+1 \\| &lt;b&gt;\\*x\\* | llama.cpp |"), "{markdown}");
     assert!(markdown.ends_with(&format!("(https://example.com/{})\n", scenario.link())));
+}
+
+#[test]
+fn a_remedy_that_costs_nothing_comes_first_and_one_that_makes_a_queue_says_so() {
+    let offers = |link| {
+        let scenario = scenario(link);
+        let offers = super::offers::to_run(&scenario, &scenario.setups[0]);
+        offers.into_iter().map(|offer| offer.text).collect::<Vec<_>>()
+    };
+    assert!(offers("model=gpt-oss-20b&chips=m4-10c:16")[..2].contains(&"llama.cpp".into()));
+    assert!(offers("model=llama-3.1-8b&chips=rtx-4090&users=50")[0].starts_with("vLLM ("));
+    assert!(offers("users=64&chips=m4-pro-20c").contains(&"q8_0 KV cache (1 at a time)".into()));
 }

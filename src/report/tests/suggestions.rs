@@ -3,7 +3,9 @@ use crate::report::suggestions::{machines, models};
 use crate::scenario::Scenario;
 
 fn first_model(text: &str) -> Option<String> {
-    models(text, &[], &Scenario::default().workload).first().map(|found| found.value.id.clone())
+    models(text, &[], &Scenario::default().workload)
+        .first()
+        .map(|found| found.value.model.id.clone())
 }
 
 fn first_machine(text: &str) -> Option<String> {
@@ -23,6 +25,10 @@ fn models_are_found_as_people_type_them() {
         ("qwen3 coder 30b", "qwen3-coder-30b-a3b"),
         ("Qwen/Qwen3-4B-Instruct-2507", "qwen3-4b-instruct-2507"),
         ("qwq", "qwq-32b"),
+        ("qwen3:8b-q8_0", "qwen3-8b"),
+        ("llama3.1:8b-instruct-q8_0", "llama-3.1-8b"),
+        ("gemma3:12b-it-qat", "gemma-3-12b"),
+        ("Meta-Llama-3.1-8B-Instruct-Q4_K_M.gguf", "llama-3.1-8b"),
     ];
     for (text, id) in cases {
         assert_eq!(first_model(text).as_deref(), Some(id), "{text}");
@@ -46,6 +52,13 @@ fn machines_are_found_by_chip_product_or_nickname() {
         ("ryzen ai max+ 395", "ryzen-ai-max-395"),
         ("no gpu", "cpu-ddr5-2ch"),
         ("mac mini m6 32", "m6"),
+        ("mac mini m4", "m4-10c"),
+        ("dual 3090", "2x-rtx-3090"),
+        ("3090 x2", "2x-rtx-3090"),
+        ("8xh100", "8x-h100-sxm"),
+        ("evo x2", "ryzen-ai-max-395"),
+        ("epyc 9654", "cpu-ddr5-12ch"),
+        ("i7-12700k", "cpu-ddr5-2ch"),
         ("GX10", "dgx-spark"),
         ("mac studio m3 ultra 80", "m3-ultra-80c"),
         ("m4 max 64 GB", "m4-max-40c:64"),
@@ -54,6 +67,35 @@ fn machines_are_found_by_chip_product_or_nickname() {
     ];
     for (text, entry) in cases {
         assert_eq!(first_machine(text).as_deref(), Some(entry), "{text}");
+    }
+}
+
+#[test]
+fn a_download_names_its_format_too() {
+    let format = |text| {
+        models(text, &[], &Scenario::default().workload)[0]
+            .value
+            .format
+            .map(|format| format.id.as_str())
+    };
+    assert_eq!(format("qwen3:8b-q4_K_M"), Some("q4_k_m"));
+    assert_eq!(format("Qwen3-8B-UD-Q4_K_XL.gguf"), Some("ud-q4_k_xl"));
+    assert_eq!(format("mlx-community/Qwen3-8B-8bit"), Some("8"));
+    assert_eq!(format("gemma 4"), None);
+}
+
+#[test]
+fn a_machine_that_is_not_listed_is_never_passed_off_as_another() {
+    for text in ["3060 ti", "legion 5 4060"] {
+        assert!(machines(text, &[])[0].hint.starts_with("Not an exact match"), "{text}");
+    }
+    for text in ["ryzen 5 5600", "n100"] {
+        let names: Vec<_> = machines(text, &[]).into_iter().map(|found| found.label).collect();
+        assert!(
+            names.contains(&"CPU with DDR4".into())
+                && names.iter().all(|name| name.contains("CPU")),
+            "{names:?}"
+        );
     }
 }
 

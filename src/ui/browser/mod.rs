@@ -8,4 +8,5 @@ pub mod media;
 pub mod network;
 pub mod scroll;
 pub mod size;
+pub mod style;
 pub mod typing;

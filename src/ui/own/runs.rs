@@ -6,6 +6,7 @@ use super::outcome::{Outcome, OutcomeView};
 use crate::catalog::{Chip, Model, Setup};
 use crate::import::bench::{self, Bench, BenchError};
 use crate::import::read_text;
+use crate::report::suggestions::NamedModel;
 use crate::report::{Block, own};
 use crate::scenario::{OwnItems, OwnRun};
 use crate::text::{figure, quoted};
@@ -73,7 +74,7 @@ pub fn RunsForm(saved: RwSignal<SavedItems>) -> impl IntoView {
             .into_iter()
             .for_each(|draft| propose(Draft { chip: Some(chip.clone()), ..draft }));
     };
-    let pick_model = move |model: Arc<Model>| {
+    let pick_model = move |NamedModel { model, .. }| {
         draft.get().into_iter().for_each(|draft| propose(Draft { model: model.clone(), ..draft }));
     };
     let put_in_force = move |draft: Draft| {

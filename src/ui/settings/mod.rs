@@ -9,7 +9,7 @@ mod ram;
 pub use lengths::{AnswerLength, PromptLength};
 pub use more::{MoreSettings, SettingSelect};
 pub use pickers::{AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch};
-pub use ram::RamSize;
+pub use ram::{RamSize, RamSpeed};
 
 use super::browser::scroll;
 use super::controls::{ActionButton, Choice, Presets, Segmented};

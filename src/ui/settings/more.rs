@@ -78,15 +78,23 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                     value=|scenario| scenario.workload.split
                     change=Change::Split
                 />
-                <RamSize label="System RAM" />
+                <RamSize label="Offload to RAM" />
                 <Show when=is_set(Setting::Offload)>
                     <RamSpeed />
                     <SettingField label="RAM bandwidth, GB/s" setting=Setting::RamSpeed />
                 </Show>
             </Group>
             <Group legend="Tuning">
-                <SettingField label="Micro-batch, tokens" setting=Setting::MicroBatch placeholder="Engine's own" />
-                <SettingField label="Server's share of a GPU" setting=Setting::GpuShare placeholder="Engine's own" />
+                <SettingField
+                    label="Micro-batch, tokens"
+                    setting=Setting::MicroBatch
+                    placeholder="Engine's own"
+                />
+                <SettingField
+                    label="Server's share of a GPU"
+                    setting=Setting::GpuShare
+                    placeholder="Engine's own"
+                />
             </Group>
             <Group legend="Speculative decoding">
                 <SettingField label="Draft tokens (0 is off)" setting=Setting::Draft />

@@ -1,14 +1,13 @@
 //! Models and machines, found by typing. What is saved in this browser is found too.
 
 use super::ladder::ModelSlider;
-use crate::catalog::{Model, Setup};
-use crate::report::suggestions;
+use crate::catalog::Setup;
+use crate::report::suggestions::{self, NamedModel};
 use crate::scenario::{Change, OwnItems, Scenario};
 use crate::ui::controls::Combobox;
 use crate::ui::page::use_page;
 use crate::ui::saved::SavedItems;
 use leptos::prelude::*;
-use std::sync::Arc;
 
 #[component]
 pub fn ModelPicker() -> impl IntoView {
@@ -17,7 +16,9 @@ pub fn ModelPicker() -> impl IntoView {
         <ModelSearch
             label="Model"
             chosen=page.memo(|scenario| scenario.workload.model.name.clone())
-            on_pick=move |model| page.apply([Change::Model(model)])
+            on_pick=move |NamedModel { model, format }| {
+                page.apply([Change::Model(model)].into_iter().chain(format.map(Change::Precision)))
+            }
         />
         <ModelSlider />
     }
@@ -43,7 +44,7 @@ pub fn AddMachine() -> impl IntoView {
 pub fn ModelSearch(
     label: &'static str,
     #[prop(into)] chosen: Signal<String>,
-    #[prop(into)] on_pick: Callback<Arc<Model>>,
+    #[prop(into)] on_pick: Callback<NamedModel>,
 ) -> impl IntoView {
     let scenario = use_page().scenario;
     let search = move |text: String| {

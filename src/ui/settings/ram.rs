@@ -24,12 +24,14 @@ pub fn RamSize(label: &'static str) -> impl IntoView {
 pub fn RamSpeed() -> impl IntoView {
     let page = use_page();
     view! {
-        <Select
-            label="Kind of RAM"
-            choices=page.memo(kinds)
-            value=page.memo(|scenario| scenario.workload.offload.ram_gb_per_s)
-            on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
-        />
+        <div class="ram-kind">
+            <Select
+                label="Kind of RAM"
+                choices=page.memo(kinds)
+                value=page.memo(|scenario| scenario.workload.offload.ram_gb_per_s)
+                on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
+            />
+        </div>
     }
 }
 

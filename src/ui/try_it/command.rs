@@ -11,7 +11,12 @@ pub fn StartCommand() -> impl IntoView {
     let text = move |of: fn(Start) -> String| start.get().map(of).unwrap_or_default();
     // A line breaks between words, and not at the hyphens of a flag.
     let words = move || {
-        let word = |word: &str| view! { <span>{word.to_owned()}</span> " " };
+        let word = |word: &str| {
+            view! {
+                <span>{word.to_owned()}</span>
+                " "
+            }
+        };
         text(|start| start.line).split(' ').map(word).collect_view()
     };
     view! {

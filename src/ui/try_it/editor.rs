@@ -9,7 +9,7 @@ use crate::ui::browser::scroll;
 use crate::ui::controls::{ActionButton, Choice, Field, Select, is_repeat};
 use crate::ui::page::{Page, use_page};
 use crate::ui::problem::Problem;
-use crate::ui::settings::{CardSearch, RamSize};
+use crate::ui::settings::{CardSearch, RamSize, RamSpeed};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
@@ -52,11 +52,14 @@ pub fn MachineEditor() -> impl IntoView {
             <Field label="How many" value=count on_commit=recount />
             <Show when=is_card>
                 <RamSize label="Offload to RAM" />
+                <Show when=move || page.scenario.read().workload.offload.is_on()>
+                    <RamSpeed />
+                </Show>
                 <OtherCards open />
             </Show>
             <Show when=has_company>
                 <button class="plain remove" on:click=remove>
-                    "Remove"
+                    "Remove machine"
                 </button>
             </Show>
         </div>

@@ -1,7 +1,7 @@
 //! One row for each machine: its bar and three figures. A row opens in place.
 
 use crate::report::comparison::{Comparison, Figure, Row, Standing, Times, fastest_first};
-use crate::report::explorer::time_legend;
+use crate::report::explorer::request_legend;
 use crate::scenario::Change;
 use crate::ui::browser::scroll;
 use crate::ui::controls::is_repeat;
@@ -19,6 +19,7 @@ const UNTIMED: &str = "Fits, but has no measured runs to estimate from.";
 pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
     let page = use_page();
     let sort = move |_| page.apply([page.scenario.with(fastest_first)]);
+    let has_queue = Memo::new(move |_| comparison.read().has_queue);
     let row = move |first: Row| {
         let id = first.id.clone();
         let find = move || comparison.read().rows.iter().find(|row| row.id == id).cloned();
@@ -29,7 +30,7 @@ pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
             <span class="name" aria-hidden="true">
                 "Machine"
             </span>
-            <Legend keys=time_legend() has_range=true />
+            {move || view! { <Legend keys=request_legend(has_queue.get()) has_range=true /> }}
             <span class="first-word" aria-hidden="true">
                 "First word"
             </span>

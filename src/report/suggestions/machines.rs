@@ -1,0 +1,157 @@
+//! Machines, by their chips, their products and their nicknames.
+
+use super::{Suggestion, best_first};
+use crate::catalog::{Chip, ChipKind, MAX_CARDS, MAX_CHIPS, Product, Setup};
+use crate::report::words;
+use crate::text::query::{Closeness, Query};
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+/// What people type who have no graphics card.
+const CPU_NAMES: &str = "no GPU, CPU only, PC, laptop, RAM";
+/// The catalog's CPUs go by their RAM, so any of these words finds them, whatever follows it.
+const DESKTOP_CPUS: [&str; 9] =
+    ["core", "i3", "i5", "i7", "i9", "ryzen", "n100", "n150", "celeron"];
+const SERVER_CPUS: [&str; 3] = ["xeon", "epyc", "threadripper"];
+/// A desktop's RAM has at most this bandwidth.
+const DESKTOP_GB_PER_S: f64 = 150.0;
+/// Words that make a chip another one: an M4 Pro is not what "M4" asks for.
+const TIERS: [&str; 5] = ["pro", "max", "ultra", "ti", "super"];
+
+/// Among the user's `own` chips and the catalog's. A count such as `2x` links that many, and `+`
+/// joins unlike cards.
+pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let joined = |(first, last): (&str, &str)| {
+        let first =
+            machines(first, own).into_iter().next().filter(|found| found.value.chip.is_card())?;
+        Some(cards_to_join(&first.value, last, own))
+    };
+    // "Ryzen AI Max+ 395" has a plus sign too.
+    let is_short = text.matches('+').count() < MAX_CARDS as usize;
+    text.rsplit_once('+')
+        .filter(|_| is_short)
+        .and_then(joined)
+        .unwrap_or_else(|| like_chips(text, own))
+}
+
+/// `setup` with each card that `text` finds.
+pub fn cards_to_join(setup: &Setup, text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let join = |card: Suggestion<Setup>| {
+        let value = setup.clone().joined(&card.value)?;
+        Some(Suggestion {
+            label: value.name(),
+            hint: format!("{} GB in all", value.capacity().gib()),
+            value,
+        })
+    };
+    like_chips(text, own).into_iter().filter_map(join).collect()
+}
+
+/// What the words name. If they name nothing, a CPU, or else what their model number names.
+fn like_chips(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let (count, query) = counted(text);
+    // The "X2" of an EVO-X2 is no count.
+    let mut named = named_by(&Query::new(text), 1, own);
+    if named.is_empty() {
+        named = named_by(&query, count, own);
+    }
+    if !named.is_empty() {
+        return named;
+    }
+    let has_any = |names: &[&str]| query.words().any(|word| names.contains(&word));
+    let is_server = has_any(&SERVER_CPUS);
+    let is_number = |word: &str| {
+        word.matches(|c: char| c.is_ascii_digit()).count() >= 3 && !word.ends_with("gb")
+    };
+    let (mut found, note) = if is_server || has_any(&DESKTOP_CPUS) {
+        let mut cpus = named_by(&Query::new("cpu only"), count, &[]);
+        cpus.retain(|cpu| (cpu.value.chip.bandwidth.gb_per_s() > DESKTOP_GB_PER_S) == is_server);
+        (cpus, "CPUs go by their RAM")
+    } else if query.words().any(is_number) {
+        (named_by(&query.only(is_number), count, own), "Not an exact match")
+    } else {
+        return named;
+    };
+    found.iter_mut().for_each(|nearest| nearest.hint = format!("{note} · {}", nearest.hint));
+    found
+}
+
+/// The count in "2x 3090", "8xh100", "3090 x2" or "dual 3090", and the other words.
+fn counted(text: &str) -> (u32, Query) {
+    let count_in = |word: &str| match word {
+        "dual" => Some(2),
+        "triple" => Some(3),
+        "quad" => Some(4),
+        _ => word
+            .strip_suffix('x')
+            .or(word.strip_prefix('x'))?
+            .parse()
+            .ok()
+            .filter(|count| (1..=MAX_CHIPS).contains(count)),
+    };
+    let text = text.trim().replace('×', "x ");
+    let parted = text
+        .split_once(['x', 'X'])
+        .filter(|(count, _)| count.len() < 3 && count.parse::<u32>().is_ok());
+    let mut query =
+        Query::new(&parted.map_or(text.clone(), |(count, rest)| format!("{count}x {rest}")));
+    let count = query.words().find_map(count_in).unwrap_or(1);
+    query.pass_over(|word| word == "gb" || count_in(word).is_some());
+    (count, query)
+}
+
+fn named_by(query: &Query, count: u32, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+    let suggest = |(place, chip): (usize, &Arc<Chip>)| {
+        let products = [None].into_iter().chain(Product::with_chip(chip).map(Some));
+        let found = products.filter_map(|product| Some((find(query, chip, product)?, product)));
+        let ((closeness, memory_gib), product) =
+            found.min_by_key(|((closeness, _), _)| *closeness)?;
+        let setup = Setup { memory_gib, count, ..Setup::single(chip.clone()) };
+        let sort = match product {
+            // "Strix Halo" is every maker's box, so it is not answered with one of them.
+            Some(product) if query.closeness(&[&chip.name, &product.known_as]).is_none() => {
+                product.name.clone()
+            }
+            Some(product) => product.known_as.clone(),
+            None => words::known_as(&setup),
+        };
+        // The catalog lists older chips first, but "MacBook" most likely means a recent one.
+        let rank = (is_other_tier(query, chip), closeness, product.map(|_| Reverse(place)));
+        Some((
+            rank,
+            Suggestion {
+                label: setup.name(),
+                hint: format!("{sort} · {memory_gib} GB"),
+                value: setup,
+            },
+        ))
+    };
+    best_first(own.iter().chain(Chip::all()).enumerate().filter_map(suggest))
+}
+
+/// Whether a query names a chip's series, but not its tier.
+fn is_other_tier(query: &Query, chip: &Chip) -> bool {
+    let (name, is_typed) =
+        (Query::new(&chip.short_name), |word: &str| query.words().contains(&word));
+    let is_series = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let is_left_out =
+        |word: &str| TIERS.contains(&word) && !query.words().any(|typed| typed.contains(word));
+    name.words().find(is_series).is_some_and(is_typed) && name.words().any(is_left_out)
+}
+
+/// How well a query names a chip, or a product that has it, and in which memory size. Unless the
+/// query gives one, that is the largest.
+fn find(query: &Query, chip: &Chip, product: Option<&Product>) -> Option<(Closeness, f64)> {
+    let mut names = vec![chip.short_name.as_str(), &chip.name];
+    names.extend((chip.kind == ChipKind::Cpu).then_some(CPU_NAMES));
+    if let Some(Product { name, known_as, aliases, .. }) = product {
+        names.extend([name, known_as].into_iter().dedup().chain(aliases).map(String::as_str));
+    }
+    let sizes = product.map_or(&chip.memory_options, |product| &product.memory_gb);
+    let in_size = |&size: &f64| {
+        let (bare, with_unit) = (size.to_string(), format!("{size}gb"));
+        Some((query.closeness(&[&names[..], &[&bare, &with_unit]].concat())?, size))
+    };
+    sizes.iter().rev().filter_map(in_size).min_by_key(|(closeness, _)| *closeness)
+}

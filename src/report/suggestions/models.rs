@@ -1,0 +1,59 @@
+//! Models, by their names and by those of their downloads.
+
+use super::{Suggestion, best_first};
+use crate::catalog::{Format, FormatKind, Model};
+use crate::estimate::Workload;
+use crate::report::words;
+use crate::text::query::Query;
+use crate::text::{figure, squeezed};
+use std::sync::Arc;
+
+/// Words in the names of downloads that say nothing about a model's shape.
+const NOT_SHAPE: [&str; 8] = ["instruct", "it", "chat", "gguf", "latest", "qat", "meta", "mlx"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedModel {
+    pub model: Arc<Model>,
+    /// The format that the name ends on, as in `qwen3:8b-q8_0`.
+    pub format: Option<&'static Format>,
+}
+
+/// Among the user's `own` models and the catalog's. Sizes are in the format of `workload`, unless
+/// the text names another.
+pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Suggestion<NamedModel>> {
+    // Of a repository's id, such as `Qwen/Qwen3-8B`, the owner is passed over.
+    let file = text.trim().trim_end_matches('/').rsplit('/').next().unwrap_or(text);
+    let (name, format) = without_format(file.trim_end_matches(".gguf"));
+    let mut query = Query::new(name);
+    let is_quant =
+        |word: &str| matches!(word.as_bytes(), [b'q', b'0'..=b'9', ..] | b"fp8" | b"bf16");
+    query.pass_over(|word| NOT_SHAPE.contains(&word) || is_quant(word));
+    let suggest = |model: &Arc<Model>| {
+        let kind = if model.shape.has_experts() { "MoE" } else { "dense" };
+        let closeness = query.closeness(&[&model.name, kind])?;
+        let download = Workload {
+            model: model.clone(),
+            format: format.unwrap_or(workload.format),
+            ..workload.clone()
+        };
+        let mut hint =
+            format!("{} · {}", words::model_size(model), figure::file_size(download.weights()));
+        hint.extend(format.map(|format| format!(" in {}", format.name)));
+        // "Llama 70B" more likely means Meta's than a distillation of it.
+        let is_other_make =
+            query.words().next().is_some_and(|word| !squeezed(&model.name).starts_with(word));
+        let value = NamedModel { model: model.clone(), format };
+        Some(((is_other_make, closeness), Suggestion { label: model.name.clone(), hint, value }))
+    };
+    best_first(own.iter().chain(Model::all()).filter_map(suggest))
+}
+
+/// A bare width is no format here, since "Gemma 4" ends on one.
+fn without_format(text: &str) -> (&str, Option<&'static Format>) {
+    let ending = |(at, _)| {
+        let (name, rest) = text.split_at(at);
+        let format = Format::find(rest)?;
+        (format.kind != FormatKind::Width || rest.ends_with("bit")).then_some((name, Some(format)))
+    };
+    text.match_indices([' ', '-', ':', '.']).find_map(ending).unwrap_or((text, None))
+}
