@@ -10,6 +10,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+/// That of the default model, which only runs of the same architecture correct.
+const DEFAULT_ARCHITECTURE: &str = "llama";
 const FOLDER: &str = "assets/data";
 const PROSE: [&str; 4] = ["source", "vector_source", "notes", "meaning"];
 
@@ -28,6 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in ["chips.csv", "models.csv", "products.csv"] {
         copy(&data.join(name), &out.join("first").join(name), is_default)?;
     }
+    let ratios = Path::new("fitted/ratios.csv");
+    copy(&data.join(ratios), &out.join("first").join(ratios), |cell| cell == DEFAULT_ARCHITECTURE)?;
     Ok(())
 }
 

@@ -98,7 +98,9 @@ fn score_says_what_the_page_says_and_learns_nothing_from_the_file() {
         out.lines().skip(1).map(|line| line.split(',').nth(9).unwrap().parse().unwrap()).collect();
     assert!(
         code == 0
-            && out.starts_with(&format!("{header},predicted,low,high\n"))
+            && out.starts_with(&format!(
+                "{header},predicted,low,high,predicted_ttft_ms,ttft_low_ms,ttft_high_ms\n"
+            ))
             && error.contains("3 runs")
     );
     assert_eq!(predicted[0], predicted[1]);
@@ -122,9 +124,43 @@ fn score_names_the_line_and_cause_and_scores_the_rest() {
 
 #[test]
 fn score_reads_every_shipped_run() {
-    let (code, out, _) = run(&["score", "assets/data/measurements.csv"], "");
+    let (code, out, error) = run(&["score", "assets/data/measurements.csv"], "");
     let shipped = include_str!("../assets/data/measurements.csv");
-    assert_eq!((code, out.lines().count()), (0, shipped.lines().count()));
+    assert_eq!((code, out.lines().count()), (2, shipped.lines().count()));
+    let refused: Vec<_> = error.lines().filter(|line| line.starts_with("tokenpace:")).collect();
+    assert!(refused.len() == 2 && refused.iter().all(|line| line.contains(": model “")), "{error}");
+}
+
+#[test]
+fn score_follows_each_setting_of_a_run() {
+    // The rate and the median first token, with some more columns.
+    let score = |case: &str, columns: &str, cells: &str| {
+        let rows = format!(
+            "chip,model,quant,engine,phase,prompt,answer,users,{columns}\n{case},{cells}\n"
+        );
+        let (code, out, error) = run(&["score", "-"], &rows);
+        assert_eq!(code, 0, "{error}");
+        let cells: Vec<_> =
+            out.trim_end().rsplit(',').take(6).map(|cell| cell.parse::<f64>().unwrap()).collect();
+        (cells[5], cells[2])
+    };
+    let reading = "rtx-3090,qwen3-30b-a3b,q4_k_m,llama.cpp,prefill,8192,1,1";
+    let writing = "rtx-3090,qwen3.5-27b,q4_k_m,llama.cpp,decode,512,128,1";
+    let slower = [
+        (reading, "micro_batch", "2048", "128"),
+        (reading, "power_cap_w", "350", "200"),
+        (reading, "notes", "fa=1", "fa=0"),
+        (reading, "date", "2026-12", "2025-06"),
+        (reading, "chips,split,link", "2,tensor,pcie4x16", "2,tensor,pcie3x8"),
+        (writing, "offload_layers,offload_kind,ram_gbs", "20,layers,90", "20,layers,40"),
+        (writing, "draft,drafter,accept,accept_kind", "2,head,0.8,drafted", "2,head,1.8,length"),
+    ];
+    for (case, columns, fast, slow) in slower {
+        assert!(score(case, columns, slow).0 < 0.98 * score(case, columns, fast).0, "{columns}");
+    }
+    let serving = "h200,qwen3-32b,fp8,vllm,decode,2000,500,64";
+    let wait = |cells| score(serving, "arrival,max_seqs", cells).1;
+    assert!(wait("closed,") < wait("burst,") && wait("burst,") < wait("burst,8"));
 }
 
 #[test]

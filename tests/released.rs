@@ -47,7 +47,8 @@ fn assert_has_fields(now: &Value, released: &Value, path: &str) {
         }
         Value::Array(items) => {
             assert!(now.is_array(), "{path} is no longer a list");
-            for (index, item) in items.iter().enumerate() {
+            // An effect leaves this list once runs back it.
+            for (index, item) in items.iter().enumerate().filter(|_| !path.ends_with("/untested")) {
                 assert_has_fields(&now[index], item, &format!("{path}/{index}"));
             }
         }

@@ -1,194 +1,142 @@
 //! Fits the constants: robust least squares on log error, with factors shrunk toward 1.
 
+use super::Case;
+use super::solver::{Residual, minimize};
+use super::unknowns::{Cluster, Meaning, STEP, Unknown, register, robust};
 use crate::estimate::{Calibration, Constant, Deployment, Factor, Replay, Scope};
 use crate::text::figure::rounded;
 use enum_map::{Enum, EnumMap};
-use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt, TerminationReason};
-use nalgebra::{DMatrix, DVector, Dyn, Owned};
+use itertools::Itertools;
+use levenberg_marquardt::TerminationReason;
 
-/// The log error of a typical run. Errors well beyond it count by their size, not their square.
+/// The log error that is usual among one origin's runs, with one user and with many.
 const NOISE: f64 = 0.08;
-/// Runs from one source on one family share their errors, so many count little more than this.
-const INDEPENDENT_RUNS: f64 = 8.0;
-/// Time to first token under load depends on how the benchmark sent its requests.
-const TTFT_WEIGHT: f64 = 0.5;
-const STEP: f64 = 1e-6;
+const NOISE_UNDER_LOAD: f64 = 0.24;
+/// However many like runs an origin has, they weigh no more than this many independent ones.
+const INDEPENDENT_RUNS: f64 = 4.0;
+/// A factor whose logarithm is smaller than this is dropped.
+const IDLE: f64 = 0.03;
 
-/// The root of the soft-L1 loss. It serves for the factors too, so that one odd family does not
-/// drag the global value with it.
-fn robust(error: f64) -> f64 {
-    error * (2.0 / (1.0 + error.hypot(1.0))).sqrt()
-}
-
-/// One run, with the unknowns that bear on each of its constants.
+/// One run, with the unknowns of each constant that it depends on.
 struct Row<'a> {
     replay: &'a Replay,
     deployment: Deployment<'a>,
-    unknowns: EnumMap<Constant, Vec<usize>>,
+    unknowns: Vec<(Constant, Vec<usize>)>,
+    /// The unknowns by which its origin's rate and first token stand off everyone else's.
+    offsets: [usize; 2],
     weight: f64,
 }
 
 impl Row<'_> {
-    /// The weighted errors of the rate and, where there is one, the time to first token.
-    fn residuals(&self, deployment: &Deployment) -> [f64; 2] {
-        let (run, timing) = (&self.replay.run, deployment.timing(self.replay.request));
-        let rate = run.tokens_per_s.map(|rate| self.replay.rate(deployment, &timing) / rate);
-        let wait = super::loaded_ttft(run).map(|wait| timing.ttft() / wait);
-        let error = |ratio: Option<f64>| self.weight * robust(ratio.map_or(0.0, f64::ln) / NOISE);
-        [error(rate), TTFT_WEIGHT * error(wait)]
+    /// The log errors of the rate and, where there is one, of a busy server's first token.
+    fn misses(&self, deployment: &Deployment) -> [Option<f64>; 2] {
+        let timing = deployment.timing(self.replay.request);
+        let rate =
+            self.replay.run.tokens_per_s.map(|rate| self.replay.rate(deployment, &timing) / rate);
+        let wait = self.replay.loaded_ttft(&timing).map(|(measured, ours)| ours / measured);
+        [rate, wait].map(|ratio| ratio.map(f64::ln))
     }
 
     fn depends_on(&self, constant: Constant) -> bool {
-        let start = self.deployed(&DVector::zeros(0));
-        let mut changed = start;
+        let mut changed = self.deployment;
         changed.constants[constant] *= 0.9;
-        self.residuals(&changed) != self.residuals(&start)
+        self.misses(&changed) != self.misses(&self.deployment)
     }
 
-    fn product(&self, constant: Constant, logs: &DVector<f64>) -> f64 {
-        let sum: f64 = self.unknowns[constant].iter().map(|&unknown| logs[unknown]).sum();
-        constant.definition().start * sum.exp()
-    }
-
-    fn deployed(&self, logs: &DVector<f64>) -> Deployment<'_> {
-        let bounded = |name: Constant| name.definition().bounded(self.product(name, logs));
-        Deployment { constants: EnumMap::from_fn(bounded), ..self.deployment }
-    }
-}
-
-/// The logarithm of one factor.
-struct Unknown {
-    constant: Constant,
-    scope: Scope,
-    spread: f64,
-}
-
-impl Unknown {
-    fn shrinkage(&self, log: f64) -> f64 {
-        if self.scope == Scope::All { log / self.spread } else { robust(log / self.spread) }
-    }
-}
-
-struct Problem<'a> {
-    rows: Vec<Row<'a>>,
-    /// Each residual's row, and which of that row's two it is.
-    residuals: Vec<(usize, usize)>,
-    unknowns: Vec<Unknown>,
-    logs: DVector<f64>,
-}
-
-impl<'a> Problem<'a> {
-    fn new(replays: &[&'a Replay]) -> Self {
-        let (blank, mut unknowns) = (Calibration::default(), Vec::new());
-        let cluster = |Replay { run, .. }: &'a Replay| {
-            (&run.source, &run.setup.chip.family.design, run.phase)
+    /// All factors of a constant have the same slope, so each constant needs one step.
+    fn residuals(&self, logs: &[f64]) -> Vec<Residual> {
+        let value = |constant: Constant, unknowns: &[usize], step: f64| {
+            let (definition, log) =
+                (constant.definition(), unknowns.iter().map(|&unknown| logs[unknown]).sum::<f64>());
+            definition.bounded(definition.start * (log + step).exp())
         };
-        let mut row = |&replay: &&'a Replay| {
-            let mut deployment = replay.deployment(&blank);
-            let scopes = deployment.target().scopes();
-            if replay.run.weight_only {
-                deployment.kernel = deployment.kernel.weight_only();
+        let mut deployment = self.deployment;
+        for (constant, unknowns) in &self.unknowns {
+            deployment.constants[*constant] = value(*constant, unknowns, 0.0);
+        }
+        let step = |(constant, unknowns): &(Constant, Vec<usize>)| {
+            let mut stepped = deployment;
+            stepped.constants[*constant] = value(*constant, unknowns, STEP);
+            self.misses(&stepped)
+        };
+        let (misses, stepped) =
+            (self.misses(&deployment), self.unknowns.iter().map(step).collect_vec());
+        let residual = |figure: usize| {
+            let (miss, offset) = (misses[figure]?, self.offsets[figure]);
+            let noise = if self.replay.run.users > 1 { NOISE_UNDER_LOAD } else { NOISE };
+            let at = |miss: f64| self.weight * robust((miss + logs[offset]) / noise);
+            let slope = |after: f64| (at(after) - at(miss)) / STEP;
+            let mut slopes = vec![(offset, slope(miss + STEP))];
+            for ((_, unknowns), after) in self.unknowns.iter().zip(&stepped) {
+                let slope = slope(after[figure]?);
+                slopes.extend(unknowns.iter().map(|&unknown| (unknown, slope)));
             }
-            let peers = replays.iter().filter(|other| cluster(other) == cluster(replay)).count();
-            let weight = (1.0 + peers as f64 / INDEPENDENT_RUNS).sqrt().recip();
-            let mut row = Row { replay, deployment, unknowns: EnumMap::default(), weight };
-            row.unknowns = EnumMap::from_fn(|constant| {
-                // A constant that a run does not depend on needs no factors for it.
-                let scopes = if row.depends_on(constant) { &scopes[..] } else { &scopes[..1] };
-                register(&mut unknowns, constant, scopes)
-            });
-            row
+            Some(Residual { value: at(miss), slopes })
         };
-        let rows: Vec<Row> = replays.iter().map(&mut row).collect();
-        let waits = |&(row, kind): &(usize, usize)| {
-            kind == 0 || super::loaded_ttft(&rows[row].replay.run).is_some()
-        };
-        let residuals =
-            (0..rows.len()).flat_map(|row| [(row, 0), (row, 1)]).filter(waits).collect();
-        Self { logs: DVector::zeros(unknowns.len()), rows, residuals, unknowns }
+        (0..misses.len()).filter_map(residual).collect()
     }
 }
 
-/// The indices of the unknowns of one constant in some scopes, adding those that are new.
-fn register(unknowns: &mut Vec<Unknown>, constant: Constant, scopes: &[Scope]) -> Vec<usize> {
-    let place = |&scope: &Scope| {
-        let spread = constant.definition().spread_in(scope)?;
-        let known = unknowns.iter().position(|old| (old.constant, old.scope) == (constant, scope));
-        Some(known.unwrap_or_else(|| {
-            unknowns.push(Unknown { constant, scope, spread });
-            unknowns.len() - 1
-        }))
+fn rows<'a>(cases: &[&'a Case], unknowns: &mut Vec<Unknown<'a>>) -> Vec<Row<'a>> {
+    let (blank, starts) = (
+        Calibration::default(),
+        EnumMap::from_fn(|constant: Constant| constant.definition().start),
+    );
+    for (constant, _) in starts {
+        register(unknowns, constant, &[Scope::All]);
+    }
+    let peers = cases.iter().counts_by(|case| (Cluster::of(case), case.replay.class as u8));
+    let row = |&case: &&'a Case| {
+        let deployment = Deployment { constants: starts, ..case.replay.deployment(&blank) };
+        let cluster = Cluster::of(case);
+        let weight = (1.0 + peers[&(cluster, case.replay.class as u8)] as f64 / INDEPENDENT_RUNS)
+            .sqrt()
+            .recip();
+        let has_wait = case.replay.run.users > 1
+            && case.replay.run.ttft.or(case.replay.run.median_ttft).is_some();
+        let waits = if has_wait { cluster.reading() } else { cluster };
+        let offsets = [cluster, waits].map(|cluster| cluster.offset(unknowns));
+        let mut row =
+            Row { replay: &case.replay, deployment, unknowns: Vec::new(), offsets, weight };
+        let (scopes, used) = (
+            deployment.target().scopes(),
+            starts
+                .iter()
+                .map(|(constant, _)| constant)
+                .filter(|&constant| row.depends_on(constant)),
+        );
+        row.unknowns =
+            used.map(|constant| (constant, register(unknowns, constant, &scopes))).collect();
+        row
     };
-    scopes.iter().filter_map(place).collect()
-}
-
-impl LeastSquaresProblem<f64, Dyn, Dyn> for Problem<'_> {
-    type ResidualStorage = Owned<f64, Dyn>;
-    type JacobianStorage = Owned<f64, Dyn, Dyn>;
-    type ParameterStorage = Owned<f64, Dyn>;
-
-    fn set_params(&mut self, logs: &DVector<f64>) {
-        self.logs.copy_from(logs);
-    }
-
-    fn params(&self) -> DVector<f64> {
-        self.logs.clone()
-    }
-
-    fn residuals(&self) -> Option<DVector<f64>> {
-        let both: Vec<_> =
-            self.rows.iter().map(|row| row.residuals(&row.deployed(&self.logs))).collect();
-        let errors = self.residuals.iter().map(|&(row, kind)| both[row][kind]);
-        let shrinkage =
-            self.unknowns.iter().zip(&self.logs).map(|(unknown, &log)| unknown.shrinkage(log));
-        Some(DVector::from_vec(errors.chain(shrinkage).collect()))
-    }
-
-    /// All factors of a constant have the same slope, so each row needs one step a constant.
-    fn jacobian(&self) -> Option<DMatrix<f64>> {
-        let slopes = |row: &Row| -> EnumMap<Constant, [f64; 2]> {
-            let deployment = row.deployed(&self.logs);
-            let before = row.residuals(&deployment);
-            EnumMap::from_fn(|constant| {
-                let mut stepped = deployment;
-                let value = row.product(constant, &self.logs) * STEP.exp();
-                stepped.constants[constant] = constant.definition().bounded(value);
-                let after = row.residuals(&stepped);
-                [0, 1].map(|kind| (after[kind] - before[kind]) / STEP)
-            })
-        };
-        let slopes: Vec<_> = self.rows.iter().map(slopes).collect();
-        let (errors, unknowns) = (self.residuals.len(), self.unknowns.len());
-        let mut jacobian = DMatrix::zeros(errors + unknowns, unknowns);
-        for (index, &(row, kind)) in self.residuals.iter().enumerate() {
-            for (constant, unknowns) in &self.rows[row].unknowns {
-                for &unknown in unknowns {
-                    jacobian[(index, unknown)] = slopes[row][constant][kind];
-                }
-            }
-        }
-        for (index, unknown) in self.unknowns.iter().enumerate() {
-            let log = self.logs[index];
-            jacobian[(errors + index, index)] =
-                (unknown.shrinkage(log + STEP) - unknown.shrinkage(log)) / STEP;
-        }
-        Some(jacobian)
-    }
+    cases.iter().map(row).collect()
 }
 
 /// Starts from the constants' starting values every time, so that a fit knows only its own runs.
 /// The factors are rounded as they ship, since runs are then compared with what they give.
-pub fn fit(replays: &[&Replay]) -> Result<Vec<Factor>, TerminationReason> {
-    let solver = LevenbergMarquardt::new().with_ftol(1e-4).with_scale_diag(false);
-    let (problem, report) = solver.minimize(Problem::new(replays));
-    if !report.termination.was_successful() {
-        return Err(report.termination);
-    }
-    let factor = |(Unknown { constant, scope, .. }, log): (Unknown, &f64)| {
-        let start = if scope == Scope::All { constant.definition().start } else { 1.0 };
-        Factor { constant, scope, value: rounded(start * log.exp(), 4) }
+pub fn fit(cases: &[&Case]) -> Result<Vec<Factor>, TerminationReason> {
+    let mut unknowns = Vec::new();
+    let rows = rows(cases, &mut unknowns);
+    let logs = minimize(unknowns.len(), |logs| {
+        let shrinkage = unknowns
+            .iter()
+            .enumerate()
+            .map(|(place, unknown)| unknown.shrinkage(place, logs[place]));
+        rows.iter().flat_map(|row| row.residuals(logs)).chain(shrinkage).collect()
+    })?;
+    let factor = |(unknown, log): (Unknown, f64)| match unknown.meaning {
+        Meaning::Factor(constant, scope @ Scope::All) => Some(Factor {
+            constant,
+            scope,
+            value: rounded(constant.definition().start * log.exp(), 4),
+        }),
+        Meaning::Factor(constant, scope) => {
+            (log.abs() > IDLE).then(|| Factor { constant, scope, value: rounded(log.exp(), 3) })
+        }
+        Meaning::Offset(_) => None,
     };
-    let mut factors: Vec<_> = problem.unknowns.into_iter().zip(&problem.logs).map(factor).collect();
-    factors.sort_by_key(|factor| (factor.constant.into_usize(), factor.scope.to_string()));
-    Ok(factors)
+    let factors = unknowns.into_iter().zip(logs).filter_map(factor);
+    Ok(factors
+        .sorted_by_key(|factor| (factor.constant.into_usize(), factor.scope.to_string()))
+        .collect())
 }

@@ -1,84 +1,119 @@
-//! Fitting the constants to the measured runs, and testing them on sources left out. Native only.
+//! Fitting the constants to the measured runs, and testing them on origins left out. Native only.
 
 mod fit;
 mod learn;
+mod solver;
+mod unknowns;
 mod widths;
 
-use crate::catalog::{Phase, Run, RunError, RunRow};
-use crate::estimate::{Calibration, Class, LeftOut, Replay};
+use crate::catalog::{RunError, RunRow, Source, digest};
+use crate::estimate::{Calibration, Class, Confidence, LeftOut, Replay};
 use crate::text::figure::rounded;
-use crate::units::Seconds;
 use itertools::Itertools;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
 use widths::{Miss, widths};
 
-/// The share of runs that a range is meant to hold.
-const COVERAGE: f64 = 0.8;
+const FOLDS: u8 = 5;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CalibrationError {
     #[error("measurements.csv, line {line}: {cause}")]
     BadRun { line: usize, cause: RunError },
+    #[error("measurements.csv, line {0}: its source has no fold from 1 to {FOLDS} in sources.csv")]
+    NoFold(usize),
     #[error("the fit did not converge: {0:?}")]
     NoConvergence(levenberg_marquardt::TerminationReason),
 }
 
-/// A server's time to first token, where it tells of the chips and not of a long queue.
-fn loaded_ttft(run: &Run) -> Option<Seconds> {
-    run.ttft.filter(|_| run.phase == Phase::Decode && !run.queued)
+/// The files under `assets/data/` that are the fit's own inputs. A change to the catalog or the
+/// formulas shows in [`LeftOut::shipped`] instead.
+pub const INPUTS: [&str; 3] = ["measurements.csv", "sources.csv", "constants.csv"];
+
+/// The text of `fitted/inputs.csv`, from that of each of [`INPUTS`].
+pub fn input_digests(texts: &[String]) -> String {
+    let row = |(file, text): (&&str, &String)| {
+        format!("{file},{:08x}\n", digest(&text.lines().join("\n")))
+    };
+    format!("file,digest\n{}", INPUTS.iter().zip(texts).map(row).join(""))
 }
 
-/// The calibration from all the runs, and each run's prediction with its source left out.
-pub fn calibrate(rows: &[RunRow]) -> Result<(Calibration, Vec<LeftOut>), CalibrationError> {
-    let read = |(line, row): (usize, &RunRow)| {
-        let run = row.to_measured_run(&[], &[]);
-        run.map(Replay::new).map_err(|cause| CalibrationError::BadRun { line, cause })
-    };
-    let replays: Vec<Replay> = (2..).zip(rows).map(read).try_collect()?;
-    let usable = || replays.iter().filter(|replay| !replay.run.lengths_unknown);
-    let learn_without = |source: Option<&String>| {
-        learn::learn(&usable().filter(|replay| Some(&replay.run.source) != source).collect_vec())
-    };
-    let sources = rows.iter().map(|row| &row.source).unique().collect_vec();
-    let fits = sources.into_par_iter().map(|source| Ok((source, learn_without(Some(source))?)));
-    let mut without: BTreeMap<_, _> = fits.collect::<Result<_, _>>()?;
+/// A run that can be predicted, and where it comes from.
+pub struct Case<'a> {
+    row: &'a RunRow,
+    replay: Replay,
+    /// The place of its origin among all origins.
+    origin: u32,
+    fold: u8,
+}
+
+/// The calibration from all the runs, and each run's prediction with its fold left out.
+pub fn calibrate(
+    rows: &[RunRow],
+    sources: &[Source],
+) -> Result<(Calibration, Vec<LeftOut>), CalibrationError> {
+    let cases = cases(rows, sources)?;
+    let fitted = || cases.iter().filter(|case| case.replay.run.exclusion.is_none());
+    // No run is in fold 0, so the first fit has them all.
+    let learn_without =
+        |fold| learn::learn(&fitted().filter(|case| case.fold != fold).collect_vec());
+    let mut fits = (0..=FOLDS).into_par_iter().map(learn_without).collect::<Result<Vec<_>, _>>()?;
     let misses =
-        usable().flat_map(|replay| misses(replay, &without[&replay.run.source])).collect_vec();
-    // A source's ranges come from the other sources' misses, so that the share held is a test.
-    for (source, fit) in &mut without {
-        fit.widths = widths(misses.iter().filter(|miss| miss.source != *source));
+        fitted().flat_map(|case| misses(&case.replay, &fits[usize::from(case.fold)])).collect_vec();
+    let widths = widths(&misses);
+    fits.iter_mut().for_each(|fit| fit.widths.clone_from(&widths));
+    let left_out =
+        cases.iter().map(|case| left_out(case, &fits[usize::from(case.fold)], &fits[0])).collect();
+    Ok((fits.swap_remove(0), left_out))
+}
+
+fn cases<'a>(rows: &'a [RunRow], sources: &[Source]) -> Result<Vec<Case<'a>>, CalibrationError> {
+    let origins = sources.iter().map(|source| &source.origin).unique().collect_vec();
+    let mut cases = Vec::new();
+    for (line, row) in (2..).zip(rows) {
+        let has_fold =
+            |source: &&Source| source.id == row.source && (1..=FOLDS).contains(&source.fold);
+        let source = sources.iter().find(has_fold).ok_or(CalibrationError::NoFold(line))?;
+        let origin = origins.iter().take_while(|&&origin| *origin != source.origin).count() as u32;
+        match row.to_measured_run(&[], &[]) {
+            Ok(run) => {
+                cases.push(Case { row, replay: Replay::new(run), origin, fold: source.fold })
+            }
+            Err(cause) if cause.is_unlisted_model() => {}
+            Err(cause) => return Err(CalibrationError::BadRun { line, cause }),
+        }
     }
-    let mut whole = learn_without(None)?;
-    whole.widths = widths(misses.iter());
-    let predict = |(row, replay)| left_out(row, replay, &without[&row.source]);
-    Ok((whole, rows.iter().zip(&replays).map(predict).collect()))
+    Ok(cases)
 }
 
-fn misses<'a>(replay: &'a Replay, calibration: &Calibration) -> Vec<Miss<'a>> {
-    let (run, prediction) = (&replay.run, replay.predict(calibration));
-    let (source, speed) = (&run.source, &prediction.speed);
-    let miss =
-        |class, evidence, ratio: f64| Miss { source, class, evidence, size: ratio.ln().abs() };
-    let rate = run.tokens_per_s.map(|rate| prediction.rate.value / rate);
-    let rate = rate.map(|ratio| miss(replay.class(), prediction.evidence, ratio));
-    let wait = loaded_ttft(run).map(|wait| speed.timing.ttft() / wait);
-    let wait = wait.map(|ratio| miss(Class::Ttft, speed.prefill.evidence, ratio));
-    rate.into_iter().chain(wait).collect()
+fn misses(replay: &Replay, calibration: &Calibration) -> impl Iterator<Item = Miss> + use<> {
+    let prediction = replay.predict(calibration);
+    let miss = |class, evidence, log: f64| Miss { class, evidence, size: log.abs() };
+    let Confidence { evidence, stretch, .. } = prediction.confidence;
+    let rate = replay
+        .run
+        .tokens_per_s
+        .map(|rate| miss(replay.class, evidence, (prediction.rate.value / rate).ln() / stretch));
+    let wait = prediction.loaded_ttft.map(|trial| (trial.predicted.value / trial.measured).ln());
+    rate.into_iter().chain(wait.map(|log| miss(Class::Ttft, prediction.ttft_evidence, log)))
 }
 
-fn left_out(row: &RunRow, replay: &Replay, calibration: &Calibration) -> LeftOut {
-    let (prediction, round) = (replay.predict(calibration), |value| rounded(value, 4));
+fn left_out(
+    Case { row, replay, .. }: &Case,
+    without: &Calibration,
+    whole: &Calibration,
+) -> LeftOut {
+    let (prediction, round) = (replay.predict(without), |value| rounded(value, 4));
     let rate = prediction.rate.map(round);
-    let ttft = replay.ttft_ms(&prediction).map(|trial| trial.predicted.map(round));
+    let ttft = prediction.loaded_ttft.map(|trial| trial.predicted.map(round));
     LeftOut {
         run: row.id(),
         predicted: rate.value,
         low: rate.low,
         high: rate.high,
-        rule_of_thumb: replay.rule_of_thumb(calibration).map(round),
+        rule_of_thumb: replay.rule_of_thumb(without).map(round),
         ttft_ms: ttft.map(|ttft| ttft.value),
         ttft_low: ttft.map(|ttft| ttft.low),
         ttft_high: ttft.map(|ttft| ttft.high),
+        shipped: round(replay.predict(whole).rate.value),
     }
 }

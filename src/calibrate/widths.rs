@@ -1,39 +1,52 @@
-//! The widths of the 80% ranges, from errors on sources that the fit did not see.
+//! The widths of the 80% ranges, from errors on origins that the fit did not see.
 
 use crate::estimate::{Class, Evidence, RangeWidth, quantile};
 use crate::text::figure::rounded;
+use itertools::Itertools;
 use strum::VariantArray;
 
-/// Fewer left-out runs than this say too little, and the whole class stands in for them.
-const ENOUGH_RUNS: usize = 30;
+/// The share of runs that a range is meant to hold.
+const COVERAGE: f64 = 0.8;
 /// A range on thin evidence is at least this much wider than one with runs nearby.
-const THIN_FACTOR: f64 = 1.25;
+const THIN_FACTOR: f64 = 1.5;
 
 /// One left-out prediction's miss.
-pub struct Miss<'a> {
-    pub source: &'a str,
+pub struct Miss {
     pub class: Class,
     pub evidence: Evidence,
-    /// The absolute logarithm of predicted over measured.
+    /// The absolute logarithm of predicted over measured, over its range's stretch.
     pub size: f64,
 }
 
-/// Less evidence never gives a narrower range.
-pub fn widths<'a>(misses: impl Iterator<Item = &'a Miss<'a>> + Clone) -> Vec<RangeWidth> {
-    let width = |keep: &dyn Fn(&&Miss) -> bool| {
-        let sizes: Vec<f64> = misses.clone().filter(keep).map(|miss| miss.size).collect();
-        quantile(&sizes, super::COVERAGE).filter(|_| sizes.len() >= ENOUGH_RUNS)
+/// Each class has its own width. The evidence scales it, by factors that the classes share, since
+/// most have too few origins to tell. Less evidence never gives a narrower range.
+pub fn widths(misses: &[Miss]) -> Vec<RangeWidth> {
+    let holding = |size: &dyn Fn(&Miss) -> Option<f64>| {
+        quantile(&misses.iter().filter_map(size).collect_vec(), COVERAGE)
     };
-    let of_class = |&class: &Class| {
-        let with = |evidence| width(&|miss| miss.class == class && miss.evidence == evidence);
-        let whole = width(&|miss| miss.class == class).or(width(&|_| true)).unwrap_or(1.0);
-        let nearby = with(Evidence::Nearby).unwrap_or(whole).min(whole);
-        // Few sources repeat another's case, so those misses are pooled over the classes.
-        let pooled = width(&|miss| miss.evidence == Evidence::Measured);
-        let measured = with(Evidence::Measured).or(pooled).unwrap_or(nearby).min(nearby);
-        let thin = with(Evidence::Thin).unwrap_or(whole).max(nearby * THIN_FACTOR);
-        [(Evidence::Measured, measured), (Evidence::Nearby, nearby), (Evidence::Thin, thin)]
-            .map(|(evidence, width)| RangeWidth { class, evidence, width: rounded(width, 3) })
+    let of_class = |class: Class, scale: &dyn Fn(Evidence) -> f64| {
+        holding(&|miss| (miss.class == class).then(|| miss.size / scale(miss.evidence)))
+            .unwrap_or(1.0)
     };
-    Class::VARIANTS.iter().flat_map(of_class).collect()
+    let plain = Class::VARIANTS.iter().map(|&class| of_class(class, &|_| 1.0)).collect_vec();
+    let relative = |evidence| {
+        holding(&|miss| (miss.evidence == evidence).then(|| miss.size / plain[miss.class as usize]))
+    };
+    let nearby = relative(Evidence::Nearby).unwrap_or(1.0);
+    let measured = relative(Evidence::Measured).unwrap_or(nearby).min(nearby);
+    let thin = relative(Evidence::Thin).unwrap_or(nearby).max(nearby * THIN_FACTOR);
+    let scale = |evidence| match evidence {
+        Evidence::Measured => measured,
+        Evidence::Nearby => nearby,
+        Evidence::Thin => thin,
+    };
+    let rows = |&class: &Class| {
+        let width = of_class(class, &scale);
+        Evidence::VARIANTS.iter().map(move |&evidence| RangeWidth {
+            class,
+            evidence,
+            width: rounded(width * scale(evidence), 3),
+        })
+    };
+    Class::VARIANTS.iter().flat_map(rows).collect()
 }

@@ -23,7 +23,7 @@ pub enum Engine {
 }
 
 /// Engines that are built alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Runtime {
     Ggml,
@@ -94,6 +94,11 @@ impl Engine {
             (Self::Sglang, Platform::Metal) => Self::Mlx,
             _ => self,
         }
+    }
+
+    /// Ollama runs llama.cpp's code.
+    pub fn kernels(self) -> Self {
+        if self == Self::Ollama { Self::LlamaCpp } else { self }
     }
 
     /// Whether it has a build for the chip's platform.

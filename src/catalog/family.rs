@@ -1,7 +1,7 @@
 //! Families: chips of one design, which share fitted constants.
 
 use super::data::table;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, EnumString, IntoStaticStr};
 
 /// The GPU software stack, which decides the engines that run.
@@ -36,8 +36,18 @@ pub struct Family {
     pub name: String,
     pub platform: Platform,
     pub market: Market,
+    /// Whether its cards reach each other's memory over PCIe. Unverified: drivers keep it off on
+    /// consumer cards.
+    pub peer_access: bool,
     /// The part of the listed compute that is left without the matrix units.
     pub vector_share: f64,
 }
 
 table!(Family, "families.csv");
+
+/// A fitted file names a family by its id.
+impl Serialize for Family {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.id.serialize(serializer)
+    }
+}

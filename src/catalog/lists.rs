@@ -9,6 +9,8 @@ pub struct Lists {
     pub chips: Vec<Arc<Chip>>,
     pub models: Vec<Arc<Model>>,
     pub products: Vec<Product>,
+    /// The text of `fitted/ratios.csv`, which the estimate reads.
+    pub ratios: &'static str,
 }
 
 /// The files that they are read from.
@@ -17,6 +19,7 @@ pub struct ListFiles {
     models: &'static str,
     checkpoints: &'static str,
     products: &'static str,
+    ratios: &'static str,
 }
 
 static WHOLE: OnceLock<Lists> = OnceLock::new();
@@ -26,6 +29,7 @@ static FIRST: LazyLock<Lists> = LazyLock::new(|| {
         models: compiled!("first/models.csv"),
         checkpoints: "",
         products: compiled!("first/products.csv"),
+        ratios: compiled!("first/fitted/ratios.csv"),
     })
 });
 
@@ -36,6 +40,7 @@ impl ListFiles {
             models: compiled!("models.csv"),
             checkpoints: compiled!("checkpoints.csv"),
             products: compiled!("products.csv"),
+            ratios: compiled!("fitted/ratios.csv"),
         }
     }
 }
@@ -49,6 +54,10 @@ impl Lists {
         }
     }
 
+    pub fn are_whole() -> bool {
+        !cfg!(feature = "split") || WHOLE.get().is_some()
+    }
+
     pub fn complete(files: &ListFiles) {
         WHOLE.get_or_init(|| Self::read(files));
     }
@@ -58,6 +67,7 @@ impl Lists {
             chips: read_shipped("chips.csv", files.chips),
             models: Model::read_all(files.models, files.checkpoints),
             products: read_shipped("products.csv", files.products),
+            ratios: files.ratios,
         }
     }
 }

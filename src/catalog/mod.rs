@@ -19,6 +19,7 @@ mod product;
 mod ram;
 mod run;
 mod run_row;
+mod run_settings;
 mod setup;
 mod shape;
 mod shape_text;
@@ -38,7 +39,9 @@ pub use model::Model;
 pub use price::{Price, PriceKind};
 pub use product::Product;
 pub use ram::RamKind;
-pub use run::{MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, Source};
+pub use run::{
+    Arrival, Exclusion, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, RunSettings, Source,
+};
 pub use run_row::{RunError, RunRow};
 pub use setup::{MAX_CARDS, MAX_CHIPS, Setup, Split};
 pub use shape::{Attention, Dense, Experts, Shape};
@@ -71,7 +74,7 @@ pub fn own_id(name: &str, definition: &str) -> String {
 }
 
 /// The 32-bit FNV-1a hash. Saved ids are made with it, so it never changes.
-fn digest(text: &str) -> u32 {
+pub fn digest(text: &str) -> u32 {
     text.bytes().fold(2_166_136_261, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619))
 }
 

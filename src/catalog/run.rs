@@ -12,7 +12,7 @@ pub const MAX_ANSWER: u32 = 1_048_576;
 pub const MAX_USERS: u32 = 4096;
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, enum_map::Enum,
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display, EnumString, enum_map::Enum,
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Phase {
@@ -55,19 +55,101 @@ pub struct Run {
     /// Summed over the users. A row that only asks for a prediction has none.
     pub tokens_per_s: Option<f64>,
     pub ttft: Option<Seconds>,
+    /// The median request's first token. `ttft` is usually a mean.
+    pub median_ttft: Option<Seconds>,
+    /// Requests sent in all, where that is known.
+    pub requests: Option<u32>,
+    /// The server's limit on running requests.
+    pub max_running: Option<u32>,
+    pub micro_batch: Option<u32>,
+    pub drafts: Option<Drafts>,
+    pub in_ram: Option<InRam>,
+    pub settings: RunSettings,
+    /// Why it is neither fitted nor scored, if it is not.
+    pub exclusion: Option<Exclusion>,
+}
+
+/// The stated rules by which a run stays out of the fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Exclusion {
+    NotInCatalog,
+    OtherEngine,
+    /// Attention is copied for groups of users, not split.
+    DataParallel,
+    LengthsUnknown,
+    /// By n-grams, or with an unknown number of drafts.
+    DraftsUnknown,
+    /// A CPU did the writing, from RAM of unknown speed.
+    RamUnknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drafts {
+    pub count: u32,
+    pub by_head: bool,
+    /// The mean tokens that a pass gained, where the source gives a way to tell.
+    pub tokens_per_pass: Option<f64>,
+}
+
+/// The layers that a run kept in system RAM.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InRam {
+    pub layers: u32,
+    pub experts_only: bool,
+    pub gb_per_s: Option<f64>,
+}
+
+/// How requests reach a server.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    /// Each user sends again once answered, and their lengths differ, so they drift apart.
+    Spread,
+    /// The same with equal lengths, which keeps them partly in step.
+    InStep,
+    /// All at once.
+    Burst,
+}
+
+/// What a run says of its software and its card, which the page has no controls for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunSettings {
+    /// Whether llama.cpp used Vulkan and not the maker's own backend. `None` is the usual one.
+    pub vulkan: Option<bool>,
+    pub flash_attention: bool,
+    /// Years before the end of 2026.
+    pub age: f64,
     /// Software of 2023 and 2024.
     pub old_build: bool,
-    pub lengths_unknown: bool,
-    /// Requests waited in a queue, so the time to first token says little of the chip.
-    pub queued: bool,
-    /// The run was told to use 16-bit math where the chip has narrower.
+    /// It was told to use 16-bit math where the chip has narrower.
     pub weight_only: bool,
+    /// A power cap over the card's own power.
+    pub power_share: f64,
+    pub arrival: Arrival,
+    /// It drafted, but does not say how many drafts were accepted.
+    pub acceptance_unknown: bool,
+}
+
+impl RunSettings {
+    /// What the page predicts: a current build with sensible settings.
+    pub const TODAY: Self = Self {
+        vulkan: None,
+        flash_attention: true,
+        age: 0.0,
+        old_build: false,
+        weight_only: false,
+        power_share: 1.0,
+        arrival: Arrival::Spread,
+        acceptance_unknown: false,
+    };
 }
 
 impl Run {
-    /// Whether the run can correct an estimate: today's software, at known lengths.
-    pub fn is_current(&self) -> bool {
-        !self.old_build && !self.lengths_unknown
+    /// Whether the run can correct an estimate: recent software, with no drafts and no offload.
+    pub fn is_plain(&self) -> bool {
+        !self.settings.old_build
+            && self.exclusion.is_none()
+            && self.drafts.is_none()
+            && self.in_ram.is_none()
     }
 }
 
@@ -76,6 +158,10 @@ impl Run {
 pub struct Source {
     #[serde(rename = "source")]
     pub id: String,
+    /// Sources with one author or one script share this, and are left out of a fit together.
+    pub origin: String,
+    /// From 1 to 5.
+    pub fold: u8,
     pub credit: String,
     pub url: String,
     #[serde(rename = "licence_if_known")]

@@ -1,9 +1,10 @@
 //! A row of `measurements.csv` as it was written, and the [`Run`] that it stands for. People type
 //! these rows and spreadsheets save them, so the cells are kept as text and read leniently.
 
+use super::run_settings::stand_in;
 use super::{
-    Chip, Engine, FileSizeError, Format, FormatKind, KnownFile, KvFormat, MAX_ANSWER, MAX_CHIPS,
-    MAX_PROMPT, MAX_USERS, Math, Metric, Model, Phase, Run, Setup, Split, digest,
+    Chip, Engine, FileSizeError, Format, FormatKind, KnownFile, KvFormat, MAX_ANSWER, MAX_PROMPT,
+    MAX_USERS, Math, Metric, Model, Phase, Run, Split, digest,
 };
 use crate::text::records::{self, RecordError};
 use crate::text::{figure, number, quoted};
@@ -36,8 +37,13 @@ macro_rules! run_row {
 
 run_row! {
     source, chip, chips, split, model, model_as_run, quant, weights_gb, kv, engine, engine_version,
-    date, phase, metric, prompt, answer, depth, users, tokens_per_s, ttft_ms, backend, flags, notes
+    date, phase, metric, prompt, answer, depth, users, tokens_per_s, ttft_ms, backend, flags, notes,
+    draft, drafter, accept, accept_kind, baseline_tokens_per_s, offload_layers, offload_kind, ram_gb,
+    ram_gbs, link, parallel, micro_batch, power_cap_w, arrival, median_ttft_ms, max_seqs
 }
+
+/// The columns that every link's runs have. The rest are written only where they are used.
+const FIRST_COLUMNS: usize = 23;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RunError {
@@ -55,6 +61,8 @@ pub enum RunError {
     OutOfRange { column: &'static str, min: u32, max: u32 },
     #[error("{0} is empty or 0, and flags lacks lengths-unknown")]
     NoLength(&'static str),
+    #[error("{0} is out of its range")]
+    Impossible(&'static str),
     #[error("it has no speed")]
     NoSpeed,
     #[error("tokens_per_s must be above 0 and under a billion")]
@@ -67,7 +75,20 @@ pub enum RunError {
     FileSize(#[from] FileSizeError),
 }
 
+impl RunError {
+    pub fn is_unlisted_model(&self) -> bool {
+        matches!(self, Self::Unknown { column: "model", .. })
+    }
+}
+
 impl RunRow {
+    pub fn cells_in_use(&self) -> Vec<&str> {
+        let mut cells = self.cells();
+        let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        cells.truncate(used.max(FIRST_COLUMNS));
+        cells
+    }
+
     /// A digest of the cells, which ties a prediction to its row.
     pub fn id(&self) -> String {
         format!("{:08x}", digest(&self.cells().join("\n")))
@@ -75,17 +96,19 @@ impl RunRow {
 
     /// `chips` and `models` are the user's own, which the row may name.
     pub fn to_run(&self, chips: &[Arc<Chip>], models: &[Arc<Model>]) -> Result<Run, RunError> {
-        let chip = required("chip", &self.chip, |id| Chip::find(id, chips))?;
+        let setup = self.setup(chips)?;
+        let chip = &setup.chip;
         let model = required("model", &self.model, |id| Model::find(id, models))?;
         let size = decimal("weights_gb", &self.weights_gb)?.map(Bytes::from_gb);
         let format = required("quant", &self.quant, |name| format_as_run(name, &model, size))?;
-        let engine = required("engine", &self.engine, Engine::find)?;
-        if !engine.runs_on(&chip) {
+        let engine =
+            required("engine", &self.engine, |name| Engine::find(name).or(stand_in(name)))?;
+        if !engine.runs_on(chip) {
             return Err(RunError::WrongEngine { engine, chip: chip.short_name.clone() });
         }
         let phase = required("phase", &self.phase, |name| name.parse().ok())?;
         let (prompt, answer) = self.lengths(phase)?;
-        let linked = count("chips", &self.chips, 1, MAX_CHIPS)?.unwrap_or(1);
+        let (drafts, in_ram) = (self.drafts()?, self.in_ram()?);
         let tokens_per_s = decimal("tokens_per_s", &self.tokens_per_s)?;
         if tokens_per_s.is_some_and(|rate| !(1e-4..=1e9).contains(&rate)) {
             return Err(RunError::ImpossibleSpeed);
@@ -94,7 +117,6 @@ impl RunRow {
         let usual_depth = if phase == Phase::Decode { prompt } else { 0 };
         Ok(Run {
             source: self.source.clone(),
-            setup: Setup { count: linked, ..Setup::single(chip) },
             split: split.unwrap_or(Split::usual(engine)),
             file: size.map(|size| KnownFile::of_size(&model.shape, format, size)).transpose()?,
             model,
@@ -108,13 +130,16 @@ impl RunRow {
             depth: count("depth", &self.depth, 0, MAX_PROMPT)?.unwrap_or(usual_depth),
             users: count("users", &self.users, 1, MAX_USERS)?.unwrap_or(1),
             tokens_per_s,
-            ttft: decimal("ttft_ms", &self.ttft_ms)?
-                .filter(|&ms| ms > 0.0)
-                .map(Seconds::from_millis),
-            old_build: self.has_flag("old-build"),
-            lengths_unknown: self.has_flag("lengths-unknown"),
-            queued: self.has_flag("long-ttft"),
-            weight_only: self.has_flag("weight-only"),
+            ttft: milliseconds("ttft_ms", &self.ttft_ms)?,
+            median_ttft: milliseconds("median_ttft_ms", &self.median_ttft_ms)?,
+            requests: self.noted("requests").and_then(|count| count.parse().ok()),
+            max_running: count("max_seqs", &self.max_seqs, 1, MAX_PROMPT)?,
+            micro_batch: self.micro_batch()?,
+            settings: self.settings(chip, drafts)?,
+            exclusion: self.exclusion(chip, phase, drafts, in_ram),
+            drafts,
+            in_ram,
+            setup,
         })
     }
 
@@ -128,7 +153,7 @@ impl RunRow {
         run.tokens_per_s.and(Some(run)).ok_or(RunError::NoSpeed)
     }
 
-    fn has_flag(&self, flag: &str) -> bool {
+    pub(super) fn has_flag(&self, flag: &str) -> bool {
         self.flags.to_ascii_lowercase().contains(flag)
     }
 
@@ -156,11 +181,13 @@ impl RunRow {
         }
     }
 
-    /// Where a source does not state the KV format of FP8 or NVFP4 weights, it is taken as FP8:
-    /// some of those runs fit in memory no other way, and the rest are of the same series.
+    /// Where a source does not state the KV format of NVFP4 weights, it is taken as FP8, which such
+    /// checkpoints ask for.
     fn kv_format(&self, weights: &Format) -> Result<KvFormat, RunError> {
-        let narrow_floats = weights.kind == FormatKind::Server && weights.server_math != Math::Half;
-        if narrow_floats && self.has_flag("kv-assumed") {
+        if weights.kind == FormatKind::Server
+            && weights.server_math == Math::Fp4
+            && self.has_flag("kv-assumed")
+        {
             return Ok(KvFormat::Fp8);
         }
         Ok(optional("kv", &self.kv, KvFormat::find)?.unwrap_or(KvFormat::F16))
@@ -170,6 +197,8 @@ impl RunRow {
 /// An unlisted GGUF mix stands as the format that it is built on, or the nearest of its size.
 fn format_as_run(name: &str, model: &Model, size: Option<Bytes>) -> Option<&'static Format> {
     let name = name.to_ascii_lowercase();
+    // Of a mix such as `iq2_xxs+q8_0`, the first holds most of the weights.
+    let name = name.split('+').next().unwrap_or(&name).replace("mxfp8", "fp8");
     let base = name.trim_start_matches("ud-").trim_end_matches("_xl");
     let is_gguf = base.trim_start_matches(['i', 't']).starts_with('q');
     let bits = size.filter(|_| is_gguf).map(|size| size.per_weight(model.shape.total_parameters()));
@@ -178,14 +207,18 @@ fn format_as_run(name: &str, model: &Model, size: Option<Bytes>) -> Option<&'sta
 }
 
 /// `None` for a blank cell.
-type Cell<T> = Result<Option<T>, RunError>;
+pub(super) type Cell<T> = Result<Option<T>, RunError>;
 
-fn optional<T>(column: &'static str, text: &str, find: impl Fn(&str) -> Option<T>) -> Cell<T> {
+pub(super) fn optional<T>(
+    column: &'static str,
+    text: &str,
+    find: impl Fn(&str) -> Option<T>,
+) -> Cell<T> {
     let unknown = || RunError::Unknown { column, text: text.into() };
     records::unless_blank(text).map(|text| find(text).ok_or_else(unknown)).transpose()
 }
 
-fn required<T>(
+pub(super) fn required<T>(
     column: &'static str,
     text: &str,
     find: impl Fn(&str) -> Option<T>,
@@ -193,12 +226,16 @@ fn required<T>(
     optional(column, text, find)?.ok_or(RunError::Empty(column))
 }
 
-fn decimal(column: &'static str, text: &str) -> Cell<f64> {
+pub(super) fn decimal(column: &'static str, text: &str) -> Cell<f64> {
     optional(column, text, number::decimal)
         .map_err(|_| RunError::NotANumber { column, text: text.into() })
 }
 
-fn count(column: &'static str, text: &str, min: u32, max: u32) -> Cell<u32> {
+fn milliseconds(column: &'static str, text: &str) -> Cell<Seconds> {
+    Ok(decimal(column, text)?.filter(|&ms| ms > 0.0).map(Seconds::from_millis))
+}
+
+pub(super) fn count(column: &'static str, text: &str, min: u32, max: u32) -> Cell<u32> {
     // Data frames save a column of counts as `512.000`, which is not 512,000.
     match optional(column, text.strip_suffix(".000").unwrap_or(text), number::count) {
         Err(_) => Err(RunError::NotACount { column, text: text.into() }),

@@ -1,7 +1,7 @@
 //! `tokenpace calibrate`: refits, and writes or checks the files that follow from the fit.
 
 use super::{Output, disk};
-use crate::calibrate::calibrate;
+use crate::calibrate::{INPUTS, calibrate, input_digests};
 use crate::catalog::data;
 use crate::report::runs::Published;
 use crate::report::{Block, accuracy, prose};
@@ -18,16 +18,23 @@ const TOLERANCE: f64 = 0.01;
 pub fn run(check: bool) -> Result<Output> {
     let folder = Path::new(DATA);
     ensure!(folder.is_dir(), "there is no {DATA} here. Run calibrate from the root of a checkout.");
-    let measurements = disk::read_text(&folder.join("measurements.csv"))?;
-    let sources = disk::read_text(&folder.join("sources.csv"))?;
-    let (fit, left_out) = calibrate(&data::read("measurements.csv", &measurements)?)?;
+    let inputs = INPUTS
+        .iter()
+        .map(|file| disk::read_text(&folder.join(file)))
+        .collect::<Result<Vec<_>>>()?;
+    let (measurements, sources) = (&inputs[0], &inputs[1]);
+    let (fit, left_out) = calibrate(
+        &data::read("measurements.csv", measurements)?,
+        &data::read("sources.csv", sources)?,
+    )?;
     let left_out = to_csv(&left_out)?;
-    let table = accuracy::error_table(&Published::read([&measurements, &sources, &left_out])?);
+    let table = accuracy::error_table(&Published::read([measurements, sources, &left_out])?);
     let mut files = vec![
+        (folder.join("fitted/inputs.csv"), input_digests(&inputs)),
         (folder.join("fitted/factors.csv"), to_csv(&fit.factors)?),
         (folder.join("fitted/ratios.csv"), to_csv(&fit.ratios)?),
         (folder.join("fitted/widths.csv"), to_csv(&fit.widths)?),
-        (folder.join("fitted/scatter.csv"), to_csv(&fit.scatter)?),
+        (folder.join("fitted/covered.csv"), to_csv(&fit.covered)?),
         (folder.join("fitted/tested.csv"), to_csv(&fit.tested)?),
         (folder.join("fitted/left-out.csv"), left_out),
     ];

@@ -1,9 +1,9 @@
 //! `tokenpace score`: the page's predictions for a file of measured runs.
 
 use super::{Output, REFUSED, disk};
-use crate::catalog::{RunError, RunRow};
-use crate::estimate::{Calibration, Class, ErrorSummary, Ranged, Replay, Trial};
-use crate::report::class_name;
+use crate::catalog::{Exclusion, RunError, RunRow};
+use crate::estimate::{Calibration, Class, ErrorSummary, Replay, Trial};
+use crate::report::{accuracy, class_name};
 use crate::text::figure;
 use crate::text::records::{self, Record, RecordError, Records};
 use anyhow::Result;
@@ -12,7 +12,8 @@ use std::path::Path;
 use strum::VariantArray;
 
 const NEEDED: [&str; 5] = ["chip", "model", "quant", "engine", "phase"];
-const ADDED: [&str; 3] = ["predicted", "low", "high"];
+const ADDED: [&str; 6] =
+    ["predicted", "low", "high", "predicted_ttft_ms", "ttft_low_ms", "ttft_high_ms"];
 
 /// A row that cannot be read is printed without a prediction, and makes the exit code 2.
 pub fn run(path: &Path) -> Result<Output> {
@@ -24,17 +25,15 @@ pub fn run(path: &Path) -> Result<Output> {
     // Scoring a scored file replaces its predictions.
     let is_kept = |name: &String| !name.is_empty() && !ADDED.contains(&name.as_str());
     let kept = table.header.iter().positions(is_kept).collect_vec();
-    let line = |cells: &[String], added: [String; 3]| {
+    let line = |cells: &[String], added: [String; 6]| {
         let given = kept.iter().map(|&index| cells.get(index).cloned().unwrap_or_default());
         records::line(given.chain(added))
     };
     let mut output = Output::from(line(&table.header, ADDED.map(String::from)));
-    let mut trials = Vec::new();
+    let (mut trials, mut exclusions) = (Vec::new(), Vec::new());
     for row in table.iter() {
-        let added = match predict(row, &mut trials) {
-            Ok(rate) => {
-                [rate.value, rate.low, rate.high].map(|rate| figure::rounded(rate, 6).to_string())
-            }
+        let added = match predict(row, &mut trials, &mut exclusions) {
+            Ok(figures) => figures.map(|figure| figure::rounded(figure, 6).to_string()),
             Err(cause) => {
                 let (file, line) = (path.display(), row.line);
                 output.notices.push(format!("tokenpace: {file}: line {line}: {cause}"));
@@ -45,21 +44,33 @@ pub fn run(path: &Path) -> Result<Output> {
         output.text += &line(row.cells, added);
     }
     output.notices.extend(Class::VARIANTS.iter().filter_map(|&class| summary(class, &trials)));
+    output.notices.extend(accuracy::exclusions(&exclusions));
     if trials.is_empty() {
         output.notices.push("No row has a measured speed and known lengths to score.".into());
     }
     Ok(output)
 }
 
-/// A row's predicted rate. What the row measured is added to `trials`.
-fn predict(row: Record, trials: &mut Vec<(Class, Trial)>) -> Result<Ranged<f64>, RunError> {
+/// The cells of [`ADDED`]. What the row measured is added to `trials`, unless a rule leaves it out.
+fn predict(
+    row: Record,
+    trials: &mut Vec<(Class, Trial)>,
+    exclusions: &mut Vec<Exclusion>,
+) -> Result<[f64; 6], RunError> {
     let replay = Replay::new(row.deserialize::<RunRow>()?.to_run(&[], &[])?);
     let prediction = replay.predict(Calibration::shipped());
-    if let Some(measured) = replay.run.tokens_per_s.filter(|_| !replay.run.lengths_unknown) {
-        trials.push((replay.class(), Trial { measured, predicted: prediction.rate }));
+    let (rate, ttft) = (prediction.rate, prediction.ttft.map(|time| time.millis()));
+    exclusions.extend(replay.run.exclusion);
+    if replay.run.exclusion.is_none() {
+        trials.extend(
+            replay
+                .run
+                .tokens_per_s
+                .map(|measured| (replay.class, Trial { measured, predicted: rate })),
+        );
+        trials.extend(prediction.loaded_ttft.map(|trial| (Class::Ttft, trial)));
     }
-    trials.extend(replay.ttft_ms(&prediction).map(|trial| (Class::Ttft, trial)));
-    Ok(prediction.rate)
+    Ok([rate.value, rate.low, rate.high, ttft.value, ttft.low, ttft.high])
 }
 
 fn summary(class: Class, trials: &[(Class, Trial)]) -> Option<String> {

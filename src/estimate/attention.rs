@@ -3,7 +3,7 @@
 use super::constants::Constant::*;
 use super::deployment::Deployment;
 use super::pass::Work;
-use crate::catalog::{Attention, Runtime};
+use crate::catalog::{Attention, KvFormat, Runtime};
 use crate::units::{Bytes, Flops, Seconds};
 
 /// The mean number of cache entries that tokens at positions `from` to `to` attend to.
@@ -33,14 +33,14 @@ impl Deployment<'_> {
             2.0 * group.layers * group.heads * size * entries
         };
         let per_token = Flops(self.attention().map(operations).sum());
-        let efficiency = self.constants[PrefillAttentionEfficiency];
+        let efficiency = self.constants[PrefillAttentionEfficiency] * self.compute_left();
         let attending = per_token / (self.chip.compute * (efficiency * self.linking.width));
         (attending + self.recurrence() + self.stored_scores(from, to)) * (to - from)
     }
 
     /// Without flash attention, every score makes trips to memory.
     fn stored_scores(&self, from: f64, to: f64) -> Seconds {
-        if !self.old_build || self.runtime != Runtime::Ggml {
+        if self.workload.settings.flash_attention || self.runtime != Runtime::Ggml {
             return Seconds(0.0);
         }
         let scores =
@@ -65,7 +65,9 @@ impl Deployment<'_> {
             Runtime::Server => self.chip.compute * self.linking.width,
             Runtime::Ggml | Runtime::Mlx => self.vector_compute(),
         };
-        let compute = peak * self.constants[DecodeAttentionEfficiency];
+        let is_in_blocks = matches!(self.workload.kv, KvFormat::Q8 | KvFormat::Q4);
+        let unpacking = if is_in_blocks { self.constants[QuantizedCacheCost] } else { 1.0 };
+        let compute = peak * (self.constants[DecodeAttentionEfficiency] / unpacking);
         let attend = |group: Attention| {
             let entries = users * group.layers * mean_entries(&group, true, from, to);
             let bytes = entries * group.entry_elements() * self.workload.kv.bytes_per_element();

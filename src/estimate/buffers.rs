@@ -108,7 +108,7 @@ impl Deployment<'_> {
         let pass = f64::from(self.micro_batch()) * self.shape.hidden * SERVER_ACTIVATIONS;
         let vocabulary = self.shape.output / self.shape.hidden;
         let sampling = f64::from(self.launch.max_running) * vocabulary * SAMPLER;
-        Bytes(if self.engine == Engine::Sglang { pass } else { pass.max(sampling) })
+        Bytes(if self.engine == Engine::Vllm { pass.max(sampling) } else { pass })
     }
 
     /// What the GPU may use of one chip of `group`: as it comes, or with its limit raised.

@@ -4,10 +4,10 @@
 use super::constants::{Constant, Constants};
 use super::scope::{Scope, Target};
 use super::{Class, Effect, Evidence, RunRatio};
-use crate::catalog::data::shipped;
-use crate::catalog::{Chip, Phase, Runtime};
+use crate::catalog::data::{read_shipped, shipped};
+use crate::catalog::{Lists, Runtime};
 use serde::{Deserialize, Serialize};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Mutex, OnceLock};
 
 /// A constant's global value, or its factor in a narrower scope.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -25,13 +25,12 @@ pub struct RangeWidth {
     pub width: f64,
 }
 
-/// How far the current runs of one design lie from the fit, as a logarithm.
-#[derive(Clone, Deserialize, Serialize)]
-pub struct Scatter {
+/// A design that has recent runs with a kind of engine.
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub struct Covered {
     pub design: String,
     pub runtime: Runtime,
-    pub phase: Phase,
-    pub width: f64,
+    pub runs: u32,
 }
 
 /// An effect that some run has.
@@ -43,10 +42,10 @@ pub struct Tested {
 #[derive(Default)]
 pub struct Calibration {
     pub factors: Vec<Factor>,
-    /// Sorted by chip.
+    /// Sorted by architecture, then origin.
     pub ratios: Vec<RunRatio>,
     pub widths: Vec<RangeWidth>,
-    pub scatter: Vec<Scatter>,
+    pub covered: Vec<Covered>,
     pub tested: Vec<Tested>,
     /// A cache, since a search asks for the same few targets thousands of times.
     resolved: Mutex<Vec<(Target, Constants)>>,
@@ -54,15 +53,16 @@ pub struct Calibration {
 
 impl Calibration {
     pub fn shipped() -> &'static Self {
-        static SHIPPED: LazyLock<Calibration> = LazyLock::new(|| Calibration {
+        // Until the page has its whole lists, it has only the ratios that the default model needs.
+        static SHIPPED: [OnceLock<Calibration>; 2] = [const { OnceLock::new() }; 2];
+        SHIPPED[usize::from(Lists::are_whole())].get_or_init(|| Self {
             factors: shipped!(Factor, "fitted/factors.csv").into(),
-            ratios: shipped!(RunRatio, "fitted/ratios.csv").into(),
+            ratios: read_shipped("fitted/ratios.csv", Lists::get().ratios),
             widths: shipped!(RangeWidth, "fitted/widths.csv").into(),
-            scatter: shipped!(Scatter, "fitted/scatter.csv").into(),
+            covered: shipped!(Covered, "fitted/covered.csv").into(),
             tested: shipped!(Tested, "fitted/tested.csv").into(),
             resolved: Mutex::default(),
-        });
-        &SHIPPED
+        })
     }
 
     pub fn with_factors(factors: Vec<Factor>) -> Self {
@@ -87,9 +87,9 @@ impl Calibration {
         products.map(|constant, product| constant.definition().bounded(product))
     }
 
-    pub fn ratios_on(&self, chip: &Chip) -> &[RunRatio] {
-        let start = self.ratios.partition_point(|run| run.chip < chip.id);
-        &self.ratios[start..self.ratios.partition_point(|run| run.chip <= chip.id)]
+    pub fn ratios_of(&self, architecture: &str) -> &[RunRatio] {
+        let start = self.ratios.partition_point(|run| *run.architecture < *architecture);
+        &self.ratios[start..self.ratios.partition_point(|run| *run.architecture <= *architecture)]
     }
 
     pub fn width(&self, class: Class, evidence: Evidence) -> f64 {
@@ -97,11 +97,9 @@ impl Calibration {
         row.map_or(0.0, |row| row.width)
     }
 
-    /// `None` where the design has no current runs with that kind of engine.
-    pub fn scatter(&self, design: &str, runtime: Runtime, phase: Phase) -> Option<f64> {
-        let mut rows = self.scatter.iter();
-        let row =
-            rows.find(|row| (row.runtime, row.phase, &*row.design) == (runtime, phase, design));
-        row.map(|row| row.width)
+    /// How many recent runs a design has with a kind of engine.
+    pub fn runs_of(&self, design: &str, runtime: Runtime) -> u32 {
+        let row = self.covered.iter().find(|row| row.runtime == runtime && row.design == design);
+        row.map_or(0, |row| row.runs)
     }
 }

@@ -5,6 +5,8 @@ use super::kernel::Kernel;
 use crate::catalog::{Math, Setup, Split};
 use crate::units::{Bandwidth, Bytes, Compute, Flops};
 
+const LARGE_TABLES: f64 = 1.0 / 6.0;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Ceilings {
     /// Of the chips that share a pass.
@@ -34,6 +36,18 @@ impl Deployment<'_> {
         self.bytes.streamed(self.shape.experts.active_share())
     }
 
+    /// The active parameters. A prompt only looks its tokens up in the vocabulary tables, so where
+    /// those are a large part, counting them would put the ceiling under what machines reach.
+    fn counted_parameters(&self) -> f64 {
+        let (active, tables) =
+            (self.shape.active_parameters(), self.parameters.input + self.parameters.output);
+        if !self.shape.has_experts() && tables > active * LARGE_TABLES {
+            active - tables
+        } else {
+            active
+        }
+    }
+
     pub fn ceilings(&self) -> Ceilings {
         let chips = f64::from(self.setup.chips());
         let sharing = if self.linking.split == Split::Tensor { chips } else { 1.0 };
@@ -53,7 +67,7 @@ impl Deployment<'_> {
             // The chips of a layer split can each hold a different pass of one prompt.
             compute,
             math: self.kernel.for_experts().math,
-            per_token: Flops(2.0 * self.shape.active_parameters()),
+            per_token: Flops(2.0 * self.counted_parameters()),
         }
     }
 }

@@ -12,7 +12,7 @@ impl<'a> Deployment<'a> {
     /// For each split that the workload leaves open, the first engine that starts it, with the
     /// usual way first. Where nothing starts, the usual way alone. Never empty.
     pub fn options(workload: &'a Workload, setup: &'a Setup) -> Vec<Self> {
-        let deploy = |way| Self::new(workload, setup, way, Calibration::shipped(), false);
+        let deploy = |way| Self::new(workload, setup, way, Calibration::shipped());
         let (mut options, mut fallback): (Vec<Self>, Option<Self>) = (Vec::new(), None);
         for (engine, split) in ways(workload, setup) {
             if options.iter().any(|option| option.split().is_none_or(|taken| taken == split)) {

@@ -1,15 +1,27 @@
-//! Measured runs come first: where they match a scenario, they correct its speed.
+//! What measured runs near a scenario say about its speed. Published runs are pooled partially,
+//! so that no one source becomes everyone's answer. A user's own runs set the level.
 
 use super::deployment::Deployment;
 use super::{Calibration, quantile};
-use crate::catalog::{Engine, Phase, Split};
+use crate::catalog::{Engine, Family, Phase, Split};
 use crate::units::Bits;
 use serde::{Deserialize, Serialize};
 
-/// Runs match within this many bits a weight.
+/// Runs are counted as of this very case within this many bits a weight.
 const WIDTH_TOLERANCE: f64 = 1.0;
 
-/// All that a run must share with a scenario, but for the weight width and the users.
+/// The fit counts as this many origins that found nothing to correct.
+const FIT_WEIGHT: f64 = 1.0;
+/// What a run is worth that differs in one way. The left-out error hardly moves with these.
+const OTHER_DESIGN: f64 = 0.35;
+const OTHER_ENGINE: f64 = 0.6;
+const OTHER_SPLIT: f64 = 0.3;
+const OTHER_LOAD: f64 = 0.3;
+/// The logarithms of the ratios of model sizes, and of weight widths, at which it is worth 1 ÷ e.
+const SIZE_REACH: f64 = 2.0;
+const WIDTH_REACH: f64 = 0.7;
+
+/// All that a run must share with a scenario to be of its case, but for the weight width.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RunKey<'a> {
     pub chips: u32,
@@ -21,17 +33,25 @@ pub struct RunKey<'a> {
     pub model: &'a str,
 }
 
-/// One run's measured speed over its estimated speed.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+/// The measured over the estimated speed, of one origin's runs of one case.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct RunRatio {
+    pub architecture: String,
+    /// The same for the runs of one origin.
+    pub origin: u32,
+    pub model: String,
+    /// The model's active parameters, in billions.
+    pub size: f64,
+    pub family: &'static Family,
+    /// Empty for unlike cards.
     pub chip: String,
     pub chips: u32,
     pub split: Option<Split>,
     pub engine: Engine,
-    pub model: String,
     pub phase: Phase,
     pub many_users: bool,
     pub bits: Bits,
+    pub runs: u32,
     pub ratio: f64,
 }
 
@@ -41,8 +61,10 @@ impl RunRatio {
         RunKey { chips, split, engine, chip, model }
     }
 
-    pub fn matches(&self, key: RunKey, bits: Bits) -> bool {
-        self.key() == key && (self.bits.0 - bits.0).abs() <= WIDTH_TOLERANCE + 1e-9
+    /// Whether it is of the very case of `deployment`, the phase and the users apart.
+    pub fn matches(&self, deployment: &Deployment) -> bool {
+        let is_near = (self.bits.0 - deployment.layer_bits().0).abs() <= WIDTH_TOLERANCE + 1e-9;
+        self.key() == deployment.run_key() && is_near && !deployment.setup.is_mixed()
     }
 }
 
@@ -68,31 +90,16 @@ impl Basis {
     }
 }
 
-/// The factor that runs put on a phase's speed, and how far they disagree.
+/// The factor that runs put on a phase's speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Correction {
     pub factor: f64,
-    /// The slowest and fastest run, against `factor`.
-    pub slowest: f64,
-    pub fastest: f64,
+    /// How many independent sources of this very case the runs behind it are worth.
+    pub support: f64,
     pub basis: Basis,
 }
 
 impl Correction {
-    pub const NONE: Self =
-        Self { factor: 1.0, slowest: 1.0, fastest: 1.0, basis: Basis::Estimated };
-
-    fn of<'a>(runs: impl Iterator<Item = &'a RunRatio>, basis: fn(u32) -> Basis) -> Option<Self> {
-        let ratios: Vec<f64> = runs.map(|run| run.ratio).collect();
-        let factor = quantile(&ratios, 0.5)?;
-        Some(Self {
-            factor,
-            slowest: quantile(&ratios, 0.0)? / factor,
-            fastest: quantile(&ratios, 1.0)? / factor,
-            basis: basis(ratios.len() as u32),
-        })
-    }
-
     /// The same factor for a nearby case that the runs did not measure, so that a control which
     /// leaves the measured case does not make the speed jump.
     pub fn borrowed(self) -> Self {
@@ -110,20 +117,8 @@ pub(super) struct Corrections {
 impl<'a> Deployment<'a> {
     pub fn run_key(&self) -> RunKey<'a> {
         let (chips, split) = (self.setup.chips(), self.split());
-        let model = &self.workload.model.shape_id;
-        RunKey { chips, split, engine: self.engine, chip: &self.chip.id, model }
-    }
-
-    /// The cases that run the same code at the same pace, nearest first: llama.cpp for Ollama, and
-    /// one chip for a layer split.
-    fn similar_keys(&self) -> impl Iterator<Item = RunKey<'a>> {
-        let in_llama_cpp = |key: RunKey<'a>| {
-            (key.engine == Engine::Ollama).then_some(RunKey { engine: Engine::LlamaCpp, ..key })
-        };
-        let key = self.run_key();
-        let alone =
-            (key.split == Some(Split::Layer)).then_some(RunKey { chips: 1, split: None, ..key });
-        [in_llama_cpp(key), alone, alone.and_then(in_llama_cpp)].into_iter().flatten()
+        let chip = if self.setup.is_mixed() { "" } else { &self.chip.id };
+        RunKey { chips, split, engine: self.engine, chip, model: &self.workload.model.shape_id }
     }
 
     /// The user's `own` runs come before published ones. Old software gets no correction.
@@ -133,32 +128,75 @@ impl<'a> Deployment<'a> {
         calibration: &Calibration,
         own: &[RunRatio],
     ) -> Corrections {
-        let (key, bits) = (self.run_key(), self.layer_bits());
-        let published = if self.old_build { &[] } else { calibration.ratios_on(self.chip) };
-        let measured = |key: RunKey, many_users: bool| {
-            let matches = |run: &&RunRatio| {
-                (run.phase, run.many_users) == (phase, many_users) && run.matches(key, bits)
-            };
-            let yours = Correction::of(own.iter().filter(matches), Basis::Yours);
-            let theirs = || Correction::of(published.iter().filter(matches), Basis::Measured);
-            yours.filter(|_| !many_users).or_else(theirs)
-        };
-        let on_this_hardware =
-            |run: &&RunRatio| run.phase == phase && RunKey { model: key.model, ..run.key() } == key;
-        // A key does not tell unlike cards from like ones, so they only borrow.
-        let is_named = |_: &Correction| !self.setup.is_mixed();
-        let one = measured(key, false)
-            .or_else(|| Correction::of(own.iter().filter(on_this_hardware), Basis::YourChip))
-            .filter(is_named);
-        let many = measured(key, true).filter(is_named);
-        let similar = |many_users| self.similar_keys().find_map(|key| measured(key, many_users));
-        let borrowed = |other: Option<Correction>, many_users: bool| {
-            let nearest = other.or_else(|| similar(many_users)).or_else(|| similar(!many_users));
-            nearest.map_or(Correction::NONE, Correction::borrowed)
-        };
-        Corrections {
-            one_user: one.unwrap_or_else(|| borrowed(many, false)),
-            many_users: many.unwrap_or_else(|| borrowed(one, true)),
+        let is_old = self.workload.settings.old_build;
+        let published = if is_old { &[] } else { calibration.ratios_of(&self.shape.architecture) };
+        let (one_user, many_users) =
+            (self.pooled(published, phase, false), self.pooled(published, phase, true));
+        match self.own_level(own, phase) {
+            Some(yours) => Corrections { one_user: yours, many_users: yours.borrowed() },
+            None => Corrections { one_user, many_users },
         }
+    }
+
+    /// The median of the user's runs of this case, or else of any model on this hardware.
+    fn own_level(&self, own: &[RunRatio], phase: Phase) -> Option<Correction> {
+        let level = |is_wanted: &dyn Fn(&&RunRatio) -> bool, basis: fn(u32) -> Basis| {
+            let runs = own.iter().filter(|run| run.phase == phase).filter(is_wanted);
+            let ratios: Vec<f64> = runs.map(|run| run.ratio).collect();
+            Some(Correction {
+                factor: quantile(&ratios, 0.5)?,
+                support: 0.0,
+                basis: basis(ratios.len() as u32),
+            })
+        };
+        let key = self.run_key();
+        let on_this_hardware = |run: &&RunRatio| {
+            RunKey { model: key.model, ..run.key() } == key && !key.chip.is_empty()
+        };
+        level(&|run| run.matches(self) && !run.many_users, Basis::Yours)
+            .or_else(|| level(&on_this_hardware, Basis::YourChip))
+    }
+
+    /// Each origin counts once, as much as its nearest run is like this case. The fit itself counts
+    /// as [`FIT_WEIGHT`] origins that found nothing to correct.
+    fn pooled(&self, published: &[RunRatio], phase: Phase, many_users: bool) -> Correction {
+        let (size, bits) = (self.shape.active_parameters() / 1e9, self.layer_bits());
+        let (mut sum, mut support, mut runs) = (0.0, 0.0, 0);
+        for of_origin in published.chunk_by(|a, b| a.origin == b.origin) {
+            let (mut logs, mut weights, mut nearest) = (0.0, 0.0, 0.0);
+            for run in of_origin.iter().filter(|run| run.phase == phase) {
+                let likeness = self.hardware_likeness(run);
+                if likeness == 0.0 {
+                    continue;
+                }
+                let distance = (run.size / size).ln().abs() / SIZE_REACH
+                    + ((run.bits / bits).ln() / WIDTH_REACH).powi(2);
+                let is_same_load = run.many_users == many_users;
+                let load = if is_same_load || phase == Phase::Prefill { 1.0 } else { OTHER_LOAD };
+                let likeness = likeness * load * (-distance).exp();
+                logs += likeness * likeness * run.ratio.ln();
+                weights += likeness * likeness;
+                nearest = likeness.max(nearest);
+                runs += if is_same_load && run.matches(self) { run.runs } else { 0 };
+            }
+            sum += nearest * logs / weights.max(f64::MIN_POSITIVE);
+            support += nearest;
+        }
+        let basis = if runs > 0 { Basis::Measured(runs) } else { Basis::Estimated };
+        Correction { factor: (sum / (support + FIT_WEIGHT)).exp(), support, basis }
+    }
+
+    /// From 0 to 1. It goes by a chip's design and not by the chip, so that no run can put a chip
+    /// behind a lesser one of its family.
+    fn hardware_likeness(&self, run: &RunRatio) -> f64 {
+        let (family, engine) = (self.chip.family, self.engine.backend(self.chip));
+        if (run.family.platform, run.engine.runtime()) != (family.platform, self.runtime) {
+            return 0.0;
+        }
+        let unless = |is_same: bool, likeness: f64| if is_same { 1.0 } else { likeness };
+        let by_tensors = |split| split == Some(Split::Tensor);
+        unless(run.family.design == family.design, OTHER_DESIGN)
+            * unless(run.engine.kernels() == engine.kernels(), OTHER_ENGINE)
+            * unless(by_tensors(run.split) == by_tensors(self.split()), OTHER_SPLIT)
     }
 }

@@ -1,7 +1,6 @@
 //! Writing the answer.
 
 use super::Request;
-use super::constants::Constant::UserCost;
 use super::deployment::Deployment;
 use super::pass::Work;
 use crate::units::Seconds;
@@ -14,6 +13,13 @@ pub enum Limit {
     Compute,
 }
 
+impl Limit {
+    /// Whichever of compute and bandwidth would gain more from being raised a little.
+    pub(super) fn by(leaning: f64) -> Self {
+        if leaning > 0.0 { Self::Compute } else { Self::Bandwidth }
+    }
+}
+
 /// One decode step for all users, averaged over the answer as the context grows.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
@@ -21,14 +27,14 @@ pub struct Step {
     /// The part of `weights` spent waiting for system RAM.
     pub offloaded: Seconds,
     pub attention: Work,
-    /// Kernel launches, intermediate results and sampling.
+    /// Kernel launches and intermediate results.
     pub overhead: Seconds,
     pub link: Seconds,
     pub drafting: Seconds,
     /// Tokens that each user gains: one, unless drafts are accepted.
     pub tokens: f64,
-    /// The tokens that share the pass.
-    rows: f64,
+    /// The part of `overhead` that more bandwidth would shorten.
+    activations: Seconds,
 }
 
 impl Step {
@@ -37,11 +43,10 @@ impl Step {
             / self.tokens
     }
 
-    pub fn limit(&self) -> Limit {
+    /// The part of a token's time that more compute would shorten, less that for more bandwidth.
+    pub fn leaning(&self) -> Seconds {
         let work = self.weights + self.attention;
-        // A lone token's math is mostly unpacking, which overlaps the reading that it waits for.
-        let busy = if self.rows > 1.0 { work.math } else { self.attention.math };
-        if busy > work.reading { Limit::Compute } else { Limit::Bandwidth }
+        (work.on_compute * 2.0 - work.time - self.activations) / self.tokens
     }
 }
 
@@ -52,16 +57,15 @@ impl Deployment<'_> {
         let pass = self.pass(users * tried, users * tried);
         let attention =
             self.decode_attention(request.prompt.into(), request.context(), users, tried);
-        let sampling = Seconds::from_micros(self.constants[UserCost]) * (users - 1.0);
         Step {
             weights: pass.weights,
             offloaded: pass.offloaded,
             attention,
-            overhead: pass.fixed + pass.activations + sampling,
+            overhead: pass.fixed + pass.activations,
             link: pass.link,
             drafting: self.drafting(request, users),
-            tokens: self.workload.speculation.tokens_per_pass(),
-            rows: users * tried,
+            tokens: self.tokens_per_pass(),
+            activations: pass.activations,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A workload placed on a set-up: the facts that every formula starts from.
 
-use super::constants::Constants;
+use super::constants::{Constant, Constants};
 use super::kernel::Kernel;
 use super::launch::Launch;
 use super::linking::Linking;
@@ -32,8 +32,6 @@ pub struct Deployment<'a> {
     pub stored: Parts<Bytes>,
     pub spill: Spill,
     pub constants: Constants,
-    /// Software of 2023 and 2024, which only measured runs have.
-    pub old_build: bool,
 }
 
 impl<'a> Deployment<'a> {
@@ -42,11 +40,9 @@ impl<'a> Deployment<'a> {
         setup: &'a Setup,
         (engine, split): (Engine, Split),
         calibration: &Calibration,
-        old_build: bool,
     ) -> Self {
         let (chip, shape) = (&*setup.largest_group().chip, &workload.model.shape);
-        let backend = engine.backend(chip);
-        let runtime = backend.runtime();
+        let runtime = engine.backend(chip).runtime();
         let (parameters, bits) = (shape.parameters(), workload.bits(runtime));
         let kernel = Kernel::choose(workload.format, shape, runtime, chip);
         let deployment = Self {
@@ -58,19 +54,18 @@ impl<'a> Deployment<'a> {
             runtime,
             launch: Launch::usual(engine),
             linking: Linking::new(setup, split),
-            // Narrow math came to these engines later.
-            kernel: if old_build { kernel.weight_only() } else { kernel },
+            // Narrow math came to the engines after 2024.
+            kernel: if workload.settings.old_build || workload.settings.weight_only {
+                kernel.weight_only()
+            } else {
+                kernel
+            },
             parameters,
             bits,
             bytes: bits.bytes(parameters),
             stored: bits.bytes(parameters),
             spill: Spill::default(),
-            constants: calibration.constants(Target {
-                family: chip.family,
-                engine: backend,
-                old_build,
-            }),
-            old_build,
+            constants: calibration.constants(Target::of(chip, engine, workload.settings)),
         };
         let stored = match workload.format.kind {
             FormatKind::Width if workload.file.is_none() && shape.native_experts().is_none() => {
@@ -103,8 +98,7 @@ impl<'a> Deployment<'a> {
     }
 
     pub fn target(&self) -> Target {
-        let engine = self.engine.backend(self.chip);
-        Target { family: self.chip.family, engine, old_build: self.old_build }
+        Target::of(self.chip, self.engine, self.workload.settings)
     }
 
     /// `None` for one chip.
@@ -133,6 +127,13 @@ impl<'a> Deployment<'a> {
     /// The compute of the chips that work at once, without their matrix units.
     pub fn vector_compute(&self) -> Compute {
         self.chip.compute * (self.chip.family.vector_share * self.linking.width)
+    }
+
+    /// The share of the compute that a power cap and older software leave.
+    pub fn compute_left(&self) -> f64 {
+        let settings = self.workload.settings;
+        settings.power_share.powf(self.constants[Constant::PowerCompute])
+            / self.constants[Constant::MathAgeing].powf(settings.age)
     }
 
     /// The mean width of the layers' weights, by which runs are matched.

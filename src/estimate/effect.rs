@@ -41,6 +41,8 @@ pub enum Effect {
     /// A tensor split over more Macs than any run has.
     ManyMacs,
     SglangOnMac,
+    /// Hardly any recent run has a chip of this design with this kind of engine.
+    NewPair,
 }
 
 impl Effect {
@@ -85,6 +87,8 @@ impl Deployment<'_> {
             Effect::Compressed => self.shape.attention.iter().any(|group| group.ratio > 0.0),
             Effect::FarContext => request.context() > FAR_CONTEXT,
             Effect::OwnChip => self.setup.groups().any(|group| group.chip.is_own()),
+            // Only the calibration knows.
+            Effect::NewPair => false,
             Effect::UnlikeCards => self.setup.is_mixed(),
             Effect::Cpu => on(Platform::Cpu),
             Effect::IntelArc => on(Platform::Xpu),

@@ -12,14 +12,15 @@ use crate::catalog::Phase;
 use crate::units::Seconds;
 use enum_map::EnumMap;
 
+/// A design and a kind of engine with fewer recent runs than this count as untested together.
+const FEWEST_RUNS: u32 = 5;
+
 /// Answers requests for one workload on one set-up.
 #[derive(Clone, Copy)]
 pub struct Estimator<'a> {
     pub deployment: Deployment<'a>,
     calibration: &'a Calibration,
     corrections: EnumMap<Phase, Corrections>,
-    /// The scatter of the family's runs with this kind of engine, if it has any.
-    scatter: EnumMap<Phase, Option<f64>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,8 @@ impl Estimate {
 pub struct Confidence {
     pub basis: Basis,
     pub evidence: Evidence,
+    /// The [`Timing::stretch`] that the band has.
+    pub stretch: f64,
     pub band: Band,
 }
 
@@ -62,10 +65,8 @@ impl<'a> Estimator<'a> {
         calibration: &'a Calibration,
         own: &[RunRatio],
     ) -> Self {
-        let (design, runtime) = (&deployment.chip.family.design, deployment.runtime);
         let corrections = EnumMap::from_fn(|phase| deployment.corrections(phase, calibration, own));
-        let scatter = EnumMap::from_fn(|phase| calibration.scatter(design, runtime, phase));
-        Self { deployment, calibration, corrections, scatter }
+        Self { deployment, calibration, corrections }
     }
 
     pub fn estimate(&self, request: Request) -> Estimate {
@@ -112,13 +113,11 @@ impl<'a> Estimator<'a> {
             let alone = self.corrected(deployment, Request { users: 1, ..request });
             per_token = per_token.max(alone.per_token);
         }
-        // A server's measured time per token includes its stalls.
-        let for_stalls = if prefill == Correction::NONE { decode } else { prefill };
         Timing {
             reading: (raw.reading / prefill.factor).max(all_math).max(one_pass),
             per_token,
             queueing: raw.queueing / prefill.factor,
-            stalls: raw.stalls / for_stalls.factor,
+            stalls: raw.stalls / decode.factor,
             ..raw
         }
     }
@@ -132,8 +131,13 @@ impl<'a> Estimator<'a> {
     /// The speed of a request that is taken to fit.
     pub(super) fn speed(&self, deployment: &Deployment, request: Request) -> Speed {
         let (timing, ceilings) = (self.corrected(deployment, request), deployment.ceilings());
-        let untested: Vec<_> =
+        let is_covered =
+            self.calibration.runs_of(&deployment.chip.family.design, deployment.runtime)
+                >= FEWEST_RUNS;
+        let mut untested: Vec<_> =
             deployment.effects(request).filter(|&effect| !self.is_tested(effect)).collect();
+        let by_user = matches!(self.corrections[Phase::Decode].one_user.basis, Basis::Yours(_));
+        untested.extend((!is_covered && !by_user).then_some(Effect::NewPair));
         let confidence = |phase: Phase, class: Class, headroom: f64| {
             let mut correction = self.correction(phase, request);
             let is_unlike_the_runs = deployment.is_offloaded()
@@ -142,17 +146,27 @@ impl<'a> Estimator<'a> {
             if is_unlike_the_runs {
                 correction = correction.borrowed();
             }
-            let (evidence, scatter) = match (correction.basis.runs(), self.scatter[phase]) {
-                (1.., _) => (Evidence::Measured, 0.0),
-                (0, Some(scatter)) => (Evidence::Nearby, scatter),
-                (0, None) => (Evidence::Thin, 0.0),
+            let evidence = match correction.basis {
+                Basis::Yours(_) => Evidence::Measured,
+                _ if !is_covered => Evidence::Thin,
+                _ if correction.support >= 1.0 => Evidence::Measured,
+                _ => Evidence::Nearby,
             };
-            let width = self.calibration.width(class, evidence).max(scatter);
-            let effects = untested.iter().filter(|effect| effect.touches(phase)).count();
-            let band = Band::new(width, correction, effects).under(headroom);
-            Confidence { basis: correction.basis, evidence, band }
+            // Under load, misses do not grow with the share outside the weights.
+            let stretch = if matches!(class, Class::Many | Class::Ttft) {
+                1.0
+            } else {
+                timing.stretch(phase)
+            };
+            let widens = |effect: &&Effect| effect.touches(phase);
+            let band = Band::new(
+                self.calibration.width(class, evidence) * stretch,
+                untested.iter().filter(widens).count(),
+            )
+            .under(headroom);
+            Confidence { basis: correction.basis, evidence, stretch, band }
         };
-        let class = |phase| Class::of(phase, request.users, deployment.setup.chips());
+        let class = |phase| deployment.class(phase, request.users);
         let prefill_headroom = ceilings.prefill() / timing.prefill_rate();
         let decode_headroom = ceilings.decode() * timing.step.tokens / timing.decode_rate();
         let prefill = confidence(Phase::Prefill, class(Phase::Prefill), prefill_headroom);

@@ -50,7 +50,7 @@ impl Deployment<'_> {
             LinkKind::Thunderbolt => self.constants[ThunderboltExchange],
             LinkKind::Ethernet => self.constants[EthernetExchange],
         });
-        let bandwidth = link.bandwidth * self.constants[LinkEfficiency];
+        let bandwidth = link.bandwidth * (self.constants[LinkEfficiency] / self.host_detour());
         let vectors = Bytes(2.0 * tokens * self.shape.hidden) / bandwidth;
         let handovers = (latency + vectors) * (stages.min(self.shape.blocks) - 1.0);
         if width == 1.0 {
@@ -59,6 +59,14 @@ impl Deployment<'_> {
         // In a ring, each chip sends all but its own slice twice.
         let ring = 2.0 * (width - 1.0) / width;
         handovers + (latency * ring.sqrt() + vectors * ring) * (2.0 * self.shape.blocks)
+    }
+
+    /// Cards that cannot reach each other's memory exchange through the host's, which they all
+    /// share. This is how many times longer that takes.
+    fn host_detour(&self) -> f64 {
+        let is_direct = self.link().kind != LinkKind::Pcie
+            || self.setup.groups().all(|group| group.chip.family.peer_access);
+        if is_direct { 1.0 } else { self.linking.width.powf(self.constants[HostSharing]) }
     }
 
     /// The speed-up from stages working on different passes of a prompt.

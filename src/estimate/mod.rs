@@ -29,7 +29,7 @@ mod speculation;
 mod workload;
 
 pub use accuracy::{ErrorSummary, Trial, quantile};
-pub use calibration::{Calibration, Factor, RangeWidth, Scatter, Tested};
+pub use calibration::{Calibration, Covered, Factor, RangeWidth, Tested};
 pub use ceiling::Ceilings;
 pub use choice::Options;
 pub use constants::Constant;
@@ -37,7 +37,7 @@ pub use correction::{Basis, Correction, RunRatio};
 pub use decode::{Limit, Step};
 pub use deployment::Deployment;
 pub use effect::Effect;
-pub use estimator::{Estimate, Estimator, Speed};
+pub use estimator::{Confidence, Estimate, Estimator, Speed};
 pub use kernel::Kernel;
 pub use memory::{Fit, Memory};
 pub use offload::{Offload, Spill};

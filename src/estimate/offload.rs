@@ -1,7 +1,7 @@
 //! Modifier: layers that do not fit on a card stay in system RAM, or a CPU runs them all.
 
 use super::constants::Constant::{
-    BandwidthEfficiency, CopyEfficiency, CoreBandwidth, RamEfficiency,
+    BandwidthEfficiency, CopyEfficiency, CoreBandwidth, PowerBandwidth, RamEfficiency,
 };
 use super::deployment::Deployment;
 use crate::catalog::{ChipKind, Engine, Parts, Runtime};
@@ -77,7 +77,11 @@ impl Deployment<'_> {
     pub fn streaming_rate(&self) -> Bandwidth {
         match self.chip.kind {
             ChipKind::Cpu => self.cpu_rate(self.chip.bandwidth) * self.linking.width,
-            _ => self.bandwidth() * self.constants[BandwidthEfficiency],
+            _ => {
+                let capped =
+                    self.workload.settings.power_share.powf(self.constants[PowerBandwidth]);
+                self.bandwidth() * (self.constants[BandwidthEfficiency] * capped)
+            }
         }
     }
 
@@ -99,6 +103,7 @@ impl Deployment<'_> {
             Runtime::Ggml => ((tokens - 1.0) / (COPY_TOKENS - 1.0)).min(1.0),
             Runtime::Mlx | Runtime::Server => 1.0,
         };
+        // Each layer whose experts are in RAM goes to the CPU and back.
         on_cpu + (copying.max(on_cpu) - on_cpu) * copied
     }
 

@@ -9,6 +9,8 @@ use derive_more::{Add, Mul};
 
 /// Weights this wide are not quantized.
 const UNQUANTIZED: Bits = Bits(15.0);
+/// The bits a weight of Q8_0, which has each weight in a byte of its own.
+const BYTE_WIDE: f64 = 8.5;
 /// Up to about this many tokens, engines use vector kernels, which need no padding.
 const VECTOR_TOKENS: f64 = 8.0;
 /// The height of a large matrix kernel's tile.
@@ -23,6 +25,8 @@ pub struct Work {
     pub math: Seconds,
     /// The two blended: a little more than the longer.
     pub time: Seconds,
+    /// The part of `time` that more compute would shorten. More bandwidth would shorten the rest.
+    pub on_compute: Seconds,
 }
 
 #[derive(Clone, Copy, Debug, Add, Mul)]
@@ -49,13 +53,20 @@ impl Deployment<'_> {
         let power = self.constants[Overlap];
         let (long, short) = (reading.max(math), reading.min(math));
         let ratio = if long.0 > 0.0 { short / long } else { 0.0 };
-        Work { reading, math, time: long * (1.0 + ratio.powf(power)).powf(1.0 / power) }
+        let weight = ratio.powf(power);
+        let time = long * (1.0 + weight).powf(1.0 / power);
+        let math_weight = if math > reading { 1.0 } else { weight };
+        Work { reading, math, time, on_compute: time * (math_weight / (1.0 + weight)) }
     }
 
     /// The share of the experts that `tokens` tokens read between them.
     pub fn experts_read(&self, tokens: f64) -> f64 {
         let share = self.shape.experts.active_share();
-        let distinct = 1.0 - (1.0 - share).powf(tokens.powf(self.constants[RoutingSkew]));
+        // Some experts are seldom chosen, so even a long batch misses them.
+        let (further, evenness) =
+            (tokens.powf(self.constants[RoutingSkew]) - 1.0, self.constants[RoutingEvenness]);
+        let distinct =
+            1.0 - (1.0 - share) * (1.0 + further.max(0.0) * share / evenness).powf(-evenness);
         if self.runtime == Runtime::Server {
             return distinct;
         }
@@ -76,7 +87,7 @@ impl Deployment<'_> {
         let reading = on_chip.streamed(experts_read) / self.streaming_rate();
         let math = self.matrix_math(tokens, outputs, experts_read);
         let waiting = self.spill_time(tokens, experts_read);
-        let from_ram = Work { reading: waiting, math: Seconds(0.0), time: waiting };
+        let from_ram = Work { reading: waiting, time: waiting, ..Work::default() };
         Pass {
             weights: self.blend(reading, math) + from_ram,
             offloaded: waiting,
@@ -93,8 +104,7 @@ impl Deployment<'_> {
             if bits >= UNQUANTIZED {
                 return operations / self.achieved(kernel.half_peak);
             }
-            operations / self.quantized_rate(kernel)
-                + self.unpacking(kernel, weights, rows, operations)
+            operations / self.quantized_rate(kernel) + self.unpacking(kernel, weights, bits, rows)
         };
         let (weights, bits) = (self.parameters, self.bits);
         let per_expert = tokens * self.shape.experts.active_share() / experts_read;
@@ -107,7 +117,7 @@ impl Deployment<'_> {
     }
 
     fn achieved(&self, peak: Compute) -> Compute {
-        peak * (self.constants[ComputeEfficiency] * self.linking.width)
+        peak * (self.constants[ComputeEfficiency] * self.compute_left() * self.linking.width)
     }
 
     fn quantized_rate(&self, kernel: Kernel) -> Compute {
@@ -120,20 +130,23 @@ impl Deployment<'_> {
     }
 
     /// What quantized weights cost on the vector units. Desktop engines unpack them again for each
-    /// of the first few rows, and INT8 products have to be scaled block by block.
-    fn unpacking(&self, kernel: Kernel, weights: f64, rows: f64, products: Flops) -> Seconds {
+    /// of the first few rows.
+    fn unpacking(&self, kernel: Kernel, weights: f64, bits: Bits, rows: f64) -> Seconds {
         let packing = match (kernel.math, kernel.packing) {
             (Math::Fp8 | Math::Fp4, _) => return Seconds(0.0),
-            (_, Packing::Nested) => self.constants[NestedUnpackWork],
+            // The wider a nested format, the fewer pieces each weight is put together from.
+            (_, Packing::Nested) => {
+                let narrowness = ((BYTE_WIDE - bits.0) / 4.0).clamp(0.0, 1.0);
+                1.0 + (self.constants[NestedUnpackWork] - 1.0) * narrowness
+            }
             _ => 1.0,
         };
         let again = match self.runtime {
             Runtime::Server => 0.0,
             Runtime::Ggml | Runtime::Mlx => self.constants[RepeatedUnpacking] * past_vector(rows),
         };
-        let scaled = if kernel.math == Math::Int8 { self.constants[ScalingWork] } else { 0.0 };
         let unpacked = weights * self.constants[UnpackWork] * packing * (1.0 + again);
-        Flops(unpacked + products.0 * scaled * packing.sqrt()) / self.vector_compute()
+        Flops(unpacked) / self.vector_compute()
     }
 
     /// A matrix of `w` weights gives about `w ÷ hidden` numbers a token, which a tensor split

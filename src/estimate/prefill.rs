@@ -1,8 +1,7 @@
 //! Reading the prompt.
 
-use super::constants::Constant::PassTokens;
+use super::Request;
 use super::deployment::Deployment;
-use super::{Limit, Request};
 use crate::units::Seconds;
 
 /// Where the time to read some prompts goes.
@@ -18,7 +17,8 @@ pub struct Prefill {
     pub link: Seconds,
     /// The part of all this during which weights are being streamed.
     pub streaming: Seconds,
-    pub limit: Limit,
+    /// The share of the time that more compute would shorten, less that for more bandwidth.
+    pub leaning: f64,
 }
 
 impl Prefill {
@@ -28,25 +28,16 @@ impl Prefill {
 }
 
 impl Deployment<'_> {
-    /// Offloaded weights are copied once for each micro-batch. Otherwise the fitted size stands for
-    /// the engine's own, since most runs do not give theirs.
-    fn pass_tokens(&self) -> f64 {
-        let tokens = f64::from(self.micro_batch());
-        if self.is_offloaded() {
-            return tokens;
-        }
-        (self.constants[PassTokens] * tokens / f64::from(self.launch.micro_batch)).max(1.0)
-    }
-
     /// Reads the uncached part of `prompts` prompts that arrive together.
     pub fn prefill(&self, request: Request, prompts: f64) -> Prefill {
         let (fresh, end) = (request.fresh(), f64::from(request.prompt.max(1)));
-        let per_pass = (fresh * prompts).min(self.pass_tokens());
+        let per_pass = (fresh * prompts).min(self.micro_batch().into());
         let passes = fresh * prompts / per_pass;
         let pass = self.pass(per_pass, 1.0);
         let share = self.draft_prefill_factor() / self.pipeline_gain(passes);
         let attention = self.prefill_attention(end - fresh, end) * prompts;
-        let math = pass.weights.math + attention / passes;
+        let on_compute = pass.weights.on_compute + attention / passes;
+        let on_bandwidth = pass.weights.time - pass.weights.on_compute + pass.activations;
         Prefill {
             weights: pass.weights.time * (passes * share),
             offloaded: pass.offloaded * (passes * share),
@@ -54,7 +45,8 @@ impl Deployment<'_> {
             overhead: (pass.activations + pass.fixed) * (passes * share),
             link: pass.link * (passes * share),
             streaming: pass.weights.reading * (passes * share),
-            limit: if math > pass.weights.reading { Limit::Compute } else { Limit::Bandwidth },
+            leaning: (on_compute - on_bandwidth)
+                / (on_compute + on_bandwidth + pass.fixed + pass.link),
         }
     }
 }

@@ -1,13 +1,16 @@
 //! How sure an estimate is: its 80% range.
 
-use super::{Basis, Correction};
-use crate::catalog::Phase;
+use super::{Deployment, Timing};
+use crate::catalog::{ChipKind, Phase};
 use crate::units::Seconds;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 /// Assumed: what each untested effect adds to the range, as a logarithm, in quadrature.
 const UNTESTED_WIDTH: f64 = 0.3;
+
+/// Assumed: how much wider a range is where the weights take none of the time.
+const STRETCH: f64 = 1.5;
 
 /// The kinds of figure whose errors are counted apart.
 #[derive(Clone, Copy, Debug, PartialEq, VariantArray, Deserialize, Serialize)]
@@ -17,27 +20,45 @@ pub enum Class {
     Prefill,
     /// Either phase, with many users or many chips.
     Many,
+    /// Writing with drafts.
+    Speculation,
+    /// Either phase, with weights in system RAM or on a CPU alone.
+    Offload,
     /// Time to first token on a server under load.
     Ttft,
 }
 
-impl Class {
-    pub fn of(phase: Phase, users: u32, chips: u32) -> Self {
+impl Deployment<'_> {
+    pub fn class(&self, phase: Phase, users: u32) -> Class {
         match phase {
-            _ if users > 1 || chips > 1 => Self::Many,
-            Phase::Decode => Self::Decode,
-            Phase::Prefill => Self::Prefill,
+            _ if self.is_offloaded() || self.chip.kind == ChipKind::Cpu => Class::Offload,
+            Phase::Decode if self.workload.speculation.is_on() => Class::Speculation,
+            _ if users > 1 || self.setup.chips() > 1 => Class::Many,
+            Phase::Decode => Class::Decode,
+            Phase::Prefill => Class::Prefill,
         }
     }
 }
 
+impl Timing {
+    /// How many times wider a range is than where the weights take all the time. Their cost follows
+    /// the spec sheet closely, while attention, launches and links depend on the software.
+    pub fn stretch(&self, phase: Phase) -> f64 {
+        let on_weights = match phase {
+            Phase::Prefill => self.prefill.weights / self.prefill.time(),
+            Phase::Decode => self.step.weights.time / (self.step.per_token() * self.step.tokens),
+        };
+        1.0 + STRETCH * (1.0 - on_weights)
+    }
+}
+
 /// How much is known near a scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
-    /// Runs of this very case correct the estimate.
+    /// Runs of like models on like chips are worth at least one source of this very case.
     Measured,
-    /// The chip family has current runs with the engine.
+    /// The chip's design has recent runs with that kind of engine.
     Nearby,
     Thin,
 }
@@ -50,12 +71,11 @@ pub struct Band {
 }
 
 impl Band {
-    /// `width` is a logarithm. The band also holds every run behind the correction.
-    pub fn new(width: f64, correction: Correction, untested_effects: usize) -> Self {
+    /// `width` is a logarithm.
+    pub fn new(width: f64, untested_effects: usize) -> Self {
         let factor =
             (width.powi(2) + untested_effects as f64 * UNTESTED_WIDTH.powi(2)).sqrt().exp();
-        let runs = if correction.basis == Basis::Estimated { Correction::NONE } else { correction };
-        Self { low: factor.recip().min(runs.slowest), high: factor.max(runs.fastest) }
+        Self { low: factor.recip(), high: factor }
     }
 
     /// The same band, with its top held to `max`.

@@ -1,6 +1,6 @@
 //! The sets of chips and software that a fitted factor applies to.
 
-use crate::catalog::{Engine, Family, Market, Platform, Runtime, data};
+use crate::catalog::{Chip, Engine, Family, Market, Platform, RunSettings, Runtime, data};
 use std::str::FromStr;
 use strum::{Display, EnumDiscriminants, EnumString, ParseError};
 
@@ -19,15 +19,13 @@ pub enum Scope {
     Runtime(Runtime),
     #[strum(to_string = "stack:{0}/{1}")]
     Stack(Platform, Runtime),
-    /// Each kind of engine is tuned for the chips that its users have.
-    #[strum(to_string = "market:{0}/{1}")]
-    Market(Market, Runtime),
     #[strum(to_string = "engine:{0}")]
     Engine(Engine),
     #[strum(to_string = "family:{0}")]
     Family(Design),
-    #[strum(to_string = "pair:{0}/{1}")]
-    Pair(Design, Engine),
+    /// llama.cpp through Vulkan, and not the maker's own backend.
+    #[strum(to_string = "vulkan:{0}")]
+    Vulkan(Platform),
     #[strum(to_string = "dies:{0}")]
     Dies(u8),
     /// Software of 2023 and 2024.
@@ -53,10 +51,9 @@ impl FromStr for Scope {
             ScopeKind::Platform => Self::Platform(first.parse()?),
             ScopeKind::Runtime => Self::Runtime(first.parse()?),
             ScopeKind::Stack => Self::Stack(first.parse()?, second.parse()?),
-            ScopeKind::Market => Self::Market(first.parse()?, second.parse()?),
             ScopeKind::Engine => Self::Engine(first.parse()?),
             ScopeKind::Family => Self::Family(design(first)?),
-            ScopeKind::Pair => Self::Pair(design(first)?, second.parse()?),
+            ScopeKind::Vulkan => Self::Vulkan(first.parse()?),
             ScopeKind::Dies => Self::Dies(first.parse().map_err(|_| unknown)?),
             ScopeKind::Old => Self::Old,
             ScopeKind::OldStack => Self::OldStack(first.parse()?, second.parse()?),
@@ -70,25 +67,34 @@ impl FromStr for Scope {
 pub struct Target {
     pub family: &'static Family,
     pub engine: Engine,
+    pub vulkan: bool,
     pub old_build: bool,
 }
 
 impl Target {
+    /// Unless a run says otherwise, llama.cpp uses Vulkan on AMD's desktop chips.
+    pub fn of(chip: &Chip, engine: Engine, settings: RunSettings) -> Self {
+        let (family, engine) = (chip.family, engine.backend(chip));
+        let is_usual = (family.platform, family.market) == (Platform::Rocm, Market::Desktop);
+        let vulkan = engine.runtime() == Runtime::Ggml && settings.vulkan.unwrap_or(is_usual);
+        Self { family, engine, vulkan, old_build: settings.old_build }
+    }
+
     /// The scopes that it lies in, the global one first.
     pub fn scopes(self) -> Vec<Scope> {
-        // Ollama runs llama.cpp's kernels, and has no runs of known length of its own.
-        let engine = if self.engine == Engine::Ollama { Engine::LlamaCpp } else { self.engine };
+        let engine = self.engine.kernels();
         let (family, runtime) = (self.family, engine.runtime());
         let mut scopes = vec![
             Scope::All,
             Scope::Platform(family.platform),
             Scope::Runtime(runtime),
             Scope::Stack(family.platform, runtime),
-            Scope::Market(family.market, runtime),
             Scope::Engine(engine),
             Scope::Family(&family.design),
-            Scope::Pair(&family.design, engine),
         ];
+        if self.vulkan {
+            scopes.push(Scope::Vulkan(family.platform));
+        }
         if family.dies > 1 {
             scopes.push(Scope::Dies(family.dies));
         }

@@ -1,8 +1,9 @@
 //! A whole request, alone or among other users' on a server in a steady state.
 
-use super::constants::Constant::{QueueShare, RequestOverhead};
+use super::constants::Constant::{InStepGrouping, InStepShare, QueueShare, RequestOverhead};
 use super::deployment::Deployment;
 use super::{Limit, Prefill, Request, Step};
+use crate::catalog::{Arrival, Engine};
 use crate::units::Seconds;
 
 /// One request's time, and the working behind it.
@@ -24,6 +25,8 @@ pub struct Timing {
     pub queueing: Seconds,
     /// Other users' prefill during this answer.
     pub stalls: Seconds,
+    /// The [`Prefill::leaning`] of those prompts, which are read together.
+    pub(super) stall_leaning: f64,
 }
 
 impl Timing {
@@ -52,12 +55,13 @@ impl Timing {
     }
 
     pub fn reading_limit(&self) -> Limit {
-        self.prefill.limit
+        Limit::by(self.prefill.leaning)
     }
 
     /// Other users' prompts are compute, so long stalls make that the limit.
     pub fn writing_limit(&self) -> Limit {
-        if self.stalls * 2.0 > self.writing() { self.prefill.limit } else { self.step.limit() }
+        let steps = self.step.leaning() * f64::from(self.request.answer);
+        Limit::by((steps + self.stalls * self.stall_leaning).0)
     }
 
     pub fn prefill_rate(&self) -> f64 {
@@ -87,30 +91,56 @@ impl Timing {
 
 impl Deployment<'_> {
     /// The physics alone, before measured runs correct it. While one request lasts, each other
-    /// user has one prompt read.
+    /// running user has one prompt read: ahead of its first token, or during its answer.
     pub fn timing(&self, request: Request) -> Timing {
         let (prefill, step) = (self.prefill(request, 1.0), self.step(request));
-        let users = f64::from(request.users);
-        let mut overhead = Seconds::from_millis(self.constants[RequestOverhead]);
-        let mut others = Seconds(0.0);
-        if request.users > 1 {
-            // A prompt rides on a decode step, which has already paid to stream the weights.
-            let riding = prefill.time() - step.weights.reading - step.overhead;
-            let batched = self.prefill(request, users).time() / users;
-            others = riding.max(batched) * (users - 1.0);
-            overhead += step.per_token();
-        }
-        let queueing = others * self.constants[QueueShare];
-        Timing {
+        let mut timing = Timing {
             request,
             queued: 0,
             prefill,
             step,
             reading: prefill.time(),
             per_token: step.per_token(),
-            overhead,
-            queueing,
-            stalls: others - queueing,
+            overhead: Seconds::from_millis(self.constants[RequestOverhead]),
+            queueing: Seconds(0.0),
+            stalls: Seconds(0.0),
+            stall_leaning: 0.0,
+        };
+        if request.users > 1 {
+            let others = f64::from(request.users - 1);
+            // A prompt rides on a decode step, which has already paid to stream the weights.
+            let riding = prefill.time() - step.weights.reading - step.overhead;
+            let together = self.prefill(request, others + 1.0);
+            let each = riding.max(together.time() / (others + 1.0));
+            timing.stall_leaning = together.leaning;
+            timing.overhead += step.per_token();
+            let busy = each * others / (timing.total() + each * others);
+            let ahead = self.prompts_ahead(request, busy);
+            (timing.queueing, timing.stalls) = (each * ahead, each * (others - ahead));
         }
+        timing
+    }
+
+    /// How many of `others` the median request finds still to be read, on a server that is `busy`
+    /// with their prompts for that share of the time. It is never more than half of them.
+    fn prompts_ahead(&self, request: Request, busy: f64) -> f64 {
+        let others = f64::from(request.users - 1);
+        let by_chance = self.constants[QueueShare] * busy / (1.0 - busy);
+        let ahead = match self.workload.settings.arrival {
+            Arrival::Spread => by_chance,
+            // SGLang reads every waiting prompt before it writes again, so its users all finish
+            // together, and each round is a burst.
+            Arrival::InStep if self.engine == Engine::Sglang => return others / 2.0,
+            Arrival::InStep => {
+                // Prompts that were read in one pass stay together from then on.
+                let in_one_pass = f64::from(self.micro_batch()) / request.fresh();
+                by_chance
+                    + self.constants[InStepShare]
+                        * others.sqrt()
+                        * in_one_pass.powf(self.constants[InStepGrouping])
+            }
+            Arrival::Burst => return others / 2.0,
+        };
+        (ahead.powi(-2) + (others / 2.0).powi(-2)).powf(-0.5)
     }
 }

@@ -1,7 +1,8 @@
 //! Modifier: speculative decoding.
 
-use super::Request;
+use super::constants::Constant::{DraftCost, UsualAcceptance};
 use super::deployment::Deployment;
+use super::{Request, largest};
 use crate::units::{Bytes, Seconds};
 
 #[derive(
@@ -37,6 +38,19 @@ impl Speculation {
     pub fn tokens_per_pass(self) -> f64 {
         (0..=self.draft).map(|kept| self.accept.powi(kept as i32)).sum()
     }
+
+    /// Accepted over drafted tokens, which is what most engines log.
+    pub fn accepted_share(self) -> f64 {
+        (self.tokens_per_pass() - 1.0) / f64::from(self.draft.max(1))
+    }
+
+    /// The same drafts, with the chance, in steps of a thousandth, that gives `tokens` a pass.
+    pub fn gaining(self, tokens: f64) -> Self {
+        let with = |thousandths: u32| Self { accept: f64::from(thousandths) / 1000.0, ..self };
+        let halfway =
+            |step: u32| (with(step - 1).tokens_per_pass() + with(step).tokens_per_pass()) / 2.0;
+        with(largest(1000, |step| halfway(step) <= tokens))
+    }
 }
 
 impl Deployment<'_> {
@@ -57,6 +71,14 @@ impl Deployment<'_> {
         }
     }
 
+    pub fn tokens_per_pass(&self) -> f64 {
+        let mut speculation = self.workload.speculation;
+        if self.workload.settings.acceptance_unknown && speculation.drafter == Drafter::Head {
+            speculation.accept = self.constants[UsualAcceptance];
+        }
+        speculation.tokens_per_pass()
+    }
+
     /// The time to write one pass's drafts.
     pub fn drafting(&self, request: Request, users: f64) -> Seconds {
         if !self.workload.speculation.is_on() {
@@ -65,7 +87,8 @@ impl Deployment<'_> {
         let (size, depth) = self.drafter_shares();
         let pass = Self { spill: Default::default(), ..*self }.pass(users, users);
         let attention = self.decode_attention(request.prompt.into(), request.context(), users, 1.0);
-        let one = (pass.weights.time + attention.time) * size + pass.fixed * depth;
+        let work = (pass.weights.time + attention.time) * size + pass.fixed * depth;
+        let one = work + Seconds::from_micros(self.constants[DraftCost]);
         one * f64::from(self.workload.speculation.draft)
     }
 

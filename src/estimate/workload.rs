@@ -1,7 +1,9 @@
 //! What is asked of the chips.
 
 use super::{Offload, Speculation};
-use crate::catalog::{Engine, Format, KnownFile, KvFormat, Model, Parts, Runtime, Split};
+use crate::catalog::{
+    Engine, Format, KnownFile, KvFormat, Model, Parts, RunSettings, Runtime, Split,
+};
 use crate::units::{Bits, Bytes};
 use std::sync::Arc;
 
@@ -23,6 +25,8 @@ pub struct Workload {
     pub gpu_share: Option<f64>,
     /// Prompt tokens a pass. `None` is the engine's own.
     pub micro_batch: Option<u32>,
+    /// Only a measured run has others than today's.
+    pub settings: RunSettings,
 }
 
 impl Workload {
@@ -38,6 +42,7 @@ impl Workload {
             offload: Offload::OFF,
             gpu_share: None,
             micro_batch: None,
+            settings: RunSettings::TODAY,
         }
     }
 

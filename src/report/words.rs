@@ -171,6 +171,8 @@ pub fn class_name(class: Class) -> &'static str {
         Class::Decode => "Decode, one user",
         Class::Prefill => "Prefill",
         Class::Many => "Many users or chips",
+        Class::Speculation => "Speculation",
+        Class::Offload => "Offload or a CPU",
         Class::Ttft => "First token on a busy server",
     }
 }
@@ -198,6 +200,7 @@ pub fn effect(effect: Effect) -> &'static str {
         Effect::FarContext => "a context this long",
         Effect::OwnChip => "a chip of your own",
         Effect::UnlikeCards => "unlike cards together",
+        Effect::NewPair => "such an engine on such a chip",
         Effect::Cpu => "a CPU alone",
         Effect::IntelArc => "Intel's cards",
         Effect::ManyMacs => "a tensor split over more than four Macs",

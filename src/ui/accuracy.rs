@@ -4,10 +4,13 @@ use super::controls::{Choice, Select};
 use super::messages::Reload;
 use super::published::use_published;
 use super::report::Report;
-use crate::report::accuracy::{FACETS, Facet, scatter, summary};
+use crate::estimate::Class;
+use crate::report::accuracy::{self, FACETS, Facet, Filter};
+use crate::report::class_name;
 use crate::report::runs::Published;
 use leptos::prelude::*;
 use std::sync::Arc;
+use strum::VariantArray;
 
 #[component]
 pub fn Accuracy() -> impl IntoView {
@@ -34,12 +37,12 @@ pub fn Accuracy() -> impl IntoView {
             <h2>"What is not modelled"</h2>
             <ul>
                 <li>
-                    "Runtime versions, drivers and build flags. "
+                    "Your drivers and build flags. "
                     "Two backends on one chip can differ severalfold on a long prompt."
                 </li>
                 <li>"Sampler settings, structured output and tool calls."</li>
                 <li>
-                    "A laptop throttling on battery or from heat, a power-limited card, "
+                    "A laptop throttling on battery or from heat, a cap on your card's power, "
                     "and other programs using the GPU."
                 </li>
                 <li>
@@ -54,30 +57,42 @@ pub fn Accuracy() -> impl IntoView {
 
 #[component]
 fn Results(published: Arc<Published>) -> impl IntoView {
-    let wanted = FACETS.map(|_| RwSignal::new(String::new()));
+    let (kind, wanted) = (RwSignal::new(None), FACETS.map(|_| RwSignal::new(String::new())));
     let (picked, set_picked) = signal(None);
-    let filter = |(facet, value)| view! { <Filter facet value published=published.clone() /> };
-    let filters = FACETS.into_iter().zip(wanted).map(filter).collect_view();
-    let summary = summary(&published);
-    let scatter =
-        Memo::new(move |_| scatter(&published, &wanted.map(|value| value.get()), picked.get()));
+    let kinds = Class::VARIANTS.iter().map(|&class| (Some(class), class_name(class)));
+    let kinds = Choice::list([(None, "All speeds")].into_iter().chain(kinds));
+    let select = |(facet, value)| view! { <FacetSelect facet value published=published.clone() /> };
+    let selects = FACETS.into_iter().zip(wanted).map(select).collect_view();
+    let (answer, gaps) = (vec![accuracy::answer(&published)], accuracy::gaps(&published));
+    let mut by_kind = accuracy::by_kind(&published);
+    by_kind.push(accuracy::credits(&published));
+    let scatter = Memo::new(move |_| {
+        let filter = Filter { kind: kind.get(), values: wanted.map(|value| value.get()) };
+        accuracy::scatter(&published, &filter, picked.get())
+    });
 
     view! {
-        <Report blocks=summary />
-        <h2>"Every run, predicted and measured"</h2>
+        <Report blocks=answer />
+        <div class="fields">
+            <Select label="Kind" choices=kinds value=kind on_change=move |new| kind.set(new) />
+            {selects}
+        </div>
+        <Report blocks=scatter on_run=move |index| set_picked.set(Some(index)) />
+        <h2>"Where it is weakest"</h2>
+        <Report blocks=gaps />
+        <h2>"The error of each kind of figure"</h2>
         <p>
             "The estimates are fitted to speeds that other people have measured and published. "
-            "To see how well they would do on your machine, each source is left out in turn, and "
-            "its runs are predicted from all the others. The 80% ranges come from those misses."
+            "Those people are dealt into five groups, and each group's runs are predicted from "
+            "the other four. The 80% ranges come from those misses."
         </p>
-        <div class="fields">{filters}</div>
-        <Report blocks=scatter on_run=move |index| set_picked.set(Some(index)) />
+        <Report blocks=by_kind />
     }
 }
 
 /// An empty `value` lets every run through.
 #[component]
-fn Filter(facet: Facet, published: Arc<Published>, value: RwSignal<String>) -> impl IntoView {
+fn FacetSelect(facet: Facet, published: Arc<Published>, value: RwSignal<String>) -> impl IntoView {
     let named = facet.values(&published).into_iter().map(|name| Choice::new(name.to_owned(), name));
     let choices: Vec<_> = [Choice::new(String::new(), "All")].into_iter().chain(named).collect();
     view! { <Select label=facet.name choices value on_change=move |new| value.set(new) /> }

@@ -43,7 +43,21 @@ test("Accuracy loads when opened, filters, and traces a point to its source", as
   await section.locator("circle").first().click({ force: true });
   const trace = section.locator(".note", { hasText: "Measured" }).filter({ has: page.getByRole("link") });
   await expect(trace).toContainText(/RTX 5090.*read from a copy/);
-  await expect(trace.getByRole("link")).toHaveAttribute("href", /discussions\/15396/);
+  await expect(trace.getByRole("link").first()).toHaveAttribute("href", /discussions\/15396/);
+  await trace.getByRole("link", { name: "Open this set-up in Try it" }).click();
+  await expect(page.locator(".row.open")).toContainText("RTX 5090");
+  await app.expectKey("model", "gpt-oss-20b");
+});
+
+test("Accuracy plots first tokens in their own unit, and says where it is weak", async ({ app, page }) => {
+  await app.open("?view=accuracy");
+  const section = page.locator("#accuracy");
+  await app.list("Kind").selectOption("First token on a busy server");
+  await expect(section.locator(".plot")).toContainText("Measured, ms");
+  await app.list("Chip").selectOption("M1 Max 32-core");
+  await expect(section).toContainText("No measured run matches");
+  await expect(section.getByRole("row", { name: /too (fast|slow)/ })).toHaveCount(5);
+  await expect(section).toContainText(/would help most.*Neither fitted nor scored: \d+ runs/);
 });
 
 test.describe("when the measured runs fail to load", () => {

@@ -11,7 +11,7 @@ export const fixture = (name) => fileURLToPath(new URL(`../data/${name}`, import
 
 /** How many rows a shipped data file has, so that no test pins the catalog's size. */
 const rowsOf = (name) => readFileSync(new URL(`../../assets/data/${name}`, import.meta.url), "utf8").trim().split("\n").length - 1;
-export const RUNS = rowsOf("measurements.csv");
+export const RUNS = rowsOf("fitted/left-out.csv");
 export const CHIPS = rowsOf("chips.csv");
 
 export class Tokenpace {

@@ -43,3 +43,16 @@ test("an SRAM chip is linked until it fits, and then has no bar", async ({ app, 
   await page.getByRole("button", { name: /^\d+ chips/ }).click();
   await expect(app.row("Groq")).toContainText("Fits, but");
 });
+
+test("the acceptance is taken as engines log it", async ({ app, page }) => {
+  await app.open("?draft=2");
+  await app.button("More settings").click();
+  // With a chance of 0.8, two drafts gain 0.8 + 0.64 tokens.
+  await app.type("Or accepted ÷ drafted", "72%");
+  await app.expectKey("accept", "0.8");
+  await app.type("Or tokens a pass", "1.75");
+  await app.expectKey("accept", "0.5");
+  await app.type("Or tokens a pass", "4");
+  await expect(page.locator(".more-settings")).toContainText("from 1 to 3");
+  await app.expectKey("accept", "0.5");
+});

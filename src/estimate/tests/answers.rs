@@ -3,8 +3,6 @@
 use crate::estimate::{Fit, Timing};
 use crate::testing::{assert_near, estimate, estimates, open, timing};
 
-type Rate = fn(&Timing) -> f64;
-
 fn fits(link: &str) -> Vec<&'static str> {
     estimates(link).iter().map(|estimate| estimate.memory.fit.into()).collect()
 }
@@ -74,23 +72,25 @@ fn native_experts_cap_the_size() {
 /// accuracy. That is tested on left-out sources, in `evidence`.
 #[test]
 fn links_to_measured_cases_give_back_their_runs_within_15_percent() {
-    let qwen = "model=qwen3-30b-a3b&precision=q8_0&chips=dgx-spark&answer=32";
+    let qwen = "model=qwen3-30b-a3b&precision=q8_0&chips=dgx-spark&answer=32&micro-batch=2048";
     let oss = "model=gpt-oss-120b&precision=mxfp4&chips=dgx-spark&prompt=512&answer=32";
     let llama = "model=llama-3.1-405b&precision=4&prompt=1024&answer=100";
-    let (read, write): (Rate, Rate) = (Timing::prefill_rate, Timing::total_rate);
     let cases = [
-        (qwen, "prompt=1", write, 61.0),
-        (qwen, "prompt=32768", write, 30.0),
-        (qwen, "prompt=2048", read, 2987.0),
-        (qwen, "prompt=34816&cached=32768", read, 1348.0),
-        (oss, "users=1", write, 57.0),
-        (oss, "precision=4", write, 57.0),
-        (oss, "users=32", write, 353.0),
-        (llama, "chips=m3-ultra-80c", write, 3.0),
-        (llama, "chips=2x-m3-ultra-80c", write, 4.3),
-        (llama, "chips=4x-m3-ultra-80c", write, 6.4),
+        (qwen, "prompt=1", 61.0),
+        (qwen, "prompt=32768", 30.0),
+        (oss, "users=1", 57.0),
+        (oss, "precision=4", 57.0),
+        (qwen, "users=32&prompt=512", 347.0),
+        (llama, "chips=m3-ultra-80c", 3.0),
+        (llama, "chips=2x-m3-ultra-80c", 4.3),
+        (llama, "chips=4x-m3-ultra-80c", 6.4),
     ];
-    for (base, rest, rate, measured) in cases {
-        assert_near(rate(&timing(&format!("{base}&{rest}"))), measured, 0.15, rest);
+    for (base, rest, measured) in cases {
+        assert_near(timing(&format!("{base}&{rest}")).total_rate(), measured, 0.15, rest);
+    }
+    // These were read by a build of February 2026, and the page predicts today's.
+    for (rest, measured) in [("prompt=2048", 2987.0), ("prompt=34816&cached=32768", 1348.0)] {
+        let range = estimate(&format!("{qwen}&{rest}")).speed.unwrap().prefill_rate();
+        assert!((range.low..range.high).contains(&measured), "{rest}: {range:?}");
     }
 }

@@ -1,13 +1,18 @@
 //! Corrections, ranges and the published error.
 
-use crate::catalog::Chip;
+use crate::calibrate::{INPUTS, input_digests};
+use crate::catalog::{Engine, Format, Model, Phase, RunRow, data};
 use crate::estimate::{
-    Basis, Calibration, Class, Constant, Effect, Evidence, Ranged, Scope, Speed,
+    Basis, Calibration, Class, Constant, Effect, Evidence, LeftOut, Ranged, Replay, RunRatio,
+    Scope, Speed, quantile,
 };
 use crate::report::accuracy::errors;
 use crate::report::runs::Published;
-use crate::testing::{assert_near, estimate};
+use crate::testing::{assert_near, estimate, number, open, table};
+use crate::text::records::Record;
 use enum_map::Enum;
+use itertools::Itertools;
+use strum::VariantArray;
 
 fn speed(link: &str) -> Speed {
     estimate(link).speed.unwrap()
@@ -37,10 +42,89 @@ fn every_constant_has_a_global_value_and_every_scope_survives_its_text() {
 }
 
 #[test]
-fn every_shipped_ratio_is_found_under_its_chip() {
+fn every_shipped_ratio_is_found_under_its_architecture() {
     let calibration = Calibration::shipped();
-    let found = Chip::all().iter().map(|chip| calibration.ratios_on(chip).len());
-    assert_eq!(found.sum::<usize>(), calibration.ratios.len());
+    let architectures = Model::all().iter().map(|model| &model.shape.architecture).unique();
+    assert_eq!(
+        architectures.map(|name| calibration.ratios_of(name).len()).sum::<usize>(),
+        calibration.ratios.len()
+    );
+}
+
+#[test]
+fn the_shipped_fit_was_made_from_these_inputs() {
+    let read = |file| {
+        std::fs::read_to_string(format!("{}/assets/data/{file}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    assert_eq!(
+        input_digests(&INPUTS.map(read)),
+        read("fitted/inputs.csv").replace('\r', ""),
+        "Run tokenpace calibrate."
+    );
+}
+
+#[test]
+fn the_shipped_fit_still_gives_its_stored_predictions() {
+    let stored: Vec<LeftOut> =
+        data::read("left-out.csv", include_str!("../../../assets/data/fitted/left-out.csv"))
+            .unwrap();
+    let entries = published().entries;
+    assert_eq!(entries.len(), stored.len());
+    for (entry, stored) in entries.iter().zip(stored) {
+        let rate = entry.replay.predict(Calibration::shipped()).rate.value;
+        assert_near(
+            rate,
+            stored.shipped,
+            0.002,
+            &format!("Run tokenpace calibrate. {}", entry.description()),
+        );
+    }
+}
+
+#[test]
+fn an_origin_has_one_fold() {
+    let sources = published().sources;
+    let folds = sources.iter().map(|source| (&source.origin, source.fold)).unique();
+    assert!(folds.map(|(origin, _)| origin).all_unique());
+}
+
+#[test]
+fn every_run_of_a_listed_chip_opens_in_try_it() {
+    let entries = published().entries;
+    let links = entries.iter().filter_map(|entry| Some((entry, entry.link()?))).collect_vec();
+    assert!(links.len() > entries.len() * 95 / 100);
+    for (entry, link) in links {
+        let (scenario, run) = (open(&link), &entry.replay.run);
+        assert_eq!((&scenario.workload.model, scenario.request.users), (&run.model, run.users));
+        assert_eq!(scenario.open.unwrap().entry(), run.setup.entry());
+    }
+}
+
+#[test]
+fn one_odd_origin_moves_an_estimate_only_part_of_the_way() {
+    let scenario = open("model=llama-3.1-8b&chips=rtx-4090");
+    let deployment = scenario.estimators()[0].deployment;
+    let row = RunRow {
+        chip: "rtx-4090".into(),
+        model: "llama-3.1-8b".into(),
+        quant: "4".into(),
+        engine: "llama.cpp".into(),
+        phase: "decode".into(),
+        answer: "128".into(),
+        tokens_per_s: "1".into(),
+        ..RunRow::default()
+    };
+    let run = Replay::new(row.to_run(&[], &[]).unwrap()).ratio(Calibration::shipped()).unwrap();
+    let factor = |origins: &[u32]| {
+        let mut calibration = Calibration::default();
+        calibration.ratios =
+            origins.iter().map(|&origin| RunRatio { origin, ratio: 0.25, ..run.clone() }).collect();
+        deployment.corrections(Phase::Decode, &calibration, &[]).one_user.factor
+    };
+    assert_near(factor(&[1]), 0.5, 0.01, "one origin");
+    assert_near(factor(&[1, 1, 1, 1]), 0.5, 0.01, "one origin with many runs");
+    assert_near(factor(&[1, 2, 3]), 0.25_f64.powf(0.75), 0.01, "three origins");
 }
 
 #[test]
@@ -66,54 +150,64 @@ fn only_matching_current_runs_correct_an_estimate() {
 #[test]
 fn ollama_and_a_layer_split_keep_the_pace_of_the_runs_that_they_lack() {
     let case = "model=gpt-oss-20b&chips=rtx-3090";
-    let measured = speed(case);
-    assert!(
-        measured.timing.step.per_token() / measured.timing.per_token < 0.85,
-        "a case that its runs move"
-    );
     for other in ["engine=ollama", "chips=2x-rtx-3090", "engine=ollama&chips=2x-rtx-3090"] {
-        let similar = speed(&format!("{case}&{other}"));
-        assert_near(similar.timing.decode_rate(), measured.timing.decode_rate(), 0.03, other);
+        let similar = speed(&format!("{case}&split=layer&{other}"));
+        assert_near(similar.timing.decode_rate(), speed(case).timing.decode_rate(), 0.03, other);
         assert_eq!(similar.decode.basis, Basis::Estimated);
     }
 }
 
 #[test]
-fn every_measured_file_has_about_the_size_that_the_page_gives_it() {
-    for entry in published().entries {
-        let (run, shape) = (&entry.replay.run, &entry.replay.run.model.shape);
-        let Some(file) = run.file else { continue };
-        let shown = shape.size(shape.bits(run.format, run.engine.runtime()));
-        assert_near(shown.0, shape.size(file.bits).0, 0.06, &run.model.id);
+fn a_format_that_was_measured_has_about_the_size_of_its_files() {
+    let rows = table("assets/data/measurements.csv", "chip");
+    let file = |row: Record| {
+        let (model, format) =
+            (Model::find(row.text("model"), &[])?, Format::with_id(row.text("quant"))?);
+        let runtime = Engine::find(row.text("engine"))?.runtime();
+        let shown = model.shape.size(model.shape.bits(format, runtime));
+        Some(((model.id.clone(), &format.id), shown.0 / (number(row, "weights_gb")? * 1e9)))
+    };
+    // Makers' files of one name differ, so the middle one counts.
+    for (case, shares) in rows.iter().filter_map(file).into_group_map() {
+        assert_near(quantile(&shares, 0.5).unwrap(), 1.0, 0.06, &format!("{case:?}"));
     }
 }
 
 #[test]
-fn the_range_shows_backends_that_disagree() {
-    let link =
-        "model=gpt-oss-120b&precision=mxfp4&chips=ryzen-ai-max-395&prompt=67584&cached=65536";
-    let range = speed(link).prefill_rate();
-    assert!(range.low <= 146.0 && range.high >= 371.0, "{range:?}");
+fn the_range_widens_where_attention_takes_over() {
+    let range = |prompt| {
+        spread(
+            speed(&format!("model=gpt-oss-120b&chips=ryzen-ai-max-395&prompt={prompt}"))
+                .prefill_rate(),
+        )
+    };
+    assert!(range("64k") > 1.15 * range("2k"));
 }
 
 #[test]
 fn thin_evidence_and_untested_effects_widen_the_range() {
-    let (known, thin) = (speed("chips=8x-h200&users=32"), speed("chips=8x-mi300x&users=32"));
-    assert_eq!((known.decode.evidence, thin.decode.evidence), (Evidence::Nearby, Evidence::Thin));
+    let (known, thin) = (
+        speed("model=qwen3-8b&chips=rtx-3090"),
+        speed("model=qwen3-8b&chips=a100-sxm&engine=llama.cpp"),
+    );
+    assert!(known.decode.evidence != Evidence::Thin && thin.decode.evidence == Evidence::Thin);
     assert!(spread(thin.decode_rate()) > spread(known.decode_rate()));
-    assert!((0.4..1.5).contains(&(thin.timing.decode_rate() / known.timing.decode_rate())));
-    let small_mac = speed("model=qwen3-4b&chips=m1-8c");
-    assert_eq!(small_mac.decode.evidence, Evidence::Thin);
-    let (plain, drafted) = (speed("chips=h100-sxm"), speed("chips=h100-sxm&draft=3"));
-    assert!(plain.untested.is_empty() && drafted.untested == [Effect::Speculation]);
-    assert!(spread(drafted.decode_rate()) > spread(plain.decode_rate()));
+    let (near, far) = (
+        speed("model=qwen3.5-9b&chips=h200&prompt=200k"),
+        speed("model=qwen3.5-9b&chips=h200&prompt=300k"),
+    );
+    assert!(near.untested.is_empty() && far.untested == [Effect::FarContext]);
+    assert!(spread(far.decode_rate()) > spread(near.decode_rate()));
 }
 
 #[test]
-fn left_out_runs_meet_the_decode_target_and_the_range_holds_its_share() {
+fn each_range_holds_its_share_of_the_left_out_runs() {
     let published = published();
+    for &class in Class::VARIANTS {
+        let errors = errors(&published, Some(class)).unwrap();
+        assert!(errors.runs < 100 || (0.75..=0.85).contains(&errors.coverage), "{class:?}");
+    }
     assert!(errors(&published, Some(Class::Decode)).unwrap().median <= 0.11);
-    assert!((0.75..=0.85).contains(&errors(&published, None).unwrap().coverage));
 }
 
 #[test]

@@ -3,4 +3,5 @@ mod engines;
 mod evidence;
 mod memory;
 mod modifiers;
+mod orders;
 mod properties;

@@ -1,6 +1,6 @@
 use crate::catalog::Chip;
 use crate::estimate::{Ranged, Timing};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
 use crate::testing::{any_count, any_plain_scenario, any_scenario, seeded};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -43,6 +43,8 @@ proptest! {
 
     #[test]
     fn more_capacity_never_changes_the_speed(plain in any_plain_scenario(), factor in 1.0..2.0) {
+        // The servers choose their own micro-batch by the size of the card.
+        let plain = plain.with([Change::MicroBatch(Some(2048))]);
         let [old, new] = timings(plain, |scenario| scenario.setups[0].memory_gib *= factor)?;
         prop_assert_eq!((old.total(), old.per_token), (new.total(), new.per_token));
     }

@@ -2,7 +2,7 @@
 //! it write? Each has one sentence, one picture and its remedies.
 
 use super::memory;
-use crate::catalog::Phase;
+use crate::catalog::{Packing, Phase};
 use crate::estimate::{Deployment, Estimate, Fit, Limit, Speed};
 use crate::report::{Action, Bar, Hue, Line, Segment, Stripe, offers, sentence, words};
 use crate::scenario::Scenario;
@@ -143,6 +143,12 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
     } else {
         sentence!(", because here {} is the limit.", binds)
     });
+    let is_alone = timing.request.users == 1 && timing.step.tokens == 1.0;
+    let unpacks = deployment.kernel.packing == Packing::Nested
+        && timing.step.weights.math > timing.step.weights.reading;
+    if phase == Phase::Decode && is_alone && unpacks {
+        sentence.push(" This format is slow to unpack here, so a wider one can be as fast.");
+    }
     if phase == Phase::Prefill && timing.queued > 0 {
         sentence.push(format!(
             " A request first waits {} in the queue.",

@@ -1,7 +1,7 @@
 //! The ranges of an estimate, and the runs that it rests on.
 
-use crate::catalog::Phase;
-use crate::estimate::{Basis, Deployment, Estimate, Evidence, Speed};
+use crate::catalog::{Phase, Platform};
+use crate::estimate::{Basis, Deployment, Effect, Estimate, Evidence, Speed};
 use crate::report::runs::Published;
 use crate::report::{Block, Cell, Table, words};
 use crate::scenario::Scenario;
@@ -15,6 +15,7 @@ pub fn report(
 ) -> Vec<Block> {
     let Some(speed) = &estimate.speed else { return Vec::new() };
     let mut blocks = vec![Block::Heading("How sure it is".into()), Block::table(ranges(speed))];
+    blocks.push(Block::note(settings(deployment, scenario.request.users)));
     let phases = [("reading", speed.prefill), ("writing", speed.decode)].into_iter();
     let thin = phases.filter(|(_, confidence)| confidence.evidence == Evidence::Thin);
     let thin = listed(thin.map(|(phase, _)| phase), "or");
@@ -24,8 +25,9 @@ pub fn report(
             "Few or no current runs cover {thin} on {family} with {engine}, so the range is wider."
         )));
     }
-    if !speed.untested.is_empty() {
-        let effects = listed(speed.untested.iter().copied().map(words::effect), "or");
+    let others = speed.untested.iter().filter(|&&effect| effect != Effect::NewPair);
+    let effects = listed(others.copied().map(words::effect), "or");
+    if !effects.is_empty() {
         blocks.push(Block::note(format!("No measurement backs {effects}, so the range is wider.")));
     }
     let measured = measured_phases(speed);
@@ -37,6 +39,25 @@ pub fn report(
         ));
     }
     blocks
+}
+
+/// What the estimate takes for the things that the page does not ask.
+fn settings(deployment: &Deployment, users: u32) -> String {
+    let backend = match deployment.chip.family.platform {
+        _ if deployment.target().vulkan => "Vulkan",
+        Platform::Metal => "Metal",
+        Platform::Cuda => "CUDA",
+        Platform::Rocm => "ROCm",
+        Platform::Xpu => "SYCL",
+        Platform::Cpu | Platform::Sram => "the CPU",
+    };
+    let (engine, pass) = (deployment.engine.name(), figure::whole(deployment.micro_batch()));
+    let arrivals =
+        if users > 1 { " Users send at different moments, each again once answered." } else { "" };
+    format!(
+        "It assumes a current build of {engine} on {backend}, with flash attention, a micro-batch of {pass} tokens and no power cap. \
+         The range allows for how much other people's machines differ.{arrivals}"
+    )
 }
 
 fn measured_phases(speed: &Speed) -> Vec<Phase> {

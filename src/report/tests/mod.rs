@@ -34,7 +34,7 @@ fn the_verdict_says_what_a_buyer_needs_to_hear() {
         ),
         ("chips=m3-ultra-80c:96,m3-ultra-80c", "are close, both at about"),
         ("chips=m4-pro-20c:48", "(with its GPU limit raised) takes"),
-        ("chips=h200&draft=4", "H200 SXM (untested) takes"),
+        ("chips=h200&engine=llama.cpp", "H200 SXM (untested) takes"),
         ("chips=rtx-5090", "It does not fit: llama.cpp needs"),
         ("chips=rtx-5090,rtx-4090", "capacity is the limit. Try a smaller model"),
         ("chips=rtx-5090,rtx-4090&model=llama-3.1-8b&prompt=100k&users=9", "Try fewer users"),
@@ -93,10 +93,13 @@ fn a_format_that_changes_a_machines_engine_says_so() {
 fn doubts_reach_the_headlines_and_the_exports() {
     assert!(verdict("model=qwen3-32b&prompt=96k").starts_with("This exceeds the model's context."));
     assert!(!verdict("prompt=96k").contains("context"));
-    let needs = super::plan::report(&open("plan=needs"));
-    assert!(needs[0].line().unwrap().text().ends_with("borderline, and its speed is untested."));
-    let markdown = share::markdown(&open("draft=4&chips=h200"), None, "");
-    assert!(markdown.contains("est.; untested |") && markdown.contains("speculative decoding"));
+    let needs =
+        super::plan::report(&open("plan=needs&engine=vllm&model=qwen3.5-9b&prompt=300k&wait=3000"));
+    assert!(needs[0].line().unwrap().text().contains("untested"));
+    let markdown = share::markdown(&open("engine=llama.cpp&chips=h200"), None, "");
+    assert!(
+        markdown.contains("est.; untested |") && markdown.contains("such an engine on such a chip")
+    );
 }
 
 #[test]
@@ -153,8 +156,15 @@ fn the_working_adds_up_to_the_estimate() {
 }
 
 #[test]
-fn thin_evidence_is_named_for_the_phase_that_has_it() {
-    assert!(detail(Part::Evidence, "chip=h100-sxm").contains("runs cover reading on NVIDIA H100"));
+fn thin_evidence_and_the_assumed_settings_are_named() {
+    assert!(
+        detail(Part::Evidence, "chip=ryzen-ai-max-395")
+            .contains("llama.cpp on Vulkan, with flash attention, a micro-batch of 512")
+    );
+    assert!(
+        detail(Part::Evidence, "chip=h100-sxm&engine=llama.cpp")
+            .contains("runs cover reading or writing on NVIDIA H100")
+    );
 }
 
 #[test]
@@ -208,7 +218,7 @@ fn a_users_name_stays_text_in_csv_and_markdown() {
 #[test]
 fn a_remedy_that_costs_nothing_comes_first_and_one_that_makes_a_queue_says_so() {
     let offers = |link| {
-        let scenario = scenario(link);
+        let scenario = open(link);
         let offers = super::offers::to_run(&scenario, &scenario.setups[0]);
         offers.into_iter().map(|offer| offer.text).collect::<Vec<_>>()
     };

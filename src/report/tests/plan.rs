@@ -44,7 +44,7 @@ fn what_a_result_needs_is_in_its_sentence_and_its_table() {
     for text in [answer, first_row] {
         assert!(text("plan=needs").contains("split by tensors"));
     }
-    assert!(first_row("plan=needs").contains("borderline · untested"));
+    assert!(first_row("plan=needs&model=qwen3.5-9b&prompt=300k&wait=3000").contains("untested"));
     assert!(first_row("chips=m4-pro-20c:48&turns=2&start=1000").contains("raise the GPU limit"));
 }
 

@@ -55,7 +55,9 @@ impl OwnItems {
                 tflops,
                 name,
             }) => ("own-chip", [id, family, memory_gb, bandwidth_gb_s, tflops, name].join(",")),
-            StoredItem::Run(row) => ("own-run", records::line(row.cells()).trim_end().into()),
+            StoredItem::Run(row) => {
+                ("own-run", records::line(row.cells_in_use()).trim_end().into())
+            }
         };
         let pairs = self.stored().map(pair);
         let text: String = pairs.map(|(key, value)| format!("{key}={}&", encode(&value))).collect();

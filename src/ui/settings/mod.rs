@@ -1,5 +1,6 @@
 //! The card of controls that heads Try it and Plan.
 
+mod acceptance;
 mod ladder;
 mod lengths;
 mod more;

@@ -1,5 +1,6 @@
 //! More settings: everything else that moves the numbers.
 
+use super::acceptance::LoggedAcceptance;
 use super::ram::{RamSize, RamSpeed};
 use crate::catalog::{Engine, Format, FormatKind, KvFormat, Split};
 use crate::estimate::Drafter;
@@ -100,6 +101,7 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                 <SettingField label="Draft tokens (0 is off)" setting=Setting::Draft />
                 <Show when=is_set(Setting::Draft)>
                     <SettingField label="Chance of acceptance" setting=Setting::Accept />
+                    <LoggedAcceptance />
                     <SettingSelect
                         label="Drafted by"
                         choices=drafters()
