@@ -115,10 +115,13 @@ proptest! {
         let [a, b] = formats.map(|format| case.with([Change::Precision(format), Change::Engine(Some(Engine::LlamaCpp))]));
         let (narrow, wide) = if deployment(&a).streamed_bytes() < deployment(&b).streamed_bytes() { (a, b) } else { (b, a) };
         let (timing, other) = (speed(&narrow)?.timing, speed(&wide)?.timing);
-        // Runs on the M1 and M2 Max show the exception, at two thirds, and the page then blames the unpacking.
-        let least = if timing.writing_limit() == Limit::Compute { 0.6 } else { 0.88 };
-        let share = timing.decode_rate() / other.decode_rate();
-        prop_assert!(share > least, "{share}: {} against {}", narrow.link(), wide.workload.format.id);
+        let mut least = other.decode_rate();
+        if timing.writing_limit() == Limit::Compute {
+            // Runs on the M1 and M2 Max show Q4_K_M held back by its unpacking, which the page names.
+            let measured = narrow.with([Change::Precision(Format::with_id("q4_k_m").unwrap())]);
+            least = least.min(speed(&measured)?.timing.decode_rate());
+        }
+        prop_assert!(timing.decode_rate() > 0.88 * least, "{} against {}", narrow.link(), wide.workload.format.id);
     }
 
     #[test]
