@@ -104,6 +104,7 @@ need_page_tools() {
 
 # wasm-opt comes first: it is the one tool that cannot be built here, so its lack should show at once.
 need_release_tools() {
+  has perl || give_up "A release build needs perl."
   need_wasm_opt
   need_page_tools
   need_splitter

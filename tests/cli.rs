@@ -23,6 +23,27 @@ fn speeds_are_null_exactly_where_the_model_does_not_fit() {
 }
 
 #[test]
+fn models_picks_one_whose_link_opens_in_estimate() {
+    let document = json(&["models", "machine=rtx-3090&offload=64"]);
+    let pick = &document["models"][0];
+    assert_eq!(document["pick"], pick["model"]);
+    assert!(pick["quality"].is_number() && pick["format"].is_string());
+    let opened = &json(&["estimate", pick["link"].as_str().unwrap()])["results"][0];
+    assert_eq!([&opened["total_s"], &opened["command"]], [&pick["total_s"], &pick["command"]]);
+
+    let (code, out, error) = run(&["models", "machine=rtx-3090&offload=64"], "");
+    assert!(code == 0 && error.is_empty() && out.contains(pick["command"].as_str().unwrap()));
+}
+
+#[test]
+fn an_unknown_machine_is_named_and_the_rest_is_kept() {
+    let document = json(&["models", "machine=rtx-9999&prompt=32k"]);
+    let notices = document["notices"].to_string();
+    assert!(notices.contains("“rtx-9999”") && notices.contains("an example"), "{notices}");
+    assert!(document["link"].as_str().unwrap().contains("prompt=32768"));
+}
+
+#[test]
 fn each_command_has_help_of_its_own() {
     for (command, words) in
         [("estimate", "--model-file"), ("score", "CSV"), ("calibrate", "--check")]

@@ -1,7 +1,7 @@
 //! Where a model's files can be had. The addresses were matched by name, and not tried.
 
-use super::Model;
 use super::data::{self, shipped};
+use super::{Engine, Model};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -17,6 +17,18 @@ pub enum DownloadKind {
     Hub,
 }
 
+impl DownloadKind {
+    /// Those that an engine loads, with its own kind first.
+    pub fn loaded_by(engine: Engine) -> &'static [Self] {
+        match engine {
+            Engine::LlamaCpp => &[Self::Gguf],
+            Engine::Ollama => &[Self::Ollama, Self::Gguf],
+            Engine::Mlx => &[Self::Mlx, Self::Hub],
+            Engine::Vllm | Engine::Sglang | Engine::TensorRtLlm | Engine::Vendor => &[Self::Hub],
+        }
+    }
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Download {
     pub model: String,
@@ -30,6 +42,18 @@ pub struct Download {
 impl Download {
     /// Stands for the files of a model that was released with quantized experts.
     pub const AS_RELEASED: &str = "native";
+
+    /// The formats that nearly every repository of GGUF files has.
+    const COMMON_GGUF: [&str; 3] = ["q4_0", "q4_k_m", "q8_0"];
+
+    pub fn lists(&self, format: &str) -> bool {
+        self.formats.iter().any(|own| own == format)
+    }
+
+    /// Whether its formats are not recorded, but nearly every such repository has this one.
+    pub fn is_likely_to_have(&self, format: &str) -> bool {
+        self.formats.is_empty() && Self::COMMON_GGUF.contains(&format)
+    }
 
     pub fn all() -> &'static [Self] {
         shipped!(Download, "downloads.csv")

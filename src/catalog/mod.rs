@@ -10,19 +10,23 @@ mod engine;
 mod engine_rule;
 mod family;
 mod format;
+mod format_loss;
 mod interconnect;
 mod lists;
 mod memory_policy;
 mod model;
+mod month;
 mod price;
 mod product;
 mod ram;
+mod rating;
 mod run;
 mod run_row;
 mod run_settings;
 mod setup;
 mod shape;
 mod shape_text;
+mod traits;
 mod weights;
 
 pub use chip::{Chip, ChipKind, ChipTemplate};
@@ -32,13 +36,16 @@ pub use engine::{Engine, Runtime};
 pub use engine_rule::{Condition, Consequence, Rule, Subject};
 pub use family::{Family, Market, Platform};
 pub use format::{Format, FormatKind, KvFormat, Math, Packing};
+pub use format_loss::{FormatLoss, LossMetric};
 pub use interconnect::{Interconnect, LinkKind};
 pub use lists::{ListFiles, Lists};
 pub use memory_policy::{LimitSetting, MemoryPolicy};
 pub use model::Model;
+pub use month::Month;
 pub use price::{Price, PriceKind};
 pub use product::Product;
 pub use ram::RamKind;
+pub use rating::{Rating, RatingScale};
 pub use run::{
     Arrival, Exclusion, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, RunSettings, Source,
 };
@@ -46,6 +53,7 @@ pub use run_row::{RunError, RunRow};
 pub use setup::{MAX_CARDS, MAX_CHIPS, Setup, Split};
 pub use shape::{Attention, Dense, Experts, Shape};
 pub use shape_text::ShapeError;
+pub use traits::{Traits, Use};
 pub use weights::{FileSizeError, KnownFile, Parts};
 
 /// How far a fact can be trusted.

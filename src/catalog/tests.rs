@@ -65,6 +65,12 @@ fn rows_name_only_what_the_other_files_have() {
             "{id} needs quoting"
         );
     }
+    let rated = Rating::all().iter().map(|rating| &rating.model);
+    let described = Traits::all().iter().map(|traits| &traits.model);
+    for model in rated.chain(described).chain(FormatLoss::all().iter().map(|loss| &loss.model)) {
+        assert!(Model::find(model, &[]).is_some(), "{model}");
+    }
+    assert!(Rating::all().iter().map(|rating| (&rating.model, &rating.scale.id)).all_unique());
     for Family { id, design, .. } in Family::all() {
         assert!(Family::with_id(design).is_some(), "the design of {id}");
     }

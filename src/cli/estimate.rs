@@ -1,9 +1,10 @@
-//! `tokenpace estimate`, `plan` and `describe`.
+//! `tokenpace estimate`, `models`, `plan` and `describe`.
 
 use super::{Output, disk};
+use crate::plan::models::{Owner, Ranking};
 use crate::report::detail::{self, Part, Start};
-use crate::report::json::{self, EstimateDocument, PlanDocument};
-use crate::report::{self, Block, explorer, own, prose};
+use crate::report::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
+use crate::report::{self, Block, explorer, machine, own, prose};
 use crate::scenario::link::{self, Opened};
 use crate::scenario::{Scenario, Setting, View};
 use crate::text::quoted;
@@ -65,6 +66,22 @@ pub fn estimate(query: &Query) -> Result<Output> {
         prose::plain(&blocks)
     };
     Ok(Output { notices: [notices, report::warnings(&scenario)].concat(), ..text.into() })
+}
+
+pub fn models(query: &Query) -> Result<Output> {
+    let (mut scenario, notices) = query.read()?;
+    scenario.view = View::Machine;
+    let text = if query.json {
+        json::text(&ModelsDocument::new(&scenario, &notices))
+    } else {
+        let ranking = Ranking::of(&scenario);
+        let heading = Block::Heading(machine::assumptions(&ranking.owner));
+        prose::plain(&[vec![heading], machine::report(&ranking)].concat())
+    };
+    Ok(Output {
+        notices: [notices, machine::notices(&Owner::of(&scenario))].concat(),
+        ..text.into()
+    })
 }
 
 pub fn plan(query: &Query) -> Result<Output> {

@@ -20,6 +20,8 @@ const REFUSED: u8 = 2;
 enum Command {
     /// Time one request on each chip
     Estimate(Query),
+    /// Rank every model for one machine, such as 'machine=rtx-3090&offload=64', and pick one
+    Models(Query),
     /// Answer the link's Plan question: plan=conversation, plan=crossover or plan=needs
     Plan(Query),
     /// Say what a model file holds, and give its shape for the catalog
@@ -62,6 +64,7 @@ impl From<String> for Output {
 pub fn run() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Estimate(query) => estimate::estimate(&query),
+        Command::Models(query) => estimate::models(&query),
         Command::Plan(query) => estimate::plan(&query),
         Command::Describe { file } => estimate::describe(&file),
         Command::Score { file } => score::run(&file),

@@ -7,6 +7,7 @@ mod file;
 pub mod gguf;
 pub mod hub;
 mod json;
+pub mod renderer;
 
 use crate::catalog::{Engine, Format, Model, Shape, ShapeError};
 use crate::text::label;

@@ -4,6 +4,7 @@ pub mod context;
 pub mod conversation;
 pub mod cost;
 pub mod crossover;
+pub mod models;
 pub mod remedy;
 pub mod search;
 pub mod serving;

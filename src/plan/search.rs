@@ -149,7 +149,7 @@ fn assess(
         (estimator.estimate(scenario.request), scenario);
     let (speed, memory, dollars) = (estimate.speed?, estimate.memory, costs.dollars(&setup));
     let strains = [
-        (Need::Wait, speed.timing.ttft() / needs.wait),
+        (Need::Wait, speed.timing.ttft() / needs.longest_wait()),
         (Need::Speed, needs.speed / speed.timing.writing_rate()),
         (Need::Budget, dollars.zip(needs.budget).map_or(0.0, |(price, budget)| price / budget)),
         (Need::Memory, (memory.needed() / memory.raised).min(1.0)),

@@ -86,7 +86,7 @@ fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
             let opened = open(&scenario.with(candidate.changes()).link());
             let estimator = opened.estimator(opened.open.as_ref().unwrap());
             let (timing, needs) = (estimator.timing(opened.request).unwrap(), scenario.needs);
-            assert!(timing.ttft() <= needs.wait && timing.writing_rate() >= needs.speed);
+            assert!(timing.ttft() <= needs.longest_wait() && timing.writing_rate() >= needs.speed);
             assert!(needs.budget.is_none() || candidate.dollars <= needs.budget);
         }
     }

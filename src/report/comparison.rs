@@ -54,6 +54,12 @@ pub struct Figure {
     pub caveat: String,
 }
 
+impl Figure {
+    pub fn plain(value: String) -> Self {
+        Self { value, caveat: String::new() }
+    }
+}
+
 impl Comparison {
     pub fn of(scenario: &Scenario) -> Self {
         let outcomes = explorer::outcomes(scenario);
@@ -107,7 +113,7 @@ fn standing(outcome: &Outcome, extent: f64) -> Standing {
     }
 }
 
-fn times(speed: &Speed, fit: Fit, bar: Vec<Stripe>) -> Times {
+pub(super) fn times(speed: &Speed, fit: Fit, bar: Vec<Stripe>) -> Times {
     let (timing, reading, writing) = (speed.timing, speed.prefill.basis, speed.decode.basis);
     let caveat = if reading == writing { String::new() } else { basis(reading) };
     let first_word = Figure { value: figure::time(timing.ttft()), caveat };

@@ -11,6 +11,7 @@ pub mod explorer;
 pub mod guide;
 pub mod json;
 mod line;
+pub mod machine;
 pub mod offers;
 pub mod own;
 pub mod plan;

@@ -1,8 +1,9 @@
-//! "Watch it": where each machine has got to, at any moment of one request.
+//! "Watch it": where each machine or model has got to, at any moment of one request.
 
 use super::explorer::{Outcome, outcomes, time_segments};
 use super::words::{self, WORDS_PER_TOKEN};
 use super::{Bar, Stripe};
+use crate::estimate::Timing;
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 use crate::units::Seconds;
@@ -45,13 +46,23 @@ pub struct Progress {
 }
 
 impl Race {
+    /// Between the machines of Try it.
     pub fn of(scenario: &Scenario) -> Self {
-        let (mut lanes, mut absent) = (Vec::new(), Vec::new());
-        for Outcome { setup, estimate, .. } in outcomes(scenario) {
+        Self::between(outcomes(scenario).into_iter().map(|Outcome { setup, estimate, .. }| {
             let name = words::name_among(&setup, &scenario.setups);
-            match estimate.speed.map(|speed| speed.timing) {
+            (setup.entry(), name, estimate.speed.map(|speed| speed.timing))
+        }))
+    }
+
+    /// Each entrant is an id, a name and perhaps a time.
+    pub(super) fn between(
+        entrants: impl Iterator<Item = (String, String, Option<Timing>)>,
+    ) -> Self {
+        let (mut lanes, mut absent) = (Vec::new(), Vec::new());
+        for (id, name, timing) in entrants {
+            match timing {
                 Some(timing) => lanes.push(Lane {
-                    id: setup.entry(),
+                    id,
                     name,
                     first_word: timing.ttft(),
                     total: timing.total(),

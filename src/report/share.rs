@@ -1,8 +1,9 @@
 //! The answer that is on screen, whichever view that is, in the forms that people pass on.
 
-use super::json::{self, EstimateDocument, PlanDocument};
+use super::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
 use super::runs::Published;
-use super::{Block, accuracy, assumptions, explorer, guide, plan, prose, warnings};
+use super::{Block, accuracy, assumptions, explorer, guide, machine, plan, prose, warnings};
+use crate::plan::models::Ranking;
 use crate::scenario::{Question, Scenario, View};
 
 /// For the browser's tab, its history and bookmarks.
@@ -10,6 +11,7 @@ pub fn title(scenario: &Scenario) -> String {
     let (model, format) = (&scenario.workload.model.name, &scenario.workload.format.name);
     let subject = match (scenario.view, scenario.question) {
         (View::Try, _) => format!("{model} at {format}: will it run, and how fast?"),
+        (View::Machine, _) => "What can my machine run?".into(),
         (View::Plan, Question::Conversation) => format!("Plan a conversation with {model}"),
         (View::Plan, Question::Crossover) => format!("Plan by prompt length for {model}"),
         (View::Plan, Question::Needs) => format!("Plan a machine for {model}"),
@@ -24,6 +26,11 @@ pub fn title(scenario: &Scenario) -> String {
 pub fn answer(scenario: &Scenario, published: Option<&Published>) -> Vec<Block> {
     let (heading, blocks, warnings) = match scenario.view {
         View::Try => (assumptions(scenario), explorer::report(scenario), warnings(scenario)),
+        View::Machine => {
+            let ranking = Ranking::of(scenario);
+            let owner = &ranking.owner;
+            (machine::assumptions(owner), machine::summary(&ranking), machine::notices(owner))
+        }
         View::Plan => {
             (plan::assumptions(scenario), plan::report(scenario), plan::warnings(scenario))
         }
@@ -46,6 +53,7 @@ pub fn markdown(scenario: &Scenario, published: Option<&Published>, page: &str) 
 pub fn json(scenario: &Scenario, notices: &[String]) -> Option<String> {
     match scenario.view {
         View::Try => Some(json::text(&EstimateDocument::new(scenario, notices))),
+        View::Machine => Some(json::text(&ModelsDocument::new(scenario, notices))),
         View::Plan => Some(json::text(&PlanDocument::new(scenario, notices))),
         View::How | View::Accuracy => None,
     }

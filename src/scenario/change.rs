@@ -1,9 +1,9 @@
 //! Every setting of a scenario, and the typed changes that controls, remedies and examples make.
 
 use super::notation::{Spelling, Typed, ValueError};
-use super::{Cost, MAX_SETUPS, Order, Overrides, Question, Scenario, View};
+use super::{Cost, Licence, MAX_SETUPS, Order, Overrides, Pin, Question, Scenario, View};
 use crate::catalog::{
-    Engine, Format, KvFormat, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Model, Setup, Split,
+    Engine, Format, KvFormat, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Model, Setup, Split, Use,
 };
 use crate::estimate::Drafter;
 use crate::units::Seconds;
@@ -111,7 +111,7 @@ settings! {
     Added(u32) = conversation.added, count(1, MAX_ANSWER);
     Written(u32) = conversation.written, count(1, MAX_ANSWER);
     Miss(f64) = conversation.miss, chance();
-    Wait(Seconds) = needs.wait, seconds(0.01, 86_400.0);
+    Wait(Option<Seconds>) = needs.wait, automatic(|typed| typed.seconds(0.01, 86_400.0));
     Speed(f64) = needs.speed, amount(&["tokens/s", "tok/s", "t/s"], 0.1, 10_000.0);
     Budget(Option<f64>) = needs.budget, optional(Typed::price);
     Order(Order) = needs.order, variant();
@@ -121,6 +121,12 @@ settings! {
     Api(Option<f64>) = costs.api, optional(|typed| typed.unit_price(10_000.0));
     Prices(Overrides) = costs.prices, overrides(Cost::Price);
     Watts(Overrides) = costs.watts, overrides(Cost::Power);
+    Machine(Option<Setup>) = choosing.machine, one_setup();
+    Use(Option<Use>) = choosing.wanted_use, optional(Typed::variant);
+    Licence(Licence) = choosing.licence, variant();
+    Since(Option<u32>) = choosing.since, optional(|typed| typed.count(2000, 2100));
+    Open(Option<Arc<Model>>) = choosing.open, optional(Typed::model);
+    Pins(Vec<Pin>) = choosing.pins, pins();
     View(View) = view, variant();
 }
 

@@ -79,6 +79,16 @@ impl Typed<'_> {
         }
     }
 
+    pub fn one_setup(self) -> Reading<Option<Setup>> {
+        let mut errors = Vec::new();
+        let setup = if self.text.is_empty() { None } else { self.setup(self.text, &mut errors) };
+        if errors.is_empty() {
+            Ok(setup)
+        } else {
+            Err(refusal(errors, setup.map(|setup| Change::Machine(Some(setup)))))
+        }
+    }
+
     pub fn compared_setup(self) -> Reading<Option<Setup>> {
         let mut errors = Vec::new();
         let mut setup =

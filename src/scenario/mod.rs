@@ -1,15 +1,18 @@
 //! Everything that the user chose, as one value, and its link.
 
 mod change;
+mod choosing;
 mod entries;
 pub mod link;
 mod notation;
 mod own;
+mod pins;
 mod plan;
 mod stored;
 mod view;
 
 pub use change::{Change, Setting};
+pub use choosing::{Choosing, Licence, MAX_PINS, Pin};
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};
@@ -43,6 +46,7 @@ pub struct Scenario {
     pub setups: Vec<Setup>,
     /// The entry whose detail is open.
     pub open: Option<Setup>,
+    pub choosing: Choosing,
     pub question: Question,
     pub conversation: Conversation,
     pub needs: Needs,
@@ -61,6 +65,7 @@ impl Default for Scenario {
             request: Request::single(4096, 512),
             setups: chips.map(Setup::single).collect(),
             open: None,
+            choosing: Choosing::default(),
             question: Question::Conversation,
             conversation: Conversation::DEFAULT,
             needs: Needs::DEFAULT,

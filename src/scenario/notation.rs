@@ -1,8 +1,8 @@
 //! The values of settings as text, which is the same in a control and in a link.
 
 use super::entries::EntryErrors;
-use super::{Order, Question, Scenario, View};
-use crate::catalog::{Engine, Format, KvFormat, Model, RamKind, Split};
+use super::{Licence, MAX_PINS, Order, Question, Scenario, View};
+use crate::catalog::{Engine, Format, KvFormat, Model, RamKind, Split, Use};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
@@ -36,6 +36,8 @@ pub enum ValueError {
     UnknownModel(String),
     #[error("{} is not 16, 8, 4 or a known format such as q4_k_m", quoted(.0))]
     UnknownFormat(String),
+    #[error("{} is not a list of at most {MAX_PINS} pairs such as qwen3-8b:q4_k_m", quoted(.0))]
+    NotPins(String),
     #[error(transparent)]
     Entries(#[from] EntryErrors),
 }
@@ -93,7 +95,7 @@ impl Typed<'_> {
         (!self.text.is_empty()).then(|| read(self)).transpose()
     }
 
-    /// Empty text and `auto` are `None`, which leaves the figure to the engine.
+    /// Empty text and `auto` are `None`, which leaves the figure to the engine or the job.
     pub fn automatic<T>(self, read: impl Fn(Self) -> Reading<T>) -> Reading<Option<T>> {
         if self.text.eq_ignore_ascii_case(AUTO) { Ok(None) } else { self.optional(read) }
     }
@@ -164,9 +166,10 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, KvFormat, Drafter, Question, Order, View => ToString::to_string;
-    Seconds => |time| time.0.to_string();
+    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence => ToString::to_string;
+    Option<Seconds> => |time| time.map(|time| time.0).spelled();
+    Option<Arc<Model>> => |model| model.as_ref().map(Spelling::spelled).unwrap_or_default();
     Arc<Model>, &Format => |named| named.id.clone();
-    Option<f64>, Option<u32> => |figure| figure.map_or(String::new(), |figure| figure.to_string());
+    Option<f64>, Option<u32>, Option<Use> => |value| value.map_or(String::new(), |value| value.to_string());
     Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
 }

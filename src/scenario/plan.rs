@@ -39,8 +39,8 @@ pub enum Order {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Needs {
-    /// The longest wait for a first token.
-    pub wait: Seconds,
+    /// The longest wait for a first token. `None` leaves it to the view.
+    pub wait: Option<Seconds>,
     /// The slowest tokens a second for each user.
     pub speed: f64,
     /// In dollars.
@@ -50,7 +50,12 @@ pub struct Needs {
 
 impl Needs {
     pub const DEFAULT: Self =
-        Self { wait: Seconds(10.0), speed: 15.0, budget: None, order: Order::Cheapest };
+        Self { wait: None, speed: 15.0, budget: None, order: Order::Cheapest };
+
+    /// The wait that Plan holds a machine to.
+    pub fn longest_wait(self) -> Seconds {
+        self.wait.unwrap_or(Seconds(10.0))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

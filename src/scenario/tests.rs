@@ -38,9 +38,10 @@ fn links_of_every_format_open_whole_and_are_written_the_same() {
 fn the_defaults_never_change_and_each_key_is_documented() {
     let released = "chip= users=1 kv=f16 engine=auto cached=0 split=auto draft=0 accept=0.7 drafter=model \
         draft-size=5 offload=0 ram-speed=89.6 plan=conversation start=16384 turns=30 added=1024 written=256 \
-        miss=0.1 wait=10 speed=15 budget= order=cheapest years=3 hours=8 electricity=0.17 api= prices= watts=";
+        miss=0.1 speed=15 budget= order=cheapest years=3 hours=8 electricity=0.17 api= prices= watts=";
     let opened = open(&released.replace(' ', "&"));
     assert_eq!(opened.with([Change::View(View::Try)]), Scenario::default());
+    assert_eq!(open("").needs.longest_wait(), open("wait=10").needs.longest_wait());
     for key in Setting::VARIANTS {
         assert!(include_str!("../../docs/link.md").contains(&format!("`{key}`")), "{key}");
     }
@@ -62,6 +63,29 @@ fn the_view_is_named_by_its_key_or_else_by_an_anchor_or_a_plan() {
         assert_eq!(open(&open(link).link()).view, view, "{link}, written again");
     }
     assert!(open_with_notice("plan=needs&view=shop").1.ends_with("Using plan."));
+}
+
+#[test]
+fn a_bad_machine_or_pin_is_named_and_the_rest_is_kept() {
+    for (bad, name) in [
+        ("machine=rtx-9999", "“rtx-9999”"),
+        ("machine=rtx-3090,rtx-4090", "“rtx-3090,rtx-4090”"),
+        ("pins=qwen3-8b", "“qwen3-8b”"),
+        ("pins=qwen3-8b:q9", "“q9”"),
+        ("use=poetry", "“poetry”"),
+    ] {
+        let (scenario, notice) = open_with_notice(&format!("view=machine&{bad}&prompt=32k"));
+        assert!(notice.contains(name), "{notice}");
+        assert_eq!(scenario, open("view=machine&prompt=32k"));
+    }
+}
+
+#[test]
+fn a_remembered_machine_keeps_its_ram_and_nothing_of_the_job() {
+    let machine = "machine=rtx-3090+rtx-3060&offload=96&ram-speed=51.2";
+    let link = open(&format!("{machine}&prompt=9&view=machine")).machine_link().unwrap();
+    assert_eq!(Scenario::default().with(Scenario::machine_in(&link)), open(machine));
+    assert!(Scenario::machine_in("machine=gone&offload=96").is_empty());
 }
 
 #[test]

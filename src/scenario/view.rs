@@ -4,6 +4,7 @@
 #[strum(serialize_all = "lowercase")]
 pub enum View {
     Try,
+    Machine,
     Plan,
     How,
     Accuracy,
@@ -16,10 +17,11 @@ pub struct Anchor {
     pub view: View,
 }
 
-const ANCHORS: [Anchor; 7] = [
+const ANCHORS: [Anchor; 8] = [
     Anchor { id: "try", view: View::Try },
     Anchor { id: "detail", view: View::Try },
     Anchor { id: "chips", view: View::Try },
+    Anchor { id: "machine", view: View::Machine },
     Anchor { id: "plan", view: View::Plan },
     Anchor { id: "how", view: View::How },
     Anchor { id: "cheat-sheet", view: View::How },

@@ -29,6 +29,7 @@ pub fn App(
     let content = move || match current.get() {
         _ if !is_address_read.get() => view! { <Loading /> }.into_any(),
         View::Try => view! { <TryIt /> }.into_any(),
+        View::Machine => view! { <Lazy part=Part::MyMachine fallback=Loading /> }.into_any(),
         View::Plan => view! { <Lazy part=Part::Plan fallback=Loading /> }.into_any(),
         View::How => view! { <Guide prose=guide.clone() /> }.into_any(),
         View::Accuracy => view! { <Lazy part=Part::Accuracy fallback=Loading /> }.into_any(),

@@ -17,6 +17,7 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
                 </a>
                 <nav aria-label="Views">
                     <Tab view=View::Try label="Try it" current />
+                    <Tab view=View::Machine label="My machine" current />
                     <Tab view=View::Plan label="Plan" current />
                     <Tab view=View::How label="How it works" current />
                     <Tab view=View::Accuracy label="Accuracy" current />

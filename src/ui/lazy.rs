@@ -5,13 +5,17 @@
 use super::accuracy::Accuracy;
 use super::browser::style;
 use super::guide::Figures;
+use super::machine::MyMachine;
 use super::messages::Reload;
+use super::page::use_page;
 use super::plan::Plan;
+use super::race::RaceTrack;
 use super::settings::{ModelPicker, MoreSettings};
 use super::share::ShareMenu;
-use super::try_it::{AfterRows, Offers, RaceTrack, RowDetail};
+use super::try_it::{AfterRows, Offers, RowDetail};
 use crate::catalog::{ListFiles, Lists};
 use crate::report::comparison::{Comparison, Row};
+use crate::report::race::Race;
 use crate::scenario::OwnItems;
 use crate::scenario::link::ImportReader;
 use leptos::prelude::*;
@@ -32,8 +36,9 @@ pub enum Part {
     ModelPicker,
     Offers { row: Memo<Row> },
     MoreSettings { on_close: Callback<()> },
+    MyMachine,
     Plan,
-    Race { on_close: Callback<()> },
+    Race { race: Option<Memo<Race>>, on_close: Callback<()> },
     RowDetail,
     ShareMenu,
 }
@@ -45,9 +50,13 @@ fn render(part: Part) -> AnyView {
         Part::Figures => view! { <Figures /> }.into_any(),
         Part::ModelPicker => view! { <ModelPicker /> }.into_any(),
         Part::MoreSettings { on_close } => view! { <MoreSettings on_close /> }.into_any(),
+        Part::MyMachine => view! { <MyMachine /> }.into_any(),
         Part::Offers { row } => view! { <Offers row /> }.into_any(),
         Part::Plan => view! { <Plan /> }.into_any(),
-        Part::Race { on_close } => view! { <RaceTrack on_close /> }.into_any(),
+        Part::Race { race, on_close } => {
+            let race = race.unwrap_or_else(|| use_page().memo(Race::of));
+            view! { <RaceTrack race on_close /> }.into_any()
+        }
         Part::RowDetail => view! { <RowDetail /> }.into_any(),
         Part::ShareMenu => view! { <ShareMenu /> }.into_any(),
     }

@@ -1,6 +1,6 @@
 //! The state that every component shares: one scenario, and what has to be said about it.
 
-use super::browser::scroll;
+use super::browser::{address, scroll};
 use super::history::History;
 use crate::scenario::link::Opened;
 use crate::scenario::{Change, Scenario, ScenarioError, View};
@@ -53,6 +53,23 @@ impl Page {
         self.notify_of(self.try_apply(changes.into_iter().collect()));
     }
 
+    /// The same, and then scrolls to the view or the model's row that they open.
+    pub fn follow(self, changes: Vec<Change>) {
+        let opens = |change: &Change| matches!(change, Change::View(_) | Change::Open(Some(_)));
+        let leads_elsewhere = changes.iter().any(opens);
+        self.apply(changes);
+        if leads_elsewhere {
+            self.reveal_result();
+        }
+    }
+
+    /// Makes changes that the user did not ask for, so they take no step in the history.
+    pub fn amend(self, changes: Vec<Change>) {
+        let changed = self.scenario.read_untracked().with(changes);
+        address::replace(&changed.link());
+        self.show(changed);
+    }
+
     pub fn try_apply(self, changes: Vec<Change>) -> Result<(), ScenarioError> {
         let changed = self.scenario.read_untracked().with(changes);
         self.commit(changed)
@@ -86,7 +103,11 @@ impl Page {
     /// Brings the open row into view, or else the top of the view.
     pub fn reveal_result(self) {
         let scenario = self.scenario.read_untracked();
-        let has_open_row = scenario.view == View::Try && scenario.open.is_some();
+        let has_open_row = match scenario.view {
+            View::Try => scenario.open.is_some(),
+            View::Machine => scenario.choosing.open.is_some(),
+            View::Plan | View::How | View::Accuracy => false,
+        };
         scroll::reveal(if has_open_row { ".row.open > button" } else { "h1" });
     }
 

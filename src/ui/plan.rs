@@ -87,7 +87,7 @@ fn NeedsPlan() -> impl IntoView {
                 <AnswerLength />
             </div>
             <div class="fields">
-                <SettingField label="Longest wait, s" setting=Setting::Wait />
+                <SettingField label="Longest wait, s" placeholder="10" setting=Setting::Wait />
                 <SettingField label="Slowest tokens/s" setting=Setting::Speed />
                 <SettingField label="Users" setting=Setting::Users />
                 <SettingField label="Budget, $" placeholder="any" setting=Setting::Budget />

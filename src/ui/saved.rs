@@ -25,7 +25,7 @@ pub struct SavedItems {
 }
 
 /// gloo throws where a browser blocks storage, so this is asked first.
-fn is_allowed() -> bool {
+pub fn is_allowed() -> bool {
     matches!(window().local_storage(), Ok(Some(_)))
 }
 

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 pub fn ShareMenu() -> impl IntoView {
     let page = use_page();
     let scenario = page.scenario;
-    let has_figures = page.memo(|scenario| matches!(scenario.view, View::Try | View::Plan));
+    let has_figures = page.memo(|scenario| !matches!(scenario.view, View::How | View::Accuracy));
 
     let copier = use_copier();
     let copy_link = move |_| copier.copy(address::page() + &scenario.read().link());

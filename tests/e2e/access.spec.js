@@ -3,13 +3,18 @@ import { launchOptions } from "./browser.js";
 import { Tokenpace, expect, test } from "./page.js";
 
 const BUSY = "?model=qwen3-30b-a3b&precision=q8_0&chip=dgx-spark&draft=2&offload=32&cached=1000&kv=bad";
-const VIEWS = ["view=try", "plan=conversation", "plan=crossover", "plan=needs", "view=how", "view=accuracy"];
+const MACHINE = "view=machine&machine=rtx-3090&open=qwen3-8b&pins=qwen3-8b:q8_0,kimi-k3:4";
+const VIEWS = ["view=try", MACHINE, "plan=conversation", "plan=crossover", "plan=needs", "view=how", "view=accuracy"];
 
 /** Opens a view with all that it can show, and calls `check` on each state that hides another. */
 async function explore(app, view, check) {
   await app.open(`${BUSY}&${view}`);
   await expect(app.answer).toBeVisible();
   if (view === "view=accuracy") await app.list("Source").selectOption("mlx-lm");
+  if (view === MACHINE) {
+    await app.button("Rule and filters").click();
+    await app.button("Detect").click();
+  }
   if (view === "view=try") {
     await app.button("Watch it").click();
     await app.button("Pause").click();

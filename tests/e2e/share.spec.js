@@ -1,6 +1,6 @@
 import { expect, test } from "./page.js";
 
-for (const link of ["?prompt=32k", "?view=plan", "?plan=crossover", "?plan=needs"]) {
+for (const link of ["?prompt=32k", "?view=machine&machine=m4-pro-20c:48", "?view=plan", "?plan=crossover", "?plan=needs"]) {
   test(`the link, the Markdown and the JSON of ${link} give the answer on screen`, async ({ app }) => {
     await app.open(link);
     const answer = await app.answer.textContent();

@@ -118,6 +118,8 @@ proptest! {
         let mut least = other.decode_rate();
         if timing.writing_limit() == Limit::Compute {
             // Runs on the M1 and M2 Max show Q4_K_M held back by its unpacking, which the page names.
+            // That format leaves 4-bit experts as they are, so it says nothing of such models.
+            prop_assume!(narrow.workload.model.shape.native_experts().is_none());
             let measured = narrow.with([Change::Precision(Format::with_id("q4_k_m").unwrap())]);
             least = least.min(speed(&measured)?.timing.decode_rate());
         }

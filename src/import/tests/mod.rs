@@ -4,6 +4,7 @@ mod gguf;
 mod layers;
 mod mutations;
 mod quantization;
+mod renderer;
 mod typed;
 
 use super::{ImportError, Imported, ReadError, Source, read_model};

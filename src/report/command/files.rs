@@ -4,9 +4,6 @@ use super::Command;
 use crate::catalog::{Download, DownloadKind, Format, FormatKind, Runtime};
 use crate::estimate::Deployment;
 
-/// The formats that nearly every repository of GGUF files has.
-const COMMON_GGUF: [&str; 3] = ["q4_0", "q4_k_m", "q8_0"];
-
 /// A repository or a tag, and the format that it was chosen for.
 pub struct Found {
     pub id: &'static str,
@@ -30,8 +27,7 @@ fn formats(deployment: &Deployment) -> Vec<&'static Format> {
 pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
     let (model, asked) = (&deployment.workload.model, deployment.workload.format);
     let downloads = || kinds.iter().flat_map(|&kind| Download::of(model, kind));
-    let having =
-        |id: &str| downloads().find(|download| download.formats.iter().any(|own| own == id));
+    let having = |id: &str| downloads().find(|download| download.lists(id));
     let as_released = having(Download::AS_RELEASED)
         .filter(|_| matches!(asked.kind, FormatKind::Width | FormatKind::Mxfp4))
         .map(|download| Found { id: &download.id, format: None });
@@ -40,15 +36,16 @@ pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
         |download: &'static Download, format| Found { id: &download.id, format: Some(format) };
     let listed = || formats.iter().find_map(|format| Some(found(having(&format.id)?, format)));
     let likely = || {
-        let format = formats.iter().find(|format| COMMON_GGUF.contains(&format.id.as_str()))?;
-        Some(found(downloads().find(|download| download.formats.is_empty())?, format))
+        let likely_in = |id: &str| downloads().find(|download| download.is_likely_to_have(id));
+        formats.iter().find_map(|format| Some(found(likely_in(&format.id)?, format)))
     };
     as_released.or_else(listed).or_else(likely)
 }
 
 impl Command {
-    /// A repository of `kinds`, or else a path to fill in.
-    pub(super) fn add_model(&mut self, deployment: &Deployment, kinds: &[DownloadKind]) {
+    /// A repository that the engine loads, or else a path to fill in.
+    pub(super) fn add_model(&mut self, deployment: &Deployment) {
+        let kinds = DownloadKind::loaded_by(deployment.engine.backend(deployment.chip));
         match find(deployment, kinds) {
             Some(found) => self.add_download(found.id),
             None => {

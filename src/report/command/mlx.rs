@@ -1,9 +1,7 @@
 //! The server of mlx-lm, which takes memory as it goes and so is told no context.
 
 use super::{Case, Command};
-use crate::catalog::{DownloadKind, KvFormat, Split};
-
-pub(super) const DOWNLOADS: [DownloadKind; 2] = [DownloadKind::Mlx, DownloadKind::Hub];
+use crate::catalog::{KvFormat, Split};
 
 pub(super) fn server(case: &Case) -> Command {
     let Case { deployment, request, memory } = case;
@@ -16,7 +14,7 @@ pub(super) fn server(case: &Case) -> Command {
         command.note("The host file lists your Macs, and mlx.distributed_config writes it.");
     }
     command.add("mlx_lm.server --model");
-    command.add_model(deployment, &DOWNLOADS);
+    command.add_model(deployment);
     command.option("--max-tokens", Some(request.answer));
     command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
     match deployment.workload.kv {

@@ -1,7 +1,7 @@
 //! vLLM and SGLang.
 
 use super::{Case, Command, Drafting, mlx};
-use crate::catalog::{DownloadKind, FormatKind, KvFormat, Packing, Runtime};
+use crate::catalog::{FormatKind, KvFormat, Packing, Runtime};
 use crate::estimate::Deployment;
 
 /// The rows that share a scale in FP8 and 4-bit files. A chip's slice has to hold whole blocks.
@@ -15,7 +15,7 @@ pub(super) fn vllm(case: &Case) -> Command {
     let mut command = Command::default();
     command.add_if(case.is_beyond_context(), "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1");
     command.add("vllm serve");
-    command.add_model(deployment, &[DownloadKind::Hub]);
+    command.add_model(deployment);
     // A vision tower would take memory that the estimate does not count.
     command.add("--language-model-only");
     command.option("--max-model-len", Some(case.request.context()));
@@ -63,7 +63,7 @@ pub(super) fn sglang(case: &Case) -> Command {
     command.add_if(is_on_a_mac, "SGLANG_USE_MLX=1");
     command.add_if(case.is_beyond_context(), "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN=1");
     command.add("python -m sglang.launch_server --model-path");
-    command.add_model(deployment, if is_on_a_mac { &mlx::DOWNLOADS } else { &[DownloadKind::Hub] });
+    command.add_model(deployment);
     command.add_if(deployment.workload.format.kind == FormatKind::Gguf, "--load-format gguf");
     command.option("--context-length", Some(sglang_context(case)));
     command.option("--mem-fraction-static", deployment.share_in_use());

@@ -14,6 +14,7 @@ use crate::catalog::Chip;
 use crate::estimate::{Estimate, Estimator};
 use crate::scenario::Scenario;
 pub use cards::{Card, cards};
+pub use memory::how_to_raise;
 pub use placement::placement;
 pub use start::{Start, start};
 pub use working::formulas;

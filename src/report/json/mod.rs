@@ -2,9 +2,11 @@
 //! `docs/cli.md` says what each means.
 
 mod estimate;
+mod models;
 mod plan;
 
 pub use estimate::EstimateDocument;
+pub use models::ModelsDocument;
 pub use plan::PlanDocument;
 
 /// Indented, with a line break at the end.

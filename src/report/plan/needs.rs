@@ -18,7 +18,7 @@ pub fn assumptions(scenario: &Scenario) -> String {
     format!(
         "{}; a wait of at most {} and at least {}{}",
         words::assumptions(scenario),
-        figure::time(needs.wait),
+        figure::time(needs.longest_wait()),
         figure::speed(needs.speed),
         budget.unwrap_or_default()
     )
@@ -105,7 +105,7 @@ fn binding(candidate: &Candidate) -> Line {
     let relax = |&(need, _): &(Need, f64)| match need {
         Need::Wait => {
             let wait = Seconds(figure::rounded(timing.ttft().0 * 1.06, 2));
-            (format!("a wait of {}", figure::time(wait)), Change::Wait(wait))
+            (format!("a wait of {}", figure::time(wait)), Change::Wait(Some(wait)))
         }
         Need::Speed => {
             let speed = figure::rounded(timing.writing_rate() * 0.94, 2);
@@ -125,7 +125,7 @@ fn binding(candidate: &Candidate) -> Line {
 fn is_borderline(scenario: &Scenario, candidate: &Candidate) -> bool {
     let (needs, speed) = (scenario.needs, &candidate.speed);
     candidate.qualifies()
-        && (speed.ttft().high > needs.wait || speed.writing_rate().low < needs.speed)
+        && (speed.ttft().high > needs.longest_wait() || speed.writing_rate().low < needs.speed)
 }
 
 /// What has to be done for it to deliver.

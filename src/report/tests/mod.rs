@@ -1,5 +1,6 @@
 mod command;
 mod guide;
+mod machine;
 mod plan;
 mod race;
 mod sentences;

@@ -4,6 +4,7 @@ pub mod address;
 pub mod clipboard;
 pub mod download;
 pub mod file;
+pub mod graphics;
 pub mod media;
 pub mod network;
 pub mod scroll;

@@ -6,10 +6,14 @@ use leptos::web_sys::CssStyleSheet;
 use leptos::web_sys::js_sys::Array;
 
 const LATER: &str = concat!(
+    include_str!("../../../style/later/guide.css"),
     include_str!("../../../style/later/own.css"),
     include_str!("../../../style/later/plan.css"),
+    include_str!("../../../style/later/race.css"),
+    include_str!("../../../style/later/share.css"),
+    include_str!("../../../style/later/tables.css"),
     include_str!("../../../style/later/try-it-detail.css"),
-    include_str!("../../../style/later/try-it-race.css"),
+    include_str!("../../../style/later/my-machine.css"),
 );
 
 pub fn adopt_later_styles() {

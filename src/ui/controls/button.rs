@@ -1,7 +1,6 @@
 //! Buttons that change the scenario.
 
 use crate::report::Action;
-use crate::scenario::Change;
 use crate::ui::browser::scroll;
 use crate::ui::page::use_page;
 use leptos::ev::MouseEvent;
@@ -28,10 +27,7 @@ pub fn ActionButton(
             return;
         }
         scroll::hand_on_focus(&event_target(&event));
-        page.apply(changes.clone());
-        if changes.iter().any(|change| matches!(change, Change::View(_))) {
-            page.reveal_result();
-        }
+        page.follow(changes.clone());
     };
     view! {
         <button class=class aria-label=name on:click=act>

@@ -71,7 +71,7 @@ fn PlotView(chart: Signal<Arc<Chart>>, on_run: Callback<usize>) -> impl IntoView
         let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
         let choice = drawn.read().choice_at(x - frame.left(), y - frame.top()).cloned();
         match choice {
-            Some(Choice::Change(change)) => page.apply([change]),
+            Some(Choice::Change(change)) => page.follow(vec![change]),
             Some(Choice::Run(index)) => on_run.run(index),
             None => {}
         }

@@ -8,7 +8,7 @@ mod pickers;
 mod ram;
 
 pub use lengths::{AnswerLength, PromptLength};
-pub use more::{MoreSettings, SettingSelect};
+pub use more::{EngineSelect, KvSelect, MoreSettings, SettingSelect};
 pub use pickers::{AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch};
 pub use ram::{RamSize, RamSpeed};
 
@@ -62,7 +62,7 @@ pub fn Settings(
             {children()}
             <div class="shortcuts" tabindex="-1">
                 {(!presets.is_empty()).then(|| view! { <Presets label="Try a job" presets /> })}
-                <Tags />
+                <Tags of=modifiers />
                 <div class="actions">
                     <button class="quiet" on:click=reset>
                         "Reset all"
@@ -100,8 +100,8 @@ fn Precision() -> impl IntoView {
 
 /// The settings in force that have no control on show. Pressing one takes it off.
 #[component]
-fn Tags() -> impl IntoView {
-    let tags = use_page().memo(modifiers);
+pub fn Tags(of: fn(&Scenario) -> Vec<Action>) -> impl IntoView {
+    let tags = use_page().memo(of);
     view! {
         <For each=move || tags.get() key=|tag| tag.text.clone() let(tag)>
             <ActionButton class="pill tag" name=format!("Remove: {}", tag.text) action=tag />

@@ -20,14 +20,6 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
         scroll::scroll_to("main .answer");
     }
 
-    let kv_formats = Choice::list([
-        (KvFormat::F16, "16-bit"),
-        (KvFormat::Fp8, "FP8"),
-        (KvFormat::Q8, "Q8_0"),
-        (KvFormat::Q4, "Q4_0"),
-    ]);
-    let engines = Engine::CHOICES.map(|engine| (Some(engine), engine.name()));
-    let engines = Choice::list([(None, "Automatic")].into_iter().chain(engines));
     let splits = Choice::list([
         (None, "Automatic"),
         (Some(Split::Layer), "By layers"),
@@ -55,18 +47,8 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                     value=|scenario| scenario.workload.format
                     change=Change::Precision
                 />
-                <SettingSelect
-                    label="KV cache format"
-                    choices=kv_formats
-                    value=|scenario| scenario.workload.kv
-                    change=Change::Kv
-                />
-                <SettingSelect
-                    label="Engine"
-                    choices=engines
-                    value=|scenario| scenario.workload.engine
-                    change=Change::Engine
-                />
+                <KvSelect />
+                <EngineSelect />
             </Group>
             <Group legend="Load">
                 <SettingField label="Users at once" setting=Setting::Users />
@@ -114,6 +96,37 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                 </Show>
             </Group>
         </div>
+    }
+}
+
+#[component]
+pub fn KvSelect() -> impl IntoView {
+    let choices = Choice::list([
+        (KvFormat::F16, "16-bit"),
+        (KvFormat::Fp8, "FP8"),
+        (KvFormat::Q8, "Q8_0"),
+        (KvFormat::Q4, "Q4_0"),
+    ]);
+    view! {
+        <SettingSelect
+            label="KV cache format"
+            choices
+            value=|scenario| scenario.workload.kv
+            change=Change::Kv
+        />
+    }
+}
+
+#[component]
+pub fn EngineSelect() -> impl IntoView {
+    let engines = Engine::CHOICES.map(|engine| (Some(engine), engine.name()));
+    view! {
+        <SettingSelect
+            label="Engine"
+            choices=Choice::list([(None, "Automatic")].into_iter().chain(engines))
+            value=|scenario| scenario.workload.engine
+            change=Change::Engine
+        />
     }
 }
 

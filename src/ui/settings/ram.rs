@@ -8,12 +8,17 @@ use itertools::Itertools;
 use leptos::prelude::*;
 
 #[component]
-pub fn RamSize(label: &'static str) -> impl IntoView {
+pub fn RamSize(
+    label: &'static str,
+    /// What the choice of no RAM is called.
+    #[prop(default = "Off")]
+    none: &'static str,
+) -> impl IntoView {
     let page = use_page();
     view! {
         <Select
             label
-            choices=page.memo(sizes)
+            choices=page.memo(move |scenario| sizes(scenario, none))
             value=page.memo(|scenario| scenario.workload.offload.ram_gib)
             on_change=move |gib| page.apply([Change::Offload(gib)])
         />
@@ -36,10 +41,10 @@ pub fn RamSpeed() -> impl IntoView {
 }
 
 /// The usual sizes, and any other that a link has given.
-fn sizes(scenario: &Scenario) -> Vec<Choice<f64>> {
+fn sizes(scenario: &Scenario, none: &str) -> Vec<Choice<f64>> {
     let sizes = RamKind::SIZES.into_iter().chain([0.0, scenario.workload.offload.ram_gib]);
     let choice =
-        |gib: f64| Choice::new(gib, if gib > 0.0 { format!("{gib} GB") } else { "Off".into() });
+        |gib: f64| Choice::new(gib, if gib > 0.0 { format!("{gib} GB") } else { none.into() });
     sizes.sorted_by(f64::total_cmp).dedup().map(choice).collect()
 }
 

@@ -1,10 +1,10 @@
 //! An open row: three cards, where the model sits, its command, the working one step deeper, and the machine's own controls.
 
-use super::command::StartCommand;
 use super::editor::MachineEditor;
 use crate::estimate::Limit;
 use crate::report::Hue;
 use crate::report::detail::{self, Card, Part};
+use crate::ui::command::StartCommand;
 use crate::ui::controls::ActionButton;
 use crate::ui::keyed::follow;
 use crate::ui::page::use_page;
@@ -40,7 +40,7 @@ pub fn RowDetail() -> impl IntoView {
             <div class="placement">
                 <Report blocks=page.memo(detail::placement) />
             </div>
-            <StartCommand />
+            <StartCommand start=page.memo(detail::start) />
             <div class="deeper">
                 <div class="parts">
                     <For each=move || available.get() key=|part| part.title() let(part)>

@@ -1,25 +1,19 @@
 //! Try it: one request on each machine.
 
 mod after_rows;
-mod clock;
-mod command;
 mod detail;
 mod editor;
 mod offers;
-mod race;
 mod rows;
 
 pub use after_rows::AfterRows;
 pub use detail::RowDetail;
 pub use offers::Offers;
-pub use race::RaceTrack;
 
-use super::browser::scroll;
 use super::lazy::{Lazy, Part};
-use super::messages::Loading;
 use super::page::use_page;
-use super::report::Spans;
 use super::settings::{AnswerLength, PromptLength, Settings};
+use super::verdict::Verdict;
 use crate::report::Action;
 use crate::report::comparison::{Comparison, Standing};
 use crate::scenario::Change;
@@ -36,6 +30,10 @@ pub fn TryIt() -> impl IntoView {
     let job = |(name, prompt, answer)| {
         Action::new(name, [Change::Prompt(prompt), Change::Answer(answer)])
     };
+    let verdict = Signal::derive(move || comparison.read().verdict.clone());
+    let can_race = Signal::derive(move || {
+        comparison.read().rows.iter().any(|row| matches!(row.standing, Standing::Timed(_)))
+    });
     view! {
         <section id="try" tabindex="-1">
             <h1 tabindex="-1">"Will it run, and how fast?"</h1>
@@ -49,41 +47,10 @@ pub fn TryIt() -> impl IntoView {
                         <AnswerLength />
                     </div>
                 </Settings>
-                <Verdict comparison />
+                <Verdict line=verdict can_race />
                 <Rows comparison />
             </div>
             <Lazy part=Part::AfterRows { comparison } />
         </section>
-    }
-}
-
-/// The headline, and the race that acts it out.
-#[component]
-fn Verdict(comparison: Memo<Comparison>) -> impl IntoView {
-    let (is_racing, set_is_racing) = signal(false);
-    let can_race =
-        move || comparison.read().rows.iter().any(|row| matches!(row.standing, Standing::Timed(_)));
-    let on_close = Callback::new(move |()| {
-        set_is_racing.set(false);
-        scroll::focus("#watch");
-    });
-    view! {
-        <div class="verdict">
-            <p class="answer">
-                {move || view! { <Spans line=comparison.read().verdict.clone() /> }}
-            </p>
-            <button
-                id="watch"
-                class="solid"
-                disabled=move || !can_race()
-                aria-expanded=move || if is_racing.get() && can_race() { "true" } else { "false" }
-                on:click=move |_| set_is_racing.update(|is_racing| *is_racing = !*is_racing)
-            >
-                "Watch it"
-            </button>
-        </div>
-        <Show when=move || is_racing.get() && can_race()>
-            <Lazy part=Part::Race { on_close } fallback=Loading />
-        </Show>
     }
 }

@@ -1,6 +1,6 @@
 //! One row for each machine: its bar and three figures. A row opens in place.
 
-use crate::report::comparison::{Comparison, Figure, Row, Standing, Times, fastest_first};
+use crate::report::comparison::{Comparison, Row, fastest_first};
 use crate::report::explorer::request_legend;
 use crate::scenario::Change;
 use crate::ui::browser::scroll;
@@ -9,11 +9,10 @@ use crate::ui::keyed::follow;
 use crate::ui::lazy::{Lazy, Part};
 use crate::ui::messages::Loading;
 use crate::ui::page::use_page;
-use crate::ui::report::{Legend, Track};
+use crate::ui::report::Legend;
+use crate::ui::row::{ColumnHeading, Results};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
-
-const UNTIMED: &str = "Fits, but has no measured runs to estimate from.";
 
 #[component]
 pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
@@ -27,16 +26,10 @@ pub fn Rows(comparison: Memo<Comparison>) -> impl IntoView {
     };
     view! {
         <div class="columns">
-            <span class="name" aria-hidden="true">
-                "Machine"
-            </span>
+            <ColumnHeading class="name" name="Machine" />
             {move || view! { <Legend keys=request_legend(has_queue.get()) has_range=true /> }}
-            <span class="first-word" aria-hidden="true">
-                "First word"
-            </span>
-            <span class="rate" aria-hidden="true">
-                "Tokens/s"
-            </span>
+            <ColumnHeading class="first-word" name="First word" />
+            <ColumnHeading class="rate" name="Tokens/s" />
             <button class="total sort" aria-label="Sort by total time" on:click=sort>
                 "Total"
             </button>
@@ -63,15 +56,7 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
             page.apply([Change::Chip((!is_open.get()).then(|| row.get().setup))]);
         }
     };
-    let results = move || match row.read().standing.clone() {
-        Standing::Timed(times) => view! { <TimeColumns times /> }.into_any(),
-        Standing::Untimed => view! { <span class="untimed">{UNTIMED}</span> }.into_any(),
-        Standing::Stopped { label, reason } => view! {
-            <span class="too-small">{label}</span>
-            <span class="reason">{reason}</span>
-        }
-        .into_any(),
-    };
+    let results = move || view! { <Results standing=row.read().standing.clone() /> };
     let description_id = || format!("row-{}", row.read_untracked().id);
 
     view! {
@@ -95,26 +80,5 @@ fn MachineRow(row: Memo<Row>) -> impl IntoView {
                 <Lazy part=Part::RowDetail fallback=Loading />
             </Show>
         </li>
-    }
-}
-
-#[component]
-fn TimeColumns(times: Times) -> impl IntoView {
-    view! {
-        <Track stripes=times.bar />
-        <Column class="first-word" name="First word" figure=times.first_word />
-        <Column class="rate" name="Tokens/s" figure=times.rate />
-        <Column class="total" name="Total" figure=times.total />
-    }
-}
-
-#[component]
-fn Column(class: &'static str, name: &'static str, figure: Figure) -> impl IntoView {
-    view! {
-        <span class=class>
-            <span class="unseen">{name}</span>
-            <b>{figure.value}</b>
-            <small>{figure.caveat}</small>
-        </span>
     }
 }

@@ -11,6 +11,24 @@ export async function moveSlider({ values, count }) {
   }
 }
 
+/** Presses My machine's jobs in turn, and gives the milliseconds from each press to finished layout. */
+export async function pressEachJob(count) {
+  const [times, channel] = [[], new MessageChannel()];
+  for (let index = 1; index <= count; index++) {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    const jobs = document.querySelectorAll(".job .presets button");
+    const shown = () => document.querySelector(".models").textContent;
+    const [before, start] = [shown(), performance.now()];
+    jobs[index % jobs.length].click();
+    // Leptos redraws in microtasks, which have all run before a message arrives.
+    await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
+    void document.body.offsetHeight;
+    times.push(performance.now() - start);
+    if (shown() === before) throw new Error(`press ${index} was not drawn within the time measured`);
+  }
+  return times;
+}
+
 /** Swaps the app for a script that moves the same bars and rewrites the same figures, but works nothing out. */
 export function bypassTheApp() {
   const original = document.querySelector("input[type=range]");

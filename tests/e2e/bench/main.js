@@ -5,7 +5,7 @@ import lighthouse from "lighthouse";
 import { launchOptions } from "../browser.js";
 import { serve } from "../server.js";
 import { timeDrag } from "./drag.js";
-import { bypassTheApp, instrument, moveSlider } from "./input.js";
+import { bypassTheApp, instrument, moveSlider, pressEachJob } from "./input.js";
 import { bytesBeforeFirstBars } from "./size.js";
 
 const DEBUG_PORT = 9333;
@@ -49,6 +49,17 @@ async function slide() {
   print(`A drag's median over the control's (${page.toFixed(1)} ms over ${control.toFixed(1)} ms)`, page / control, "×", 2);
 }
 
+/** Each change of job ranks the whole catalog again. The machines are those with the most to try. */
+async function rank() {
+  const medians = [];
+  for (const machine of ["rtx-3060&offload=128", "rtx-3090+rtx-3060&offload=256", "m3-ultra-80c", "8x-h200"]) {
+    const page = await open(`?view=machine&machine=${machine}`);
+    medians.push(quantile(await page.evaluate(pressEachJob, 30), 0.5));
+    await page.close();
+  }
+  print("Ranking every model and redrawing, slowest of four machines", Math.max(...medians), "ms", 100);
+}
+
 async function endure() {
   const page = await open("");
   const session = await page.context().newCDPSession(page);
@@ -79,6 +90,7 @@ async function shift(name, viewport) {
 
 print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 230);
 await slide();
+await rank();
 await shift("desktop");
 await shift("phone", { width: 375, height: 667 });
 await endure();

@@ -1,13 +1,13 @@
-//! The line that starts the open machine's engine, to copy.
+//! The line that starts an engine, to copy.
 
-use crate::report::detail::{self, Start};
+use crate::report::detail::Start;
 use crate::ui::copy::{CopyStatus, use_copier};
-use crate::ui::page::use_page;
 use leptos::prelude::*;
 
 #[component]
-pub fn StartCommand() -> impl IntoView {
-    let (start, copier) = (use_page().memo(detail::start), use_copier());
+pub fn StartCommand(start: Memo<Option<Start>>) -> impl IntoView {
+    let copier = use_copier();
+    Effect::watch(move || start.track(), move |(), _, _| copier.reset(), false);
     let text = move |of: fn(Start) -> String| start.get().map(of).unwrap_or_default();
     // A line breaks between words, and not at the hyphens of a flag.
     let words = move || {

@@ -1,18 +1,18 @@
-//! Watch it: the machines answer the same request side by side, in real time.
+//! Watch it: machines or models answer the same request side by side, in real time.
 
-use super::clock::Clock;
+mod clock;
+
 use crate::report::race::{Lane, Race, Stage, stopwatch};
 use crate::ui::browser::scroll;
 use crate::ui::controls::{Choice, Segmented};
 use crate::ui::keyed::follow;
 use crate::ui::messages::Announcement;
-use crate::ui::page::use_page;
 use crate::ui::report::Track;
+use clock::Clock;
 use leptos::prelude::*;
 
 #[component]
-pub fn RaceTrack(on_close: Callback<()>) -> impl IntoView {
-    let race = use_page().memo(Race::of);
+pub fn RaceTrack(race: Memo<Race>, on_close: Callback<()>) -> impl IntoView {
     let clock = Clock::start(Signal::derive(move || race.read().length()));
     // Other times make another race.
     Effect::watch(move || race.track(), move |(), _, _| clock.replay(), false);
@@ -66,7 +66,7 @@ pub fn RaceTrack(on_close: Callback<()>) -> impl IntoView {
                 <For each=move || race.get().lanes key=|lane| lane.id.clone() children=lane />
             </ul>
             <p class="note">
-                "Sample text at each machine's estimated pace; no model is running. "
+                "Sample text at each estimated pace; no model is running. "
                 {move || race.get().absent}
             </p>
             <Announcement text=Memo::new(move |_| race.read().news(clock.elapsed())) />

@@ -1,0 +1,43 @@
+//! What is known of a checkpoint beyond its shape.
+
+use super::data::{self, shipped};
+use super::{Model, Month};
+use serde::Deserialize;
+use strum::{Display, EnumString, VariantArray};
+
+/// The licences that set no terms on who may use a model, or for what.
+const PERMISSIVE: [&str; 2] = ["Apache 2.0", "MIT"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Use {
+    Chat,
+    Code,
+    Reasoning,
+    Tools,
+    Vision,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Traits {
+    pub model: String,
+    pub released: Option<Month>,
+    /// A use that is missing was not seen, which does not rule it out.
+    #[serde(deserialize_with = "data::list")]
+    pub uses: Vec<Use>,
+    pub licence: Option<String>,
+}
+
+impl Traits {
+    pub fn all() -> &'static [Self] {
+        shipped!(Traits, "traits.csv")
+    }
+
+    pub fn of(model: &Model) -> Option<&'static Self> {
+        Self::all().iter().find(|traits| traits.model == model.id)
+    }
+
+    pub fn is_permissive(&self) -> bool {
+        self.licence.as_deref().is_some_and(|licence| PERMISSIVE.contains(&licence))
+    }
+}

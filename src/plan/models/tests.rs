@@ -1,0 +1,187 @@
+use super::merit::DATED_BELOW;
+use super::*;
+use crate::catalog::{Chip, Engine, Rating, RatingScale, Setup};
+use crate::estimate::Fit;
+use crate::scenario::Change;
+use crate::testing::{open, seeded};
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+const JOBS: [&str; 3] = ["", "prompt=32k&answer=1024", "prompt=96k"];
+
+fn rank(link: &str) -> Ranking {
+    Ranking::of(&open(link))
+}
+
+fn merit(ranking: &Ranking) -> Option<Merit> {
+    ranking.pick().map(|pick| pick.merit)
+}
+
+fn trial_of<'a>(ranking: &'a Ranking, id: &str) -> &'a Trial {
+    &ranking.find(&Model::find(id, &[]).unwrap()).unwrap().trial
+}
+
+#[test]
+fn more_memory_never_gives_a_worse_pick() {
+    let chips = Chip::all().iter().filter(|chip| chip.memory_options.len() > 1);
+    for (chip, job) in chips.cartesian_product(JOBS) {
+        let sizes = chip.memory_options.iter().copied().sorted_by(f64::total_cmp);
+        let links = sizes.map(|size| format!("machine={}:{size}&{job}", chip.id));
+        let merits = links.map(|link| merit(&rank(&link))).collect_vec();
+        assert!(merits.is_sorted(), "{} with {job}: {merits:?}", chip.id);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn more_system_ram_never_gives_a_worse_pick(
+        card in select(Chip::all().iter().filter(|chip| chip.is_card()).collect_vec()),
+        job in select(&JOBS[..]),
+    ) {
+        let link = |ram| format!("machine={}&offload={ram}&{job}", card.id);
+        let merits = [0, 16, 32, 64, 256].map(|ram| merit(&rank(&link(ram))));
+        prop_assert!(merits.is_sorted(), "{}: {merits:?}", link(0));
+    }
+
+    #[test]
+    fn the_three_choices_keep_their_promises(chip in select(Chip::all()), job in select(&JOBS[..])) {
+        let scenario = open(job);
+        let ranking = Ranking::of(&scenario.with(scenario.choose_machine(Setup::single(chip))));
+        let Some(pick) = ranking.pick() else { return Ok(()) };
+        let timing = pick.trial.timing().unwrap();
+        prop_assert!(timing.writing_rate() >= 15.0 && timing.ttft() <= scenario.wait_for_the_job());
+        prop_assert!(ranking.advisable(Group::RunsWell).all(|other| other.merit <= pick.merit));
+        if let Some(Ranked { trial, .. }) = ranking.faster() {
+            prop_assert!(trial.timing().unwrap().total() < timing.total());
+        }
+        if let Some(Ranked { trial, merit, .. }) = ranking.stronger() {
+            prop_assert!(trial.estimate.starts && *merit > pick.merit);
+        }
+    }
+}
+
+#[test]
+fn a_12_gb_card_gains_from_experts_in_ram() {
+    let [alone, with_ram] =
+        ["", "&offload=64"].map(|ram| rank(&format!("machine=rtx-3060:12{ram}")));
+    let Trial { estimate, workload, .. } = &with_ram.pick().unwrap().trial;
+    assert!(matches!(estimate.memory.fit, Fit::Offload { .. }));
+    assert!(workload.model.shape.experts.active_share() < 0.2);
+    assert!(merit(&with_ram) > merit(&alone));
+}
+
+#[test]
+fn a_small_machine_gets_a_recent_model_at_4_bits_or_more() {
+    let ranking = rank("machine=m2-8c:8");
+    let Ranked { trial, merit, .. } = ranking.pick().or(ranking.nearest()).unwrap();
+    assert!(matches!(merit, Merit::Recent(_) | Merit::Rated(_)), "{}", trial.model().id);
+    assert!(trial.workload.format.layer_bits.0 >= 4.0 && trial.runs());
+}
+
+#[test]
+fn a_wide_format_is_chosen_only_where_it_costs_nothing_that_matters() {
+    let bits = |link, model| trial_of(&rank(link), model).workload.format.layer_bits.0;
+    assert!(bits("machine=rtx-4090", "qwen3-8b") >= 8.0);
+    assert!(bits("machine=rtx-4090", "qwen3-32b") < 5.0);
+    // There is room for 8 bits here, but not the speed.
+    assert!(bits("machine=dgx-spark", "qwen3-32b") < 5.0);
+}
+
+#[test]
+fn three_bits_are_chosen_for_their_size_and_never_to_scrape_past_the_rule() {
+    let bits = |link, model| trial_of(&rank(link), model).workload.format.layer_bits.0;
+    assert!(bits("machine=dgx-spark", "deepseek-v4-flash-0731") < 4.0);
+    assert!(bits("machine=ryzen-ai-max-395", "qwen3.8-27b") >= 4.0);
+}
+
+#[test]
+fn the_context_of_a_file_in_vram_does_not_count_on_system_ram() {
+    let ranking = rank("machine=rtx-3090&offload=64");
+    let (owner, trial) = (&ranking.owner, trial_of(&ranking, "qwen3.8-27b"));
+    let alone = rank("machine=rtx-3090");
+    let expected = alone.owner.longest_context(trial_of(&alone, "qwen3.8-27b"));
+    assert_eq!(owner.longest_context_in_place(trial), expected);
+    assert!(expected < owner.longest_context(trial));
+}
+
+#[test]
+fn a_model_is_ruled_out_by_its_own_context_and_not_by_the_machine() {
+    let ranking = rank("machine=rtx-pro-6000&prompt=96k");
+    assert_eq!(trial_of(&ranking, "phi-4").group, Group::RuledOut);
+    assert_eq!(trial_of(&ranking, "deepseek-v3").group, Group::NeedsMemory);
+    let lacking =
+        ranking.in_group(Group::NeedsMemory).map(|it| it.trial.estimate.memory.fit.shortfall().0);
+    assert!(lacking.is_sorted());
+}
+
+#[test]
+fn the_rule_moves_with_its_thresholds() {
+    let [loose, usual, strict] =
+        [3, 15, 100].map(|speed| rank(&format!("machine=ryzen-ai-max-395&wait=60&speed={speed}")));
+    assert!(merit(&loose) >= merit(&usual) && merit(&usual) > merit(&strict));
+    let none = rank("machine=ryzen-ai-max-395&speed=5000");
+    assert!(none.pick().is_none() && none.nearest().unwrap().trial.runs());
+}
+
+#[test]
+fn filters_keep_only_what_is_known_to_pass() {
+    let ranking = rank("machine=rtx-3090&use=vision&licence=permissive&since=2026");
+    assert!(!ranking.models.is_empty());
+    for Ranked { trial, .. } in &ranking.models {
+        let traits = Traits::of(trial.model()).unwrap();
+        assert!(traits.uses.contains(&crate::catalog::Use::Vision) && traits.is_permissive());
+        assert!(traits.released.unwrap().year >= 2026);
+    }
+}
+
+#[test]
+fn an_engine_that_was_asked_for_ranks_every_model() {
+    let ranking = rank("machine=m4-max-40c&engine=ollama");
+    assert!(ranking.models.iter().all(|ranked| ranked.trial.engine == Engine::Ollama));
+}
+
+#[test]
+fn a_rating_is_not_lent_to_a_checkpoint_of_the_same_shape() {
+    let [rated, sibling] = ["qwen3-32b", "qwen3-30b-a3b"].map(|id| Model::find(id, &[]).unwrap());
+    assert!(Rating::main_score(&rated).is_some() && Rating::main_score(&sibling).is_some());
+    let coder = Model::find("qwen3-coder-30b-a3b", &[]).unwrap();
+    assert_eq!((&coder.shape_id, Merit::of(&coder).score()), (&sibling.id, None));
+}
+
+/// The verdict says this of them.
+#[test]
+fn every_dated_rating_is_of_a_model_over_a_year_old() {
+    let a_year_ago = RatingScale::main().date.a_year_before();
+    let is_dated = |model: &&_| Rating::main_score(model).is_some_and(|score| score < DATED_BELOW);
+    let dated = Model::all().iter().map(|model| &**model).filter(is_dated).collect_vec();
+    assert!(!dated.is_empty());
+    for model in dated {
+        assert!(Traits::of(model).unwrap().released.unwrap() < a_year_ago, "{}", model.id);
+    }
+}
+
+#[test]
+fn every_upgrade_is_clearly_faster_or_makes_it_run() {
+    for (machine, model) in
+        [("rtx-3060", "qwen3.6-27b"), ("m4-10c:16", "gpt-oss-120b"), ("m2-pro-16c", "qwen3-8b")]
+    {
+        let ranking = rank(&format!("machine={machine}"));
+        let changes: Vec<Change> =
+            ranking.owner.compare_upgrades(trial_of(&ranking, model)).unwrap();
+        let case = ranking.owner.scenario.with(changes);
+        let totals = case
+            .estimators()
+            .iter()
+            .map(|it| it.timing(case.request).map(|it| it.total().0))
+            .collect_vec();
+        assert_eq!(case.setups[0], ranking.owner.machine);
+        assert!(
+            totals[1..]
+                .iter()
+                .all(|total| total.unwrap() < 0.8 * totals[0].unwrap_or(f64::INFINITY))
+        );
+    }
+}

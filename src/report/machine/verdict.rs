@@ -1,0 +1,130 @@
+//! The headline: which model to start with and by what rule, or why there is none.
+
+use super::{file_name, machine_name, quality};
+use crate::catalog::Rating;
+use crate::estimate::{Fit, Timing};
+use crate::plan::models::{Group, Merit, Owner, Ranked, Ranking, Trial};
+use crate::report::{Action, Hue, Line, Span, sentence};
+use crate::scenario::Change;
+use crate::text::{figure, listed};
+
+/// The most models that the verdict names as tied with the pick.
+const MAX_TIES: usize = 2;
+
+pub fn verdict(ranking: &Ranking) -> Line {
+    match ranking.pick() {
+        Some(pick) => with_pick(ranking, pick),
+        None => without_pick(ranking),
+    }
+}
+
+/// Says so, where the machine is only an example.
+pub fn example(owner: &Owner) -> Option<String> {
+    owner.is_example.then(|| {
+        format!("Until you name a machine, this is an example: an {}.", machine_name(owner))
+    })
+}
+
+fn with_pick(ranking: &Ranking, pick: &Ranked) -> Line {
+    let kind = match pick.merit {
+        Merit::Rated(_) | Merit::Dated(_) => "best-rated",
+        Merit::Recent(_) => "largest recent",
+        Merit::Unrated(_) => "largest",
+    };
+    let (name, rule) = (Hue::Ink.on(file_name(&pick.trial)), rule(&ranking.owner));
+    let mut line = sentence!("Start with {}: the {kind} model that {rule}.", name);
+    if ranking.in_group(Group::RunsWell).next().is_some_and(|first| !first.has_download) {
+        line.push(" We know no download of those above it.");
+    }
+    if pick.merit.score().is_none() {
+        let has_rated = ranking.advisable(Group::RunsWell).any(|it| it.merit.score().is_some());
+        line.add_sentence(Line::from(match has_rated {
+            true => {
+                "it has no rating, but the rated models that do as well here are over a year old"
+            }
+            false => "none that does so has a rating",
+        }));
+    }
+    let ties = ties(ranking, pick);
+    match ties.len() {
+        0 => {}
+        1..=MAX_TIES => line.push(format!(" It ties with {}.", listed(ties, "and"))),
+        count => line.push(format!(" It ties with {count} others.")),
+    }
+    if pick.trial.estimate.memory.fit == Fit::RaiseLimit {
+        line.push(" You have to raise the GPU's memory limit first.");
+    }
+    line
+}
+
+/// Completes "a model that…".
+fn rule(Owner { rule, .. }: &Owner) -> String {
+    let (speed, wait) = (figure::exact(rule.speed), figure::time(rule.wait));
+    format!("writes at least {speed} tokens/s here and gives its first word within {wait}")
+}
+
+fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {
+    let is_tied = |other: &&Ranked| {
+        let scores = pick.merit.score().zip(other.merit.score());
+        scores.is_some_and(|(own, other)| own - other <= Rating::TIE)
+    };
+    let tied = ranking.advisable(Group::RunsWell).skip(1).filter(is_tied);
+    tied.map(|other| other.trial.model().name.as_str()).collect()
+}
+
+fn without_pick(ranking: &Ranking) -> Line {
+    let owner = &ranking.owner;
+    let context = figure::whole(owner.scenario.request.context());
+    if owner.machine.chip.is_sram() {
+        return "SRAM chips have ceilings but no estimates, so no model is picked.".into();
+    }
+    let Some(Ranked { trial, .. }) = ranking.nearest() else {
+        return match ranking.models.is_empty() {
+            true => "No model passes these filters.".into(),
+            false if ranking.models.iter().any(|ranked| ranked.trial.runs()) => {
+                "We know no download of any model that runs here with these settings.".into()
+            }
+            false => sentence!("No model can start here with a context of {context} tokens."),
+        };
+    };
+    let name = Hue::Ink.on(file_name(trial));
+    match trial.timing() {
+        Some(timing) => {
+            sentence!("No model {}. The nearest is {}, which {}.", rule(owner), name, pace(timing))
+        }
+        None => sentence!(
+            "No model fits here with a context of {context} tokens. The nearest is {}, which needs \
+             {} more.",
+            name,
+            figure::memory(trial.estimate.memory.fit.shortfall())
+        ),
+    }
+}
+
+fn pace(timing: Timing) -> String {
+    let (speed, wait) = (figure::speed(timing.writing_rate()), figure::time(timing.ttft()));
+    format!("writes {speed} after a wait of {wait}")
+}
+
+/// Opens the row of the model that the verdict names, where that has a command.
+pub fn show_command(ranking: &Ranking) -> Option<Action> {
+    let Ranked { trial, .. } = ranking.pick().or(ranking.nearest())?;
+    let open = Change::Open(Some(trial.model().clone()));
+    trial.runs().then(|| Action::new("Show its command", [open]))
+}
+
+/// A faster choice and a stronger one, where there are such. Each name opens its row.
+pub fn alternatives(ranking: &Ranking) -> Vec<Line> {
+    let line = |(label, choice): (&str, Option<&Ranked>)| {
+        let trial = &choice?.trial;
+        let rating = quality::rated(trial.model());
+        let (label, pace) = (Hue::Ink.on(label), pace(trial.timing()?));
+        Some(sentence!("{} {}, {rating}, {pace}.", label, opener(trial)))
+    };
+    let choices = [("Faster:", ranking.faster()), ("Stronger but slower:", ranking.stronger())];
+    choices.into_iter().filter_map(line).collect()
+}
+
+fn opener(trial: &Trial) -> Span {
+    Span::action(&trial.model().name, [Change::Open(Some(trial.model().clone()))])
+}

@@ -1,0 +1,96 @@
+//! What the model is for, the rule that it has to meet, and the filters.
+
+use super::remembered;
+use crate::catalog::{Traits, Use};
+use crate::report::{Action, machine};
+use crate::scenario::{Change, Licence, Setting};
+use crate::ui::browser::scroll;
+use crate::ui::controls::{Choice, Presets, SettingField};
+use crate::ui::page::use_page;
+use crate::ui::settings::{EngineSelect, KvSelect, SettingSelect, Tags};
+use itertools::Itertools;
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+use strum::VariantArray;
+
+/// A job's name, prompt and answer. A chat's prompt holds the turns before it.
+const JOBS: [(&str, u32, u32); 3] =
+    [("Chat", 4096, 512), ("Coding agent", 32_768, 1024), ("Long document", 98_304, 512)];
+
+#[component]
+pub fn Job() -> impl IntoView {
+    let job = |(name, prompt, answer)| {
+        Action::new(name, [Change::Prompt(prompt), Change::Answer(answer)])
+    };
+    let (shows_rule, set_shows_rule) = signal(false);
+    view! {
+        <div class="job" tabindex="-1">
+            <Presets label="Job" presets=JOBS.map(job).into() />
+            <SettingField label="Prompt tokens" setting=Setting::Prompt />
+            <SettingField label="Answer tokens" setting=Setting::Answer />
+            <button
+                class="quiet opens"
+                aria-expanded=move || shows_rule.get().to_string()
+                on:click=move |_| set_shows_rule.update(|shows| *shows = !*shows)
+            >
+                "Rule and filters"
+            </button>
+            <div class="tags">
+                <Tags of=machine::modifiers />
+            </div>
+        </div>
+        <Show when=move || shows_rule.get()>
+            <RuleAndFilters />
+        </Show>
+    }
+}
+
+#[component]
+fn RuleAndFilters() -> impl IntoView {
+    let page = use_page();
+    let uses = Use::VARIANTS.iter().map(|&wanted| (wanted, wanted.to_string()));
+    let years = Traits::all().iter().filter_map(|traits| Some(traits.released?.year));
+    let years = years.sorted().rev().dedup().map(|year| (year, year.to_string()));
+    let licences = [(Licence::Any, "any"), (Licence::Permissive, "Apache 2.0 or MIT")];
+    let forget = move |event: MouseEvent| {
+        scroll::hand_on_focus(&event_target(&event));
+        remembered::forget();
+        page.apply([Setting::Machine, Setting::Offload, Setting::RamSpeed].map(Setting::reset));
+    };
+    view! {
+        <div class="rule" tabindex="-1">
+            <SettingField label="Slowest tokens/s" setting=Setting::Speed />
+            <SettingField label="Longest wait, s" placeholder="by the job" setting=Setting::Wait />
+            <SettingSelect
+                label="Made for"
+                choices=or_any(uses)
+                value=|scenario| scenario.choosing.wanted_use
+                change=Change::Use
+            />
+            <SettingSelect
+                label="Licence"
+                choices=Choice::list(licences)
+                value=|scenario| scenario.choosing.licence
+                change=Change::Licence
+            />
+            <SettingSelect
+                label="Released since"
+                choices=or_any(years)
+                value=|scenario| scenario.choosing.since
+                change=Change::Since
+            />
+            <EngineSelect />
+            <KvSelect />
+            <Show when=move || page.scenario.read().choosing.machine.is_some()>
+                <button class="link forget" on:click=forget>
+                    "Forget my machine"
+                </button>
+            </Show>
+        </div>
+    }
+}
+
+fn or_any<T>(named: impl Iterator<Item = (T, String)>) -> Vec<Choice<Option<T>>> {
+    let choices = named.map(|(value, label)| Choice::new(Some(value), label));
+    [Choice::new(None, "any")].into_iter().chain(choices).collect()
+}

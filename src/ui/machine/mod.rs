@@ -1,0 +1,105 @@
+//! My machine: every model on one machine, and the one to start with.
+
+mod detect;
+mod formats;
+mod hardware;
+mod job;
+mod remembered;
+mod rows;
+
+use super::controls::ActionButton;
+use super::messages::{Announcement, Warnings};
+use super::page::use_page;
+use super::report::{Report, Spans};
+use super::verdict::Verdict;
+use crate::plan::models::{Group, Ranking};
+use crate::report::{Action, Line, machine};
+use crate::scenario::Pin;
+use hardware::Hardware;
+use job::Job;
+use leptos::prelude::*;
+use rows::GroupRows;
+use strum::VariantArray;
+
+#[component]
+pub fn MyMachine() -> impl IntoView {
+    let page = use_page();
+    remembered::recall_and_keep(page);
+    let inputs = page.memo(Ranking::inputs);
+    let ranking = Memo::new_with_compare(move |_| Ranking::of(&inputs.read()), |_, _| true);
+    let pins = page.memo(|scenario| scenario.choosing.pins.clone());
+
+    let example = move || machine::example(&ranking.read().owner);
+    let verdict = Signal::derive(move || machine::verdict(&ranking.read()));
+    let race = Memo::new(move |_| machine::race(&ranking.read(), &pins.read()));
+    let can_race = Signal::derive(move || !race.read().lanes.is_empty());
+    let alternatives = move || {
+        let item = |line: Line| view! { <li><Spans line /></li> };
+        machine::alternatives(&ranking.read()).into_iter().map(item).collect_view()
+    };
+    let show_command = move || {
+        let action = machine::show_command(&ranking.read())?;
+        Some(view! { <li><ActionButton class="link" action /></li> })
+    };
+    let groups = Group::VARIANTS.iter().map(|&group| view! { <GroupRows ranking group /> });
+
+    view! {
+        <section id="machine" tabindex="-1">
+            <h1 tabindex="-1">"What can my machine run?"</h1>
+            <div class="settings">
+                <Hardware />
+                <Job />
+            </div>
+            {move || example().map(|text| view! { <p class="example">{text}</p> })}
+            <Verdict line=verdict can_race race />
+            <ul class="alternatives">{show_command} {alternatives}</ul>
+            <Warnings texts=Signal::derive(move || machine::warnings(&ranking.read().owner)) />
+            <Show when=move || !pins.read().is_empty()>
+                <Pinned ranking pins />
+            </Show>
+            {groups.collect_view()}
+            <Frontier ranking />
+            <p class="note credit">
+                <Spans line=machine::credit() />
+            </p>
+            <Announcement text=Signal::derive(move || verdict.read().text()) />
+        </section>
+    }
+}
+
+#[component]
+fn Pinned(ranking: Memo<Ranking>, pins: Memo<Vec<Pin>>) -> impl IntoView {
+    let blocks =
+        Memo::new(move |_| Vec::from_iter(machine::pinned(&ranking.read().owner, &pins.read())));
+    let tags = move || {
+        let tag = |action: Action| {
+            view! { <ActionButton class="pill tag" name=format!("Unpin: {}", action.text) action /> }
+        };
+        machine::unpinning(&pins.read()).into_iter().map(tag).collect_view()
+    };
+    view! {
+        <section class="pinned" tabindex="-1">
+            <h2>"Pinned"</h2>
+            <div class="tags">{tags}</div>
+            <Report blocks />
+        </section>
+    }
+}
+
+#[component]
+fn Frontier(ranking: Memo<Ranking>) -> impl IntoView {
+    let open = use_page().memo(|scenario| scenario.choosing.open.clone());
+    let blocks = Memo::new(move |_| {
+        Vec::from_iter(machine::frontier(&ranking.read(), open.read().as_deref()))
+    });
+    view! {
+        <section class="frontier" hidden=move || blocks.read().is_empty()>
+            <h2>"Rating against speed"</h2>
+            <p>
+                "Each dot is a rated model that runs here. The line joins those that no other beats \
+                 on both counts."
+            </p>
+            <Report blocks />
+        </section>
+    }
+}

@@ -1,0 +1,137 @@
+import { expect, test } from "./page.js";
+
+const OWNED = "?view=machine&machine=rtx-3090&offload=64";
+
+/** Makes the browser give this name for its graphics chip. */
+const drawWith = (page, renderer) =>
+  page.addInitScript((name) => {
+    window.asked = 0;
+    const context = Object.create(WebGLRenderingContext.prototype, {
+      getExtension: { value: () => ({}) },
+      getParameter: { value: () => (window.asked++, name) },
+    });
+    HTMLCanvasElement.prototype.getContext = () => context;
+  }, renderer);
+
+const rowsOf = (page, group) => page.getByRole("list", { name: group, exact: true }).locator("> .row > button");
+
+for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], ["a phone", { width: 375, height: 667 }]]) {
+  test(`an owner on ${device} names a machine, and gets a command and the same figures in Try it`, async ({ app, page }) => {
+    await page.setViewportSize(viewport);
+    await app.open();
+    await app.visit("My machine");
+    await expect(page.locator(".example")).toContainText("this is an example");
+
+    await app.search("Your machine", "3090");
+    await app.list("System RAM").selectOption({ label: "64 GB" });
+    await app.button("Coding agent").click();
+    await app.expectKey("machine", "rtx-3090");
+    await expect(page.locator(".example")).toHaveCount(0);
+    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 1 min/);
+
+    const pick = rowsOf(page, "Runs well").first();
+    await expect(app.answer).toContainText(await pick.locator(".name").textContent());
+    const figures = await pick.locator(":is(.first-word, .rate, .total) b").allTextContents();
+    await pick.click();
+    const command = await page.locator(".command code").textContent();
+    expect(command).toMatch(/^llama-server -hf \S+ /);
+
+    await app.button("Open in Try it").click();
+    await expect(app.rows).toHaveCount(1);
+    await expect(app.rows.locator(":is(.first-word, .rate, .total) b")).toHaveText(figures);
+    await expect(page.locator(".command code")).toHaveText(command);
+    await page.goBack();
+    await app.button("What would an upgrade give me?").click();
+    await expect(app.rows.filter({ hasText: "RTX 5090" })).toHaveCount(1);
+  });
+}
+
+test("a row's engine and format set its command, and pins are compared as bars and in a race", async ({ app, page }) => {
+  await app.open(`${OWNED}&open=qwen3-8b`);
+  const formats = page.getByRole("list", { name: "Formats" });
+  await expect(app.button("Q4_K_M", formats)).toContainText(/GB[^]*Longest context[^]*% *agrees/);
+  await app.button("Q4_K_M", formats).click();
+  await expect(page.locator(".command code")).toContainText(":Q4_K_M");
+  await app.button("Pin to compare").click();
+  await app.button("Q8_0", formats).click();
+  await app.button("Pin to compare").click();
+  await app.expectKey("pins", "qwen3-8b:q4_k_m,qwen3-8b:q8_0");
+  await expect(page.locator(".pinned .bars li")).toContainText([/Q4_K_M/, /Q8_0/]);
+  await app.pick("Ollama");
+  await expect(page.locator(".command code")).toContainText("ollama");
+
+  await app.button("Watch it").click();
+  await expect(page.locator(".race")).toContainText(/Qwen3 8B at Q4_K_M[^]*Qwen3 8B at Q8_0/);
+  await app.button("Unpin: Qwen3 8B at Q8_0").click();
+  await app.expectKey("pins", "qwen3-8b:q4_k_m");
+});
+
+test("the rule and the filters move the pick, and no pick says so", async ({ app, page }) => {
+  await app.open(OWNED);
+  const usual = await app.answer.locator("b").first().textContent();
+  await app.button("Rule and filters").click();
+  await app.type("Slowest tokens/s", "120");
+  await expect(app.answer).toContainText("at least 120 tokens/s");
+  await expect(app.answer).not.toContainText(usual);
+  await app.type("Slowest tokens/s", "5000");
+  await expect(app.answer).toContainText(/No model writes .* The nearest is/);
+  await expect(rowsOf(page, "Runs well")).toHaveCount(0);
+  await app.list("Made for").selectOption("vision");
+  await app.expectKey("use", "vision");
+  await expect(app.tags).toHaveText(/made for vision/);
+});
+
+test("Detect asks only when pressed, sends nothing, and leaves the memory to the user", async ({ app, page }) => {
+  await drawWith(page, "ANGLE (Apple, ANGLE Metal Renderer: Apple M4 Pro, Unspecified Version)");
+  await app.open("?view=machine");
+  await expect(app.answer).toBeVisible();
+  expect(await page.evaluate(() => window.asked)).toBe(0);
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await app.button("Detect").click();
+  await expect(page.locator(".detected")).toContainText("not its memory");
+  await app.expectKey("machine", null);
+  await page.locator(".detected button", { hasText: /20-core.*48 GB/ }).click();
+  await app.expectKey("machine", "m4-pro-20c:48");
+  expect(requests).toEqual([]);
+});
+
+test("Detect makes no guess from a masked name", async ({ app, page }) => {
+  await drawWith(page, "Apple M1, or similar");
+  await app.open("?view=machine");
+  await app.button("Detect").click();
+  await expect(page.locator(".detected")).toContainText("hides which graphics chip");
+  await expect(page.locator(".detected button")).toHaveCount(0);
+});
+
+test("the machine is remembered until it is forgotten, whatever links are opened", async ({ app, page }) => {
+  await app.open("?view=machine");
+  await app.search("Your machine", "3090");
+  await app.search("Another card", "3060");
+  await app.expectKey("machine", "rtx-3090 rtx-3060");
+  await app.open("?view=machine&machine=dgx-spark");
+  await expect(app.list("Your machine")).toHaveValue("DGX Spark");
+  await app.open("?view=machine");
+  await expect(app.list("Your machine")).toHaveValue(/3090.*3060/);
+  await app.expectKey("offload", "32");
+  await app.button("Rule and filters").click();
+  await app.button("Forget my machine").click();
+  await app.open("?view=machine");
+  await expect(page.locator(".example")).toBeVisible();
+});
+
+test("a machine that the first release of this view stored still opens", async ({ app, page }) => {
+  await app.open();
+  const stored = '"?model=llama-3.3-70b&precision=4&prompt=4096&answer=512&offload=64&ram-speed=51.2&machine=2x-rtx-3090"';
+  await page.evaluate((value) => localStorage.setItem("tokenpace-machine", value), stored);
+  await app.visit("My machine");
+  await app.expectKey("machine", "2x-rtx-3090");
+  await app.expectKey("ram-speed", "51.2");
+});
+
+test("an unknown machine is named, and the rest of the link is kept", async ({ app, page }) => {
+  await app.open("?view=machine&machine=rtx-9999&prompt=32k");
+  await expect(app.notices).toContainText("“rtx-9999”");
+  await expect(app.field("Prompt tokens")).toHaveValue("32,768");
+  await expect(page.locator(".example")).toBeVisible();
+});
