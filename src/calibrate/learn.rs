@@ -11,19 +11,20 @@ pub fn learn(cases: &[&Case]) -> Result<Calibration, CalibrationError> {
     let factors = fit(cases).map_err(CalibrationError::NoConvergence)?;
     let mut calibration = Calibration::with_factors(factors);
     let (mut effects, mut covered) = (HashSet::new(), Vec::new());
-    for Case { replay, .. } in cases {
+    for Case { replay, origin, .. } in cases {
         let deployment = replay.deployment(&calibration);
         effects.extend(deployment.effects(replay.request));
         if !replay.run.settings.old_build {
-            covered.push((&deployment.chip.family.design, deployment.runtime));
+            covered.push(((&deployment.chip.family.design, deployment.runtime), origin));
         }
     }
-    let pairs = covered.into_iter().sorted().dedup_with_count();
+    let pairs = covered.into_iter().into_group_map().into_iter().sorted();
     calibration.covered = pairs
-        .map(|(runs, (design, runtime))| Covered {
+        .map(|((design, runtime), origins)| Covered {
             design: design.clone(),
             runtime,
-            runs: runs as u32,
+            runs: origins.len() as u32,
+            origins: origins.iter().unique().count() as u32,
         })
         .collect();
     let tested = Effect::VARIANTS.iter().filter(|effect| effects.contains(effect));

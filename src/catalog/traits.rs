@@ -37,6 +37,11 @@ impl Traits {
         Self::all().iter().find(|traits| traits.model == model.id)
     }
 
+    /// Whether the model is known to be made for it.
+    pub fn has_use(model: &Model, wanted: Use) -> bool {
+        Self::of(model).is_some_and(|traits| traits.uses.contains(&wanted))
+    }
+
     pub fn is_permissive(&self) -> bool {
         self.licence.as_deref().is_some_and(|licence| PERMISSIVE.contains(&licence))
     }

@@ -35,7 +35,9 @@ impl Scale<'_> {
     /// Ticks at least `gap` pixels apart: at 1, 2 and 5 where they fit, else fewer.
     pub fn ticks(&self, gap: f64) -> Vec<(f64, String)> {
         let Axis { from, to, is_time, logarithmic, .. } = *self.axis;
-        let powers = from.max(1e-9).log10().floor() as i32..=to.log10().ceil() as i32;
+        // The step of a linear axis can be far smaller than its start.
+        let least = if logarithmic { from.max(1e-9) } else { 1.0 };
+        let powers = least.log10().floor() as i32..=to.log10().ceil() as i32;
         let round = |multiples: &[f64]| -> Vec<f64> {
             let each = |power| {
                 multiples.iter().map(move |times| figure::rounded(times * 10f64.powi(power), 3))

@@ -31,6 +31,7 @@ pub struct Covered {
     pub design: String,
     pub runtime: Runtime,
     pub runs: u32,
+    pub origins: u32,
 }
 
 /// An effect that some run has.
@@ -97,9 +98,7 @@ impl Calibration {
         row.map_or(0.0, |row| row.width)
     }
 
-    /// How many recent runs a design has with a kind of engine.
-    pub fn runs_of(&self, design: &str, runtime: Runtime) -> u32 {
-        let row = self.covered.iter().find(|row| row.runtime == runtime && row.design == design);
-        row.map_or(0, |row| row.runs)
+    pub fn coverage(&self, design: &str, runtime: Runtime) -> Option<&Covered> {
+        self.covered.iter().find(|row| row.runtime == runtime && row.design == design)
     }
 }

@@ -14,6 +14,8 @@ use enum_map::EnumMap;
 
 /// A design and a kind of engine with fewer recent runs than this count as untested together.
 const FEWEST_RUNS: u32 = 5;
+/// With fewer origins than this, no majority shows which of them is the odd one.
+const FEWEST_ORIGINS: u32 = 3;
 
 /// Answers requests for one workload on one set-up.
 #[derive(Clone, Copy)]
@@ -131,9 +133,9 @@ impl<'a> Estimator<'a> {
     /// The speed of a request that is taken to fit.
     pub(super) fn speed(&self, deployment: &Deployment, request: Request) -> Speed {
         let (timing, ceilings) = (self.corrected(deployment, request), deployment.ceilings());
-        let is_covered =
-            self.calibration.runs_of(&deployment.chip.family.design, deployment.runtime)
-                >= FEWEST_RUNS;
+        let covered = self.calibration.coverage(&deployment.chip.family.design, deployment.runtime);
+        let is_covered = covered.is_some_and(|covered| covered.runs >= FEWEST_RUNS);
+        let is_confirmed = covered.is_some_and(|covered| covered.origins >= FEWEST_ORIGINS);
         let mut untested: Vec<_> =
             deployment.effects(request).filter(|&effect| !self.is_tested(effect)).collect();
         let by_user = matches!(self.corrections[Phase::Decode].one_user.basis, Basis::Yours(_));
@@ -148,7 +150,7 @@ impl<'a> Estimator<'a> {
             }
             let evidence = match correction.basis {
                 Basis::Yours(_) => Evidence::Measured,
-                _ if !is_covered => Evidence::Thin,
+                _ if !is_covered || !is_confirmed => Evidence::Thin,
                 _ if correction.support >= 1.0 => Evidence::Measured,
                 _ => Evidence::Nearby,
             };

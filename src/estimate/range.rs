@@ -58,7 +58,7 @@ impl Timing {
 pub enum Evidence {
     /// Runs of like models on like chips are worth at least one source of this very case.
     Measured,
-    /// The chip's design has recent runs with that kind of engine.
+    /// The chip's design has recent runs with that kind of engine, from several origins.
     Nearby,
     Thin,
 }

@@ -50,6 +50,11 @@ impl Timing {
         self.per_token * f64::from(self.request.answer) + self.stalls
     }
 
+    /// The middle user's first token, if all those who run send at the same moment.
+    pub fn ttft_in_a_burst(&self) -> Seconds {
+        self.overhead + self.reading + (self.queueing + self.stalls) / 2.0
+    }
+
     pub fn total(&self) -> Seconds {
         self.ttft() + self.writing()
     }

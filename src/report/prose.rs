@@ -1,6 +1,6 @@
 //! Reports as text: for a terminal, a forum post or a spreadsheet.
 
-use super::{Block, Cell, Column, Span, Table};
+use super::{Block, Cell, Column, Line, Span, Table};
 use crate::text::{figure, records};
 
 /// Figures are bare numbers in the heading's unit.
@@ -31,11 +31,20 @@ pub fn markdown(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(heading) => Some(format!("**{}**\n", escaped(heading))),
         _ => {
-            let paragraph = block.line().map(|line| escaped(&line.text()) + "\n");
+            let paragraph = block.line().map(markdown_line);
             paragraph.or(block.as_table().map(markdown_table))
         }
     };
     blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n")
+}
+
+/// Code is never a user's text, and is left as it is so that it can be pasted into a shell.
+fn markdown_line(Line(spans): &Line) -> String {
+    let span = |span: &Span| match span {
+        Span::Code(code) => format!("`{code}`"),
+        other => escaped(other.text()),
+    };
+    spans.iter().map(span).collect::<String>() + "\n"
 }
 
 pub fn markdown_table(table: &Table) -> String {

@@ -153,6 +153,11 @@ impl Entry {
         )
     }
 
+    /// What its source, or whoever copied the run, remarked on it.
+    pub fn notes(&self) -> &str {
+        &self.row.notes
+    }
+
     fn engine(&self) -> String {
         let words = [self.replay.run.engine.name(), &self.row.engine_version, &self.row.backend];
         words.into_iter().filter(|word| !word.is_empty()).join(" ")
@@ -177,20 +182,20 @@ pub fn credit(source: &Source) -> Line {
     sentence!("{}{copy}", Span::link(&source.credit, &source.url))
 }
 
-/// "Reading 2,048 after 8,192, 4 users".
+/// "reading 2,048 tokens after 8,192, 4 users together".
 pub fn test_words(run: &Run) -> String {
     let (verb, tokens) =
         if run.phase == Phase::Prefill { ("reading", run.prompt) } else { ("writing", run.answer) };
     let lengths_unknown = run.exclusion == Some(Exclusion::LengthsUnknown);
     let mut text = match lengths_unknown {
         true => format!("{verb}, lengths not given"),
-        false => format!("{verb} {}", figure::whole(tokens)),
+        false => format!("{verb} {}", figure::counted(tokens, "token")),
     };
     if run.depth > 0 && !lengths_unknown {
         text += &format!(" after {}", figure::whole(run.depth));
     }
     if run.users > 1 {
-        text += &format!(", {} users in all", run.users);
+        text += &format!(", {} users together", run.users);
     }
     if let Some(drafts) = run.drafts {
         text += &format!(", {}", figure::counted(drafts.count, "draft"));

@@ -132,7 +132,7 @@ fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> 
             let by =
                 if speculation.drafter == Drafter::Head { " from a built-in head" } else { "" };
             let drafts = figure::counted(speculation.draft, "draft");
-            format!("{drafts}{by}, {} accepted", figure::percent(speculation.accept))
+            format!("{drafts}{by}, {} chance each", figure::percent(speculation.accept))
         }
         Setting::Offload => {
             format!("offload to {} GB of RAM at {} GB/s", ram.ram_gib, ram.ram_gb_per_s)
@@ -168,8 +168,8 @@ pub fn basis(basis: Basis) -> String {
 
 pub fn class_name(class: Class) -> &'static str {
     match class {
-        Class::Decode => "Decode, one user",
-        Class::Prefill => "Prefill",
+        Class::Decode => "Writing (decode), one user",
+        Class::Prefill => "Reading (prefill)",
         Class::Many => "Many users or chips",
         Class::Speculation => "Speculation",
         Class::Offload => "Offload or a CPU",

@@ -1,7 +1,7 @@
 //! Every setting of a scenario, and the typed changes that controls, remedies and examples make.
 
 use super::notation::{Spelling, Typed, ValueError};
-use super::{Cost, Licence, MAX_SETUPS, Order, Overrides, Pin, Question, Scenario, View};
+use super::{Cost, Licence, MAX_SETUPS, OpenRow, Order, Overrides, Pin, Question, Scenario, View};
 use crate::catalog::{
     Engine, Format, KvFormat, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Model, Setup, Split, Use,
 };
@@ -125,7 +125,7 @@ settings! {
     Use(Option<Use>) = choosing.wanted_use, optional(Typed::variant);
     Licence(Licence) = choosing.licence, variant();
     Since(Option<u32>) = choosing.since, optional(|typed| typed.count(2000, 2100));
-    Open(Option<Arc<Model>>) = choosing.open, optional(Typed::model);
+    Open(Option<OpenRow>) = choosing.open, optional(Typed::open_row);
     Pins(Vec<Pin>) = choosing.pins, pins();
     View(View) = view, variant();
 }

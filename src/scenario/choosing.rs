@@ -20,9 +20,14 @@ pub struct Choosing {
     pub licence: Licence,
     /// The earliest year of release.
     pub since: Option<u32>,
-    /// The model whose row is open.
-    pub open: Option<Arc<Model>>,
+    pub open: Option<OpenRow>,
     pub pins: Vec<Pin>,
+}
+
+impl Choosing {
+    pub fn open_model(&self) -> Option<Arc<Model>> {
+        self.open.as_ref().map(|row| row.model.clone())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Display, VariantArray)]
@@ -32,6 +37,27 @@ pub enum Licence {
     Any,
     /// Apache 2.0 or MIT.
     Permissive,
+}
+
+/// The model whose row is open, and what the user has chosen in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenRow {
+    pub model: Arc<Model>,
+    /// `None` leaves this, or the engine, to the ranking.
+    pub format: Option<&'static Format>,
+    pub engine: Option<Engine>,
+}
+
+impl OpenRow {
+    pub fn of(model: &Arc<Model>) -> Self {
+        Self { model: model.clone(), format: None, engine: None }
+    }
+}
+
+impl From<OpenRow> for Change {
+    fn from(row: OpenRow) -> Self {
+        Self::Open(Some(row))
+    }
 }
 
 /// A model in one format, kept for comparison.
@@ -92,10 +118,10 @@ impl Scenario {
     /// The user's longest wait for a first word, or else one that suits the job.
     pub fn wait_for_the_job(&self) -> Seconds {
         let usual = match self.request.fresh() {
-            ..=12_288.0 => 20.0,
-            ..=40_960.0 => 60.0,
-            ..=65_536.0 => 120.0,
-            ..=131_072.0 => 300.0,
+            ..=12_288.0 => 30.0,
+            ..=40_960.0 => 90.0,
+            ..=65_536.0 => 180.0,
+            ..=131_072.0 => 360.0,
             _ => 900.0,
         };
         self.needs.wait.unwrap_or(Seconds(usual))

@@ -12,7 +12,7 @@ mod stored;
 mod view;
 
 pub use change::{Change, Setting};
-pub use choosing::{Choosing, Licence, MAX_PINS, Pin};
+pub use choosing::{Choosing, Licence, MAX_PINS, OpenRow, Pin};
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};

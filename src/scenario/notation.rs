@@ -70,6 +70,13 @@ impl Typed<'_> {
         self.within(number::share(self.text), NumberKind::Chance, 0.0, 1.0)
     }
 
+    /// A chance, which may be written as two counts: `171 / 297`.
+    pub fn fraction(self) -> Reading<f64> {
+        let Some((part, all)) = self.text.split_once(['/', '÷']) else { return self.chance() };
+        let ratio = number::decimal(part.trim()).zip(number::decimal(all.trim()));
+        self.within(ratio.map(|(part, all)| part / all), NumberKind::Chance, 0.0, 1.0)
+    }
+
     pub fn share(self, min: f64) -> Reading<f64> {
         self.within(number::share(self.text), NumberKind::Share, min, 1.0)
     }
@@ -168,7 +175,6 @@ pub(super) use spellings;
 spellings! {
     u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence => ToString::to_string;
     Option<Seconds> => |time| time.map(|time| time.0).spelled();
-    Option<Arc<Model>> => |model| model.as_ref().map(Spelling::spelled).unwrap_or_default();
     Arc<Model>, &Format => |named| named.id.clone();
     Option<f64>, Option<u32>, Option<Use> => |value| value.map_or(String::new(), |value| value.to_string());
     Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());

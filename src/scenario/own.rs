@@ -69,7 +69,9 @@ impl Scenario {
         let mut used = OwnItems::default();
         used.add_model(&self.workload.model);
         let pinned = self.choosing.pins.iter().map(|pin| &pin.model);
-        pinned.chain(&self.choosing.open).for_each(|model| used.add_model(model));
+        pinned
+            .chain(self.choosing.open.as_ref().map(|row| &row.model))
+            .for_each(|model| used.add_model(model));
         let priced = self.costs.prices.0.iter().chain(&self.costs.watts.0).map(|(setup, _)| setup);
         let groups = self.setups.iter().chain(&self.choosing.machine).flat_map(Setup::groups);
         groups.chain(priced).for_each(|group| used.add_chip(&group.chip));

@@ -1,5 +1,6 @@
 //! Accuracy: the estimates against runs that the fit never saw.
 
+use super::browser::scroll;
 use super::controls::{Choice, Select};
 use super::messages::Reload;
 use super::published::use_published;
@@ -9,8 +10,14 @@ use crate::report::accuracy::{self, FACETS, Facet, Filter};
 use crate::report::class_name;
 use crate::report::runs::Published;
 use leptos::prelude::*;
+use std::cell::Cell;
 use std::sync::Arc;
 use strum::VariantArray;
+
+thread_local! {
+    /// The filter and the picked run outlive the view, so that Back from a set-up finds them again.
+    static LAST_SEEN: Cell<(Filter, Option<usize>)> = Cell::default();
+}
 
 #[component]
 pub fn Accuracy() -> impl IntoView {
@@ -49,7 +56,7 @@ pub fn Accuracy() -> impl IntoView {
                     "Loading the model, images and audio in the prompt, "
                     "and the network between you and a server."
                 </li>
-                <li>"The quality of the answers, at any precision."</li>
+                <li>"The quality of the answers. My machine quotes other people's ratings."</li>
             </ul>
         </section>
     }
@@ -57,8 +64,13 @@ pub fn Accuracy() -> impl IntoView {
 
 #[component]
 fn Results(published: Arc<Published>) -> impl IntoView {
-    let (kind, wanted) = (RwSignal::new(None), FACETS.map(|_| RwSignal::new(String::new())));
-    let (picked, set_picked) = signal(None);
+    let (filter, picked) = LAST_SEEN.take();
+    let (kind, wanted) = (RwSignal::new(filter.kind), filter.values.map(RwSignal::new));
+    let (picked, set_picked) = signal(picked);
+    let pick = move |index| {
+        set_picked.set(Some(index));
+        scroll::keep_in_view(".scatter .report > .note".into());
+    };
     let kinds = Class::VARIANTS.iter().map(|&class| (Some(class), class_name(class)));
     let kinds = Choice::list([(None, "All speeds")].into_iter().chain(kinds));
     let select = |(facet, value)| view! { <FacetSelect facet value published=published.clone() /> };
@@ -68,6 +80,7 @@ fn Results(published: Arc<Published>) -> impl IntoView {
     by_kind.push(accuracy::credits(&published));
     let scatter = Memo::new(move |_| {
         let filter = Filter { kind: kind.get(), values: wanted.map(|value| value.get()) };
+        LAST_SEEN.set((filter.clone(), picked.get()));
         accuracy::scatter(&published, &filter, picked.get())
     });
 
@@ -77,7 +90,9 @@ fn Results(published: Arc<Published>) -> impl IntoView {
             <Select label="Kind" choices=kinds value=kind on_change=move |new| kind.set(new) />
             {selects}
         </div>
-        <Report blocks=scatter on_run=move |index| set_picked.set(Some(index)) />
+        <div class="scatter">
+            <Report blocks=scatter on_run=pick />
+        </div>
         <h2>"Where it is weakest"</h2>
         <Report blocks=gaps />
         <h2>"The error of each kind of figure"</h2>

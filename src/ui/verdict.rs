@@ -15,6 +15,9 @@ pub fn Verdict(
     /// Without one, the machines of Try it race.
     #[prop(optional)]
     race: Option<Memo<Race>>,
+    /// Stands before Watch it.
+    #[prop(optional)]
+    children: Option<Children>,
 ) -> impl IntoView {
     let (is_asked_for, set_is_asked_for) = signal(false);
     let is_racing = move || is_asked_for.get() && can_race.get();
@@ -25,6 +28,7 @@ pub fn Verdict(
     view! {
         <div class="verdict">
             <p class="answer">{move || view! { <Spans line=line.get() /> }}</p>
+            {children.map(|children| children())}
             <button
                 id="watch"
                 class="solid"

@@ -18,7 +18,7 @@ test("a home PC is built from its row: a second card, then RAM of a kind", async
   await expect(page).toHaveURL(/chips=rtx-3090\+rtx-3060&chip=rtx-3090\+rtx-3060/);
   await app.list("Offload to RAM").selectOption("32 GB");
   await expect(app.detail.locator(".placement .bars .name")).toHaveText(["RTX 3090", "RTX 3060", "System RAM"]);
-  await expect(app.row("RTX 3090 + RTX 3060")).toContainText("untested");
+  await expect(app.row("RTX 3090 + RTX 3060")).toContainText("in RAM");
 
   await app.button("More settings").click();
   await app.list("Kind of RAM").selectOption("DDR4-3200, 2 channels");

@@ -37,7 +37,7 @@ test("Accuracy loads when opened, filters, and traces a point to its source", as
   await app.visit("Accuracy");
   const section = page.locator("#accuracy");
   await expect(section.locator("circle")).toHaveCount(RUNS);
-  await expect(section.getByRole("row", { name: /Decode, one user \d+ [\d.]+%/ })).toBeVisible();
+  await expect(section.getByRole("row", { name: /Writing \(decode\), one user \d+ [\d.]+%/ })).toBeVisible();
   await app.list("Source").selectOption("llamacpp-15396");
   await expect(section.locator("circle")).toHaveCount(10);
   await section.locator("circle").first().click({ force: true });

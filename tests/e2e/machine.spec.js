@@ -27,12 +27,13 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
     await app.button("Coding agent").click();
     await app.expectKey("machine", "rtx-3090");
     await expect(page.locator(".example")).toHaveCount(0);
-    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 1 min/);
+    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 1 min 30 s/);
 
     const pick = rowsOf(page, "Runs well").first();
     await expect(app.answer).toContainText(await pick.locator(".name").textContent());
     const figures = await pick.locator(":is(.first-word, .rate, .total) b").allTextContents();
-    await pick.click();
+    await app.button("Show command").click();
+    await expect(page.locator(".command code")).toBeInViewport();
     const command = await page.locator(".command code").textContent();
     expect(command).toMatch(/^llama-server -hf \S+ /);
 
@@ -49,7 +50,7 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
 test("a row's engine and format set its command, and pins are compared as bars and in a race", async ({ app, page }) => {
   await app.open(`${OWNED}&open=qwen3-8b`);
   const formats = page.getByRole("list", { name: "Formats" });
-  await expect(app.button("Q4_K_M", formats)).toContainText(/GB[^]*Longest context[^]*% *agrees/);
+  await expect(app.button("Q4_K_M", formats)).toContainText(/GiB[^]*Longest context[^]*% *same/);
   await app.button("Q4_K_M", formats).click();
   await expect(page.locator(".command code")).toContainText(":Q4_K_M");
   await app.button("Pin to compare").click();
@@ -58,7 +59,9 @@ test("a row's engine and format set its command, and pins are compared as bars a
   await app.expectKey("pins", "qwen3-8b:q4_k_m,qwen3-8b:q8_0");
   await expect(page.locator(".pinned .bars li")).toContainText([/Q4_K_M/, /Q8_0/]);
   await app.pick("Ollama");
-  await expect(page.locator(".command code")).toContainText("ollama");
+  await app.expectKey("open", "qwen3-8b:q8_0:ollama");
+  await page.reload();
+  await expect(page.locator(".command code")).toContainText(/ollama run \S+q8_0/);
 
   await app.button("Watch it").click();
   await expect(page.locator(".race")).toContainText(/Qwen3 8B at Q4_K_M[^]*Qwen3 8B at Q8_0/);
@@ -93,7 +96,8 @@ test("Detect asks only when pressed, sends nothing, and leaves the memory to the
   await app.expectKey("machine", null);
   await page.locator(".detected button", { hasText: /20-core.*48 GB/ }).click();
   await app.expectKey("machine", "m4-pro-20c:48");
-  expect(requests).toEqual([]);
+  // The browser asks for the icon again whenever the address changes.
+  expect(requests.filter((url) => url !== `${app.url}icon.svg`)).toEqual([]);
 });
 
 test("Detect makes no guess from a masked name", async ({ app, page }) => {

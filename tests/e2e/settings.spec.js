@@ -48,7 +48,7 @@ test("the acceptance is taken as engines log it", async ({ app, page }) => {
   await app.open("?draft=2");
   await app.button("More settings").click();
   // With a chance of 0.8, two drafts gain 0.8 + 0.64 tokens.
-  await app.type("Or accepted ÷ drafted", "72%");
+  await app.type("Or accepted ÷ drafted", "180/250");
   await app.expectKey("accept", "0.8");
   await app.type("Or tokens a pass", "1.75");
   await app.expectKey("accept", "0.5");

@@ -1,6 +1,6 @@
 //! Right answers from arithmetic and from other people's measurements.
 
-use crate::estimate::{Fit, Timing};
+use crate::estimate::Fit;
 use crate::testing::{assert_near, estimate, estimates, open, timing};
 
 fn fits(link: &str) -> Vec<&'static str> {

@@ -1,7 +1,7 @@
 //! Orders among estimates that have to hold across the catalog, whatever the fit comes to.
 
 use crate::catalog::{Chip, ChipKind, Engine, Format, FormatKind, Model, Runtime, Setup};
-use crate::estimate::{Calibration, Deployment, Effect, Evidence, Limit, Speed, Timing};
+use crate::estimate::{Calibration, Class, Deployment, Effect, Evidence, Limit, Speed, Timing};
 use crate::scenario::{Change, Scenario};
 use crate::testing::{any_count, assert_near, estimate, seeded, timing};
 use proptest::prelude::*;
@@ -140,10 +140,13 @@ proptest! {
     fn a_pair_with_no_runs_is_marked_and_has_a_wide_range(case in any_case(), engine in select(&Engine::CHOICES[..])) {
         let case = case.with([Change::Engine(Some(engine))]);
         let (own, speed) = (deployment(&case), speed(&case)?);
-        let is_new = Calibration::shipped().runs_of(&own.chip.family.design, own.runtime) < 5;
+        let covered = Calibration::shipped().coverage(&own.chip.family.design, own.runtime);
+        let is_new = covered.is_none_or(|covered| covered.runs < 5);
         prop_assert_eq!(speed.untested.contains(&Effect::NewPair), is_new);
-        prop_assert_eq!(speed.decode.evidence == Evidence::Thin, is_new);
-        prop_assert!(!is_new || (speed.decode.band.low < 0.8 && speed.prefill.band.low < 0.65));
+        prop_assert_eq!(speed.decode.evidence == Evidence::Thin, is_new || covered.is_some_and(|it| it.origins < 3));
+        for (class, band) in [(Class::Decode, speed.decode.band), (Class::Prefill, speed.prefill.band)] {
+            prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, Evidence::Nearby));
+        }
     }
 
     #[test]

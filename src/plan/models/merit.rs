@@ -1,11 +1,12 @@
 //! Which of two models is preferred, whatever the machine. Because the order is fixed, more memory
-//! can only move the pick up it.
+//! can only move the pick up it, or to a tie.
 
 use crate::catalog::{Model, Rating, RatingScale, Traits, Use};
 
 /// Every model that is rated under this was over a year old when the ratings were read, and few of
 /// its successors have a rating at all.
 pub const DATED_BELOW: f64 = 130.0;
+const MUCH_LARGER: f64 = 1.5;
 
 /// A greater one is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -45,10 +46,21 @@ impl Merit {
         }
     }
 
-    /// Whether the ratings put it ahead of `other` by more than a tie. A well-rated model counts
-    /// as ahead of one that has no rating.
+    pub fn ties_with(self, other: Self) -> bool {
+        self.score()
+            .zip(other.score())
+            .is_some_and(|(own, other)| (own - other).abs() <= Rating::TIE)
+    }
+
+    /// Whether the ratings put it ahead of `other` by more than a tie. Where they cannot, whether
+    /// it is of a better kind, or is as recent and much larger.
     pub fn is_clearly_above(self, other: Self) -> bool {
-        let lead = self.score().zip(other.score()).map(|(own, other)| own - other);
-        lead.map_or(matches!(self, Self::Rated(_)), |lead| lead > Rating::TIE)
+        match (self, other) {
+            (Self::Rated(own) | Self::Dated(own), Self::Rated(other) | Self::Dated(other)) => {
+                own - other > Rating::TIE
+            }
+            (Self::Recent(own), Self::Recent(other)) => own > other * MUCH_LARGER,
+            _ => matches!(self, Self::Rated(_) | Self::Recent(_)) && self > other,
+        }
     }
 }

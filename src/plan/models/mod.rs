@@ -1,15 +1,19 @@
 //! Every model on one machine, and the one to start with.
 
+mod best_file;
 mod files;
 mod merit;
 mod owner;
+mod trial;
 mod upgrade;
 
 pub use files::Width;
 pub use merit::Merit;
-pub use owner::{Group, Owner, Trial};
+pub use owner::Owner;
+pub use trial::{Group, Rule, Trial};
 
 use crate::catalog::{Model, Traits};
+use crate::estimate::{Fit, Timing};
 use crate::scenario::{Choosing, Licence, Scenario, Setting};
 use std::cmp::Ordering;
 
@@ -30,7 +34,7 @@ pub struct Ranked {
 
 pub struct Ranking {
     pub owner: Owner,
-    /// By group, and then by merit. Slow ones that are still usable come before the other slow
+    /// By group, and then by merit, but with the pick ahead of its ties. Slow ones that are still usable come before the other slow
     /// ones, and those that need more memory go by how much.
     pub models: Vec<Ranked>,
 }
@@ -66,6 +70,7 @@ impl Ranking {
         models.sort_by(|a, b| {
             (place(a), b.merit).partial_cmp(&(place(b), a.merit)).unwrap_or(Ordering::Equal)
         });
+        put_the_easiest_tie_first(&mut models);
         Self { owner, models }
     }
 
@@ -86,15 +91,16 @@ impl Ranking {
         self.advisable(Group::RunsWell).next()
     }
 
-    /// The best model that is clearly quicker than the pick.
+    /// The best model that finishes clearly sooner than the pick, and writes faster too.
     pub fn faster(&self) -> Option<&Ranked> {
-        let limit = self.pick()?.trial.timing()?.total() * FASTER;
-        let is_quick =
-            |ranked: &&Ranked| ranked.trial.timing().is_some_and(|it| it.total() <= limit);
-        self.advisable(Group::RunsWell).find(is_quick)
+        let pick = self.pick()?.trial.timing()?;
+        let is_quick = |timing: Timing| {
+            timing.total() <= pick.total() * FASTER && timing.writing_rate() > pick.writing_rate()
+        };
+        self.advisable(Group::RunsWell).find(|ranked| ranked.trial.timing().is_some_and(is_quick))
     }
 
-    /// The best model that is clearly rated above the pick, and is slow but still usable.
+    /// The best model that is clearly above the pick, and is slow but still usable.
     pub fn stronger(&self) -> Option<&Ranked> {
         let pick = self.pick()?;
         self.advisable(Group::RunsSlowly).find(|ranked| {
@@ -114,10 +120,27 @@ impl Ranking {
     }
 }
 
+/// A tie is not worth a 3-bit file or a raised GPU limit.
+fn put_the_easiest_tie_first(models: &mut [Ranked]) {
+    let is_advisable =
+        |ranked: &Ranked| ranked.has_download && ranked.trial.group == Group::RunsWell;
+    let Some(best) = models.iter().position(is_advisable) else { return };
+    let is_easy_tie = |other: &Ranked| {
+        let Trial { workload, estimate, .. } = &other.trial;
+        is_advisable(other)
+            && other.merit.ties_with(models[best].merit)
+            && estimate.memory.fit != Fit::RaiseLimit
+            && workload.format.layer_bits.0 >= 4.0
+    };
+    if let Some(easy) = models.iter().position(is_easy_tie) {
+        models[best..=easy].rotate_right(1);
+    }
+}
+
 /// A model passes a filter only if its trait is known.
 fn passes(model: &Model, Choosing { wanted_use, licence, since, .. }: &Choosing) -> bool {
     let has = |test: &dyn Fn(&Traits) -> bool| Traits::of(model).is_some_and(test);
-    wanted_use.is_none_or(|wanted| has(&|traits| traits.uses.contains(&wanted)))
+    wanted_use.is_none_or(|wanted| Traits::has_use(model, wanted))
         && (*licence == Licence::Any || has(&Traits::is_permissive))
         && since.is_none_or(|year| has(&|it| it.released.is_some_and(|month| month.year >= year)))
 }

@@ -1,81 +1,13 @@
 //! One machine with its owner's job and rule, on which any file of any model can be tried.
 
-use super::files::{ModelFile, Width, files, has_download};
+use super::files::{ModelFile, files, has_download};
+use super::{Group, Rule, Trial};
 use crate::catalog::{Engine, Format, Model, Setup};
-use crate::estimate::{Deployment, Estimate, Estimator, Fit, Offload, Request, RunRatio};
-use crate::estimate::{Timing, Workload};
+use crate::estimate::{Deployment, Estimator, Fit, Offload, RunRatio, Workload};
 use crate::plan::context::longest_context;
 use crate::scenario::{Change, Pin, Scenario, View};
-use crate::units::{Bytes, Seconds};
 use itertools::Itertools;
-use std::cell::LazyCell;
 use std::sync::Arc;
-
-/// A format wider than 4 bits is chosen only if it writes this many times as fast as the rule
-/// asks, and leaves room for this much context.
-const SPEED_TO_SPARE: f64 = 2.0;
-const ROOMY_CONTEXT: u32 = 32_768;
-/// A 3-bit file runs well only within this share of the rule's limits. It is about that much
-/// quicker than a 4-bit one, so no model is made worse just to scrape past the rule.
-const STRAIN_AT_3_BITS: f64 = 0.8;
-
-/// What a model has to do to run well.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rule {
-    /// The slowest tokens a second.
-    pub speed: f64,
-    /// The longest wait for the first word.
-    pub wait: Seconds,
-}
-
-impl Rule {
-    /// How many times over it misses the rule's harder limit. At most 1 meets it.
-    pub fn strain(self, timing: Timing) -> f64 {
-        (self.speed / timing.writing_rate()).max(timing.ttft() / self.wait)
-    }
-}
-
-/// From the best to the worst. It converts into its name in the JSON document.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Group {
-    RunsWell,
-    RunsSlowly,
-    NeedsMemory,
-    /// No engine starts it, its own context is too short, or the chip has no estimates.
-    RuledOut,
-}
-
-/// One file of one model, on the machine.
-#[derive(Clone)]
-pub struct Trial {
-    /// It names its engine.
-    pub workload: Workload,
-    pub engine: Engine,
-    pub estimate: Estimate,
-    pub group: Group,
-}
-
-impl Trial {
-    pub fn model(&self) -> &Arc<Model> {
-        &self.workload.model
-    }
-
-    pub fn timing(&self) -> Option<Timing> {
-        self.estimate.speed.as_ref().map(|speed| speed.timing)
-    }
-
-    /// Whether it does the job, however slowly.
-    pub fn runs(&self) -> bool {
-        matches!(self.group, Group::RunsWell | Group::RunsSlowly)
-    }
-
-    pub fn size(&self) -> Bytes {
-        self.model().shape.size(self.workload.bits(self.engine.runtime()))
-    }
-}
 
 pub struct Owner {
     /// With no RAM to offload to, unless the machine has a card.
@@ -159,69 +91,6 @@ impl Owner {
             None => Group::RuledOut,
         };
         Trial { workload: Workload { engine: Some(engine), ..workload }, engine, estimate, group }
-    }
-
-    fn try_file(&self, model: &Arc<Model>, file: &ModelFile) -> Trial {
-        let mut trial = self.try_format(model, file.format, Some(file.engine));
-        if file.width == Width::Narrow && trial.runs() && self.strain(&trial) > STRAIN_AT_3_BITS {
-            trial.group = Group::RunsSlowly;
-        }
-        trial
-    }
-
-    /// The file that an experienced owner would download: 4 bits as a rule, wider where that costs
-    /// nothing that matters, and 3 bits where only that runs well. `None` if no engine is given.
-    pub fn best_file(&self, model: &Arc<Model>, engines: &[Engine]) -> Option<Trial> {
-        let mut files = self.files(model, engines);
-        files.retain(ModelFile::may_be_chosen);
-        let first_engine = files.first()?.engine;
-        let size = |file: &ModelFile| file.size(model);
-        let trials: Vec<_> =
-            files.iter().map(|file| LazyCell::new(|| self.try_file(model, file))).collect();
-
-        // Most files are plainly too large, or come after one that will do, and are never tried.
-        let on_chips = self.machine.capacity();
-        let with_ram = on_chips + Bytes::from_gib(self.scenario.workload.offload.ram_gib);
-        let within = |room: Bytes, width: Width| {
-            let pairs = files.iter().zip(&trials);
-            let wanted = pairs.filter(move |(file, _)| file.width == width && size(file) < room);
-            wanted.map(|(_, trial)| &**trial)
-        };
-        let runs_well = |trial: &&Trial| trial.group == Group::RunsWell;
-        let fits_as_it_is = |trial: &&Trial| trial.estimate.memory.fit == Fit::Yes;
-        let in_order = [Width::Usual, Width::Narrow, Width::Wide];
-
-        let wide = within(on_chips, Width::Wide).take_while(|trial| trial.engine == first_engine);
-        let best = (wide.filter(runs_well).find(|trial| self.has_plenty_to_spare(trial)))
-            .or_else(|| within(on_chips, Width::Usual).filter(runs_well).find(fits_as_it_is))
-            .or_else(|| in_order.iter().find_map(|&width| within(with_ram, width).find(runs_well)))
-            .or_else(|| {
-                in_order.iter().find_map(|&width| self.least_slow(within(with_ram, width)))
-            });
-        if best.is_some() {
-            return best.cloned();
-        }
-        // It does not run, so the smallest file that an engine would start says by how much.
-        let by_size =
-            files.iter().zip(&trials).sorted_by(|a, b| size(a.0).0.total_cmp(&size(b.0).0));
-        let mut by_size = by_size.map(|(_, trial)| &**trial);
-        let smallest = by_size.clone().next();
-        by_size.find(|trial| trial.group == Group::NeedsMemory).or(smallest).cloned()
-    }
-
-    fn has_plenty_to_spare(&self, trial: &Trial) -> bool {
-        let (request, built_for) = (self.scenario.request, trial.model().shape.context as u32);
-        let roomy = ROOMY_CONTEXT.min(built_for).saturating_sub(request.answer);
-        let longer = Request { prompt: request.prompt.max(roomy), ..request };
-        let fits = |deployment: &Deployment| deployment.memory(longer).fit == Fit::Yes;
-        trial.timing().is_some_and(|it| it.writing_rate() >= SPEED_TO_SPARE * self.rule.speed)
-            && Deployment::options(&trial.workload, &self.machine).iter().any(fits)
-    }
-
-    /// Of those that run slowly, the one that is nearest to meeting the rule.
-    pub fn least_slow<'a>(&self, trials: impl Iterator<Item = &'a Trial>) -> Option<&'a Trial> {
-        let slow = trials.filter(|trial| trial.group == Group::RunsSlowly);
-        slow.min_by(|a, b| self.strain(a).total_cmp(&self.strain(b)))
     }
 
     pub fn strain(&self, trial: &Trial) -> f64 {

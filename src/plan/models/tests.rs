@@ -53,7 +53,7 @@ proptest! {
         let Some(pick) = ranking.pick() else { return Ok(()) };
         let timing = pick.trial.timing().unwrap();
         prop_assert!(timing.writing_rate() >= 15.0 && timing.ttft() <= scenario.wait_for_the_job());
-        prop_assert!(ranking.advisable(Group::RunsWell).all(|other| other.merit <= pick.merit));
+        prop_assert!(ranking.advisable(Group::RunsWell).all(|other| other.merit <= pick.merit || other.merit.ties_with(pick.merit)));
         if let Some(Ranked { trial, .. }) = ranking.faster() {
             prop_assert!(trial.timing().unwrap().total() < timing.total());
         }
@@ -98,6 +98,14 @@ fn three_bits_are_chosen_for_their_size_and_never_to_scrape_past_the_rule() {
 }
 
 #[test]
+fn a_tie_goes_to_the_model_that_needs_no_raised_limit() {
+    let ranking = rank("machine=m3-ultra-80c:512");
+    let [pick, next] = [0, 1].map(|place| ranking.advisable(Group::RunsWell).nth(place).unwrap());
+    assert_eq!([pick, next].map(|it| it.trial.estimate.memory.fit), [Fit::Yes, Fit::RaiseLimit]);
+    assert!(next.merit > pick.merit && next.merit.ties_with(pick.merit));
+}
+
+#[test]
 fn the_context_of_a_file_in_vram_does_not_count_on_system_ram() {
     let ranking = rank("machine=rtx-3090&offload=64");
     let (owner, trial) = (&ranking.owner, trial_of(&ranking, "qwen3.8-27b"));
@@ -121,7 +129,8 @@ fn a_model_is_ruled_out_by_its_own_context_and_not_by_the_machine() {
 fn the_rule_moves_with_its_thresholds() {
     let [loose, usual, strict] =
         [3, 15, 100].map(|speed| rank(&format!("machine=ryzen-ai-max-395&wait=60&speed={speed}")));
-    assert!(merit(&loose) >= merit(&usual) && merit(&usual) > merit(&strict));
+    let [loose, usual, strict] = [loose, usual, strict].map(|ranking| merit(&ranking).unwrap());
+    assert!(!usual.is_clearly_above(loose) && usual.is_clearly_above(strict));
     let none = rank("machine=ryzen-ai-max-395&speed=5000");
     assert!(none.pick().is_none() && none.nearest().unwrap().trial.runs());
 }

@@ -1,7 +1,8 @@
-//! "What would an upgrade give me?": the owner's machine beside those that do better with a model.
+//! Hardware that would do better with a model than the owner's machine as it is.
 
 use super::{Owner, Trial};
 use crate::catalog::{Chip, ChipKind, Format, FormatKind, Setup};
+use crate::estimate::{Fit, Timing};
 use crate::scenario::Change;
 
 /// Well-known machines for a desk, and then for a server room.
@@ -47,6 +48,15 @@ impl Owner {
         setups.extend(grown.clone().into_iter().chain(others).take(MAX_UPGRADES));
         (setups.len() > 1)
             .then(|| [changes, vec![Change::Chips(setups), Change::Chip(None)]].concat())
+    }
+
+    /// The machine's largest card and its times, if the file fits on it and does clearly better.
+    pub fn quicker_on_one_card(&self, trial: &Trial) -> Option<(Setup, Timing)> {
+        let card = self.machine.largest_group().alone();
+        let case = self.scenario.with(self.open_in_try_it(trial));
+        let alone = case.estimator(&card).estimate(case.request);
+        let timing = alone.speed.filter(|_| alone.memory.fit == Fit::Yes)?.timing;
+        (timing.total() < trial.timing()?.total() * WORTH_IT).then_some((card, timing))
     }
 
     /// The same machine in each larger size, and then with one more of its card.

@@ -2,8 +2,8 @@
 
 use super::scored;
 use crate::catalog::{Chip, ChipKind, Engine, Family};
-use crate::estimate::{ErrorSummary, quantile};
-use crate::report::runs::{Entry, Published};
+use crate::estimate::{Class, ErrorSummary, Trial, quantile};
+use crate::report::runs::Published;
 use crate::report::words::class_name;
 use crate::report::{Block, Cell, Hue, Span, Table, cells, sentence};
 use crate::text::{figure, listed};
@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 
 /// Fewer runs than this say more about one source than about the estimates.
 const FEWEST_RUNS: usize = 10;
-const WEAK_SPOTS: usize = 5;
+const WEAK_SPOTS: usize = 7;
 const CHIPS_NAMED: usize = 3;
 
 pub fn gaps(published: &Published) -> Vec<Block> {
@@ -23,22 +23,27 @@ pub fn gaps(published: &Published) -> Vec<Block> {
 
 /// The kinds of figure, chip families and engines with the largest median error.
 fn weak_spots(published: &Published) -> Table {
-    let spot = |entry: &&Entry| {
+    let figures = scored(published).flat_map(|entry| {
         let run = &entry.replay.run;
-        (run.setup.chip.family.name.as_str(), run.engine.name(), class_name(entry.replay.class))
-    };
-    let row = |((family, engine, kind), entries): ((&str, &str, &str), Vec<&Entry>)| {
-        let median = ErrorSummary::of(entries.iter().map(|entry| entry.rate))?.median;
-        let ratios = entries.iter().map(|entry| entry.rate.predicted.value / entry.rate.measured);
-        let lean =
-            if quantile(&ratios.collect_vec(), 0.5)? > 1.0 { "too fast" } else { "too slow" };
+        let spot =
+            |class| (run.setup.chip.family.name.as_str(), run.engine.name(), class_name(class));
+        let wait = entry.ttft_ms.map(|trial| (spot(Class::Ttft), trial));
+        [(spot(entry.replay.class), entry.rate)].into_iter().chain(wait)
+    });
+    let row = |((family, engine, kind), trials): ((&str, &str, &str), Vec<Trial>)| {
+        let median = ErrorSummary::of(trials.iter().copied())?.median;
+        let ratios = trials.iter().map(|trial| trial.predicted.value / trial.measured);
+        let is_high = quantile(&ratios.collect_vec(), 0.5)? > 1.0;
+        let lean = if is_high == (kind == class_name(Class::Ttft)) { "gloomy" } else { "hopeful" };
         let error = Cell::number(median * 100.0, figure::percent(median));
-        let row = cells![format!("{family}, {engine}"), kind, error, lean, entries.len() as u32];
-        (entries.len() >= FEWEST_RUNS).then_some((median, row))
+        let runs = trials.len() as u32;
+        let row = cells![format!("{family}, {engine}"), kind, error, format!("too {lean}"), runs];
+        (trials.len() >= FEWEST_RUNS).then_some((median, row))
     };
-    let rows = scored(published).into_group_map_by(spot).into_iter().filter_map(row);
+    let rows = figures.into_group_map().into_iter().filter_map(row);
     let worst = rows.sorted_by(|a, b| b.0.total_cmp(&a.0)).take(WEAK_SPOTS).map(|(_, row)| row);
-    Table::new("Largest errors", "Chips and engine|Figure|Median error [%]|Mostly|Runs []", worst)
+    let columns = "Chips and engine|Figure|Median error [%]|Estimates are|Runs []";
+    Table::new("Largest errors", columns, worst)
 }
 
 /// Of the families that people have at home, the one with the fewest origins of recent runs, and
@@ -71,7 +76,7 @@ fn wanted(published: &Published) -> Option<[Block; 2]> {
     };
     Some([
         Block::Paragraph(sentence!(
-            "The run that would help most is one on the {}: {known}.",
+            "The run that would help most is one on the {}, where we cannot yet tell how wrong we are: {known}.",
             Hue::Ink.on(names)
         )),
         Block::Paragraph(sentence!(

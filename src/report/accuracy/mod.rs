@@ -25,18 +25,22 @@ pub fn errors(published: &Published, class: Option<Class>) -> Option<ErrorSummar
 /// "Neither fitted nor scored: …". `None` where all were scored.
 pub fn exclusions(all: &[Exclusion]) -> Option<String> {
     let counted = |(rows, rule): (usize, &Exclusion)| {
-        let words = match rule {
-            Exclusion::NotInCatalog => "of a model that is not listed",
-            Exclusion::OtherEngine => "on another engine",
-            Exclusion::DataParallel => "with data-parallel attention",
-            Exclusion::LengthsUnknown => "with no lengths",
-            Exclusion::DraftsUnknown => "with drafts of unknown length",
-            Exclusion::RamUnknown => "writing from RAM of unknown speed",
-        };
-        format!("{} {words}", figure::counted(rows as u32, "run"))
+        format!("{} {}", figure::counted(rows as u32, "run"), exclusion_words(*rule))
     };
     let counts = listed(all.iter().sorted().dedup_with_count().map(counted), "and");
     (!all.is_empty()).then(|| format!("Neither fitted nor scored: {counts}."))
+}
+
+/// Completes "a run…".
+fn exclusion_words(rule: Exclusion) -> &'static str {
+    match rule {
+        Exclusion::NotInCatalog => "of a model that is not listed",
+        Exclusion::OtherEngine => "on another engine",
+        Exclusion::DataParallel => "with data-parallel attention",
+        Exclusion::LengthsUnknown => "with no lengths",
+        Exclusion::DraftsUnknown => "with drafts of unknown length",
+        Exclusion::RamUnknown => "writing from RAM of unknown speed",
+    }
 }
 
 fn share_cell(share: Option<f64>) -> Cell {
@@ -72,7 +76,7 @@ pub fn error_table(published: &Published) -> Table {
     ];
     let columns = "Figure|Runs []|Median error [%]|90th percentile [%]|In the 80% range [%]|\
                    Rule of thumb, median [%]|Rule of thumb, 90th [%]";
-    Table::new("Error on origins left out", columns, classes.into_iter().filter_map(row))
+    Table::new("Error on sources left out of the fit", columns, classes.into_iter().filter_map(row))
 }
 
 pub fn answer(published: &Published) -> Block {
@@ -81,7 +85,7 @@ pub fn answer(published: &Published) -> Block {
             .map_or(String::new(), |errors| figure::percent(errors.median))
     };
     Block::Answer(sentence!(
-        "On runs that it never saw, Tokenpace typically misses one user's writing speed by {} and reading speed by {}, and four times in five the truth is inside the range that it shows.",
+        "On runs left out of its fit, Tokenpace typically misses one user's writing speed by {} and reading speed by {}, and its ranges are set to hold four such runs in five.",
         Hue::Bandwidth.on(median(Class::Decode)),
         Hue::Compute.on(median(Class::Prefill))
     ))

@@ -1,6 +1,7 @@
 //! Every run as a point, and the way from a point to its source and its set-up.
 
-use crate::catalog::Phase;
+use super::exclusion_words;
+use crate::catalog::{Arrival, Phase};
 use crate::estimate::{Class, ErrorSummary, Trial};
 use crate::report::runs::{Entry, Published, credit};
 use crate::report::{
@@ -27,7 +28,7 @@ pub const FACETS: [Facet; 3] = [
     Facet { name: "Source", of: |entry| &entry.source.id },
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Filter {
     /// `None` is all speeds.
     pub kind: Option<Class>,
@@ -64,9 +65,9 @@ pub fn scatter(published: &Published, filter: &Filter, chosen: Option<usize>) ->
     if points.is_empty() {
         return vec![Block::note("No measured run matches all of these.")];
     }
-    let (unit, columns) = match filter.is_of_waits() {
-        true => ("ms", "Run|Measured [ms]|Predicted [ms]|Source|Set-up"),
-        false => ("tokens/s", "Run|Measured [tokens/s]|Predicted [tokens/s]|Source|Set-up"),
+    let columns = match filter.is_of_waits() {
+        true => "Run|Measured [ms]|Predicted [ms]|Source|Set-up",
+        false => "Run|Measured [tokens/s]|Predicted [tokens/s]|Source|Set-up",
     };
     let row = |Point { entry, trial, .. }: &Point| {
         let (measured, predicted) =
@@ -80,7 +81,7 @@ pub fn scatter(published: &Published, filter: &Filter, chosen: Option<usize>) ->
     vec![
         Block::chart(plot(&points, filter, chosen), table)
             .assuming("Each run is predicted by a fit that left out its origin"),
-        Block::Note(picked.map_or_else(|| overview(&points, filter), |point| trace(point, unit))),
+        Block::Note(picked.map_or_else(|| overview(&points, filter), |point| trace(point, filter))),
     ]
 }
 
@@ -114,8 +115,9 @@ fn plot(points: &[Point], filter: &Filter, chosen: Option<usize>) -> Plot {
 
 fn overview(points: &[Point], filter: &Filter) -> Line {
     let scored = points.iter().filter(|point| point.entry.replay.run.exclusion.is_none());
+    let count = scored.clone().count();
     let errors = ErrorSummary::of(scored.map(|point| point.trial));
-    let mut line = Line::from(figure::counted(points.len() as u32, "run"));
+    let mut line = Line::from(figure::counted(count as u32, "scored run"));
     if !filter.is_of_waits() {
         line.append(sentence!(
             " of {} or {}",
@@ -127,26 +129,43 @@ fn overview(points: &[Point], filter: &Filter) -> Line {
         let [median, coverage] = [median, coverage].map(figure::percent);
         line.push(format!(": median error {median}, and {coverage} in their range"));
     }
-    line.push(". Grey runs are not scored. Select a point for its source and its set-up.");
+    line.push(if count < points.len() { ". Grey runs are not scored." } else { "." });
+    line.push(" Select a point for its source and its set-up.");
     line
 }
 
-fn trace(Point { entry, trial, .. }: &Point, unit: &str) -> Line {
+fn trace(Point { entry, trial, .. }: &Point, filter: &Filter) -> Line {
+    let run = &entry.replay.run;
     let [predicted, low, high] =
         [trial.predicted.value, trial.predicted.low, trial.predicted.high].map(figure::rough);
-    let measured = figure::exact(trial.measured);
+    let unit = match filter.is_of_waits() {
+        true if run.median_ttft.is_some() => "ms to the median first token",
+        true => "ms to the mean first token",
+        false if run.users > 1 => "tokens/s in all",
+        false => "tokens/s",
+    };
     let mut line = sentence!(
-        "{}. Measured {measured} {unit}, predicted {predicted} ({low} to {high}). Source: ",
-        entry.description()
+        "{}. Measured {} {unit}, predicted {predicted} ({low} to {high}). Source: ",
+        entry.description(),
+        figure::exact(trial.measured)
     );
     line.append(credit(&entry.source));
     line.push(". ");
-    line.append(match entry.link() {
-        Some(link) => sentence!(
-            "{}, which assumes today's software.",
-            Span::link("Open this set-up in Try it", link)
-        ),
-        None => sentence!("Try it does not offer this processor."),
-    });
+    if let Some(rule) = run.exclusion {
+        let notes =
+            if entry.notes().is_empty() { String::new() } else { format!(" ({})", entry.notes()) };
+        line.push(format!("It is not scored, as a run {}{notes}. ", exclusion_words(rule)));
+    }
+    let Some(link) = entry.link() else {
+        line.push("Try it does not offer this processor.");
+        return line;
+    };
+    line.append(sentence!(
+        "{}, whose figure differs: it learns from every run, and assumes today's software with usual settings.",
+        Span::link("Open this set-up in Try it", link)
+    ));
+    if run.users > 1 && run.settings.arrival != Arrival::Spread {
+        line.push(" It also has users send at different moments, so its first word is far sooner than in this benchmark.");
+    }
     line
 }

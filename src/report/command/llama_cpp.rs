@@ -2,7 +2,7 @@
 
 use super::files::{self, Found};
 use super::{Case, Command, Drafting};
-use crate::catalog::{ChipKind, DownloadKind, KvFormat, Shape, Split};
+use crate::catalog::{ChipKind, DownloadKind, KvFormat, Shape, Split, Traits, Use};
 use crate::estimate::Deployment;
 use crate::text::listed;
 use itertools::Itertools;
@@ -25,6 +25,9 @@ pub(super) fn server(case: &Case) -> Command {
             command.add_download(&with_format(found));
             // A vision model's projector would take memory that the estimate does not count.
             command.add("--no-mmproj");
+            if Traits::has_use(&deployment.workload.model, Use::Vision) {
+                command.note("To send images, leave out --no-mmproj, which takes more memory.");
+            }
         }
         None => {
             let path = command.placeholder(deployment);

@@ -1,6 +1,6 @@
 //! vLLM and SGLang.
 
-use super::{Case, Command, Drafting, mlx};
+use super::{Case, Command, Drafting};
 use crate::catalog::{FormatKind, KvFormat, Packing, Runtime};
 use crate::estimate::Deployment;
 

@@ -5,8 +5,11 @@ use super::memory;
 use crate::catalog::{Packing, Phase};
 use crate::estimate::{Deployment, Estimate, Fit, Limit, Speed};
 use crate::report::{Action, Bar, Hue, Line, Segment, Stripe, offers, sentence, words};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
+
+/// A burst is mentioned where it makes the wait this many times as long.
+const WORTH_SAYING: f64 = 1.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Card {
@@ -155,6 +158,15 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
             figure::time(timing.waiting())
         ));
     }
+    if phase == Phase::Prefill && timing.ttft_in_a_burst() > timing.ttft() * WORTH_SAYING {
+        sentence.push(format!(
+            " If all users send at the same moment, half of them wait over {}.",
+            figure::time(timing.ttft_in_a_burst())
+        ));
+    }
+    if phase == Phase::Decode && drafts_gain_nothing(scenario, deployment, rate) {
+        sentence.push(" Here drafts cost as much to make and check as they save.");
+    }
     if phase == Phase::Decode
         && timing.step.offloaded * 2.0 > timing.step.per_token() * timing.step.tokens
     {
@@ -176,6 +188,12 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
         instruction: None,
         offers: offers::to_speed_up(scenario, speed, phase),
     }
+}
+
+fn drafts_gain_nothing(scenario: &Scenario, deployment: &Deployment, rate: f64) -> bool {
+    let plain = scenario.with([Change::Draft(0)]);
+    let without = plain.estimator(deployment.setup).timing(plain.request);
+    scenario.workload.speculation.is_on() && without.is_some_and(|it| it.writing_rate() >= rate)
 }
 
 /// What takes the speed from its ceiling to the estimate. A share follows these words.

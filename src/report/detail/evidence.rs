@@ -15,14 +15,20 @@ pub fn report(
 ) -> Vec<Block> {
     let Some(speed) = &estimate.speed else { return Vec::new() };
     let mut blocks = vec![Block::Heading("How sure it is".into()), Block::table(ranges(speed))];
-    blocks.push(Block::note(settings(deployment, scenario.request.users)));
+    blocks.push(Block::note(settings(deployment)));
+    if scenario.request.users > 1 {
+        blocks.push(Block::note(
+            "Users are taken to send at different moments, each again once answered. Benchmarks \
+             whose users all send together see a much later first word.",
+        ));
+    }
     let phases = [("reading", speed.prefill), ("writing", speed.decode)].into_iter();
     let thin = phases.filter(|(_, confidence)| confidence.evidence == Evidence::Thin);
     let thin = listed(thin.map(|(phase, _)| phase), "or");
     if !thin.is_empty() {
         let (family, engine) = (&deployment.chip.family.name, deployment.engine.name());
         blocks.push(Block::note(format!(
-            "Few or no current runs cover {thin} on {family} with {engine}, so the range is wider."
+            "Few or no current sources cover {thin} on {family} with {engine}, so the range is wider."
         )));
     }
     let others = speed.untested.iter().filter(|&&effect| effect != Effect::NewPair);
@@ -42,7 +48,7 @@ pub fn report(
 }
 
 /// What the estimate takes for the things that the page does not ask.
-fn settings(deployment: &Deployment, users: u32) -> String {
+fn settings(deployment: &Deployment) -> String {
     let backend = match deployment.chip.family.platform {
         _ if deployment.target().vulkan => "Vulkan",
         Platform::Metal => "Metal",
@@ -52,11 +58,9 @@ fn settings(deployment: &Deployment, users: u32) -> String {
         Platform::Cpu | Platform::Sram => "the CPU",
     };
     let (engine, pass) = (deployment.engine.name(), figure::whole(deployment.micro_batch()));
-    let arrivals =
-        if users > 1 { " Users send at different moments, each again once answered." } else { "" };
     format!(
         "It assumes a current build of {engine} on {backend}, with flash attention, a micro-batch of {pass} tokens and no power cap. \
-         The range allows for how much other people's machines differ.{arrivals}"
+         The range allows for how much other people's machines differ."
     )
 }
 

@@ -8,7 +8,7 @@ use crate::report::race::Race;
 use crate::report::{
     Action, Axis, Bar, Bars, Block, Choice, Hue, Line, Mark, Plot, Series, Zone, explorer,
 };
-use crate::scenario::{Change, Pin};
+use crate::scenario::{OpenRow, Pin};
 
 /// The rating axis starts on a multiple of this, and ends this far above the best model.
 const RATING_STEP: f64 = 10.0;
@@ -59,7 +59,7 @@ pub fn frontier(ranking: &Ranking, open: Option<&Model>) -> Option<Block> {
         let hue = if is_unbeaten(&point) { Hue::Ink } else { Hue::Muted };
         let label =
             if selected || is_unbeaten(&point) { model.name.clone() } else { String::new() };
-        let choice = Some(Choice::Change(Change::Open(Some(model.clone()))));
+        let choice = Some(Choice::Change(OpenRow::of(model).into()));
         Mark { choice, selected, ..Mark::dot((point.speed, point.score), hue, label) }
     };
     plot.marks = points.iter().map(mark).collect();

@@ -2,22 +2,13 @@
 
 use super::quality::Losses;
 use super::rows::{self, ModelRow};
-use crate::catalog::{Engine, Model};
+use crate::catalog::Engine;
 use crate::estimate::Fit;
 use crate::plan::models::{Owner, Ranking, Trial, Width};
 use crate::report::detail::{Start, how_to_raise};
 use crate::report::{Action, Line};
-use crate::scenario::Pin;
+use crate::scenario::{OpenRow, Pin};
 use itertools::Itertools;
-use std::sync::Arc;
-
-/// What the user has chosen in an open row. The ranking's own choice stands in for the rest.
-#[derive(Clone, Default)]
-pub struct Wanted {
-    pub engine: Option<Engine>,
-    /// A format's id.
-    pub format: String,
-}
 
 /// The files that one engine can load, from the widest to the narrowest.
 #[derive(Clone, PartialEq)]
@@ -34,7 +25,8 @@ pub struct Formats {
 }
 
 impl Formats {
-    pub fn of(ranking: &Ranking, model: &Arc<Model>, wanted: &Wanted) -> Self {
+    pub fn of(ranking: &Ranking, wanted: &OpenRow) -> Self {
+        let model = &wanted.model;
         let (owner, ranked) = (&ranking.owner, ranking.find(model).map(|it| it.trial.engine));
         let engines = owner.engines().into_iter().chain(ranked).sorted_by_key(|it| *it as u8);
         let engines: Vec<_> = engines.dedup().collect();
@@ -56,7 +48,7 @@ impl Formats {
             row.quality = losses.as_ref().and_then(|losses| losses.figure(file.format));
         }
 
-        let chosen = trials.into_iter().find(|trial| trial.workload.format.id == wanted.format);
+        let chosen = trials.into_iter().find(|trial| Some(trial.workload.format) == wanted.format);
         let chosen = chosen.or_else(|| owner.best_file(model, &[engine]));
         Self {
             engines,

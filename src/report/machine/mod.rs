@@ -8,11 +8,11 @@ mod rows;
 mod verdict;
 
 pub use charts::{frontier, pinned, race, unpinning};
-pub use formats::{Formats, NextSteps, Wanted};
+pub use formats::{Formats, NextSteps};
 pub use proposal::Proposal;
 pub use quality::{credit, facts};
 pub use rows::{ModelRow, Section, group_name};
-pub use verdict::{alternatives, example, show_command, verdict};
+pub use verdict::{advised_row, alternatives, example, verdict};
 
 use super::detail::Start;
 use super::{Action, Block, words};
@@ -73,7 +73,10 @@ pub fn warnings(owner: &Owner) -> Vec<String> {
     let unusable = asked.filter(|engine| !owner.ranking_engines().contains(engine)).map(|engine| {
         format!("{} does not run on this machine, so its usual engine is used.", engine.name())
     });
-    unusable.into_iter().collect()
+    let narrowed = owner.scenario.choosing.wanted_use.map(|wanted| {
+        format!("Only models known to be made for {wanted} are listed. Others may do it as well.")
+    });
+    unusable.into_iter().chain(narrowed).collect()
 }
 
 /// The warnings, after the word that the machine is an example if it is one.

@@ -1,6 +1,6 @@
 //! What others have published about a model's answers, with credit. Nothing here is estimated.
 
-use crate::catalog::{Format, FormatLoss, LossMetric, Model, Rating, RatingScale, Traits};
+use crate::catalog::{Format, FormatLoss, LossMetric, Model, Rating, RatingScale, Traits, Use};
 use crate::report::comparison::Figure;
 use crate::report::{Line, Span, sentence};
 use crate::text::{figure, listed};
@@ -24,9 +24,11 @@ pub fn rated(model: &Model) -> String {
 /// Where the ratings are from, and how to read them.
 pub fn credit() -> Line {
     let RatingScale { name, owner, date, address, licence, .. } = RatingScale::main();
+    let scores = Model::all().iter().filter_map(|model| Rating::main_score(model));
+    let (lowest, highest) = scores.minmax().into_option().unwrap_or_default();
     sentence!(
-        "Ratings are the {} by {owner}, as of {date} ({licence}), read from a copy. They are of \
-         each model before it is quantized. A gap of {} points or less is a tie, and unrated does \
+        "Ratings are the {} by {owner}, as of {date} ({licence}), read from a copy. They run from \
+         {lowest:.0} to {highest:.0} here, and are of each model before it is quantized. A gap of {} points or less is a tie, and unrated does \
          not mean poor.",
         Span::link(name, address),
         figure::exact(Rating::TIE)
@@ -43,6 +45,9 @@ pub fn facts(model: &Model) -> Line {
             licence.as_ref().map(|licence| format!("licence: {licence}")),
         ];
         known.into_iter().flatten().for_each(|fact| line.add_sentence(fact.into()));
+    }
+    if Traits::has_use(model, Use::Reasoning) {
+        line.push(" If it thinks first, count that among the answer's tokens.");
     }
     for Rating { scale, score, .. } in Rating::of(model) {
         let source = Span::link(format!("{}'s {}", scale.owner, scale.name), &scale.address);
@@ -71,7 +76,7 @@ impl Losses {
     pub fn figure(&self, format: &Format) -> Option<Figure> {
         let FormatLoss { metric, value, .. } = self.0.iter().find(|loss| loss.format == format)?;
         let (value, caveat) = match metric {
-            LossMetric::SameTopPct => (format!("{value:.0}%"), "agrees"),
+            LossMetric::SameTopPct => (format!("{value:.0}%"), "same"),
             LossMetric::MmluPro => (format!("{value:.1}%"), "right"),
             LossMetric::Kld => (format!("{value:.3}"), "KLD"),
         };
@@ -84,7 +89,7 @@ impl Losses {
         let unquantized = self.0.iter().find(|loss| loss.format.layer_bits.0 >= 16.0);
         let meaning = match (metric, unquantized) {
             (LossMetric::SameTopPct, _) => {
-                format!("how often a format agrees with a wider one on the next token ({method})")
+                format!("how often a format picks the same next token as a wider one ({method})")
             }
             (LossMetric::Kld, _) => {
                 format!(

@@ -17,7 +17,7 @@ pub struct ModelRow {
     pub id: String,
     pub model: Arc<Model>,
     pub name: String,
-    /// "Q4_K_M · 17 GB · all in VRAM".
+    /// "Q4_K_M · 17 GiB · all in VRAM".
     pub about: String,
     pub standing: Standing,
     /// The longest context, where it runs.
@@ -127,9 +127,9 @@ pub fn standing(trial: &Trial, outcome: &Outcome, extent: f64) -> Standing {
     }
 }
 
-/// "17 GB · all in VRAM".
+/// "17 GiB · all in VRAM".
 pub fn size_and_place(owner: &Owner, trial: &Trial) -> String {
-    let (size, machine) = (figure::file_size(trial.size()), &owner.machine);
+    let (size, machine) = (figure::memory(trial.size()), &owner.machine);
     let place = match trial.estimate.memory.fit {
         Fit::Yes if matches!(machine.chip.kind, ChipKind::Card | ChipKind::LaptopCard) => {
             "all in VRAM"
@@ -144,7 +144,11 @@ pub fn size_and_place(owner: &Owner, trial: &Trial) -> String {
 
 fn longest_context(owner: &Owner, trial: &Trial) -> Figure {
     let tokens = owner.longest_context_in_place(trial);
-    let caveat = if tokens < owner.longest_context(trial) { "in VRAM" } else { "" };
+    let caveat = match trial.estimate.memory.fit {
+        Fit::Offload { .. } => "with RAM",
+        _ if tokens < owner.longest_context(trial) => "in VRAM",
+        _ => "",
+    };
     Figure { value: in_k(tokens), caveat: caveat.into() }
 }
 

@@ -1,15 +1,16 @@
 //! The headline: which model to start with and by what rule, or why there is none.
 
 use super::{file_name, machine_name, quality};
-use crate::catalog::Rating;
 use crate::estimate::{Fit, Timing};
 use crate::plan::models::{Group, Merit, Owner, Ranked, Ranking, Trial};
-use crate::report::{Action, Hue, Line, Span, sentence};
-use crate::scenario::Change;
+use crate::report::{Hue, Line, Span, sentence};
+use crate::scenario::{Change, OpenRow};
 use crate::text::{figure, listed};
 
 /// The most models that the verdict names as tied with the pick.
 const MAX_TIES: usize = 2;
+/// A pick whose layers use fewer weights than this for a token comes with a word of caution.
+const TINY: f64 = 2.2e9;
 
 pub fn verdict(ranking: &Ranking) -> Line {
     match ranking.pick() {
@@ -39,11 +40,12 @@ fn with_pick(ranking: &Ranking, pick: &Ranked) -> Line {
     if pick.merit.score().is_none() {
         let has_rated = ranking.advisable(Group::RunsWell).any(|it| it.merit.score().is_some());
         line.add_sentence(Line::from(match has_rated {
-            true => {
-                "it has no rating, but the rated models that do as well here are over a year old"
-            }
+            true => "it has no rating, but every rated model that does so is over a year old",
             false => "none that does so has a rating",
         }));
+    }
+    if matches!(pick.merit, Merit::Recent(size) | Merit::Unrated(size) if size < TINY) {
+        line.push(" Only very small models are that quick here.");
     }
     let ties = ties(ranking, pick);
     match ties.len() {
@@ -64,11 +66,10 @@ fn rule(Owner { rule, .. }: &Owner) -> String {
 }
 
 fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {
-    let is_tied = |other: &&Ranked| {
-        let scores = pick.merit.score().zip(other.merit.score());
-        scores.is_some_and(|(own, other)| own - other <= Rating::TIE)
-    };
-    let tied = ranking.advisable(Group::RunsWell).skip(1).filter(is_tied);
+    let tied = ranking
+        .advisable(Group::RunsWell)
+        .skip(1)
+        .filter(|other| other.merit.ties_with(pick.merit));
     tied.map(|other| other.trial.model().name.as_str()).collect()
 }
 
@@ -106,11 +107,10 @@ fn pace(timing: Timing) -> String {
     format!("writes {speed} after a wait of {wait}")
 }
 
-/// Opens the row of the model that the verdict names, where that has a command.
-pub fn show_command(ranking: &Ranking) -> Option<Action> {
+/// The row of the model that the verdict names, where that has a command.
+pub fn advised_row(ranking: &Ranking) -> Option<OpenRow> {
     let Ranked { trial, .. } = ranking.pick().or(ranking.nearest())?;
-    let open = Change::Open(Some(trial.model().clone()));
-    trial.runs().then(|| Action::new("Show its command", [open]))
+    trial.runs().then(|| OpenRow::of(trial.model()))
 }
 
 /// A faster choice and a stronger one, where there are such. Each name opens its row.
@@ -121,10 +121,28 @@ pub fn alternatives(ranking: &Ranking) -> Vec<Line> {
         let (label, pace) = (Hue::Ink.on(label), pace(trial.timing()?));
         Some(sentence!("{} {}, {rating}, {pace}.", label, opener(trial)))
     };
-    let choices = [("Faster:", ranking.faster()), ("Stronger but slower:", ranking.stronger())];
-    choices.into_iter().filter_map(line).collect()
+    let stronger = ranking.stronger();
+    let is_rated = stronger.is_some_and(|choice| choice.merit.score().is_some());
+    let slower = if is_rated { "Stronger but slower:" } else { "Larger but slower:" };
+    let choices = [("Faster:", ranking.faster()), (slower, stronger)];
+    choices.into_iter().filter_map(line).chain(one_card(ranking)).collect()
+}
+
+/// Where the pick would be quicker without the machine's other cards.
+fn one_card(ranking: &Ranking) -> Option<Line> {
+    let trial = &ranking.pick()?.trial;
+    let (card, timing) = ranking.owner.quicker_on_one_card(trial)?;
+    let name = format!("{} alone", card.name());
+    let on_card = vec![Change::Chips(vec![card.clone()]), Change::Show(card)];
+    let link = Span::action(name, [ranking.owner.open_in_try_it(trial), on_card].concat());
+    Some(sentence!(
+        "{} on the {}, the same file {}.",
+        Hue::Ink.on("With one card:"),
+        link,
+        pace(timing)
+    ))
 }
 
 fn opener(trial: &Trial) -> Span {
-    Span::action(&trial.model().name, [Change::Open(Some(trial.model().clone()))])
+    Span::action(&trial.model().name, [OpenRow::of(trial.model()).into()])
 }

@@ -19,12 +19,24 @@ const DESKTOP_GB_PER_S: f64 = 150.0;
 /// Words that make a chip another one: an M4 Pro is not what "M4" asks for.
 const TIERS: [&str; 5] = ["pro", "max", "ultra", "ti", "super"];
 
+/// The memory that a machine is found with, where the text gives none.
+#[derive(Clone, Copy, Default)]
+pub enum UnstatedSize {
+    /// For a buyer, who wants to know what it can do.
+    #[default]
+    Largest,
+    /// For an owner, so that the advice can be followed whichever size they have.
+    Smallest,
+}
+
 /// Among the user's `own` chips and the catalog's. A count such as `2x` links that many, and `+`
 /// joins unlike cards.
-pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+pub fn machines(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Suggestion<Setup>> {
     let joined = |(first, last): (&str, &str)| {
-        let first =
-            machines(first, own).into_iter().next().filter(|found| found.value.chip.is_card())?;
+        let first = machines(first, own, size)
+            .into_iter()
+            .next()
+            .filter(|found| found.value.chip.is_card())?;
         Some(cards_to_join(&first.value, last, own))
     };
     // "Ryzen AI Max+ 395" has a plus sign too.
@@ -32,7 +44,7 @@ pub fn machines(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
     text.rsplit_once('+')
         .filter(|_| is_short)
         .and_then(joined)
-        .unwrap_or_else(|| like_chips(text, own))
+        .unwrap_or_else(|| like_chips(text, own, size))
 }
 
 /// `setup` with each card that `text` finds.
@@ -45,16 +57,16 @@ pub fn cards_to_join(setup: &Setup, text: &str, own: &[Arc<Chip>]) -> Vec<Sugges
             value,
         })
     };
-    like_chips(text, own).into_iter().filter_map(join).collect()
+    like_chips(text, own, UnstatedSize::Largest).into_iter().filter_map(join).collect()
 }
 
 /// What the words name. If they name nothing, a CPU, or else what their model number names.
-fn like_chips(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+fn like_chips(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Suggestion<Setup>> {
     let (count, query) = counted(text);
     // The "X2" of an EVO-X2 is no count.
-    let mut named = named_by(&Query::new(text), 1, own);
+    let mut named = named_by(&Query::new(text), 1, own, size);
     if named.is_empty() {
-        named = named_by(&query, count, own);
+        named = named_by(&query, count, own, size);
     }
     if !named.is_empty() {
         return named;
@@ -65,11 +77,11 @@ fn like_chips(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
         word.matches(|c: char| c.is_ascii_digit()).count() >= 3 && !word.ends_with("gb")
     };
     let (mut found, note) = if is_server || has_any(&DESKTOP_CPUS) {
-        let mut cpus = named_by(&Query::new("cpu only"), count, &[]);
+        let mut cpus = named_by(&Query::new("cpu only"), count, &[], size);
         cpus.retain(|cpu| (cpu.value.chip.bandwidth.gb_per_s() > DESKTOP_GB_PER_S) == is_server);
         (cpus, "CPUs go by their RAM")
     } else if query.words().any(is_number) {
-        (named_by(&query.only(is_number), count, own), "Not an exact match")
+        (named_by(&query.only(is_number), count, own, size), "Not an exact match")
     } else {
         return named;
     };
@@ -101,10 +113,16 @@ fn counted(text: &str) -> (u32, Query) {
     (count, query)
 }
 
-fn named_by(query: &Query, count: u32, own: &[Arc<Chip>]) -> Vec<Suggestion<Setup>> {
+fn named_by(
+    query: &Query,
+    count: u32,
+    own: &[Arc<Chip>],
+    size: UnstatedSize,
+) -> Vec<Suggestion<Setup>> {
     let suggest = |(place, chip): (usize, &Arc<Chip>)| {
         let products = [None].into_iter().chain(Product::with_chip(chip).map(Some));
-        let found = products.filter_map(|product| Some((find(query, chip, product)?, product)));
+        let found =
+            products.filter_map(|product| Some((find(query, chip, product, size)?, product)));
         let ((closeness, memory_gib), product) =
             found.min_by_key(|((closeness, _), _)| *closeness)?;
         let setup = Setup { memory_gib, count, ..Setup::single(chip.clone()) };
@@ -140,9 +158,13 @@ fn is_other_tier(query: &Query, chip: &Chip) -> bool {
     name.words().find(is_series).is_some_and(is_typed) && name.words().any(is_left_out)
 }
 
-/// How well a query names a chip, or a product that has it, and in which memory size. Unless the
-/// query gives one, that is the largest.
-fn find(query: &Query, chip: &Chip, product: Option<&Product>) -> Option<(Closeness, f64)> {
+/// How well a query names a chip, or a product that has it, and in which memory size.
+fn find(
+    query: &Query,
+    chip: &Chip,
+    product: Option<&Product>,
+    unstated: UnstatedSize,
+) -> Option<(Closeness, f64)> {
     let mut names = vec![chip.short_name.as_str(), &chip.name];
     names.extend((chip.kind == ChipKind::Cpu).then_some(CPU_NAMES));
     if let Some(Product { name, known_as, aliases, .. }) = product {
@@ -153,5 +175,9 @@ fn find(query: &Query, chip: &Chip, product: Option<&Product>) -> Option<(Closen
         let (bare, with_unit) = (size.to_string(), format!("{size}gb"));
         Some((query.closeness(&[&names[..], &[&bare, &with_unit]].concat())?, size))
     };
-    sizes.iter().rev().filter_map(in_size).min_by_key(|(closeness, _)| *closeness)
+    let found = sizes.iter().filter_map(in_size);
+    match unstated {
+        UnstatedSize::Largest => found.rev().min_by_key(|(closeness, _)| *closeness),
+        UnstatedSize::Smallest => found.min_by_key(|(closeness, _)| *closeness),
+    }
 }

@@ -4,7 +4,7 @@ mod machines;
 mod models;
 
 use itertools::Itertools;
-pub use machines::{cards_to_join, machines};
+pub use machines::{UnstatedSize, cards_to_join, machines};
 pub use models::{NamedModel, models};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,9 @@
-use crate::catalog::{Chip, Engine, Model, Setup};
+use crate::catalog::{Chip, Setup};
 use crate::plan::models::Ranking;
 use crate::report::json::{EstimateDocument, ModelsDocument};
-use crate::report::machine::{self, Formats, Proposal, Wanted};
+use crate::report::machine::{self, Formats, Proposal};
 use crate::report::{prose, share};
-use crate::scenario::{Change, Scenario, View};
+use crate::scenario::{Change, OpenRow, Scenario, View};
 use crate::testing::{any_scenario, open, seeded};
 use proptest::prelude::*;
 use serde_json::{Value, to_value};
@@ -12,8 +12,9 @@ fn verdict(link: &str) -> String {
     machine::verdict(&Ranking::of(&open(link))).text()
 }
 
-fn formats(link: &str, model: &str, wanted: Wanted) -> Formats {
-    Formats::of(&Ranking::of(&open(link)), &Model::find(model, &[]).unwrap(), &wanted)
+fn formats(link: &str) -> Formats {
+    let scenario = open(link);
+    Formats::of(&Ranking::of(&scenario), scenario.choosing.open.as_ref().unwrap())
 }
 
 /// A row of `tokenpace models` says what `tokenpace estimate` says of its link.
@@ -63,11 +64,11 @@ fn the_verdict_states_the_rule_or_why_nothing_meets_it() {
     for (link, words) in [
         (
             "machine=rtx-3090",
-            "best-rated model that writes at least 15 tokens/s here and gives its first word within 20 s",
+            "best-rated model that writes at least 15 tokens/s here and gives its first word within 30 s",
         ),
         (
             "machine=rtx-3090&prompt=32k&speed=30",
-            "at least 30 tokens/s here and gives its first word within 1 min",
+            "at least 30 tokens/s here and gives its first word within 1 min 30 s",
         ),
         ("machine=rtx-3090&speed=5000", "No model writes at least"),
         ("machine=rtx-3090&since=2099", "No model passes these filters."),
@@ -91,7 +92,7 @@ fn what_is_shared_credits_the_ratings_and_marks_an_example() {
 #[test]
 fn a_loss_is_shown_only_for_the_model_that_it_was_measured_on() {
     let has_loss = |model| {
-        formats("machine=rtx-3090", model, Wanted::default())
+        formats(&format!("machine=rtx-3090&open={model}"))
             .rows
             .iter()
             .any(|row| row.quality.is_some())
@@ -101,14 +102,35 @@ fn a_loss_is_shown_only_for_the_model_that_it_was_measured_on() {
 
 #[test]
 fn the_command_follows_the_chosen_engine_and_format() {
-    let command = |engine, format: &str| {
-        let wanted = Wanted { engine: Some(engine), format: format.into() };
-        let start = formats("machine=m4-max-40c", "qwen3-8b", wanted).next.unwrap().start.unwrap();
-        prose::plain(&start.blocks())
+    let command = |chosen| {
+        let next = formats(&format!("machine=m4-max-40c&open=qwen3-8b:{chosen}")).next;
+        next.unwrap().start.unwrap().line
     };
-    assert!(command(Engine::LlamaCpp, "q8_0").contains(":Q8_0"));
-    assert!(command(Engine::Mlx, "mlx-4bit").contains("Qwen3-8B-MLX-4bit"));
-    assert!(command(Engine::Ollama, "").contains("ollama"));
+    assert!(command("q8_0:llama.cpp").contains(":Q8_0"));
+    assert!(command("mlx-4bit").contains("Qwen3-8B-MLX-4bit"));
+    assert!(command(":ollama").contains("ollama run"));
+}
+
+#[test]
+fn a_shared_command_can_be_pasted_into_a_shell() {
+    let link = "view=machine&machine=rtx-3090";
+    let ranking = Ranking::of(&open(link));
+    let start =
+        machine::NextSteps::of(&ranking.owner, &ranking.pick().unwrap().trial).start.unwrap();
+    assert!(start.line.contains('_'));
+    assert!(share::markdown(&open(link), None, "").contains(&format!("`{}`", start.line)));
+}
+
+#[test]
+fn a_second_card_that_only_slows_the_pick_is_pointed_out() {
+    let advice = |link| {
+        machine::alternatives(&Ranking::of(&open(link)))
+            .iter()
+            .map(|line| line.text())
+            .collect::<String>()
+    };
+    assert!(advice("machine=rtx-4090+rtx-3060").contains("RTX 4090 alone"));
+    assert!(!advice("machine=2x-rtx-3060").contains("alone"));
 }
 
 #[test]
@@ -131,7 +153,7 @@ proptest! {
         let blocks = [machine::report(&ranking), charts.into_iter().flatten().collect()].concat();
         let text = prose::plain(&blocks) + &share::markdown(&scenario, None, "");
         prop_assert!(!text.contains("NaN") && !text.contains("inf "), "{text}");
-        let formats = Formats::of(&ranking, &scenario.workload.model, &Wanted::default());
+        let formats = Formats::of(&ranking, &OpenRow::of(&scenario.workload.model));
         prop_assert!(formats.next.is_none() || formats.rows.iter().any(|row| row.id == formats.chosen));
     }
 }

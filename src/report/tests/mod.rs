@@ -164,7 +164,7 @@ fn thin_evidence_and_the_assumed_settings_are_named() {
     );
     assert!(
         detail(Part::Evidence, "chip=h100-sxm&engine=llama.cpp")
-            .contains("runs cover reading or writing on NVIDIA H100")
+            .contains("sources cover reading or writing on NVIDIA H100")
     );
 }
 
@@ -226,4 +226,14 @@ fn a_remedy_that_costs_nothing_comes_first_and_one_that_makes_a_queue_says_so() 
     assert!(offers("model=gpt-oss-20b&chips=m4-10c:16")[..2].contains(&"llama.cpp".into()));
     assert!(offers("model=llama-3.1-8b&chips=rtx-4090&users=50")[0].starts_with("vLLM ("));
     assert!(offers("users=64&chips=m4-pro-20c").contains(&"q8_0 KV cache (1 at a time)".into()));
+}
+
+#[test]
+fn the_cards_say_what_a_burst_costs_and_where_drafts_gain_nothing() {
+    let said = |link, card: usize| super::detail::cards(&open(link)).unwrap()[card].sentence.text();
+    let busy = "model=qwen3-32b&prompt=1024&chips=2x-h100-sxm&chip=2x-h100-sxm&users=128";
+    assert!(said(busy, 1).contains("send at the same moment"));
+    assert!(!said("chip=h100-sxm", 1).contains("same moment"));
+    assert!(said("chip=dgx-spark&draft=8&accept=0.05", 2).contains("as they save"));
+    assert!(!said("chip=dgx-spark&draft=3&accept=0.9", 2).contains("as they save"));
 }

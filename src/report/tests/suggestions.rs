@@ -1,5 +1,5 @@
 use crate::catalog::{Chip, Model};
-use crate::report::suggestions::{machines, models};
+use crate::report::suggestions::{UnstatedSize, machines, models};
 use crate::scenario::Scenario;
 
 fn first_model(text: &str) -> Option<String> {
@@ -9,7 +9,7 @@ fn first_model(text: &str) -> Option<String> {
 }
 
 fn first_machine(text: &str) -> Option<String> {
-    machines(text, &[]).first().map(|found| found.value.entry())
+    machines(text, &[], UnstatedSize::Largest).first().map(|found| found.value.entry())
 }
 
 #[test]
@@ -87,10 +87,16 @@ fn a_download_names_its_format_too() {
 #[test]
 fn a_machine_that_is_not_listed_is_never_passed_off_as_another() {
     for text in ["3060 ti", "legion 5 4060"] {
-        assert!(machines(text, &[])[0].hint.starts_with("Not an exact match"), "{text}");
+        assert!(
+            machines(text, &[], UnstatedSize::Largest)[0].hint.starts_with("Not an exact match"),
+            "{text}"
+        );
     }
     for text in ["ryzen 5 5600", "n100"] {
-        let names: Vec<_> = machines(text, &[]).into_iter().map(|found| found.label).collect();
+        let names: Vec<_> = machines(text, &[], UnstatedSize::Largest)
+            .into_iter()
+            .map(|found| found.label)
+            .collect();
         assert!(
             names.contains(&"CPU with DDR4".into())
                 && names.iter().all(|name| name.contains("CPU")),
@@ -107,4 +113,10 @@ fn everything_is_found_first_by_its_own_name() {
     for chip in Chip::all() {
         assert_eq!(first_machine(&chip.short_name).as_ref(), Some(&chip.id));
     }
+}
+
+#[test]
+fn an_owner_gets_the_smallest_size_unless_they_type_one() {
+    let owned = |text| machines(text, &[], UnstatedSize::Smallest)[0].value.memory_gib;
+    assert_eq!(["macbook air m2", "macbook air m2 24gb", "no gpu"].map(owned), [8.0, 24.0, 16.0]);
 }

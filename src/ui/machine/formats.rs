@@ -1,11 +1,11 @@
 //! An open row: the model's formats side by side, and the command for the chosen one.
 
 use super::rows::{RowButton, TimeHeadings};
-use crate::catalog::Model;
+use crate::catalog::{Format, Model};
 use crate::plan::models::Ranking;
-use crate::report::machine::{self, Formats, ModelRow, NextSteps, Wanted};
+use crate::report::machine::{self, Formats, ModelRow, NextSteps};
 use crate::report::{Action, Line};
-use crate::scenario::{MAX_PINS, Pin};
+use crate::scenario::{MAX_PINS, OpenRow, Pin};
 use crate::ui::browser::scroll;
 use crate::ui::command::StartCommand;
 use crate::ui::controls::{ActionButton, Choice, Segmented};
@@ -20,8 +20,12 @@ use std::sync::Arc;
 #[component]
 pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView {
     let facts = machine::facts(&model);
-    let wanted = RwSignal::new(Wanted::default());
-    let formats = Memo::new(move |_| Formats::of(&ranking.read(), &model, &wanted.read()));
+    let page = use_page();
+    let wanted = page.memo(move |scenario| {
+        let open = scenario.choosing.open.clone().filter(|open| open.model.id == model.id);
+        open.unwrap_or_else(|| OpenRow::of(&model))
+    });
+    let formats = Memo::new(move |_| Formats::of(&ranking.read(), &wanted.read()));
     let engines = Memo::new(move |_| formats.read().engines.clone());
     let engine_choice = move || {
         view! {
@@ -29,7 +33,7 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
                 label="Engine"
                 choices=Choice::list(engines.get().into_iter().map(|it| (it, it.name())))
                 value=Signal::derive(move || formats.read().engine)
-                on_change=move |engine| wanted.update(|wanted| wanted.engine = Some(engine))
+                on_change=move |engine| page.apply([OpenRow { engine: Some(engine), ..wanted.get() }.into()])
             />
         }
     };
@@ -38,13 +42,15 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
         let find =
             move || formats.read().rows.iter().find(|row| row.id == *id.read_value()).cloned();
         let is_chosen = move || formats.read().chosen == *id.read_value();
+        let format = Format::with_id(&first.id);
+        let choose = move |_| page.apply([OpenRow { format, ..wanted.get() }.into()]);
         view! {
             <li class="row">
                 <RowButton
                     row=follow(first, find)
                     quality="Quality"
                     attr:aria-pressed=move || is_chosen().to_string()
-                    on:click=move |_| wanted.update(|wanted| wanted.format = id.get_value())
+                    on:click=choose
                 />
             </li>
         }
@@ -71,8 +77,10 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
                 <For each=move || formats.get().rows key=|row| row.id.clone() children=row />
             </ul>
             {move || view! { <Note line=formats.read().loss.clone() /> }}
-            <StartCommand start=Memo::new(move |_| next()?.start) />
-            {raise_limit}
+            <div class="steps" tabindex="-1">
+                {raise_limit}
+                <StartCommand start=Memo::new(move |_| next()?.start) />
+            </div>
             <div class="buttons">
                 <PinButton pin=Memo::new(move |_| next().map(|next| next.pin)) />
                 {onward}

@@ -3,6 +3,7 @@
 use super::detect::{DetectButton, Detected, use_detection};
 use crate::catalog::{ChipKind, MAX_CARDS, Setup};
 use crate::report::Action;
+use crate::report::suggestions::UnstatedSize;
 use crate::scenario::Change;
 use crate::ui::controls::{ActionButton, Choice, Select};
 use crate::ui::page::use_page;
@@ -31,8 +32,9 @@ pub fn Hardware() -> impl IntoView {
             <div class="chip">
                 <MachineSearch
                     label="Your machine"
-                    placeholder="4070, MacBook, no GPU…"
+                    placeholder="4070, Mac, no GPU…"
                     chosen=Signal::derive(move || machine.get().map(|it| it.name()).unwrap_or_default())
+                    size=UnstatedSize::Smallest
                     on_pick=choose
                 />
                 <DetectButton detection />

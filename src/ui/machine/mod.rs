@@ -7,6 +7,7 @@ mod job;
 mod remembered;
 mod rows;
 
+use super::browser::scroll;
 use super::controls::ActionButton;
 use super::messages::{Announcement, Warnings};
 use super::page::use_page;
@@ -14,7 +15,7 @@ use super::report::{Report, Spans};
 use super::verdict::Verdict;
 use crate::plan::models::{Group, Ranking};
 use crate::report::{Action, Line, machine};
-use crate::scenario::Pin;
+use crate::scenario::{Change, Pin};
 use hardware::Hardware;
 use job::Job;
 use leptos::prelude::*;
@@ -37,9 +38,10 @@ pub fn MyMachine() -> impl IntoView {
         let item = |line: Line| view! { <li><Spans line /></li> };
         machine::alternatives(&ranking.read()).into_iter().map(item).collect_view()
     };
-    let show_command = move || {
-        let action = machine::show_command(&ranking.read())?;
-        Some(view! { <li><ActionButton class="link" action /></li> })
+    let advised = Memo::new(move |_| machine::advised_row(&ranking.read()));
+    let show_command = move |_| {
+        page.apply(advised.get().map(Change::from));
+        scroll::reveal(".formats .steps");
     };
     let groups = Group::VARIANTS.iter().map(|&group| view! { <GroupRows ranking group /> });
 
@@ -51,17 +53,21 @@ pub fn MyMachine() -> impl IntoView {
                 <Job />
             </div>
             {move || example().map(|text| view! { <p class="example">{text}</p> })}
-            <Verdict line=verdict can_race race />
-            <ul class="alternatives">{show_command} {alternatives}</ul>
+            <Verdict line=verdict can_race race>
+                <button class="plain" hidden=move || advised.read().is_none() on:click=show_command>
+                    "Show command"
+                </button>
+            </Verdict>
+            <ul class="alternatives">{alternatives}</ul>
             <Warnings texts=Signal::derive(move || machine::warnings(&ranking.read().owner)) />
             <Show when=move || !pins.read().is_empty()>
                 <Pinned ranking pins />
             </Show>
             {groups.collect_view()}
-            <Frontier ranking />
             <p class="note credit">
                 <Spans line=machine::credit() />
             </p>
+            <Frontier ranking />
             <Announcement text=Signal::derive(move || verdict.read().text()) />
         </section>
     }
@@ -88,7 +94,7 @@ fn Pinned(ranking: Memo<Ranking>, pins: Memo<Vec<Pin>>) -> impl IntoView {
 
 #[component]
 fn Frontier(ranking: Memo<Ranking>) -> impl IntoView {
-    let open = use_page().memo(|scenario| scenario.choosing.open.clone());
+    let open = use_page().memo(|scenario| scenario.choosing.open_model());
     let blocks = Memo::new(move |_| {
         Vec::from_iter(machine::frontier(&ranking.read(), open.read().as_deref()))
     });

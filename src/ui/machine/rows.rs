@@ -4,7 +4,7 @@ use super::formats::FormatsDetail;
 use crate::plan::models::{Group, Ranking};
 use crate::report::explorer::request_legend;
 use crate::report::machine::{ModelRow, Section, group_name};
-use crate::scenario::Change;
+use crate::scenario::{Change, OpenRow};
 use crate::ui::browser::scroll;
 use crate::ui::controls::is_repeat;
 use crate::ui::keyed::follow;
@@ -16,7 +16,7 @@ use leptos::prelude::*;
 
 #[component]
 pub fn GroupRows(ranking: Memo<Ranking>, group: Group) -> impl IntoView {
-    let open = use_page().memo(|scenario| scenario.choosing.open.clone());
+    let open = use_page().memo(|scenario| scenario.choosing.open_model());
     let (shows_all, set_shows_all) = signal(false);
     let section = Memo::new(move |_| {
         Section::of(&ranking.read(), group, shows_all.get(), open.read().as_deref())
@@ -29,8 +29,12 @@ pub fn GroupRows(ranking: Memo<Ranking>, group: Group) -> impl IntoView {
     let has_times = matches!(group, Group::RunsWell | Group::RunsSlowly);
     let legend = move || {
         let Section { is_first, has_queue, .. } = *section.read();
-        (is_first || has_queue)
-            .then(|| view! { <Legend keys=request_legend(has_queue) has_range=true /> })
+        match is_first || has_queue {
+            true => view! { <Legend keys=request_legend(has_queue) has_range=true /> }.into_any(),
+            false => {
+                view! { <p class="legend">"These bars have a scale of their own."</p> }.into_any()
+            }
+        }
     };
     let has_more = move || shows_all.get() || section.with(|it| it.rows.len() < it.count);
     let toggle = move |event: MouseEvent| {
@@ -41,17 +45,18 @@ pub fn GroupRows(ranking: Memo<Ranking>, group: Group) -> impl IntoView {
     };
     let more = move || match shows_all.get() {
         true => "Show fewer".to_owned(),
+        false if section.read().rows.is_empty() => {
+            format!("Show {} that cannot do this job", section.read().count)
+        }
         false => format!("Show all {}", section.read().count),
     };
 
     view! {
         <section class="models" hidden=move || section.read().count == 0>
-            <div class="columns">
+            <div class="columns" hidden=move || section.read().rows.is_empty()>
                 <h2>{group_name(group)}</h2>
                 {has_times.then(|| view! { {legend} <TimeHeadings /> })}
-                <Show when=move || !section.read().rows.is_empty()>
-                    <ColumnHeading class="quality" name="Rating" />
-                </Show>
+                <ColumnHeading class="quality" name="Rating" />
             </div>
             <ul class="rows" aria-label=group_name(group) tabindex="-1">
                 <For each=move || section.get().rows key=|row| row.id.clone() children=row />
@@ -84,12 +89,13 @@ pub fn TimeHeadings() -> impl IntoView {
 fn OpeningRow(ranking: Memo<Ranking>, row: Memo<ModelRow>) -> impl IntoView {
     let (page, model) = (use_page(), StoredValue::new(row.read_untracked().model.clone()));
     let id = row.read_untracked().id.clone();
-    let is_open = page
-        .memo(move |scenario| scenario.choosing.open.as_ref().is_some_and(|open| open.id == id));
+    let is_open = page.memo(move |scenario| {
+        scenario.choosing.open.as_ref().is_some_and(|open| open.model.id == id)
+    });
     let toggle = move |event: MouseEvent| {
         if !is_repeat(&event) {
             scroll::hold_still(event_target(&event));
-            page.apply([Change::Open((!is_open.get()).then(|| model.get_value()))]);
+            page.apply([Change::Open((!is_open.get()).then(|| model.with_value(OpenRow::of)))]);
         }
     };
     view! {

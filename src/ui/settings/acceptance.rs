@@ -14,7 +14,7 @@ pub fn LoggedAcceptance() -> impl IntoView {
         <Logged
             label="Or accepted ÷ drafted"
             figure=Speculation::accepted_share
-            read=|typed, drafts| Ok(1.0 + drafts * typed.chance()?)
+            read=|typed, drafts| Ok(1.0 + drafts * typed.fraction()?)
         />
         <Logged
             label="Or tokens a pass"

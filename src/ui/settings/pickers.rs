@@ -2,7 +2,7 @@
 
 use super::ladder::ModelSlider;
 use crate::catalog::Setup;
-use crate::report::suggestions::{self, NamedModel};
+use crate::report::suggestions::{self, NamedModel, UnstatedSize};
 use crate::scenario::{Change, OwnItems, Scenario};
 use crate::ui::controls::Combobox;
 use crate::ui::page::use_page;
@@ -60,11 +60,12 @@ pub fn MachineSearch(
     label: &'static str,
     placeholder: &'static str,
     #[prop(optional, into)] chosen: Signal<String>,
+    #[prop(optional)] size: UnstatedSize,
     #[prop(into)] on_pick: Callback<Setup>,
 ) -> impl IntoView {
     let scenario = use_page().scenario;
     let search = move |text: String| {
-        suggestions::machines(&text, &own_items(&scenario.read_untracked()).chips)
+        suggestions::machines(&text, &own_items(&scenario.read_untracked()).chips, size)
     };
     let nothing_found = "No such machine is listed. “Bring your own”, in Try it, takes any chip.";
     view! { <Combobox label placeholder chosen search on_pick nothing_found /> }
@@ -85,7 +86,7 @@ pub fn CardSearch(
             .unwrap_or_default()
     };
     let nothing_found = "No such card is listed.";
-    view! { <Combobox label="Another card" placeholder="such as 3060" search on_pick nothing_found /> }
+    view! { <Combobox label="Another card" placeholder="3060…" search on_pick nothing_found /> }
 }
 
 /// Where ids clash, the scenario's own item wins over a saved one.
