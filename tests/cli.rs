@@ -193,5 +193,13 @@ fn plan_answers_each_question() {
     assert_eq!(json(&["plan", "plan=crossover"])["plan"]["leads"][0]["chip"], "h100-sxm");
     let best = &json(&["plan", "plan=needs&users=50&speed=20"])["plan"]["results"][0];
     assert!(best["tokens_per_s"].as_f64() >= Some(20.0) && best["usd_per_million_tokens"].is_f64());
-    assert!(run(&["plan", "plan=needs&speed=5000"], "").1.contains("relax to"));
+    assert!(run(&["plan", "plan=needs&speed=5000"], "").1.contains("Accept"));
+    let plan = &json(&["plan", "plan=needs&budget=6000&order=fastest&why=rtx-3060"])["plan"];
+    let results = plan["results"].as_array().unwrap();
+    assert!(results.iter().all(|it| it["usd"].as_f64() <= it["system_usd"].as_f64()));
+    assert!(results.iter().all(|it| it["system_usd"].as_f64().unwrap() <= 6000.0));
+    assert!(results.iter().map(|it| it["conversation_s"].as_f64().unwrap()).is_sorted());
+    assert!(
+        plan["pick"] == results[0]["chip"] && plan["why"].as_str().unwrap().contains("short of")
+    );
 }

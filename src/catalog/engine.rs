@@ -101,6 +101,11 @@ impl Engine {
         if self == Self::Ollama { Self::LlamaCpp } else { self }
     }
 
+    /// Whether Tokenpace writes the line that starts it.
+    pub fn has_command(self) -> bool {
+        !matches!(self, Self::TensorRtLlm | Self::Vendor)
+    }
+
     /// Whether it has a build for the chip's platform.
     pub fn runs_on(self, chip: &Chip) -> bool {
         self.facts().platforms.contains(&chip.family.platform)

@@ -1,29 +1,51 @@
 //! US prices, each for one chip of one memory size.
 
 use super::data::shipped;
-use super::{Setup, Status};
+use super::{Month, Setup, Status};
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum PriceKind {
-    Current,
-    /// The price at launch, which is not what a buyer pays today.
+    New,
+    Used,
     Launch,
+    /// A round list price, or one for which no shop is named.
     Estimate,
+    #[serde(skip)]
+    Yours,
+}
+
+impl PriceKind {
+    /// Whether a buyer can expect to pay it today.
+    pub fn is_current(self) -> bool {
+        matches!(self, Self::New | Self::Used | Self::Yours)
+    }
+}
+
+/// What comes in the parcel.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    Card,
+    /// A card that relies on a server's fans.
+    Fanless,
+    Box,
+    /// A laptop or an all-in-one.
+    WithScreen,
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct Price {
     pub chip: String,
     pub memory_gb: f64,
-    pub usd: f64,
-    /// What the money buys, such as "Mac Studio".
-    pub buys: String,
-    /// Whether a computer has to be bought as well.
-    pub needs_host: bool,
     pub kind: PriceKind,
-    pub date: String,
+    pub usd: f64,
+    /// The computer that the price is of, such as "Mac Studio". Empty where it is the chip's own.
+    pub product: String,
+    pub form: Form,
+    pub date: Option<Month>,
     pub status: Status,
 }
 
@@ -32,8 +54,13 @@ impl Price {
         shipped!(Price, "prices.csv")
     }
 
-    pub fn of(setup: &Setup) -> Option<&'static Self> {
-        let mut of_size = Self::all().iter().filter(|price| price.memory_gb == setup.memory_gib);
-        of_size.find(|price| price.chip == setup.chip.id)
+    /// At most one of each kind, for the set-up's first chip. Current ones come first.
+    pub fn of(setup: &Setup) -> impl Iterator<Item = &'static Self> {
+        let of_size = Self::all().iter().filter(|price| price.memory_gb == setup.memory_gib);
+        of_size.filter(|price| price.chip == setup.chip.id)
+    }
+
+    pub fn form_of(setup: &Setup) -> Option<Form> {
+        Self::of(setup).next().map(|price| price.form)
     }
 }

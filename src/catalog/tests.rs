@@ -44,9 +44,20 @@ fn ids_are_unique_and_none_looks_like_a_users() {
 
 #[test]
 fn rows_name_only_what_the_other_files_have() {
-    for Price { chip, memory_gb, usd, .. } in Price::all() {
+    for Price { chip, memory_gb, kind, date, .. } in Price::all() {
         let setup = &open(&format!("chips={chip}:{memory_gb}")).setups[0];
-        assert_eq!(Price::of(setup).unwrap().usd, *usd, "{chip} has two prices");
+        assert_eq!(Price::of(setup).filter(|price| price.kind == *kind).count(), 1, "{chip}");
+        assert!(date.is_some() || !kind.is_current(), "the {kind} price of {chip} has no date");
+    }
+    for &part in <Part as strum::VariantArray>::VARIANTS {
+        let facts = part.facts();
+        assert_eq!((facts.id, facts.usd.is_some()), (part, facts.date.is_some()));
+    }
+    for Rental { chip, .. } in Rental::all() {
+        assert!(Chip::find(chip, &[]).is_some(), "{chip} is for rent");
+    }
+    for ApiPrice { model, .. } in ApiPrice::all() {
+        assert!(Model::find(model, &[]).is_some(), "{model} has an API price");
     }
     for Product { name, chip, memory_gb, .. } in Product::all() {
         let sold = &Chip::find(chip, &[]).unwrap().memory_options;

@@ -64,7 +64,7 @@ pub struct Options<'a>(Vec<Estimator<'a>>);
 impl<'a> Options<'a> {
     /// `own` holds the user's runs, which come before published ones.
     pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[RunRatio]) -> Self {
-        let estimator = |deployment| Estimator::calibrated(deployment, Calibration::shipped(), own);
+        let estimator = |deployment| Estimator::of(deployment, own);
         Self(Deployment::options(workload, setup).into_iter().map(estimator).collect())
     }
 
@@ -87,6 +87,10 @@ impl<'a> Options<'a> {
 }
 
 impl<'a> Estimator<'a> {
+    pub fn of(deployment: Deployment<'a>, own: &[RunRatio]) -> Self {
+        Self::calibrated(deployment, Calibration::shipped(), own)
+    }
+
     /// For the option that `auto` takes for `request`.
     pub fn new(
         workload: &'a Workload,

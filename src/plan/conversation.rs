@@ -2,7 +2,7 @@
 
 use crate::catalog::{Engine, Setup, Split};
 use crate::estimate::{Deployment, Estimator, Fit, Ranged, Request, Speed};
-use crate::scenario::Scenario;
+use crate::scenario::{Conversation, Reread, Scenario};
 use crate::units::Seconds;
 
 /// The turns that one set-up gets through. Cache misses count by their chance.
@@ -36,16 +36,83 @@ impl Turns {
     }
 }
 
-/// The request of a turn, from 0. What the model wrote is in the cache already; the first turn
-/// has what the scenario says is cached.
-pub fn turn(Scenario { conversation, request, .. }: &Scenario, index: u32) -> Request {
-    let before = conversation.start + index * (conversation.added + conversation.written);
-    let cached = if index == 0 { request.cached } else { before };
-    Request {
-        prompt: before + conversation.added,
-        answer: conversation.written,
-        cached,
-        ..*request
+/// One turn. A miss counts by its chance.
+struct Turn {
+    /// For the first token, when the cache holds.
+    wait: Seconds,
+    /// What a miss adds to that.
+    miss: Seconds,
+    reading: Seconds,
+    writing: Seconds,
+    tokens_read: f64,
+}
+
+/// `asked` gives each method the users, and what is cached before the first turn.
+impl Conversation {
+    /// The request of a turn, from 0. What the model wrote is in the cache already.
+    pub fn request(self, asked: Request, index: u32) -> Request {
+        let before = self.start + index * (self.added + self.written);
+        let cached = if index == 0 { asked.cached } else { before };
+        Request { prompt: before + self.added, answer: self.written, cached, ..asked }
+    }
+
+    pub fn last_request(self, asked: Request) -> Request {
+        self.request(asked, self.turns - 1)
+    }
+
+    pub fn on(self, estimator: &Estimator, asked: Request) -> Turns {
+        let mut turns =
+            Turns { is_refused: !estimator.deployment.is_allowed(), ..Turns::default() };
+        for index in 0..self.turns {
+            let Some(turn) = self.turn(estimator, asked, index) else {
+                // Without times, as on an SRAM chip, the memory still ends.
+                if estimator.deployment.holds(self.request(asked, index)) {
+                    continue;
+                }
+                turns.out_of_memory = Some(index + 1);
+                break;
+            };
+            turns.waits.push(turn.wait);
+            turns.reading += turn.reading;
+            turns.writing += turn.writing;
+            turns.tokens_read += turn.tokens_read;
+            turns.miss = Some(turn.miss);
+        }
+        let last = (turns.waits.len() as u32).checked_sub(1);
+        let last = last.map(|index| estimator.estimate(self.request(asked, index)));
+        turns.last = last.and_then(|estimate| Some((estimate.speed?, estimate.memory.fit)));
+        turns
+    }
+
+    /// Nearly the total of [`Self::on`], from four turns: the first, and the rest by Simpson's rule.
+    pub fn rough_total(self, estimator: &Estimator, asked: Request) -> Option<Seconds> {
+        let time =
+            |index| self.turn(estimator, asked, index).map(|turn| turn.reading + turn.writing);
+        let rest = self.turns - 1;
+        if rest <= 3 {
+            return (0..self.turns).map(time).sum();
+        }
+        let (second, last) = (time(1)?, time(rest)?);
+        // An even number of turns has none in the middle, so the one before it is moved on by half a step.
+        let half_step = (last - second) * (f64::from((1 + rest) % 2) / f64::from(2 * (rest - 1)));
+        let middle = time(rest.div_ceil(2))? + half_step;
+        Some(time(0)? + (second + middle * 4.0 + last) * (f64::from(rest) / 6.0))
+    }
+
+    fn turn(self, estimator: &Estimator, asked: Request, index: u32) -> Option<Turn> {
+        let request = self.request(asked, index);
+        let kept = if self.reread == Reread::AfterStart { self.start } else { 0 };
+        let afresh = Request { cached: kept.min(request.cached), ..request };
+        let (hit, missed) = (estimator.timing(request)?, estimator.timing(afresh)?);
+        let chance = if index == 0 { 0.0 } else { self.miss };
+        let mixed = |hit: Seconds, missed: Seconds| hit + (missed - hit) * chance;
+        Some(Turn {
+            wait: hit.ttft(),
+            miss: missed.ttft() - hit.ttft(),
+            reading: mixed(hit.ttft(), missed.ttft()),
+            writing: mixed(hit.writing(), missed.writing()),
+            tokens_read: request.fresh() + (afresh.fresh() - request.fresh()) * chance,
+        })
     }
 }
 
@@ -58,42 +125,15 @@ pub struct ConversationOn<'a> {
 
 /// The scenario's conversation on each of its set-ups.
 pub fn conversations(scenario: &Scenario) -> Vec<ConversationOn<'_>> {
-    let mut all = Vec::new();
-    for estimator in scenario.estimators_for(turn(scenario, scenario.conversation.turns - 1)) {
+    let (Scenario { conversation, request, .. }, mut all) = (scenario, Vec::new());
+    for estimator in scenario.estimators_for(conversation.last_request(*request)) {
         let Deployment { setup, engine, .. } = estimator.deployment;
         all.push(ConversationOn {
             setup,
             engine,
             split: estimator.deployment.split(),
-            turns: take_turns(scenario, &estimator),
+            turns: conversation.on(&estimator, *request),
         });
     }
     all
-}
-
-fn take_turns(scenario: &Scenario, estimator: &Estimator) -> Turns {
-    let mut turns = Turns { is_refused: !estimator.deployment.is_allowed(), ..Turns::default() };
-    for index in 0..scenario.conversation.turns {
-        let request = turn(scenario, index);
-        let afresh = Request { cached: 0, ..request };
-        let Some((hit, missed)) = estimator.timing(request).zip(estimator.timing(afresh)) else {
-            // Without times, as on an SRAM chip, the memory still ends.
-            if estimator.deployment.holds(request) {
-                continue;
-            }
-            turns.out_of_memory = Some(index + 1);
-            break;
-        };
-        let chance = if index == 0 { 0.0 } else { scenario.conversation.miss };
-        let mixed = |hit: Seconds, missed: Seconds| hit + (missed - hit) * chance;
-        turns.waits.push(hit.ttft());
-        turns.reading += mixed(hit.ttft(), missed.ttft());
-        turns.writing += mixed(hit.writing(), missed.writing());
-        turns.tokens_read += request.fresh() + (afresh.fresh() - request.fresh()) * chance;
-        turns.miss = Some(missed.ttft() - hit.ttft());
-    }
-    let last = (turns.waits.len() as u32).checked_sub(1);
-    let last = last.map(|index| estimator.estimate(turn(scenario, index)));
-    turns.last = last.and_then(|estimate| Some((estimate.speed?, estimate.memory.fit)));
-    turns
 }

@@ -1,12 +1,11 @@
 //! Questions that take many estimates to answer.
 
+pub mod buying;
 pub mod context;
 pub mod conversation;
-pub mod cost;
 pub mod crossover;
 pub mod models;
 pub mod remedy;
-pub mod search;
 pub mod serving;
 pub mod speedup;
 

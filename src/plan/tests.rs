@@ -2,8 +2,6 @@ use super::context::longest_context;
 use super::conversation::{Turns, conversations};
 use super::crossover::{Crossover, sweep};
 use super::remedy::remedies;
-use super::search::search;
-use crate::catalog::Split;
 use crate::estimate::Request;
 use crate::scenario::Scenario;
 use crate::testing::{any_launch, assert_near, estimate, open, seeded};
@@ -30,6 +28,14 @@ fn without_misses_each_token_is_read_once() {
     let link = "chips=h200&turns=3&start=1000&added=100&written=50";
     assert_eq!(turns(&format!("{link}&miss=0")).tokens_read, 1300.0);
     assert_eq!(turns(&format!("{link}&miss=1")).tokens_read, 1100.0 + 1250.0 + 1400.0);
+}
+
+#[test]
+fn a_miss_after_a_stable_prefix_reads_only_what_follows_it() {
+    let link = "chips=h200&turns=3&start=1000&added=100&written=50&miss=1";
+    let (kept, lost) = (turns(&format!("{link}&reread=after-start")), turns(link));
+    assert_eq!(kept.tokens_read, 1100.0 + 250.0 + 400.0);
+    assert!(kept.miss < lost.miss && kept.waits == lost.waits);
 }
 
 #[test]
@@ -71,67 +77,6 @@ fn the_lead_passes_on_where_memory_ends() {
     assert_eq!(leads, [(0, 128, false), (1, end + 1, true)]);
 }
 
-#[test]
-fn every_recommended_set_up_meets_the_needs_in_the_explorer() {
-    let links = [
-        "users=50&speed=20",
-        "model=gpt-oss-120b&wait=5&speed=40&budget=8000",
-        "model=qwen3-8b&order=smallest&offload=64",
-    ];
-    for link in links {
-        let scenario = open(link);
-        let found = search(&scenario).found;
-        assert!(found.len() >= 2, "{link}");
-        for candidate in &found {
-            let opened = open(&scenario.with(candidate.changes()).link());
-            let estimator = opened.estimator(opened.open.as_ref().unwrap());
-            let (timing, needs) = (estimator.timing(opened.request).unwrap(), scenario.needs);
-            assert!(timing.ttft() <= needs.longest_wait() && timing.writing_rate() >= needs.speed);
-            assert!(needs.budget.is_none() || candidate.dollars <= needs.budget);
-        }
-    }
-    let prices: Vec<f64> = search(&open(links[1]))
-        .found
-        .iter()
-        .map(|found| found.dollars.unwrap_or(f64::MAX))
-        .collect();
-    assert!(prices.is_sorted());
-}
-
-#[test]
-fn the_search_is_no_dearer_than_with_either_split_chosen() {
-    let cheapest = |split| {
-        search(&open(&format!("model=kimi-k2&speed=20&prompt=512&split={split}"))).found[0].dollars
-    };
-    assert!(cheapest("auto") <= cheapest("layer") && cheapest("auto") < cheapest("tensor"));
-}
-
-#[test]
-fn needs_that_nothing_meets_give_the_nearest_misses() {
-    let search = search(&open("speed=5000"));
-    assert!(search.found.is_empty() && search.misses.len() == 3);
-    assert!(search.misses.iter().map(|miss| miss.tightest().1).is_sorted());
-}
-
-#[test]
-fn a_miss_on_price_takes_the_split_that_meets_the_other_needs() {
-    let misses = search(&open("budget=900")).misses;
-    let miss = misses.iter().find(|miss| miss.split == Some(Split::Tensor)).unwrap();
-    assert_eq!(miss.strains.iter().filter(|(_, strain)| *strain > 1.0).count(), 1);
-}
-
-#[test]
-fn cost_is_wear_and_power_over_tokens_and_an_unknown_price_stays_unknown() {
-    let scenario = open(
-        "chips=2x-rtx-5090,mi300x,m3-ultra-60c&years=2&hours=10&electricity=0.2&prices=rtx-5090:32:3,650",
-    );
-    let cost = |index: usize| scenario.costs.per_million_tokens(&scenario.setups[index], 100.0);
-    // $1 an hour of wear and $0.23 of power, for 360,000 tokens.
-    assert_near(cost(0).unwrap(), 1.23 / 0.36, 1e-9, "cost");
-    // The M3 Ultra's listed price is for another memory size.
-    assert_eq!([cost(1), cost(2)], [None, None]);
-}
-
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -155,21 +100,5 @@ proptest! {
         prop_assert!(is_past_the_model || !holds(longest + 1), "{}", scenario.link());
         let context = scenario.request.context();
         prop_assert!(context > longest.into() || holds(context as u32), "{}", scenario.link());
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn every_recommendation_starts_and_fits(scenario in any_launch()) {
-        let search = search(&scenario);
-        for candidate in search.found.iter().chain(&search.misses) {
-            let opened = open(&scenario.with(candidate.changes()).link());
-            let estimator = opened.estimator(opened.open.as_ref().unwrap());
-            let deployment = estimator.deployment;
-            prop_assert!(estimator.estimate(opened.request).starts, "{}", opened.link());
-            prop_assert_eq!((deployment.engine, deployment.split()), (candidate.engine, candidate.split));
-        }
     }
 }

@@ -1,8 +1,7 @@
 //! A line of styled text. Users' text only ever sits inside these values, never in markup.
 
-use crate::catalog::Setup;
 use crate::estimate::Limit;
-use crate::scenario::{Change, Cost};
+use crate::scenario::Change;
 use itertools::Itertools;
 
 /// Capacity, bandwidth and compute keep one hue each, everywhere.
@@ -60,12 +59,6 @@ pub enum Span {
         address: String,
     },
     Action(Action),
-    /// The price or power of one chip, which the user can type over.
-    Input {
-        cost: Cost,
-        chip: Setup,
-        value: String,
-    },
 }
 
 impl Span {
@@ -81,7 +74,6 @@ impl Span {
         match self {
             Self::Text(text) | Self::Hued(_, text) | Self::Code(text) => text,
             Self::Link { text, .. } | Self::Action(Action { text, .. }) => text,
-            Self::Input { value, .. } => value,
         }
     }
 }

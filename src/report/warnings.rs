@@ -11,7 +11,12 @@ const CLEARLY: f64 = 1.2;
 
 /// What the user should know about the scenario as a whole.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    [about_the_model(scenario), about_the_chips(scenario)].concat()
+    let mut warnings = [about_the_model(scenario), about_the_chips(scenario)].concat();
+    if scenario.needs.pause.0 > 0.0 && scenario.request.users > 1 {
+        warnings
+            .push("Here all the users ask at once. Only “What to buy” counts their pauses.".into());
+    }
+    warnings
 }
 
 fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String> {

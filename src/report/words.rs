@@ -1,11 +1,8 @@
 //! Phrases and cells that several reports share.
 
 use super::Action;
-use crate::catalog::{
-    ChipKind, Engine, FormatKind, Math, Model, PriceKind, Product, Runtime, Setup, Split, Status,
-};
+use crate::catalog::{ChipKind, Engine, FormatKind, Math, Model, Product, Runtime, Setup, Split};
 use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged, Workload};
-use crate::plan::cost::ChipPrice;
 use crate::scenario::{Change, Scenario, Setting};
 use crate::text::figure;
 use crate::units::Seconds;
@@ -235,19 +232,6 @@ pub fn kernel(deployment: &Deployment) -> String {
     let in_experts = kernel.for_experts().math;
     let only = if in_experts == kernel.math { "" } else { "the experts " };
     format!("{} with {name}, computing {only}in {}", engine.name(), math(in_experts))
-}
-
-/// How far a price can be trusted, and what it buys.
-pub fn price(price: ChipPrice) -> String {
-    let ChipPrice::Listed(price) = price else { return "your price".into() };
-    let kind = match price.kind {
-        PriceKind::Current => &format!("price of {}", price.date),
-        PriceKind::Launch => "old launch price",
-        PriceKind::Estimate => "undated estimate",
-    };
-    let buys = if price.needs_host { "without the host computer" } else { &price.buys };
-    let doubt = if price.status == Status::Unverified { ", unverified" } else { "" };
-    format!("{kind}{doubt}, {buys}")
 }
 
 pub fn time_range(time: Ranged<Seconds>) -> String {

@@ -1,9 +1,13 @@
 //! Every setting of a scenario, and the typed changes that controls, remedies and examples make.
 
 use super::notation::{Spelling, Typed, ValueError};
-use super::{Cost, Licence, MAX_SETUPS, OpenRow, Order, Overrides, Pin, Question, Scenario, View};
+use super::{
+    Cost, Licence, MAX_SETUPS, OpenRow, Order, Overrides, Pin, Question, Reread, Scenario, Used,
+    View,
+};
 use crate::catalog::{
-    Engine, Format, KvFormat, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Model, Setup, Split, Use,
+    Engine, Format, KvFormat, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, MAX_USERS, Model, Part, Setup,
+    Split, Use,
 };
 use crate::estimate::Drafter;
 use crate::units::Seconds;
@@ -111,17 +115,25 @@ settings! {
     Added(u32) = conversation.added, count(1, MAX_ANSWER);
     Written(u32) = conversation.written, count(1, MAX_ANSWER);
     Miss(f64) = conversation.miss, chance();
+    Reread(Reread) = conversation.reread, variant();
     Wait(Option<Seconds>) = needs.wait, automatic(|typed| typed.seconds(0.01, 86_400.0));
     Speed(f64) = needs.speed, amount(&["tokens/s", "tok/s", "t/s"], 0.1, 10_000.0);
     Budget(Option<f64>) = needs.budget, optional(Typed::price);
     Order(Order) = needs.order, variant();
+    MaxChips(Option<u32>) = needs.max_chips, automatic(|typed| typed.count(1, MAX_CHIPS));
+    Pause(Seconds) = needs.pause, seconds(0.0, 86_400.0);
+    Used(Used) = needs.used, variant();
     Years(f64) = costs.years, amount(&["years", "year"], 0.1, 20.0);
     Hours(f64) = costs.hours, amount(&["hours", "h"], 0.1, 24.0);
     Electricity(f64) = costs.electricity, unit_price(10.0);
     Api(Option<f64>) = costs.api, optional(|typed| typed.unit_price(10_000.0));
+    ApiInput(Option<f64>) = costs.api_input, optional(|typed| typed.unit_price(10_000.0));
+    Rent(Option<f64>) = costs.rent, optional(|typed| typed.unit_price(10_000.0));
+    Parts(Vec<(Part, f64)>) = costs.parts, part_prices();
     Prices(Overrides) = costs.prices, overrides(Cost::Price);
     Watts(Overrides) = costs.watts, overrides(Cost::Power);
-    Machine(Option<Setup>) = choosing.machine, one_setup();
+    Why(Option<Setup>) = why, one_setup(Change::Why);
+    Machine(Option<Setup>) = choosing.machine, one_setup(Change::Machine);
     Use(Option<Use>) = choosing.wanted_use, optional(Typed::variant);
     Licence(Licence) = choosing.licence, variant();
     Since(Option<u32>) = choosing.since, optional(|typed| typed.count(2000, 2100));

@@ -1,9 +1,9 @@
-//! Settings whose text names chips: entries such as `2x-m3-ultra-80c:256` or
+//! Settings whose text names chips or parts: entries such as `2x-m3-ultra-80c:256` or
 //! `rtx-3090+rtx-3060`, and lists of them.
 
 use super::notation::{Reading, Spelling, Typed, spellings};
 use super::{Change, Cost, MAX_SETUPS, Overrides, Scenario, ValueError};
-use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Setup};
+use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Setup};
 use crate::text::{listed, number, quoted};
 use itertools::Itertools;
 use std::fmt;
@@ -56,6 +56,7 @@ fn refusal(errors: Vec<EntryError>, usable: Option<Change>) -> ValueError {
 
 spellings! {
     Vec<Setup>, Option<Setup> => |setups| setups.iter().map(Setup::entry).join(",");
+    Vec<(Part, f64)> => |prices| prices.iter().map(|(part, usd)| format!("{part}:{usd}")).join(",");
     Overrides => |overrides| {
         let entry = |(one, figure): &(Setup, f64)| format!("{}:{}:{figure}", one.chip.id, one.memory_gib);
         overrides.0.iter().map(entry).join(",")
@@ -79,13 +80,14 @@ impl Typed<'_> {
         }
     }
 
-    pub fn one_setup(self) -> Reading<Option<Setup>> {
+    /// `change` is the setting that takes it.
+    pub fn one_setup(self, change: fn(Option<Setup>) -> Change) -> Reading<Option<Setup>> {
         let mut errors = Vec::new();
         let setup = if self.text.is_empty() { None } else { self.setup(self.text, &mut errors) };
         if errors.is_empty() {
             Ok(setup)
         } else {
-            Err(refusal(errors, setup.map(|setup| Change::Machine(Some(setup)))))
+            Err(refusal(errors, setup.map(|setup| change(Some(setup)))))
         }
     }
 
@@ -105,23 +107,37 @@ impl Typed<'_> {
 
     /// `id:GB:figure` entries. A later one replaces an earlier, and an empty figure removes it.
     pub fn overrides(self, cost: Cost) -> Reading<Overrides> {
-        let pieces = self.text.split(',').filter(|piece| !piece.is_empty()).map(String::from);
-        // A piece without a colon is the rest of a figure such as 4,000.
-        let entries = pieces.coalesce(|entry, next| match next.contains(':') {
-            true => Err((entry, next)),
-            false => Ok(format!("{entry},{next}")),
-        });
         let (mut overrides, mut errors) = (Overrides::default(), Vec::new());
-        for entry in entries {
-            let Some((chip, figure)) = entry.rsplit_once(':') else {
-                return Err(refusal(vec![EntryError::NoFigure(entry)], None));
-            };
+        for entry in self.entries_with_figures() {
+            let (chip, figure) = name_and_figure(&entry)?;
             let Some(setup) = self.setup(chip, &mut errors).filter(|_| errors.is_empty()) else {
                 return Err(refusal(errors, None));
             };
             overrides.set(&setup, cost.parse(figure, self.scenario)?);
         }
         Ok(overrides)
+    }
+
+    /// `part:dollars` entries. A later one replaces an earlier.
+    pub fn part_prices(self) -> Reading<Vec<(Part, f64)>> {
+        let mut prices: Vec<(Part, f64)> = Vec::new();
+        for entry in self.entries_with_figures() {
+            let (name, figure) = name_and_figure(&entry)?;
+            let part = Typed { text: name, ..self }.variant()?;
+            prices.retain(|(known, _)| *known != part);
+            prices.push((part, Typed { text: figure, ..self }.part_price()?));
+        }
+        Ok(prices)
+    }
+
+    fn entries_with_figures(self) -> Vec<String> {
+        let pieces = self.text.split(',').filter(|piece| !piece.is_empty()).map(String::from);
+        // A piece without a colon is the rest of a figure such as 4,000.
+        let entries = pieces.coalesce(|entry, next| match next.contains(':') {
+            true => Err((entry, next)),
+            false => Ok(format!("{entry},{next}")),
+        });
+        entries.collect()
     }
 
     /// A bad size or count falls back alone, with a word in `errors`.
@@ -161,6 +177,10 @@ impl Typed<'_> {
         }
         Some(setup)
     }
+}
+
+fn name_and_figure(entry: &str) -> Reading<(&str, &str)> {
+    entry.rsplit_once(':').ok_or_else(|| refusal(vec![EntryError::NoFigure(entry.into())], None))
 }
 
 /// An entry's kinds of chip. A `+` reaches a link as a space, so a word begins a new part unless it

@@ -15,7 +15,7 @@ pub use change::{Change, Setting};
 pub use choosing::{Choosing, Licence, MAX_PINS, OpenRow, Pin};
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
-pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question};
+pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question, Reread, Used};
 pub use view::{Anchor, View};
 
 use crate::catalog::{Chip, DEFAULT_CHIPS, DEFAULT_MODEL, Format, Model, Setup};
@@ -51,6 +51,8 @@ pub struct Scenario {
     pub conversation: Conversation,
     pub needs: Needs,
     pub costs: Costs,
+    /// The machine that the buyer asks about, whose row is open.
+    pub why: Option<Setup>,
     /// The user's own models and chips that can be chosen, and the runs that are in force.
     pub own: OwnItems,
 }
@@ -70,6 +72,7 @@ impl Default for Scenario {
             conversation: Conversation::DEFAULT,
             needs: Needs::DEFAULT,
             costs: Costs::default(),
+            why: None,
             own: OwnItems::default(),
         }
     }

@@ -1,8 +1,8 @@
 //! The values of settings as text, which is the same in a control and in a link.
 
 use super::entries::EntryErrors;
-use super::{Licence, MAX_PINS, Order, Question, Scenario, View};
-use crate::catalog::{Engine, Format, KvFormat, Model, RamKind, Split, Use};
+use super::{Licence, MAX_PINS, Order, Question, Reread, Scenario, Used, View};
+use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
@@ -92,6 +92,11 @@ impl Typed<'_> {
         self.within(number::dollars(self.text), NumberKind::Price, 1.0, 1e9)
     }
 
+    /// The same, but nothing for a part that one has already.
+    pub fn part_price(self) -> Reading<f64> {
+        self.within(number::dollars(self.text), NumberKind::Price, 0.0, 1e9)
+    }
+
     /// The price of electricity or tokens, where `0.170` is seventeen cents.
     pub fn unit_price(self, max: f64) -> Reading<f64> {
         self.within(number::decimal(&self.text.replace('$', "")), NumberKind::Price, 0.0, max)
@@ -173,7 +178,8 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence => ToString::to_string;
+    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence, Reread, Used, Part => ToString::to_string;
+    Seconds => |time| time.0.spelled();
     Option<Seconds> => |time| time.map(|time| time.0).spelled();
     Arc<Model>, &Format => |named| named.id.clone();
     Option<f64>, Option<u32>, Option<Use> => |value| value.map_or(String::new(), |value| value.to_string());

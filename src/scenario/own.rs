@@ -73,7 +73,12 @@ impl Scenario {
             .chain(self.choosing.open.as_ref().map(|row| &row.model))
             .for_each(|model| used.add_model(model));
         let priced = self.costs.prices.0.iter().chain(&self.costs.watts.0).map(|(setup, _)| setup);
-        let groups = self.setups.iter().chain(&self.choosing.machine).flat_map(Setup::groups);
+        let groups = self
+            .setups
+            .iter()
+            .chain(&self.choosing.machine)
+            .chain(&self.why)
+            .flat_map(Setup::groups);
         groups.chain(priced).for_each(|group| used.add_chip(&group.chip));
         self.own.runs.iter().for_each(|run| used.add_run(run));
         used

@@ -1,6 +1,7 @@
 //! What the user tells the Plan section.
 
-use crate::catalog::Setup;
+use super::Change;
+use crate::catalog::{Part, Setup};
 use crate::units::Seconds;
 use strum::{Display, VariantArray};
 
@@ -21,13 +22,53 @@ pub struct Conversation {
     pub added: u32,
     /// Tokens that the model writes in each turn.
     pub written: u32,
-    /// The chance that a turn misses the cache and reads everything again.
+    /// The chance that a turn misses the cache and has to read again.
     pub miss: f64,
+    pub reread: Reread,
+}
+
+/// What a turn that misses the cache has to read.
+#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Reread {
+    All,
+    /// The starting context is a stable prefix, which the engine keeps.
+    AfterStart,
 }
 
 impl Conversation {
-    pub const DEFAULT: Self =
-        Self { start: 16_384, turns: 30, added: 1024, written: 256, miss: 0.1 };
+    pub const DEFAULT: Self = Self {
+        start: 16_384,
+        turns: 30,
+        added: 1024,
+        written: 256,
+        miss: 0.1,
+        reread: Reread::All,
+    };
+
+    pub const JOBS: [(&str, Self); 3] = [
+        (
+            "Chat",
+            Self { start: 256, turns: 20, added: 64, written: 384, miss: 0.0, ..Self::DEFAULT },
+        ),
+        ("Coding agent", Self::DEFAULT),
+        (
+            "Long document",
+            Self { start: 65_536, turns: 8, added: 64, written: 384, miss: 0.0, ..Self::DEFAULT },
+        ),
+    ];
+
+    /// The changes that give a scenario its lengths and its chance of a miss.
+    pub fn changes(self) -> [Change; 5] {
+        use Change::{Added, Miss, Start, Turns, Written};
+        [
+            Start(self.start),
+            Turns(self.turns),
+            Added(self.added),
+            Written(self.written),
+            Miss(self.miss),
+        ]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
@@ -35,6 +76,16 @@ impl Conversation {
 pub enum Order {
     Cheapest,
     Smallest,
+    /// By the whole conversation's time.
+    Fastest,
+}
+
+/// Whether the prices of used parts count.
+#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Used {
+    Yes,
+    No,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,11 +97,23 @@ pub struct Needs {
     /// In dollars.
     pub budget: Option<f64>,
     pub order: Order,
+    /// `None` leaves it to the kind of machine.
+    pub max_chips: Option<u32>,
+    /// Between the end of one person's request and their next.
+    pub pause: Seconds,
+    pub used: Used,
 }
 
 impl Needs {
-    pub const DEFAULT: Self =
-        Self { wait: None, speed: 15.0, budget: None, order: Order::Cheapest };
+    pub const DEFAULT: Self = Self {
+        wait: None,
+        speed: 15.0,
+        budget: None,
+        order: Order::Cheapest,
+        max_chips: None,
+        pause: Seconds(0.0),
+        used: Used::Yes,
+    };
 
     /// The wait that Plan holds a machine to.
     pub fn longest_wait(self) -> Seconds {
@@ -67,6 +130,12 @@ pub struct Costs {
     pub electricity: f64,
     /// Dollars for a million output tokens from an API.
     pub api: Option<f64>,
+    /// The same for input tokens.
+    pub api_input: Option<f64>,
+    /// Dollars an hour for a whole rented machine.
+    pub rent: Option<f64>,
+    /// Dollars for one host or one kit of RAM.
+    pub parts: Vec<(Part, f64)>,
     /// Dollars for one chip of one memory size.
     pub prices: Overrides,
     /// Watts for one chip.
@@ -75,8 +144,18 @@ pub struct Costs {
 
 impl Default for Costs {
     fn default() -> Self {
-        let (prices, watts) = Default::default();
-        Self { years: 3.0, hours: 8.0, electricity: 0.17, api: None, prices, watts }
+        let (api, api_input, rent, parts, prices, watts) = Default::default();
+        Self {
+            years: 3.0,
+            hours: 8.0,
+            electricity: 0.17,
+            api,
+            api_input,
+            rent,
+            parts,
+            prices,
+            watts,
+        }
     }
 }
 

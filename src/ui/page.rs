@@ -53,9 +53,11 @@ impl Page {
         self.notify_of(self.try_apply(changes.into_iter().collect()));
     }
 
-    /// The same, and then scrolls to the view or the model's row that they open.
+    /// The same, and then scrolls to the view or the row that they open.
     pub fn follow(self, changes: Vec<Change>) {
-        let opens = |change: &Change| matches!(change, Change::View(_) | Change::Open(Some(_)));
+        let opens = |change: &Change| {
+            matches!(change, Change::View(_) | Change::Open(Some(_)) | Change::Why(Some(_)))
+        };
         let leads_elsewhere = changes.iter().any(opens);
         self.apply(changes);
         if leads_elsewhere {
@@ -106,7 +108,8 @@ impl Page {
         let has_open_row = match scenario.view {
             View::Try => scenario.open.is_some(),
             View::Machine => scenario.choosing.open.is_some(),
-            View::Plan | View::How | View::Accuracy => false,
+            View::Plan => scenario.why.is_some(),
+            View::How | View::Accuracy => false,
         };
         scroll::reveal(if has_open_row { ".row.open > button" } else { "h1" });
     }

@@ -4,7 +4,7 @@ import { Tokenpace, expect, test } from "./page.js";
 
 const BUSY = "?model=qwen3-30b-a3b&precision=q8_0&chip=dgx-spark&draft=2&offload=32&cached=1000&kv=bad";
 const MACHINE = "view=machine&machine=rtx-3090&open=qwen3-8b&pins=qwen3-8b:q8_0,kimi-k3:4";
-const VIEWS = ["view=try", MACHINE, "plan=conversation", "plan=crossover", "plan=needs", "view=how", "view=accuracy"];
+const VIEWS = ["view=try", MACHINE, "plan=conversation", "plan=crossover", "plan=needs&why=2x-rtx-3090&budget=4000&order=fastest", "view=how", "view=accuracy"];
 
 /** Opens a view with all that it can show, and calls `check` on each state that hides another. */
 async function explore(app, view, check) {

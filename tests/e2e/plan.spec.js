@@ -4,7 +4,7 @@ test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b"
   await app.open("?model=gpt-oss-120b&chips=dgx-spark,ryzen-ai-max-395,m5-max-40c&turns=2&view=plan");
   await app.button("Coding agent").click();
   await expect(app.answer).toContainText(/M5 Max.*over 30 turns/);
-  await expect(page.locator(".bars li")).toContainText([/a late miss adds/, /a late miss/, /a late miss/]);
+  await expect(page.locator(".row .first-word")).toContainText([/later/, /later/, /later/]);
   await app.unfold("Table and downloads");
 
   const rows = String(await app.download("Download CSV")).trim().split("\n");
@@ -33,52 +33,15 @@ test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b"
   await app.expectKey("plan", "crossover");
 });
 
-test("50 users on Llama 3.3 70B at 20 tokens/s each", async ({ app, page }) => {
-  await app.open("#plan");
-  await app.pick("What meets my needs");
-  await app.type("Users", "50");
-  await app.type("Slowest tokens/s", "20");
-  const answer = app.answer;
-  await expect(answer).toContainText(/can do it; the cheapest.*without the host/);
-  await expect(page.locator(".bars li", { hasText: "GB200" })).toContainText("Price unknown");
-
-  await app.unfold("Running costs");
-  await app.type("API, $ a million tokens", "0,80");
-  await app.unfold("Prices and power");
-  await app.type("Price of one MI300X", "$1,000");
-  await expect(answer).toContainText(/MI300X.*your price/);
-  await expect(page.locator("#plan")).toContainText("against your API price of $0.80");
-
-  await app.button("Open").first().click();
-  await expect(app.detail).toContainText("MI300X");
-  await app.openShareMenu();
-  const { results } = JSON.parse(await app.download("Download JSON"));
-  const chosen = results.at(-1);
-  expect(chosen.first_token_s).toBeLessThanOrEqual(10);
-  expect(512 / (chosen.total_s - chosen.first_token_s)).toBeGreaterThanOrEqual(20);
-
-  const markdown = await app.copy("Copy as Markdown");
-  expect(markdown).toMatch(/50 users[^]*\| Chip \| Engine[^]*\(http.*users=50.*prices=mi300x:192:1000&view=try\)/);
-});
-
-test("when nothing qualifies, the nearest miss says what to relax", async ({ app, page }) => {
-  await app.open("?plan=needs&speed=5000");
-  const answer = app.answer;
-  await expect(answer).toContainText("Nothing in the catalog");
-  await page.getByRole("button", { name: /tokens\/s/ }).first().click();
-  await expect(answer).toContainText(/set-ups? (qualifies|can do it)/);
-});
-
-test("a price keeps its row while it is typed, and a refused one gives way to the one in use", async ({ app, page }) => {
-  await app.open("?plan=needs&users=50&speed=20#plan");
-  await app.unfold("Prices and power");
-  await app.field("Price of one MI300X").fill("1000");
-  await page.keyboard.press("Tab");
-  await app.expectKey("prices", "mi300x:192:1000");
-  await expect(app.field("Power of one MI300X")).toBeFocused();
-  await app.type("Price of one MI300X", "lots");
-  await expect(app.field("Price of one MI300X")).toHaveValue("1,000");
-  expect(await app.field("Price of one MI300X").evaluate((it) => it.validationMessage)).toContain("lots");
+test("a conversation's row opens on its waits, and its link reopens it", async ({ app, page }) => {
+  await app.open("?view=plan&chips=h200,dgx-spark");
+  await app.list("A miss rereads").selectOption("after the start");
+  await expect(page.locator("#plan")).toContainText("all but the first 16,384 tokens");
+  await app.button("DGX Spark").click();
+  await app.open(await app.copy("Copy link"));
+  await expect(page.locator(".row.open")).toContainText(/DGX Spark.*By turn 30 the wait is/);
+  await app.button("Open turn 30 in Try it").click();
+  await expect(app.field("Prompt tokens")).toHaveValue("54,528");
 });
 
 test("Plan holds the controls that it needs: the model, the machines and the settings", async ({ app, page }) => {
@@ -86,7 +49,7 @@ test("Plan holds the controls that it needs: the model, the machines and the set
   await app.search("Model", "gpt-oss-120b");
   await app.search("Add a machine", "strix halo");
   await app.button("Remove: H200 SXM").dblclick();
-  await expect(page.locator(".bars .name")).toHaveText(["DGX Spark", "Ryzen AI Max+ 395"]);
+  await expect(page.locator(".row .name")).toHaveText(["DGX Spark", "Ryzen AI Max+ 395"]);
   await app.type("Starting tokens", "200k");
   await expect(page.locator(".warnings")).toContainText("gpt-oss-120b was built for a context");
 });

@@ -3,6 +3,7 @@
 
 mod estimate;
 mod models;
+mod needs;
 mod plan;
 
 pub use estimate::EstimateDocument;

@@ -1,12 +1,11 @@
 //! The answer to a Plan question.
 
 use super::EstimateDocument;
-use crate::catalog::{Engine, Split};
+use super::needs::NeedsAnswer;
 use crate::estimate::Ranged;
 use crate::plan::conversation::{ConversationOn, conversations};
 use crate::plan::crossover::{Crossover, Lead, sweep};
-use crate::plan::search::{Candidate, Need, search};
-use crate::report::{self, Block, Line, words};
+use crate::report::{self, Block, Line};
 use crate::scenario::{Question, Scenario};
 use crate::units::Seconds;
 use serde::Serialize;
@@ -31,11 +30,7 @@ enum Answer {
         too_close: Vec<(u32, u32)>,
         uncertain: Vec<(u32, u32)>,
     },
-    Needs {
-        results: Vec<Recommendation>,
-        nearest_misses: Vec<Recommendation>,
-        api_usd_per_million_tokens: Option<f64>,
-    },
+    Needs(NeedsAnswer),
 }
 
 #[derive(Serialize)]
@@ -73,20 +68,6 @@ struct Leader {
     from_prompt: u32,
 }
 
-#[derive(Serialize)]
-struct Recommendation {
-    chip: String,
-    engine: Engine,
-    split: Option<Split>,
-    link: String,
-    first_token_s: Seconds,
-    tokens_per_s: f64,
-    binds: Need,
-    usd: Option<f64>,
-    price_kind: Option<String>,
-    usd_per_million_tokens: Option<f64>,
-}
-
 impl PlanDocument {
     /// `notices` are those of reading the input.
     pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
@@ -100,7 +81,7 @@ impl PlanDocument {
         let plan = match scenario.question {
             Question::Conversation => conversation(scenario),
             Question::Crossover => crossover(scenario),
-            Question::Needs => needs(scenario),
+            Question::Needs => Answer::Needs(NeedsAnswer::new(scenario)),
         };
         Self { estimate, plan }
     }
@@ -144,26 +125,5 @@ fn crossover(scenario: &Scenario) -> Answer {
         leads: sweep.leads.iter().map(leader).collect(),
         too_close: sweep.too_close,
         uncertain: sweep.uncertain,
-    }
-}
-
-fn needs(scenario: &Scenario) -> Answer {
-    let search = search(scenario);
-    let recommendation = |candidate: &Candidate| Recommendation {
-        chip: candidate.setup.entry(),
-        engine: candidate.engine,
-        split: candidate.split,
-        link: scenario.with(candidate.changes()).link(),
-        first_token_s: candidate.speed.timing.ttft(),
-        tokens_per_s: candidate.speed.timing.writing_rate(),
-        binds: candidate.tightest().0,
-        usd: candidate.dollars,
-        price_kind: candidate.chip_price.map(words::price),
-        usd_per_million_tokens: candidate.dollars_per_million_tokens,
-    };
-    Answer::Needs {
-        results: search.found.iter().map(recommendation).collect(),
-        nearest_misses: search.misses.iter().map(recommendation).collect(),
-        api_usd_per_million_tokens: scenario.costs.api,
     }
 }

@@ -1,15 +1,17 @@
 //! Where the winner changes.
 
+use super::{Compared, PlanRow};
 use crate::catalog::Setup;
 use crate::estimate::Limit;
-use crate::plan::crossover::{Crossover, Sweep, sweep};
+use crate::plan::crossover::{Crossover, Lead, Sweep, sweep};
+use crate::report::comparison::{Comparison, Row};
 use crate::report::verdict::with_sram;
 use crate::report::words;
 use crate::report::{
-    Axis, Block, Cell, Hue, Line, Mark, Plot, Series, Table, Zone, cells, sentence,
+    Action, Axis, Block, Cell, Hue, Line, Mark, Plot, Series, Table, Zone, cells, sentence,
 };
-use crate::scenario::Scenario;
-use crate::text::figure;
+use crate::scenario::{Change, Scenario, View};
+use crate::text::{figure, listed};
 use crate::units::Seconds;
 
 /// The sentence tells of this many changes of lead.
@@ -24,9 +26,77 @@ pub fn assumptions(scenario: &Scenario) -> String {
     format!("{}; a {answer}-token answer", words::workload_assumptions(scenario))
 }
 
-pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (sweep, assumptions) = (sweep(scenario), assumptions(scenario));
-    let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, &sweep));
+/// The sweep, and under it the machines at the scenario's own prompt.
+pub fn answer(scenario: &Scenario) -> Compared {
+    let sweep = sweep(scenario);
+    let row = |(index, Row { setup, name, about, standing, .. })| {
+        let tag = if sweep.leads.iter().any(|lead| lead.setup == index) {
+            stretches(&sweep, index)
+        } else {
+            String::new()
+        };
+        PlanRow { setup, name, tag, about, standing, price: None }
+    };
+    let open = scenario.setups.iter().position(|setup| Some(setup) == scenario.open.as_ref());
+    let try_it = || Action::new("Open in Try it", [Change::View(View::Try)]);
+    Compared {
+        above: overview(scenario, &sweep),
+        rows: Comparison::of(scenario).rows.into_iter().enumerate().map(row).collect(),
+        numbers: None,
+        detail: open.map(|index| (detail(scenario, &sweep, index), try_it())),
+        below: Vec::new(),
+    }
+}
+
+/// "Fastest from 128 to 20,000 tokens", for a machine that leads somewhere.
+fn stretches(sweep: &Sweep, index: usize) -> String {
+    let ends = sweep.leads.iter().skip(1).map(|next| Some(next.from)).chain([None]);
+    let stretch = |(place, (lead, end)): (usize, (&Lead, Option<u32>))| {
+        let end = end.or(sweep.ends[index].map(|(prompt, _)| prompt));
+        (lead.setup == index).then(|| match (place, end) {
+            (0, None) => "throughout".into(),
+            (0, Some(end)) => format!("up to {}", tokens(end)),
+            (_, None) => format!("from {}", tokens(lead.from)),
+            (_, Some(end)) => format!("from {} to {}", tokens(lead.from), tokens(end)),
+        })
+    };
+    format!(
+        "Fastest {}",
+        listed(sweep.leads.iter().zip(ends).enumerate().filter_map(stretch), "and")
+    )
+}
+
+/// Whom one machine overtakes, who overtakes it, and where its memory ends.
+fn detail(scenario: &Scenario, sweep: &Sweep, index: usize) -> Line {
+    let name = |other: usize| words::name_among(&scenario.setups[other], &scenario.setups);
+    let mut line = Line::default();
+    for &Crossover { prompt, before, after, .. } in &sweep.crossovers {
+        let at = tokens(prompt);
+        if after == index {
+            line.add_sentence(sentence!(
+                "it overtakes {} at a prompt of about {at} tokens",
+                name(before)
+            ));
+        } else if before == index {
+            line.add_sentence(sentence!(
+                "it falls behind {} at a prompt of about {at} tokens",
+                name(after)
+            ));
+        }
+    }
+    line.add_sentence(match sweep.ends[index] {
+        Some((prompt, _)) => {
+            sentence!("its memory ends at a prompt of about {} tokens", tokens(prompt))
+        }
+        None if sweep.points(index).next().is_none() => sentence!("it has no time for any prompt"),
+        None => sentence!("it holds every prompt on the chart"),
+    });
+    line
+}
+
+fn overview(scenario: &Scenario, sweep: &Sweep) -> Vec<Block> {
+    let assumptions = assumptions(scenario);
+    let ranked = (!sweep.leads.is_empty()).then(|| sentence(scenario, sweep));
     let answer = Block::Answer(with_sram(ranked, sweep.has_untimed).unwrap_or_else(|| {
         if scenario.estimators().iter().all(|estimator| !estimator.deployment.is_allowed()) {
             return sentence!(
@@ -43,7 +113,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     }
     let mut blocks = vec![
         answer,
-        Block::chart(plot(scenario, &sweep), times(scenario, &sweep)).assuming(assumptions),
+        Block::chart(plot(scenario, sweep), times(scenario, sweep)).assuming(assumptions),
         Block::Note(sentence!(
             "{} mark where one chip overtakes another, and {} where memory does. Lower is faster. All times are estimates.",
             Hue::Compute.on("Dots"),
@@ -52,7 +122,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     ];
     if !sweep.crossovers.is_empty() {
         let title = format!("The {}", figure::counted(sweep.crossovers.len() as u32, "crossover"));
-        blocks.push(Block::fold(title, Block::table(crossovers(scenario, &sweep))));
+        blocks.push(Block::fold(title, Block::table(crossovers(scenario, sweep))));
     }
     blocks
 }

@@ -1,17 +1,21 @@
 //! The three questions of the Plan section, each as a sentence and a chart.
 
-mod conversation;
-mod crossover;
-mod needs;
+pub mod conversation;
+pub mod crossover;
+pub mod needs;
+mod row;
+
+pub use row::{Compared, PlanRow};
 
 use super::Block;
-use crate::scenario::{Question, Scenario};
+use crate::plan::buying::Search;
+use crate::scenario::{Order, Question, Scenario};
 
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     match scenario.question {
-        Question::Conversation => conversation::report(scenario),
-        Question::Crossover => crossover::report(scenario),
-        Question::Needs => needs::report(scenario),
+        Question::Conversation => conversation::answer(scenario).blocks(),
+        Question::Crossover => crossover::answer(scenario).blocks(),
+        Question::Needs => needs::report(&Search::of(scenario), scenario.why.as_ref()),
     }
 }
 
@@ -26,11 +30,22 @@ pub fn assumptions(scenario: &Scenario) -> String {
 
 /// A conversation has lengths of its own, and the search has chips of its own.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let mut used = scenario.clone();
+    let (mut used, last_turn) =
+        (scenario.clone(), scenario.conversation.last_request(scenario.request));
     match scenario.question {
-        Question::Conversation => used.request = conversation::last_turn(scenario),
+        Question::Conversation => used.request = last_turn,
         Question::Crossover => {}
-        Question::Needs => used.setups.clear(),
+        Question::Needs => {
+            used.setups.clear();
+            // The search takes these two into account, and no other question does.
+            used.needs.pause.0 = 0.0;
+            used.workload.offload.ram_gib = 0.0;
+            if scenario.needs.order == Order::Fastest
+                && last_turn.context() > used.request.context()
+            {
+                used.request = last_turn;
+            }
+        }
     }
     super::warnings(&used)
 }

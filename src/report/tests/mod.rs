@@ -1,3 +1,4 @@
+mod buying;
 mod command;
 mod guide;
 mod machine;
@@ -53,8 +54,10 @@ fn what_is_shared_is_the_answer_of_the_view_on_screen() {
             crate::scenario::View::Plan => super::plan::report(&scenario),
             _ => explorer::report(&scenario),
         };
-        let (headline, table) =
-            (on_screen[0].line().unwrap().text(), on_screen[1].as_table().unwrap());
+        let (headline, table) = (
+            on_screen[0].line().unwrap().text(),
+            on_screen.iter().find_map(Block::as_table).unwrap(),
+        );
         let document: serde_json::Value =
             serde_json::from_str(&share::json(&scenario, &[]).unwrap()).unwrap();
         assert_eq!(document["verdict"], headline, "{link}");

@@ -41,27 +41,8 @@ fn two_sizes_of_one_chip_are_told_apart() {
 
 #[test]
 fn what_a_result_needs_is_in_its_sentence_and_its_table() {
-    for text in [answer, first_row] {
-        assert!(text("plan=needs").contains("split by tensors"));
-    }
     assert!(first_row("plan=needs&model=qwen3.5-9b&prompt=300k&wait=3000").contains("untested"));
     assert!(first_row("chips=m4-pro-20c:48&turns=2&start=1000").contains("raise the GPU limit"));
-}
-
-#[test]
-fn a_set_up_with_no_price_is_not_counted_as_within_a_budget() {
-    let scenario = open("plan=needs&budget=1400");
-    let found = crate::plan::search::search(&scenario).found;
-    let priced = found.iter().filter(|candidate| candidate.dollars.is_some()).count();
-    assert!(priced > 1 && priced < found.len());
-    assert!(answer("plan=needs&budget=1400").starts_with(&format!("{priced} set-ups can do it")));
-}
-
-#[test]
-fn only_a_set_up_that_meets_the_needs_is_compared_with_an_api() {
-    let note = |link: &str| plan::report(&open(link))[2].line().unwrap().text();
-    assert!(note("plan=needs&api=1").contains("against your API price"));
-    assert!(!note("plan=needs&api=1&speed=5000").contains("API"));
 }
 
 #[test]
@@ -77,4 +58,25 @@ fn a_conversation_is_described_and_warned_about_by_its_own_lengths() {
 fn the_search_is_not_warned_about_the_compared_chips() {
     let warnings = |question| plan::warnings(&open(&format!("precision=fp8&plan={question}")));
     assert!(warnings("needs").is_empty() && !warnings("crossover").is_empty());
+}
+
+#[test]
+fn a_conversation_says_what_a_miss_is_taken_to_read() {
+    let text = |link| crate::report::prose::plain(&plan::report(&open(link)));
+    assert!(text("turns=3").contains("read the whole context again"));
+    assert!(text("reread=after-start").contains("read all but the first 16,384 tokens again"));
+}
+
+#[test]
+fn an_open_row_leads_to_its_last_turn_in_try_it() {
+    let scenario = open("view=plan&turns=3&start=1000&added=100&written=50&chips=h200&chip=h200");
+    let (_, action) = plan::conversation::answer(&scenario).detail.unwrap();
+    let request = scenario.with(action.changes).request;
+    assert_eq!((request.prompt, request.cached, request.answer), (1400, 1300, 50));
+}
+
+#[test]
+fn only_the_search_counts_pauses_and_the_other_answers_say_so() {
+    let warnings = |question| plan::warnings(&open(&format!("users=9&pause=60&plan={question}")));
+    assert!(warnings("needs").is_empty() && warnings("conversation").concat().contains("pauses"));
 }

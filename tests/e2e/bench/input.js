@@ -16,8 +16,8 @@ export async function pressEachJob(count) {
   const [times, channel] = [[], new MessageChannel()];
   for (let index = 1; index <= count; index++) {
     await new Promise((resolve) => setTimeout(resolve, 50));
-    const jobs = document.querySelectorAll(".job .presets button");
-    const shown = () => document.querySelector(".models").textContent;
+    const jobs = document.querySelectorAll(".presets button");
+    const shown = () => document.querySelector(".rows").textContent;
     const [before, start] = [shown(), performance.now()];
     jobs[index % jobs.length].click();
     // Leptos redraws in microtasks, which have all run before a message arrives.

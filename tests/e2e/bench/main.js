@@ -60,6 +60,18 @@ async function rank() {
   print("Ranking every model and redrawing, slowest of four machines", Math.max(...medians), "ms", 100);
 }
 
+/** Each change of job searches the whole catalog again. Teams and conversations take the most work. */
+async function search() {
+  const medians = [];
+  const team = "model=gpt-oss-120b&users=200&pause=120";
+  for (const buyer of ["", "model=qwen3.6-35b-a3b&order=fastest&budget=5000", "users=50&speed=20", team, `${team}&order=fastest`]) {
+    const page = await open(`?plan=needs&${buyer}`);
+    medians.push(quantile(await page.evaluate(pressEachJob, 30), 0.5));
+    await page.close();
+  }
+  print(`A search and redrawing, slowest of ${medians.map(Math.round).join(", ")}`, Math.max(...medians), "ms", 200);
+}
+
 async function endure() {
   const page = await open("");
   const session = await page.context().newCDPSession(page);
@@ -91,6 +103,7 @@ async function shift(name, viewport) {
 print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 230);
 await slide();
 await rank();
+await search();
 await shift("desktop");
 await shift("phone", { width: 375, height: 667 });
 await endure();

@@ -1,88 +1,16 @@
-//! A whole conversation on each set-up.
+//! A conversation's bars and table, and the wait at each turn.
 
-use crate::estimate::{Limit, Request};
-use crate::plan::conversation::{ConversationOn, Turns, conversations, turn};
-use crate::report::verdict::{Entrant, announce, with_sram};
-use crate::report::words;
+use crate::plan::conversation::{ConversationOn, Turns};
 use crate::report::{
-    Axis, Bar, Bars, Block, Cell, Hue, Line, Plot, Series, Table, cells, explorer, sentence,
+    Axis, Bar, Block, Cell, Hue, Line, Plot, Series, Table, cells, explorer, words,
 };
-use crate::scenario::{Conversation, Scenario};
+use crate::scenario::Scenario;
 use crate::text::figure;
 
 /// The most turns that the chart of waits draws and lists.
 const MAX_POINTS: usize = 20;
 
-pub fn last_turn(scenario: &Scenario) -> Request {
-    turn(scenario, scenario.conversation.turns - 1)
-}
-
-pub fn assumptions(scenario: &Scenario) -> String {
-    let Conversation { start, turns, added, written, miss } = scenario.conversation;
-    let [start, added, written] = [start, added, written].map(figure::whole);
-    format!(
-        "{}; {} starting from {start} tokens, each adding {added} and writing {written}; {} miss the cache",
-        words::workload_assumptions(scenario),
-        figure::counted(turns, "turn"),
-        figure::percent(miss),
-    )
-}
-
-pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (rows, assumptions) = (conversations(scenario), assumptions(scenario));
-    let context = last_turn(scenario).context();
-    let shape = &scenario.workload.model.shape;
-    let beyond = match shape.is_exceeded_by(context) {
-        true => format!(", past the {} that the model was built for", figure::whole(shape.context)),
-        false => String::new(),
-    };
-    let bars = Bars { bars: rows.iter().map(bar).collect(), legend: explorer::time_legend() };
-    vec![
-        Block::Answer(answer(scenario, &rows)),
-        Block::chart(bars, table(&rows)).assuming(&assumptions),
-        Block::note(format!(
-            "The context ends at {} tokens{beyond}. Waits are for turns that find their cache; a \
-             miss reads everything again. All times are estimates.",
-            figure::whole(context)
-        )),
-        Block::fold("The wait at each turn", waits(scenario, &rows).assuming(assumptions)),
-    ]
-}
-
-fn answer(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
-    let is_untimed =
-        |row: &ConversationOn| row.setup.chip.is_sram() && row.turns.out_of_memory.is_none();
-    with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
-        if rows.iter().all(|row| row.turns.is_refused) {
-            return sentence!(
-                "None of these machines starts with these settings. Try it says why."
-            );
-        }
-        sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)
-    })
-}
-
-fn ranked(scenario: &Scenario, rows: &[ConversationOn]) -> Option<Line> {
-    let entrants = rows.iter().filter_map(|ConversationOn { setup, turns, .. }| {
-        let (speed, fit) = turns.last.as_ref()?;
-        Some(Entrant {
-            setup,
-            time: turns.total()?,
-            fit: *fit,
-            is_untested: !speed.untested.is_empty(),
-        })
-    });
-    let task = format!(" over {}", figure::counted(scenario.conversation.turns, "turn"));
-    let mut line = Line::default();
-    let leader = announce(&mut line, &scenario.setups, entrants.collect(), &task);
-    if let Some(ConversationOn { turns, .. }) = rows.iter().find(|row| Some(row.setup) == leader) {
-        let share = figure::percent(turns.reading / (turns.reading + turns.writing));
-        line.add_sentence(sentence!("{} takes {share} of that", Hue::Compute.on("Reading")));
-    }
-    Some(line).filter(|line| !line.0.is_empty())
-}
-
-fn outcome(turns: &Turns) -> String {
+pub fn outcome(turns: &Turns) -> String {
     match (turns.out_of_memory, &turns.last) {
         _ if turns.is_refused => "Won't start".into(),
         (Some(1), _) => "Does not fit".into(),
@@ -92,7 +20,7 @@ fn outcome(turns: &Turns) -> String {
     }
 }
 
-fn bar(ConversationOn { setup, engine, split, turns }: &ConversationOn) -> Bar {
+pub fn bar(ConversationOn { setup, engine, split, turns }: &ConversationOn) -> Bar {
     let mut bar = Bar {
         name: setup.name(),
         aside: words::about(setup, *engine, *split),
@@ -123,7 +51,7 @@ fn with_conditions(text: String, turns: &Turns) -> Line {
     }
 }
 
-fn table(rows: &[ConversationOn]) -> Table {
+pub fn table(rows: &[ConversationOn]) -> Table {
     let row = |ConversationOn { setup, turns, .. }: &ConversationOn| {
         let total = turns.total().map(|total| total.value);
         let times = [
@@ -146,7 +74,7 @@ fn table(rows: &[ConversationOn]) -> Table {
     Table::new("Time for a whole conversation", columns, rows.iter().map(row))
 }
 
-fn waits(scenario: &Scenario, rows: &[ConversationOn]) -> Block {
+pub fn waits(scenario: &Scenario, rows: &[ConversationOn]) -> Block {
     let count = scenario.conversation.turns;
     let stride = (count as usize).div_ceil(MAX_POINTS);
     let (mut series, mut cells) = (Vec::new(), Vec::new());

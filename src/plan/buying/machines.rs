@@ -1,0 +1,56 @@
+//! The machines that can be built, chip by chip.
+
+use super::{Bill, Buyer};
+use crate::catalog::{Chip, ChipKind, Form, LinkKind, MAX_CARDS, Price, Setup};
+use crate::estimate::Offload;
+use std::sync::Arc;
+
+const CARDS_IN_A_PC: u32 = 4;
+const LINKED_MACHINES: u32 = 2;
+const CHIPS_IN_A_DATACENTER: u32 = 8;
+
+impl Buyer {
+    /// The catalog's chips that have estimates. One of the user's takes part only while it is in
+    /// the comparison, and so in the link.
+    pub fn chips(&self) -> impl Iterator<Item = &Arc<Chip>> {
+        let compared = |chip: &&_| self.scenario.setups.iter().any(|setup| setup.chip == **chip);
+        let own = self.scenario.own.chips.iter().filter(compared);
+        Chip::all().iter().chain(own).filter(|chip| !chip.is_sram())
+    }
+
+    /// The most of its chip that a recommendation may have. Nobody links laptops.
+    pub fn max_chips(&self, setup: &Setup) -> u32 {
+        if !setup.chip.is_linkable() || Price::form_of(setup) == Some(Form::WithScreen) {
+            return 1;
+        }
+        self.scenario.needs.max_chips.unwrap_or(match setup.chip.kind {
+            ChipKind::Card => CARDS_IN_A_PC,
+            ChipKind::Datacenter => CHIPS_IN_A_DATACENTER,
+            _ => LINKED_MACHINES,
+        })
+    }
+
+    /// For each memory size of a chip, the machines with one of it, two, and so on. On a board
+    /// with NVLink or the like, and beyond one server, the count doubles.
+    pub fn ladders(&self, chip: &Arc<Chip>) -> impl Iterator<Item = Vec<Setup>> {
+        chip.memory_options.iter().map(move |&memory_gib| {
+            let one = Setup { memory_gib, ..Setup::single(chip.clone()) };
+            let most = self.max_chips(&one);
+            let in_slots = if chip.link.kind == LinkKind::Fabric { 1 } else { MAX_CARDS };
+            let next = |&count: &u32| Some(if count < in_slots { count + 1 } else { count * 2 });
+            let counts = std::iter::successors(Some(1), next).take_while(|&it| it <= most);
+            counts.map(|count| Setup { count, ..one.clone() }).collect()
+        })
+    }
+
+    /// The machines that have a current price, at least with the least RAM.
+    pub fn priced(&self) -> impl Iterator<Item = Setup> {
+        let setups = self.chips().flat_map(|chip| self.ladders(chip).flatten());
+        setups.filter(|setup| self.plain_bill(setup).total().is_some())
+    }
+
+    /// A machine's bill with the least RAM.
+    pub fn plain_bill(&self, setup: &Setup) -> Bill {
+        Bill::of(setup, Offload::OFF, &self.scenario)
+    }
+}

@@ -1,0 +1,149 @@
+//! The same work on a machine that is bought, on one that is rented, and through an API.
+
+use super::candidate::lowest;
+use super::{Candidate, Search, chip_watts};
+use crate::catalog::{ApiPrice, Rental, Setup};
+use crate::scenario::Scenario;
+use itertools::Itertools;
+
+const DAYS_A_MONTH: f64 = 365.0 / 12.0;
+
+/// Every sum is in dollars a month.
+pub struct Monthly {
+    pub requests_a_day: f64,
+    /// `None` where no machine with a current price does the job.
+    pub buying: Option<Buying>,
+    pub renting: Option<Renting>,
+    pub api: Option<ApiBill>,
+}
+
+pub struct Buying {
+    pub machine: Candidate,
+    /// The price, spread over the machine's life.
+    pub wear: f64,
+    /// `None` where the power is unknown.
+    pub electricity: Option<f64>,
+    /// What the machine would get through, flat out and round the clock.
+    most_requests_a_day: f64,
+}
+
+pub struct Renting {
+    /// The cheapest that meets the needs, and its listed price. `None` for the user's own price.
+    pub listed: Option<(Setup, &'static Rental)>,
+    pub usd_per_hour: f64,
+    pub usd: f64,
+}
+
+pub struct ApiBill {
+    /// `None` unless one of its rates is used.
+    pub listed: Option<&'static ApiPrice>,
+    pub is_partly_typed: bool,
+    /// Dollars for a million input tokens, and for a million output tokens. One may be unknown.
+    pub rates: [Option<f64>; 2],
+    pub input: f64,
+    pub output: f64,
+}
+
+/// When buying becomes the cheaper.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Payoff {
+    /// From this much use a day: hours against renting, and requests against an API.
+    From(f64),
+    /// Not even round the clock.
+    Never,
+}
+
+impl Buying {
+    pub fn usd(&self) -> f64 {
+        self.wear + self.electricity.unwrap_or(0.0)
+    }
+
+    /// `other` is the other way's bill for `use_now`, and `most` the use that a day has room for.
+    fn payoff(&self, other: f64, use_now: f64, most: f64) -> Payoff {
+        let saved = other - self.electricity.unwrap_or(0.0);
+        let needed = use_now * self.wear / saved;
+        if saved > 0.0 && needed <= most { Payoff::From(needed) } else { Payoff::Never }
+    }
+}
+
+impl ApiBill {
+    pub fn usd(&self) -> f64 {
+        self.input + self.output
+    }
+}
+
+impl Monthly {
+    pub fn against_renting(&self, scenario: &Scenario) -> Option<Payoff> {
+        Some(self.buying.as_ref()?.payoff(self.renting.as_ref()?.usd, scenario.costs.hours, 24.0))
+    }
+
+    pub fn against_the_api(&self) -> Option<Payoff> {
+        let (buying, api) = (self.buying.as_ref()?, self.api.as_ref()?);
+        Some(buying.payoff(api.usd(), self.requests_a_day, buying.most_requests_a_day))
+    }
+}
+
+impl Search {
+    /// The work is what the people get through in their hours on the best machine, or else on the
+    /// cheapest that misses only the budget. `None` if no machine does the job.
+    pub fn monthly(&self) -> Option<Monthly> {
+        let Scenario { request, needs, costs, .. } = self.scenario();
+        let cheapest = || lowest(&self.able, |it| [it.bill.known_part()]);
+        let machine = self.pick().or_else(cheapest).or_else(|| self.unpriced().first())?;
+        let (time, people) = (machine.speed.timing.total(), f64::from(request.users));
+        let requests_a_day = people * costs.hours * 3600.0 / (time + needs.pause).0;
+        let busy_hours = costs.hours * (people * (time / (time + needs.pause))).min(1.0);
+        let kilowatt_hours = machine.bill.watts.map(|watts| watts / 1000.0 * busy_hours);
+        let buying = machine.price().map(|usd| Buying {
+            machine: machine.clone(),
+            wear: usd / (costs.years * 12.0),
+            electricity: kilowatt_hours.map(|a_day| a_day * DAYS_A_MONTH * costs.electricity),
+            most_requests_a_day: f64::from(machine.load.peak) * 86_400.0 / time.0,
+        });
+        let api = api_bill(self.scenario(), requests_a_day * DAYS_A_MONTH);
+        Some(Monthly { requests_a_day, buying, renting: self.renting(), api })
+    }
+
+    fn renting(&self) -> Option<Renting> {
+        let costs = &self.scenario().costs;
+        let rate =
+            |(setup, rental): &(Setup, &Rental)| rental.usd_per_hour * f64::from(setup.count);
+        let does_the_job = |(setup, _): &(Setup, _)| {
+            self.buyer.assess_if_fast_enough(setup).is_some_and(|way| !way.workload.offload.is_on())
+        };
+        let rented = self.buyer.chips().filter_map(|chip| Some((chip, Rental::of(chip)?)));
+        let offers = rented.flat_map(|(chip, rental)| {
+            self.buyer.ladders(chip).flatten().map(move |setup| (setup, rental))
+        });
+        let mut offers = offers.sorted_by(|a, b| rate(a).total_cmp(&rate(b)));
+        let listed = costs.rent.is_none().then(|| offers.find(does_the_job)).flatten();
+        let usd_per_hour = costs.rent.or(listed.as_ref().map(rate))?;
+        Some(Renting { listed, usd_per_hour, usd: usd_per_hour * costs.hours * DAYS_A_MONTH })
+    }
+}
+
+fn api_bill(
+    Scenario { workload, request, costs, .. }: &Scenario,
+    requests: f64,
+) -> Option<ApiBill> {
+    let listed = ApiPrice::of(&workload.model);
+    let input = costs.api_input.or(listed.map(|price| price.usd_per_million_input));
+    let output = costs.api.or(listed.map(|price| price.usd_per_million_output));
+    let cost =
+        |rate: Option<f64>, tokens: u32| rate.unwrap_or(0.0) * f64::from(tokens) / 1e6 * requests;
+    input.or(output).map(|_| ApiBill {
+        listed: listed.filter(|_| costs.api.is_none() || costs.api_input.is_none()),
+        is_partly_typed: costs.api.or(costs.api_input).is_some(),
+        rates: [input, output],
+        input: cost(input, request.prompt),
+        output: cost(output, request.answer),
+    })
+}
+
+/// Dollars for a million output tokens from the chips alone, if they work flat out for all their hours.
+pub fn usd_per_million_tokens(candidate: &Candidate, scenario: &Scenario) -> Option<f64> {
+    let (costs, setup) = (&scenario.costs, &candidate.setup);
+    let wear = candidate.bill.chips_usd()? / (costs.years * 365.0 * costs.hours);
+    let power = chip_watts(setup, scenario)? * f64::from(setup.count) / 1000.0 * costs.electricity;
+    Some((wear + power) / (candidate.speed.timing.served_rate() * 3600.0) * 1e6)
+}

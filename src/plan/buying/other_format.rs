@@ -1,0 +1,77 @@
+//! Whether another format would need less hardware. It is only ever mentioned, never swapped in.
+
+use super::candidate::lowest;
+use super::{Buyer, Candidate, Search};
+use crate::catalog::{Format, Setup};
+use crate::scenario::{Change, Order};
+
+/// A narrower format is mentioned if its machine costs at most this share of the pick.
+const WORTH_THE_LOSS: f64 = 0.85;
+/// Three bits are not suggested for a model with fewer parameters.
+const LARGE_ENOUGH_FOR_3_BITS: f64 = 20e9;
+
+pub enum OtherFormat {
+    /// Fewer bits would do on this cheaper machine.
+    Narrower(Candidate),
+    /// Eight bits do on a machine on which four do not.
+    WiderNeedsLess {
+        wide: Candidate,
+        /// The four bits on that machine, where they start at all.
+        narrow: Option<Box<Candidate>>,
+    },
+}
+
+impl Search {
+    pub fn other_format(&self) -> Option<OtherFormat> {
+        let workload = &self.scenario().workload;
+        let (four, eight) = (Format::usual(4), Format::usual(8));
+        let surprise = |wide: Candidate| {
+            let narrow = self.in_format(four).assess(&wide.setup).map(Box::new);
+            let is_fine = narrow.as_ref().is_some_and(|narrow| narrow.is_fast_enough());
+            (!is_fine).then_some(OtherFormat::WiderNeedsLess { wide, narrow })
+        };
+        let narrower =
+            |format| self.lesser_machine(format, WORTH_THE_LOSS).map(OtherFormat::Narrower);
+        match workload.format.layer_bits.0 {
+            10.0.. => narrower(eight).or_else(|| narrower(four)),
+            8.0.. => narrower(four).or_else(|| surprise(self.best()?.clone())),
+            5.5.. => narrower(four),
+            4.0.. => self.lesser_machine(eight, 1.0).and_then(surprise).or_else(|| {
+                let is_large = workload.model.shape.total_parameters() >= LARGE_ENOUGH_FOR_3_BITS;
+                narrower(Format::with_id("q3_k_m").filter(|_| is_large)?)
+            }),
+            _ => None,
+        }
+    }
+
+    /// The pick, or else the first that would do but has no current price.
+    fn best(&self) -> Option<&Candidate> {
+        self.pick().or_else(|| self.unpriced().first())
+    }
+
+    fn in_format(&self, format: &'static Format) -> Buyer {
+        Buyer::of(&self.scenario().with([Change::Precision(format)]))
+    }
+
+    /// The cheapest machine that qualifies in `format`, for under `share` of the pick's price. Where
+    /// the best has no price, fewer of its chip count too.
+    fn lesser_machine(&self, format: &'static Format, share: f64) -> Option<Candidate> {
+        if self.pick().is_some() && self.scenario().needs.order != Order::Cheapest {
+            return None;
+        }
+        let (buyer, best) = (self.in_format(format), self.best());
+        let limit = self.pick().and_then(Candidate::price).map_or(f64::MAX, |usd| usd * share);
+        let is_lesser = |setup: &Setup, price: Option<f64>| match (price, best) {
+            (Some(usd), _) => usd < limit,
+            (None, Some(best)) if best.price().is_none() => {
+                setup.alone() == best.setup.alone() && setup.count < best.setup.count
+            }
+            (None, _) => false,
+        };
+        let setups = buyer.chips().flat_map(|chip| buyer.ladders(chip).flatten());
+        let lesser = setups.filter(|setup| is_lesser(setup, buyer.plain_bill(setup).total()));
+        let assessed = lesser.filter_map(|setup| buyer.assess_if_fast_enough(&setup));
+        let qualified = assessed.filter(|it| it.qualifies() && is_lesser(&it.setup, it.price()));
+        lowest(qualified, |it| [it.price().unwrap_or(f64::MAX), it.setup.count.into()])
+    }
+}

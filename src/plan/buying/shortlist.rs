@@ -1,0 +1,100 @@
+//! The answer, and a few machines that really differ from it.
+
+use super::candidate::lowest;
+use super::{Candidate, Search};
+use crate::scenario::Order;
+
+/// A faster machine takes at most this share of the pick's time, and a cheaper one of its price.
+const CLEARLY: f64 = 0.67;
+
+/// Why a machine is on the shortlist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Pick,
+    /// Measured runs back it, and its whole range meets the needs.
+    Safer,
+    /// One whole machine, where the pick has to be built or linked.
+    ReadyMade,
+    /// A PC with cards, where the pick is a whole machine.
+    Pc,
+    AllNew,
+    Faster,
+    Cheaper,
+    /// Where nothing qualifies: the cheapest that misses only the budget.
+    OverBudget,
+    /// Where nothing qualifies: the nearest within the budget.
+    WithinBudget,
+    /// Where nothing with a current price is fast enough: the smallest that is.
+    Unpriced,
+    Nearest,
+}
+
+impl Search {
+    /// Each machine is there once, in the first role that it fills.
+    pub fn shortlist(&self) -> Vec<(Role, &Candidate)> {
+        let roles = match self.pick() {
+            Some(pick) => self.beside(pick),
+            None => self.instead(),
+        };
+        let mut list: Vec<(Role, &Candidate)> = Vec::new();
+        for (role, candidate) in roles {
+            if list.iter().all(|(_, listed)| listed.setup != candidate.setup) {
+                list.push((role, candidate));
+            }
+        }
+        list
+    }
+
+    fn beside<'a>(&'a self, pick: &'a Candidate) -> Vec<(Role, &'a Candidate)> {
+        let is_safe = |it: &Candidate| !it.is_untested() && !it.is_borderline();
+        let is_built = |it: &Candidate| it.bill.host.is_some();
+        let is_fastest = pick.needs.order == Order::Fastest;
+        let fills = |role, it: &Candidate| match role {
+            Role::Safer => is_safe(it),
+            Role::ReadyMade => !is_built(it) && it.setup.count == 1,
+            Role::Pc => is_built(it),
+            Role::AllNew => !it.bill.has_used_parts(),
+            Role::Faster => !is_fastest && it.time <= pick.time * CLEARLY,
+            _ => is_fastest && it.price() <= pick.price().map(|usd| usd * CLEARLY),
+        };
+        let mut list = vec![(Role::Pick, pick)];
+        for role in
+            [Role::Safer, Role::ReadyMade, Role::Pc, Role::AllNew, Role::Faster, Role::Cheaper]
+        {
+            if !list.iter().any(|(_, listed)| fills(role, listed)) {
+                // An untested alternative is offered only if all that fill its role are.
+                let rank = |it: &&Candidate| {
+                    let [_, first, second, third, ..] = it.rank();
+                    [f64::from(it.is_untested()), first, second, third]
+                };
+                let best =
+                    lowest(self.able.iter().filter(|it| it.qualifies() && fills(role, it)), rank);
+                list.extend(best.map(|best| (role, best)));
+            }
+        }
+        list
+    }
+
+    fn instead(&self) -> Vec<(Role, &Candidate)> {
+        let over = lowest(&self.able, |candidate| [candidate.bill.known_part()]);
+        let within = self.scenario().needs.budget.and_then(|budget| {
+            let is_affordable = |it: &&Candidate| it.price().is_some_and(|usd| usd <= budget);
+            lowest(self.too_slow().iter().filter(is_affordable), |it| {
+                [it.slowness(), it.bill.known_part()]
+            })
+        });
+        let unpriced = over.is_none().then(|| self.unpriced().first()).flatten();
+        let roles =
+            [(Role::OverBudget, over), (Role::Unpriced, unpriced), (Role::WithinBudget, within)];
+        let mut list: Vec<_> =
+            roles.into_iter().filter_map(|(role, it)| Some((role, it?))).collect();
+        if over.or(within).is_none() {
+            let misses = self.nearest_misses().into_iter().map(|miss| (Role::Nearest, miss));
+            let room = if unpriced.is_some() { 1 } else { usize::MAX };
+            list.extend(
+                misses.filter(|(_, it)| unpriced.is_none() || it.price().is_some()).take(room),
+            );
+        }
+        list
+    }
+}

@@ -1,0 +1,319 @@
+use super::*;
+use crate::catalog::{ChipKind, Engine, Model, Part, PriceKind, Split};
+use crate::scenario::Change;
+use crate::testing::{any_count, any_launch, assert_near, open, seeded};
+use crate::units::Seconds;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+fn search(link: &str) -> Search {
+    Search::of(&open(link))
+}
+
+/// Of the link's first chip, with what its `offload` says.
+fn bill(link: &str) -> Bill {
+    let scenario = open(link);
+    Bill::of(&scenario.setups[0], scenario.workload.offload, &scenario)
+}
+
+fn parts(link: &str) -> Vec<Part> {
+    let part = |line: &BillLine| if let Item::Part(part) = line.item { Some(part) } else { None };
+    bill(link).lines.iter().filter_map(part).collect()
+}
+
+#[test]
+fn a_pc_is_its_cards_its_host_and_its_ram() {
+    let two = bill("chips=2x-rtx-3090&offload=64");
+    assert_eq!((two.total(), two.chips_usd()), (Some(3044.0 + 776.0 + 1040.0), Some(3044.0)));
+    assert_eq!(two.watts, Some(700.0 + HOST_WATTS));
+    assert_eq!(bill("chips=m5-max-40c:128").total(), Some(5099.0));
+    assert_eq!(bill("chips=rtx-3090+rtx-3060").chips_usd(), Some(1522.0 + 380.0));
+}
+
+#[test]
+fn a_host_has_the_slots_the_power_and_the_ram() {
+    use Part::{Desktop, Frame, OtherRam, Ram32, Ram64, Server, TwoCardDesktop};
+    let cases: [(&str, &[Part]); 10] = [
+        ("tesla-p40", &[Server]),
+        ("rtx-3090", &[Desktop, Ram32]),
+        ("rtx-3090&offload=48", &[Desktop, Ram64]),
+        ("rtx-3090&offload=64&ram-speed=ddr5-12ch", &[Desktop, OtherRam]),
+        ("2x-rtx-4090", &[TwoCardDesktop, Ram32]),
+        ("2x-rtx-5090", &[Frame]),
+        ("3x-rtx-3060&offload=256", &[Frame, OtherRam]),
+        ("6x-rtx-3060", &[Server]),
+        ("h100-sxm", &[Server]),
+        ("2x-dgx-spark", &[]),
+    ];
+    for (chips, expected) in cases {
+        assert_eq!(parts(&format!("chips={chips}")), expected, "{chips}");
+    }
+    assert!(
+        bill("chips=4x-rtx-3090").passes_a_socket() && !bill("chips=3x-rtx-3090").passes_a_socket()
+    );
+}
+
+#[test]
+fn only_current_prices_make_a_total() {
+    for link in [
+        "rtx-4080",
+        "m3-ultra-80c",
+        "h200",
+        "6x-rtx-3060",
+        "rtx-3090&used=no",
+        "h200&prices=h200:141:9",
+    ] {
+        assert_eq!(bill(&format!("chips={link}")).total(), None, "{link}");
+    }
+    assert_eq!(bill("chips=rtx-4080").chips_usd(), Some(1199.0));
+    assert_eq!(
+        bill("chips=2x-h200&prices=h200:141:30000&parts=server:20,000").total(),
+        Some(80_000.0)
+    );
+    assert_eq!(bill("chips=rtx-3060&used=no&parts=desktop:0,ram32:0").total(), Some(460.0));
+}
+
+#[test]
+fn a_typed_price_changes_its_own_item_alone() {
+    let scenario = open("chips=2x-rtx-3090");
+    let before = bill("chips=2x-rtx-3090").lines;
+    for edited in &before {
+        let changed = scenario.with([edited.item.reprice("$77", &scenario).unwrap()]);
+        for (line, old) in bill(&changed.link()).lines.iter().zip(&before) {
+            let expected = if line.item == edited.item { 77.0 } else { old.quote.unwrap().usd };
+            assert_eq!(line.quote.unwrap().usd, expected);
+        }
+        assert_eq!(changed.with([edited.item.reprice("", &changed).unwrap()]), scenario);
+    }
+}
+
+#[test]
+fn with_a_fixed_request_time_the_load_is_binomial() {
+    // 199 others, each busy a tenth of the time: the mean is 19.9, and 27 is the 95th percentile.
+    let load = Load::of(200, Seconds(90.0), |_| Some(Seconds(10.0))).unwrap();
+    assert_near(load.mean, 20.9, 1e-6, "the mean");
+    assert_eq!(load.peak, 28);
+}
+
+#[test]
+fn a_machine_that_cannot_keep_up_has_nearly_everyone_waiting() {
+    // It finishes a request a second, so only 60 people can be in their minute's pause.
+    let load = Load::of(200, Seconds(60.0), |users| (users == 1).then_some(Seconds(1.0))).unwrap();
+    assert_near(load.mean, 140.0, 0.001, "the mean");
+}
+
+#[test]
+fn a_team_that_pauses_needs_less_than_one_that_does_not() {
+    let price = |pause| {
+        let search = search(&format!("model=gpt-oss-20b&users=200&pause={pause}&speed=10&wait=20"));
+        search.pick().and_then(Candidate::price).unwrap_or(f64::MAX)
+    };
+    assert!(price(3600) < price(120) && price(120) < price(0));
+}
+
+#[test]
+fn offload_and_other_engines_are_tried_unasked() {
+    let moe = search("model=gpt-oss-120b&wait=60");
+    assert!(moe.pick().unwrap().is_offloaded());
+    let team = search("model=qwen3-32b&users=32");
+    assert!(matches!(team.pick().unwrap().engine, Engine::Vllm | Engine::Sglang));
+}
+
+#[test]
+fn the_rough_conversation_is_near_the_one_that_is_taken_turn_by_turn() {
+    for job in [
+        "turns=1",
+        "turns=5",
+        "turns=30",
+        "turns=151&added=200",
+        "start=64k&turns=8&reread=after-start",
+    ] {
+        let scenario = open(&format!("model=gpt-oss-120b&{job}"));
+        for estimator in scenario.estimators() {
+            let exact = scenario.conversation.on(&estimator, scenario.request).total();
+            let rough = scenario.conversation.rough_total(&estimator, scenario.request);
+            assert_near(
+                rough.map_or(0.0, |it| it.0),
+                exact.map_or(0.0, |it| it.value.0),
+                0.01,
+                job,
+            );
+        }
+    }
+}
+
+#[test]
+fn the_month_is_worked_out_as_by_hand() {
+    let link = "model=qwen3-8b&prompt=10000&answer=1000&wait=600&speed=1&hours=10&years=2&electricity=0.2\
+        &rent=0.5&api=2&api-input=1&prices=m4-10c:16:240&watts=m4-10c:16:100";
+    let search = search(link);
+    let (monthly, time) = (search.monthly().unwrap(), search.pick().unwrap().time.0);
+    let (buying, api, days) =
+        (monthly.buying.as_ref().unwrap(), monthly.api.as_ref().unwrap(), 365.0 / 12.0);
+    assert_near(monthly.requests_a_day, 36_000.0 / time, 1e-9, "requests");
+    // $10 of wear, and a kilowatt-hour a day.
+    assert_near(buying.usd(), 10.0 + 0.2 * days, 1e-9, "buying");
+    assert_near(monthly.renting.as_ref().unwrap().usd, 5.0 * days, 1e-9, "renting");
+    assert_near(api.usd(), 0.012 * monthly.requests_a_day * days, 1e-9, "the API");
+    assert_near(api.input, 5.0 * api.output, 1e-9, "input");
+    let Some(Payoff::From(hours)) = monthly.against_renting(search.scenario()) else { panic!() };
+    assert_near(hours, 10.0 / ((0.5 - 0.02) * days), 1e-9, "hours");
+    let Some(Payoff::From(requests)) = monthly.against_the_api() else { panic!() };
+    assert_near(requests, 10.0 / ((0.012 - 0.02 * time / 3600.0) * days), 1e-9, "requests");
+}
+
+#[test]
+fn buying_never_pays_where_an_api_costs_less_than_the_electricity() {
+    let payoff = search("api=0.001&api-input=0.001").monthly().unwrap().against_the_api();
+    assert_eq!(payoff, Some(Payoff::Never));
+}
+
+#[test]
+fn the_cost_of_a_million_tokens_is_the_chips_wear_and_power() {
+    let search =
+        search("years=2&hours=10&electricity=0.2&prices=rtx-5090:32:3,650&chips=2x-rtx-5090,gb200");
+    let [cards, unknown] =
+        [0, 1].map(|index| search.assessed(&search.scenario().setups[index]).unwrap());
+    // $1 an hour of wear and $0.23 of power.
+    let expected = 1.23 / (cards.speed.timing.served_rate() * 3600.0) * 1e6;
+    assert_near(usd_per_million_tokens(&cards, search.scenario()).unwrap(), expected, 1e-9, "cost");
+    assert_eq!(usd_per_million_tokens(&unknown, search.scenario()), None);
+}
+
+#[test]
+fn needs_that_nothing_meets_give_the_nearest_misses() {
+    let search = search("speed=5000");
+    let misses = search.nearest_misses();
+    assert!(search.found.is_empty() && misses.len() == 3);
+    assert!(misses.iter().map(|miss| miss.slowness()).is_sorted());
+}
+
+prop_compose! {
+    fn any_buyer()(
+        model in select(Model::all()),
+        prompt in any_count(60_000),
+        settings in (
+            select(&["4", "4", "8", "q4_k_m", "16"][..]),
+            select(&["", "", "users=4", "users=40", "users=200&pause=300", "users=8&pause=30"][..]),
+            select(&["", "", "order=fastest&turns=6", "order=smallest"][..]),
+            select(&["", "budget=1500", "budget=5000", "budget=40000"][..]),
+            select(&["", "", "used=no", "max-chips=1", "max-chips=3", "offload=48"][..]),
+            select(&["", "wait=60&speed=5", "wait=3&speed=40"][..]),
+        ),
+    ) -> Scenario {
+        let (format, people, order, budget, limit, needs) = settings;
+        let link = format!("plan=needs&precision={format}&{people}&{order}&{budget}&{limit}&{needs}");
+        open(&link).with([Change::Model(model), Change::Prompt(prompt)])
+    }
+}
+
+/// How good an answer is, in its own order. Lower is better.
+fn merit(scenario: &Scenario) -> Option<[f64; 3]> {
+    let search = Search::of(scenario);
+    let [_, first, second, third, ..] = search.pick()?.rank();
+    Some(if scenario.needs.order == Order::Smallest {
+        [first, second, third]
+    } else {
+        [first, 0.0, 0.0]
+    })
+}
+
+fn is_no_worse(new: Option<[f64; 3]>, old: Option<[f64; 3]>) -> bool {
+    old.is_none() || (new.is_some() && new <= old)
+}
+
+fn check_recommendations(scenario: &Scenario) -> Result<(), TestCaseError> {
+    let (search, needs) = (Search::of(scenario), scenario.needs);
+    let shortlist = search.shortlist().into_iter().map(|(_, candidate)| candidate);
+    for candidate in search
+        .found
+        .iter()
+        .chain(search.unpriced())
+        .chain(shortlist.filter(|_| search.pick().is_some()))
+    {
+        let link = scenario.with(candidate.open_in_try_it(scenario)).link();
+        let opened = open(&link);
+        let estimator = opened.estimator(opened.open.as_ref().unwrap());
+        let (estimate, deployment) = (estimator.estimate(opened.request), estimator.deployment);
+        prop_assert!(estimate.starts, "{link}");
+        prop_assert_eq!(
+            (deployment.engine, deployment.split()),
+            (candidate.engine, candidate.split),
+            "{}",
+            link
+        );
+        let timing = estimate.speed.unwrap().timing;
+        prop_assert_eq!(timing.total(), candidate.speed.timing.total(), "{}", link);
+        prop_assert!(
+            timing.ttft() <= needs.longest_wait() && timing.writing_rate() >= needs.speed,
+            "{link}"
+        );
+        prop_assert!(
+            needs.budget.is_none_or(|budget| candidate.bill.known_part() <= budget),
+            "{link}"
+        );
+        let usual = match candidate.setup.chip.kind {
+            ChipKind::Datacenter => 8,
+            ChipKind::Card => 4,
+            _ => 2,
+        };
+        prop_assert!(candidate.setup.chips() <= needs.max_chips.unwrap_or(usual), "{link}");
+    }
+    let kinds = search
+        .pick()
+        .into_iter()
+        .flat_map(|pick| &pick.bill.lines)
+        .map(|line| line.quote.unwrap().kind);
+    for kind in kinds {
+        prop_assert!(
+            kind == PriceKind::New
+                || (kind == PriceKind::Used && needs.used == crate::scenario::Used::Yes)
+        );
+    }
+    prop_assert!(search.unpriced().iter().all(|apart| apart.price().is_none()));
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_recommendation_starts_and_meets_the_needs_in_try_it(scenario in prop_oneof![any_buyer(), any_launch()]) {
+        check_recommendations(&scenario)?;
+    }
+
+    #[test]
+    fn the_quick_test_drops_no_machine_that_is_fast_enough(scenario in any_buyer()) {
+        let buyer = Buyer::of(&scenario);
+        for setup in buyer.priced() {
+            let in_full = buyer.assess(&setup).filter(Candidate::is_fast_enough);
+            let quickly = buyer.assess_if_fast_enough(&setup);
+            prop_assert_eq!(in_full.map(|it| it.rank()), quickly.map(|it| it.rank()), "{} {}", scenario.link(), setup.entry());
+        }
+    }
+
+    #[test]
+    fn a_larger_budget_or_a_looser_need_is_never_worse(scenario in any_buyer(), which in 0..5_usize) {
+        let needs = scenario.needs;
+        let looser = [
+            Change::Budget(needs.budget.map(|usd| usd * 1.7)),
+            Change::Speed(needs.speed * 0.6),
+            Change::Wait(Some(needs.longest_wait() * 2.0)),
+            Change::MaxChips(Some(8)),
+            Setting::Used.reset(),
+        ];
+        let loosened = scenario.with([looser[which].clone()]);
+        prop_assert!(is_no_worse(merit(&loosened), merit(&scenario)), "{}", loosened.link());
+    }
+
+    #[test]
+    fn forcing_an_engine_or_a_split_finds_nothing_cheaper(
+        scenario in any_buyer(),
+        engine in select(&Engine::CHOICES[..]),
+        split in select(&[None, None, Some(Split::Layer), Some(Split::Tensor)][..]),
+    ) {
+        let auto = scenario.with([Change::Order(Order::Cheapest)]);
+        let forced = auto.with([Change::Engine(Some(engine)), Change::Split(split)]);
+        prop_assert!(is_no_worse(merit(&auto), merit(&forced)), "{}", forced.link());
+    }
+}

@@ -1,0 +1,147 @@
+//! An open row: why this machine or why not, its bill, and how to start it.
+
+use super::{names, standing};
+use crate::catalog::{Part, Setup};
+use crate::plan::buying::{
+    Bill, BillLine, Candidate, HOST_WATTS, Item, Search, chip_watts, is_fanless,
+};
+use crate::report::detail::Start;
+use crate::report::{Action, Block, Cell, Line, Table, cells};
+use crate::scenario::Scenario;
+use crate::text::figure;
+
+#[derive(Clone, PartialEq)]
+pub struct Detail {
+    pub standing: Line,
+    /// The rest is empty where the job does not start.
+    pub notes: String,
+    pub bill: Vec<BillRow>,
+    pub total: String,
+    pub power: Option<Power>,
+    pub start: Option<Start>,
+    pub try_it: Option<Action>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct BillRow {
+    pub item: Item,
+    pub name: String,
+    pub count: u32,
+    /// For one, as a field shows it. Empty unless the price is current.
+    pub each: String,
+    /// "used, October 2026".
+    pub basis: String,
+    pub sum: String,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Power {
+    /// One of the machine's first chips.
+    pub chip: Setup,
+    /// Its watts, as a field shows them.
+    pub each: String,
+    pub basis: String,
+    /// The whole machine's.
+    pub sum: String,
+}
+
+impl Detail {
+    pub fn of(search: &Search, setup: &Setup) -> Self {
+        let scenario = search.scenario();
+        let Some(candidate) = search.assessed(setup) else {
+            let (standing, (notes, bill, total, power, start, try_it)) =
+                (standing::obstacle(search, setup).1, Default::default());
+            return Self { standing, notes, bill, total, power, start, try_it };
+        };
+        let bill = &candidate.bill;
+        Self {
+            standing: standing::against_the_pick(search, &candidate),
+            notes: notes(search, &candidate).join(" "),
+            bill: bill.lines.iter().map(bill_row).collect(),
+            total: bill.total().map_or("unknown".into(), names::usd),
+            power: Some(power(&candidate, scenario)),
+            start: start(search, &candidate),
+            try_it: Some(Action::new("Open in Try it", candidate.open_in_try_it(scenario))),
+        }
+    }
+}
+
+/// In another engine, where the candidate's has no command.
+fn start(search: &Search, candidate: &Candidate) -> Option<Start> {
+    let start = |way: &Candidate| {
+        let request = search.buyer.longest_request(way.load.peak);
+        Start::of(&way.estimator(search.scenario()).deployment, request)
+    };
+    start(candidate).or_else(|| start(&search.buyer.with_a_command(candidate)?))
+}
+
+/// The verdict has the pick's way and doubts already.
+fn notes(search: &Search, candidate: &Candidate) -> Vec<String> {
+    let Candidate { setup, bill, .. } = candidate;
+    let mut notes = Vec::new();
+    if search.pick().is_none_or(|pick| pick.setup != *setup) {
+        notes.push(format!("It runs {}.", names::way(candidate)));
+        notes.extend(standing::doubts(candidate));
+        notes.extend(standing::without_a_command(search, candidate));
+    }
+    if bill.host == Some(Part::TwoCardDesktop) && setup.chips() == 2 {
+        notes.push("Check that the board and the case have room for both cards.".into());
+    }
+    if setup.machines() > 1 {
+        notes.push("The cables between the machines are not in the price.".into());
+    }
+    if setup.groups().any(is_fanless) {
+        notes.push(
+            "Such a card has no fan of its own, so it needs a server, or a PC with fans fitted."
+                .into(),
+        );
+    }
+    notes
+}
+
+fn bill_row(line: &BillLine) -> BillRow {
+    let current = line.quote.filter(|quote| quote.kind.is_current());
+    let old = line.quote.filter(|_| current.is_none());
+    let old = old.map_or(String::new(), |quote| names::usd(quote.usd) + " is a ");
+    BillRow {
+        item: line.item.clone(),
+        name: names::item(&line.item),
+        count: line.count,
+        each: current.map_or(String::new(), |quote| figure::exact(quote.usd)),
+        basis: old + &names::quote(line.quote),
+        sum: current.and(line.usd()).map_or("–".into(), names::usd),
+    }
+}
+
+fn power(Candidate { setup, bill, .. }: &Candidate, scenario: &Scenario) -> Power {
+    let each = chip_watts(setup, scenario);
+    let status = match scenario.costs.watts.get(setup) {
+        Some(_) => "your figure".into(),
+        None => each.map_or("unknown".into(), |_| setup.chip.power_status.to_string()),
+    };
+    let host =
+        bill.host.map_or(String::new(), |_| format!(", and an assumed {HOST_WATTS} W for a host"));
+    Power {
+        chip: setup.alone(),
+        each: each.map_or(String::new(), figure::exact),
+        basis: status + &host,
+        sum: bill.watts.map_or("unknown".into(), |watts| format!("{} W", figure::whole(watts))),
+    }
+}
+
+/// A bill as a table, for the CLI and for forum posts.
+pub fn bill_table(bill: &Bill) -> Block {
+    let row = |line: &BillLine| {
+        cells![
+            names::item(&line.item),
+            line.count,
+            Cell::maybe(line.usd(), names::usd),
+            names::quote(line.quote)
+        ]
+    };
+    let watts =
+        bill.watts.map_or(String::new(), |watts| format!("draws up to {} W", figure::whole(watts)));
+    let total = cells!["Total", "", Cell::maybe(bill.total(), names::usd), watts];
+    let rows = bill.lines.iter().map(row).chain([total]);
+    Block::table(Table::new("Parts", "Part|Count []|Price [USD]|Basis", rows))
+}

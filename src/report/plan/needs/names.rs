@@ -1,0 +1,122 @@
+//! What a buyer calls a machine, its parts and their prices.
+
+use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Setup, Split, Status};
+use crate::estimate::Fit;
+use crate::plan::buying::{Bill, Candidate, Item, Quote};
+use crate::report::words;
+use crate::text::{figure, listed};
+
+/// "Mac Studio M5 Max 40-core, 128 GB", "GMKtec EVO-X2, 128 GB" or "PC with 2 × RTX 3090".
+pub fn machine(setup: &Setup, bill: &Bill) -> String {
+    match (bill.host, setup.machines()) {
+        (Some(Part::Server), 1) => format!("Server with {}", setup.full_name()),
+        (Some(Part::Server), servers) => format!("{servers} servers with {}", setup.full_name()),
+        (Some(_), _) => format!("PC with {}", setup.full_name()),
+        (None, _) if setup.count > 1 && !setup.is_mixed() => {
+            format!("{} × {}", setup.count, product(&setup.alone()))
+        }
+        (None, _) => product(setup),
+    }
+}
+
+pub fn of(candidate: &Candidate) -> String {
+    machine(&candidate.setup, &candidate.bill)
+}
+
+/// The same within a sentence, with the name of its sort where its own does not give that away.
+pub fn in_a_sentence(Candidate { setup, bill, .. }: &Candidate) -> String {
+    let (name, sort) =
+        (machine(setup, bill).replacen("Server", "server", 1), words::known_as(setup));
+    let is_told = setup.chip.kind != ChipKind::Machine
+        || setup.chip.family.platform == Platform::Metal
+        || name.contains(&sort)
+        || Price::of(setup).all(|price| price.product.is_empty());
+    let article = match bill.host {
+        _ if name.starts_with(|c: char| c.is_ascii_digit()) => "",
+        Some(_) => "a ",
+        None => "the ",
+    };
+    if is_told { format!("{article}{name}") } else { format!("{article}{name} ({sort})") }
+}
+
+/// The product that a chip's price is of. A Mac goes by its chip as well.
+fn product(setup: &Setup) -> String {
+    match Price::of(setup).map(|price| &price.product).find(|name| !name.is_empty()) {
+        Some(name) if setup.chip.family.platform == Platform::Metal => {
+            format!("{name} {}", setup.full_name())
+        }
+        Some(name) => format!("{name}, {} GB", setup.memory_gib),
+        None => setup.full_name(),
+    }
+}
+
+pub fn item(item: &Item) -> String {
+    match item {
+        Item::Chip(chip) => product(chip),
+        Item::Part(part) => part.facts().name.clone(),
+    }
+}
+
+/// The line under a row's name: "48 GB of VRAM · llama.cpp", or "Strix Halo · llama.cpp".
+pub fn about(Candidate { setup, engine, workload, bill, .. }: &Candidate) -> String {
+    let (vram, ram) = (setup.capacity().gib(), workload.offload);
+    let hardware = match bill.host {
+        Some(_) if ram.is_on() => format!("{vram} GB VRAM + {} GB RAM · ", ram.ram_gib),
+        Some(_) => format!("{vram} GB VRAM · "),
+        None if setup.chip.family.platform == Platform::Metal => String::new(),
+        None => format!("{} · ", words::known_as(setup)),
+    };
+    hardware + engine.name()
+}
+
+/// Completes "It runs…": "in llama.cpp, with a layer split and its experts in RAM".
+pub fn way(candidate: &Candidate) -> String {
+    let Candidate { engine, split, memory, workload, .. } = candidate;
+    let split = split.map(|split| match split {
+        Split::Layer => "a layer split".to_owned(),
+        Split::Tensor => "a tensor split".to_owned(),
+    });
+    let place = match memory.fit {
+        Fit::RaiseLimit => Some("the GPU's memory limit raised".into()),
+        Fit::Offload { in_ram, .. } => {
+            Some(format!("{} of the model in RAM", figure::memory(in_ram)))
+        }
+        _ => {
+            workload.offload.is_on().then(|| "some of the model in RAM as the context grows".into())
+        }
+    };
+    match listed(split.into_iter().chain(place), "and") {
+        conditions if conditions.is_empty() => format!("in {}", engine.name()),
+        conditions => format!("in {}, with {conditions}", engine.name()),
+    }
+}
+
+/// "used, October 2026, unverified".
+pub fn quote(quote: Option<Quote>) -> String {
+    let Some(Quote { kind, date, status, .. }) = quote else { return "no price known".into() };
+    let name = match kind {
+        PriceKind::Yours => return "your price".into(),
+        PriceKind::New => "new",
+        PriceKind::Used => "used",
+        PriceKind::Launch => "launch price",
+        PriceKind::Estimate => "rough list price",
+    };
+    let doubt = if status == Status::Unverified { ", unverified" } else { "" };
+    format!("{name}, {}{doubt}", date.map_or("undated".into(), |month| month.to_string()))
+}
+
+/// How far the price of the chips alone can be trusted, and what it buys.
+pub fn chip_price(Candidate { bill, .. }: &Candidate) -> Option<String> {
+    let chips = bill.lines.first()?;
+    let buys = match bill.host {
+        _ if chips.quote?.kind == PriceKind::Yours => String::new(),
+        Some(_) => ", without the host computer".into(),
+        None => format!(", {}", item(&chips.item)),
+    };
+    Some(quote(chips.quote) + &buys)
+}
+
+/// Whole dollars, so that a bill's figures line up.
+pub fn usd(amount: f64) -> String {
+    format!("${}", figure::whole(amount))
+}

@@ -1,0 +1,120 @@
+//! The headline and its reason: the machine to buy, or why there is none.
+
+use super::{names, standing};
+use crate::catalog::Math;
+use crate::plan::buying::{Candidate, Load, OtherFormat, Role, Search};
+use crate::report::{Block, Hue, Line, Span, sentence};
+use crate::scenario::{Change, Order, Scenario};
+use crate::text::figure;
+
+/// The headline, then its reason, the load, and any other format that is worth a word.
+pub fn verdict(search: &Search) -> Vec<Block> {
+    let shortlist = search.shortlist();
+    let lead = shortlist.first().map(|&(_, lead)| lead).filter(|lead| lead.is_fast_enough());
+    let paragraphs = [
+        lead.map(|lead| reason(search, lead)),
+        lead.and_then(|lead| load(search.scenario(), lead)),
+        search.other_format().map(|other| other_format(search.scenario(), &other)),
+    ];
+    let paragraphs = paragraphs.into_iter().flatten().map(Block::Paragraph);
+    [Block::Answer(headline(search, &shortlist))].into_iter().chain(paragraphs).collect()
+}
+
+fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
+    let (name, needs) = (|it| Hue::Ink.on(names::in_a_sentence(it)), search.scenario().needs);
+    let price = |it: &Candidate| Hue::Ink.on(names::usd(it.bill.known_part()));
+    match shortlist.first() {
+        Some(&(Role::Pick, pick)) => {
+            let kind = match (needs.order, needs.budget) {
+                (Order::Cheapest, _) => "cheapest machine that meets your needs",
+                (Order::Smallest, _) => "smallest machine that meets your needs",
+                (Order::Fastest, Some(_)) => "fastest machine within your budget",
+                (Order::Fastest, None) => "fastest machine with a current price",
+            };
+            let used = match (pick.bill.has_used_parts(), pick.setup.count) {
+                (false, _) => "",
+                (true, 1) => " with a used card",
+                (true, _) => " with used cards",
+            };
+            let doubt = if pick.is_untested() { " Its speed is untested." } else { "" };
+            sentence!("The {kind} is {}, at {}{used}.{doubt}", name(pick), price(pick))
+        }
+        Some(&(Role::OverBudget, over)) => sentence!(
+            "Nothing within {} meets your needs. The cheapest machine that does is {}, at {}.",
+            names::usd(needs.budget.unwrap_or(0.0)),
+            name(over),
+            price(over)
+        ),
+        Some(&(Role::Unpriced, unpriced)) => sentence!(
+            "No machine with a current price meets your needs. The smallest that would is {}, for which you would need a quote.",
+            name(unpriced)
+        ),
+        Some(&(_, nearest)) => sentence!(
+            "Nothing meets your needs. The nearest is {}, which {}. {}",
+            name(nearest),
+            standing::misses(nearest),
+            standing::relax(nearest)
+        ),
+        None => sentence!(
+            "No machine that the search allows can start this: they lack the memory, or no engine takes these \
+             settings. Try fewer bits, fewer people, a shorter prompt or more chips."
+        ),
+    }
+}
+
+fn reason(search: &Search, lead: &Candidate) -> Line {
+    let mut text = format!("It runs {}, {}.", names::way(lead), standing::pace(lead));
+    if lead.needs.order == Order::Fastest {
+        let turns = figure::counted(search.scenario().conversation.turns, "turn");
+        text += &format!(" The {turns} take {} in all.", figure::time(lead.time));
+    }
+    let doubts =
+        standing::without_a_command(search, lead).into_iter().chain(standing::doubts(lead));
+    doubts.fold(text, |text, doubt| text + " " + &doubt).into()
+}
+
+fn load(Scenario { request, needs, .. }: &Scenario, lead: &Candidate) -> Option<Line> {
+    let (people, Load { mean, peak }) = (figure::whole(request.users), lead.load);
+    (request.users > 1).then(|| match needs.pause.0 {
+        0.0 => sentence!("This takes all {people} people to be asking at once, without a break. With a pause, a smaller machine may do."),
+        _ => sentence!(
+            "With a pause of {}, {people} people make {} on this machine, and {} at their peaks. The speeds are those of a peak.",
+            figure::time(needs.pause),
+            Hue::Ink.on(format!("about {} at once", figure::counted(mean.round(), "request"))),
+            Hue::Ink.on(figure::whole(peak))
+        ),
+    })
+}
+
+fn other_format(scenario: &Scenario, other: &OtherFormat) -> Line {
+    let (OtherFormat::Narrower(machine) | OtherFormat::WiderNeedsLess { wide: machine, .. }) =
+        other;
+    let (format, name) = (machine.workload.format, names::in_a_sentence(machine));
+    let switch = Span::action(&format.name, [Change::Precision(format)]);
+    let price = machine.price().map_or(String::new(), |usd| format!(" for {}", names::usd(usd)));
+    let OtherFormat::WiderNeedsLess { wide, narrow } = other else {
+        let loss = match format.layer_bits.0 {
+            8.0.. => "hardly",
+            4.0.. => "a little",
+            _ => "clearly",
+        };
+        return sentence!("At {}, whose answers are {loss} worse, {name} would do{price}.", switch);
+    };
+    let mut line = match scenario.workload.format == format {
+        true => sentence!("At 4-bit, this machine would not do."),
+        false => sentence!("At {}, less hardware would do: {name}{price}.", switch),
+    };
+    line.append(match narrow {
+        None => sentence!(" No engine starts the 4-bit file on it."),
+        Some(narrow) if wide.math == Math::Fp8 && narrow.math == Math::Half => sentence!(
+            " This job is limited by {}, and such a chip multiplies 8-bit weights as they are, at twice the \
+             rate of the 16-bit numbers that 4-bit weights are first unpacked to.",
+            Hue::Compute.on("compute")
+        ),
+        Some(_) => sentence!(
+            " This job is limited by {} more than by memory, and 4-bit weights take more work to unpack.",
+            Hue::Compute.on("compute")
+        ),
+    });
+    line
+}

@@ -1,0 +1,113 @@
+use crate::plan::buying::Search;
+use crate::report::plan::needs::{Detail, Listing, Section};
+use crate::report::{Span, plan, prose};
+use crate::scenario::{Change, Scenario};
+use crate::testing::open;
+use itertools::Itertools;
+
+fn text(link: &str) -> String {
+    prose::plain(&plan::report(&open(&format!("plan=needs&{link}"))))
+}
+
+fn why_not(link: &str) -> String {
+    let scenario = open(link);
+    Detail::of(&Search::of(&scenario), scenario.why.as_ref().unwrap()).standing.text()
+}
+
+#[test]
+fn any_machine_that_is_named_gets_its_reason() {
+    let cases = [
+        ("why=m4-10c:16", "GiB short for a context of 4,608 tokens"),
+        ("why=rtx-3090", "short of your 15. PC with 2 × RTX 3090 would do it."),
+        ("why=m5-max-40c:128", "more than your 10 s"),
+        ("why=2x-rtx-3090&budget=4000", "is $269 over your budget"),
+        ("why=rtx-pro-6000&used=no&model=qwen3-8b", "costs $16,176 more than the Mac mini"),
+        ("why=h200", "has no current price"),
+        ("why=8x-rtx-3090", "more chips than the 4"),
+        ("why=dgx-spark&engine=mlx", "no build for it"),
+        ("why=cerebras-wse-3", "no estimates"),
+        ("why=rtx-4090+rtx-3090&speed=1&wait=600", "It meets"),
+    ];
+    for (link, reason) in cases {
+        assert!(why_not(link).contains(reason), "{link}: {}", why_not(link));
+    }
+}
+
+#[test]
+fn accepting_what_a_machine_misses_makes_it_qualify() {
+    for link in ["why=rtx-3090", "why=dgx-spark&budget=900", "why=m5-pro-20c&users=9&pause=60"] {
+        let scenario = open(link);
+        let setup = scenario.why.as_ref().unwrap();
+        let Some(Span::Action(accept)) = Detail::of(&Search::of(&scenario), setup).standing.0.pop()
+        else {
+            panic!("{link} offers nothing");
+        };
+        assert!(
+            Search::of(&scenario.with(accept.changes)).assessed(setup).unwrap().qualifies(),
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
+    let place = |listing: &Listing, scenario: &Scenario| {
+        let found = |(section, rows): (Section, &Vec<plan::PlanRow>)| {
+            Some((section, rows.iter().position(|row| Some(&row.setup) == scenario.why.as_ref())?))
+        };
+        listing.rows.iter().filter_map(found).exactly_one().ok().unwrap()
+    };
+    let list = |scenario: &Scenario, before: Option<&Listing>| {
+        Listing::of(&Search::of(&Search::inputs(scenario)), scenario.why.as_ref(), true, before)
+    };
+    let first = open("budget=9000");
+    let listed = list(&first, None);
+    for row in listed.rows.values().flat_map(|rows| rows.iter().take(2)) {
+        let opened = first.with([Change::Why(Some(row.setup.clone()))]);
+        let before = list(&opened, Some(&listed));
+        for usd in ["1", "99999"] {
+            let price = crate::plan::buying::Item::Chip(row.setup.alone()).reprice(usd, &opened);
+            let after = list(&opened.with([price.unwrap()]), Some(&before));
+            assert_eq!(place(&after, &opened), place(&before, &opened), "{} at {usd}", row.name);
+        }
+    }
+}
+
+#[test]
+fn a_smaller_format_is_mentioned_and_never_swapped_in() {
+    let link = "model=qwen3-32b&precision=16";
+    assert!(text(link).contains("At 8-bit, whose answers are hardly worse"));
+    assert!(Search::of(&open(link)).found.iter().all(|found| found.workload.format.id == "16"));
+}
+
+#[test]
+fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
+    let link = "users=16&prompt=8k&answer=128&speed=4&wait=20&used=no";
+    let (four, eight) = (text(link), text(&format!("{link}&precision=8")));
+    assert!(
+        four.contains("At 8-bit, less hardware would do") && four.contains("twice the rate"),
+        "{four}"
+    );
+    assert!(
+        eight.contains("At 4-bit, this machine would not do") && eight.contains("twice the rate"),
+        "{eight}"
+    );
+}
+
+#[test]
+fn what_a_buyer_has_to_know_is_said() {
+    let cases = [
+        ("", "within its 80% range"),
+        ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
+        ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
+        ("model=gpt-oss-120b", "of the model in RAM"),
+        ("budget=900", "Nothing within $900"),
+        ("model=kimi-k3", "you would need a quote"),
+        ("api=0.01&api-input=0.01", "buying never pays"),
+        ("model=qwen3-0.6b&api=1", "input left out"),
+        ("model=kimi-k3&max-chips=1", "No machine that the search allows"),
+    ];
+    for (link, words) in cases {
+        assert!(text(link).contains(words), "{link}: {}", text(link));
+    }
+}

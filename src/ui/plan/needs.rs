@@ -1,0 +1,77 @@
+//! The buyer's question: the model, the job, the people, and what the machine has to do.
+
+use super::compared::ConversationFields;
+use crate::report::Action;
+use crate::scenario::{Change, Conversation, Order, Setting, Used};
+use crate::ui::controls::{Choice, Fold, SettingField};
+use crate::ui::page::use_page;
+use crate::ui::settings::{SettingSelect, Settings};
+use crate::units::Seconds;
+use leptos::prelude::*;
+
+/// For each of [`Conversation::JOBS`]: a request's prompt and answer, and a wait that suits them.
+const REQUESTS: [(u32, u32, Option<Seconds>); 3] =
+    [(4096, 512, None), (32_768, 1024, Some(Seconds(60.0))), (98_304, 512, Some(Seconds(300.0)))];
+
+/// The lengths have no sliders here, since each step would search the whole catalog.
+#[component]
+pub fn NeedsControls() -> impl IntoView {
+    let is_fastest = use_page().memo(|scenario| scenario.needs.order == Order::Fastest);
+    let preset = |((name, conversation), (prompt, answer, wait)): ((&str, Conversation), _)| {
+        let request = [Change::Prompt(prompt), Change::Answer(answer), Change::Wait(wait)];
+        Action::new(name, [&request[..], &conversation.changes()].concat())
+    };
+    let presets = Conversation::JOBS.into_iter().zip(REQUESTS).map(preset).collect();
+    let orders = [
+        (Order::Cheapest, "the cheapest"),
+        (Order::Fastest, "the fastest"),
+        (Order::Smallest, "the smallest"),
+    ];
+    view! {
+        <Settings presets>
+            <div class="fields needs">
+                <SettingSelect
+                    label="Find"
+                    choices=Choice::list(orders)
+                    value=|scenario| scenario.needs.order
+                    change=Change::Order
+                />
+                <SettingField label="Budget, $" placeholder="any" setting=Setting::Budget />
+                <SettingField label="Longest wait, s" placeholder="10" setting=Setting::Wait />
+                <SettingField label="Slowest tokens/s" setting=Setting::Speed />
+                <SettingSelect
+                    label="Used parts"
+                    choices=Choice::list([(Used::Yes, "will do"), (Used::No, "new only")])
+                    value=|scenario| scenario.needs.used
+                    change=Change::Used
+                />
+                <SettingField label="Most chips" placeholder="usual" setting=Setting::MaxChips />
+                <SettingField label="Prompt tokens" setting=Setting::Prompt />
+                <SettingField label="Answer tokens" setting=Setting::Answer />
+                <SettingField label="People" setting=Setting::Users />
+                <SettingField label="Pause after an answer, s" setting=Setting::Pause />
+            </div>
+            <Show when=move || is_fastest.get()>
+                <Fold title="The conversation that is timed" class="timed">
+                    <ConversationFields />
+                </Fold>
+            </Show>
+        </Settings>
+    }
+}
+
+#[component]
+pub fn RunningCosts() -> impl IntoView {
+    view! {
+        <Fold title="Change the hours and the prices">
+            <div class="fields">
+                <SettingField label="Hours of use a day" setting=Setting::Hours />
+                <SettingField label="Lifetime, years" setting=Setting::Years />
+                <SettingField label="Electricity, $ a kWh" setting=Setting::Electricity />
+                <SettingField label="Rent, $ an hour" placeholder="as listed" setting=Setting::Rent />
+                <SettingField label="API, $ a million in" placeholder="as listed" setting=Setting::ApiInput />
+                <SettingField label="API, $ a million out" placeholder="as listed" setting=Setting::Api />
+            </div>
+        </Fold>
+    }
+}

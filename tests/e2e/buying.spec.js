@@ -1,0 +1,92 @@
+import { expect, test } from "./page.js";
+
+for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 667 } })) {
+  test(`a team finds its machine and tries it, on a ${screen}`, async ({ app, page }) => {
+    await page.setViewportSize(viewport);
+    await app.open("#plan");
+    await app.pick("What to buy");
+    await app.search("Model", "gpt-oss-120b");
+    await app.type("People", "200");
+    await app.type("Pause after an answer, s", "120");
+    await app.list("Used parts").selectOption("new only");
+    await expect(app.answer).toContainText(/cheapest machine.*PC with.*\$/);
+    await expect(page.locator(".buying")).toContainText(/200 people make about \d+ requests at once/);
+
+    const pick = page.locator(".row").first();
+    await pick.getByRole("button").click();
+    await expect(pick.locator(".bill")).toContainText(/new, \w+ 2026.*The whole machine.*Power under load/);
+    await expect(pick.locator("code")).toContainText("gpt-oss-120b");
+    const firstWord = await pick.locator(".first-word b").textContent();
+    await app.button("Open in Try it").click();
+    await expect(page.locator("#try .row.open .first-word b")).toHaveText(firstWord);
+    await page.goBack();
+    await expect(app.field("People")).toHaveValue("200");
+  });
+}
+
+test("the fastest within a budget, with the budget on the chart", async ({ app, page }) => {
+  await app.open("?plan=needs&model=qwen3.6-35b-a3b");
+  await app.list("Find").selectOption("the fastest");
+  await app.type("Budget, $", "3,000");
+  await expect(app.answer).toContainText(/fastest machine within your budget.*\$[12],\d{3}/);
+  await expect(page.locator(".plot")).toContainText("Over your budget");
+});
+
+test("a machine that is named says what it misses, and the miss can be accepted", async ({ app, page }) => {
+  await app.open("?plan=needs");
+  await app.search("Why not this one?", "dgx spark");
+  const row = page.locator(".row.open");
+  await expect(row).toContainText(/short of your 15/);
+  await app.open(await app.copy("Copy link"));
+  await row.getByRole("button", { name: /^Accept/ }).click();
+  await expect(row).toContainText("It meets");
+});
+
+test("a row keeps its place and its focus while its prices are typed", async ({ app, page }) => {
+  await app.open("?plan=needs&budget=5000");
+  const row = page.locator(".row").first();
+  const name = await row.locator(".name").textContent();
+  await row.getByRole("button").click();
+  const fields = row.getByRole("textbox");
+  await fields.first().fill("9000");
+  await page.keyboard.press("Tab");
+  await expect(app.answer).not.toContainText(name);
+  await expect(row).toContainText(new RegExp(`${name}.*over your budget`));
+  await expect(fields.nth(1)).toBeFocused();
+
+  await fields.nth(1).fill("lots");
+  await page.keyboard.press("Tab");
+  await expect(row.locator(".problem").nth(1)).toContainText("“lots” is not a price");
+  await fields.first().fill("");
+  await page.keyboard.press("Tab");
+  await expect(app.answer).toContainText(name);
+  await app.expectKey("prices", null);
+});
+
+test("a machine with no current price competes once it has one", async ({ app, page }) => {
+  await app.open("?plan=needs&users=8");
+  await page.getByRole("button", { name: /have no current price/ }).click();
+  await app.button("Server with H200 SXM").click();
+  await app.type("Price of one H200 SXM", "$1,000");
+  await expect(app.answer).not.toContainText("H200");
+  await app.type("Price of one Server with its RAM", "0");
+  await expect(app.answer).toContainText("a server with H200 SXM, at $1,000");
+  await expect(page.getByRole("list", { name: "No current price" }).locator(".open")).toContainText("Cheapest");
+  await app.expectKey("parts", "server:0");
+});
+
+test("the prices of renting and of an API can be changed", async ({ app, page }) => {
+  await app.open("?plan=needs");
+  await expect(page.locator(".buying")).toContainText("Against the API, buying never pays");
+  await app.unfold("Change the hours and the prices");
+  await app.type("API, $ a million in", "5");
+  await app.type("Rent, $ an hour", "9");
+  await expect(page.locator(".buying")).toContainText(/buying is the cheapest.*buying pays off from about/);
+});
+
+test("when nothing qualifies, the nearest miss says what to accept", async ({ app, page }) => {
+  await app.open("?plan=needs&speed=5000");
+  await expect(app.answer).toContainText("Nothing meets your needs");
+  await page.getByRole("button", { name: /^Accept/ }).click();
+  await expect(app.answer).toContainText("The cheapest machine that meets your needs");
+});
