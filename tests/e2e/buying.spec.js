@@ -65,7 +65,7 @@ test("a row keeps its place and its focus while its prices are typed", async ({ 
 
 test("a machine with no current price competes once it has one", async ({ app, page }) => {
   await app.open("?plan=needs&users=8");
-  await page.getByRole("button", { name: /have no current price/ }).click();
+  await page.getByRole("button", { name: /with no price/ }).click();
   await app.button("Server with H200 SXM").click();
   await app.type("Price of one H200 SXM", "$1,000");
   await expect(app.answer).not.toContainText("H200");

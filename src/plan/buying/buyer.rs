@@ -91,6 +91,11 @@ impl Buyer {
         self.ram_for(setup).last().unwrap_or(0.0)
     }
 
+    /// The fewest requests that any machine has to run at once.
+    pub fn fewest_users(&self) -> u32 {
+        if self.scenario.needs.pause.0 > 0.0 { 1 } else { self.scenario.request.users }
+    }
+
     /// The longest request that a machine has to hold for `users`.
     pub fn longest_request(&self, users: u32) -> Request {
         let Scenario { request, conversation, needs, .. } = &self.scenario;

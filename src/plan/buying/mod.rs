@@ -36,6 +36,7 @@ pub struct Search {
     pub found: Vec<Candidate>,
     unpriced: OnceLock<Vec<Candidate>>,
     too_slow: OnceLock<Vec<Candidate>>,
+    within_budget: OnceLock<Option<Candidate>>,
 }
 
 impl Search {
@@ -56,7 +57,8 @@ impl Search {
             }
         }
         sort_by_rank(&mut found);
-        Self { buyer, able, found, unpriced: OnceLock::new(), too_slow: OnceLock::new() }
+        let (unpriced, too_slow, within_budget) = Default::default();
+        Self { buyer, able, found, unpriced, too_slow, within_budget }
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -1,8 +1,8 @@
 //! The answer, and a few machines that really differ from it.
 
 use super::candidate::lowest;
-use super::{Candidate, Search};
-use crate::scenario::Order;
+use super::{Bill, Candidate, Search};
+use crate::scenario::{Change, Order, Used};
 
 /// A faster machine takes at most this share of the pick's time, and a cheaper one of its price.
 const CLEARLY: f64 = 0.67;
@@ -53,6 +53,7 @@ impl Search {
             Role::Safer => is_safe(it),
             Role::ReadyMade => !is_built(it) && it.setup.count == 1,
             Role::Pc => is_built(it),
+            Role::AllNew if it.setup == pick.setup => self.price_when_new(it).is_some(),
             Role::AllNew => !it.bill.has_used_parts(),
             Role::Faster => !is_fastest && it.time <= pick.time * CLEARLY,
             _ => is_fastest && it.price() <= pick.price().map(|usd| usd * CLEARLY),
@@ -78,23 +79,32 @@ impl Search {
     fn instead(&self) -> Vec<(Role, &Candidate)> {
         let over = lowest(&self.able, |candidate| [candidate.bill.known_part()]);
         let within = self.scenario().needs.budget.and_then(|budget| {
-            let is_affordable = |it: &&Candidate| it.price().is_some_and(|usd| usd <= budget);
-            lowest(self.too_slow().iter().filter(is_affordable), |it| {
-                [it.slowness(), it.bill.known_part()]
-            })
+            let nearest = || self.nearest_within(budget);
+            self.within_budget.get_or_init(nearest).as_ref()
         });
         let unpriced = over.is_none().then(|| self.unpriced().first()).flatten();
         let roles =
             [(Role::OverBudget, over), (Role::Unpriced, unpriced), (Role::WithinBudget, within)];
-        let mut list: Vec<_> =
-            roles.into_iter().filter_map(|(role, it)| Some((role, it?))).collect();
-        if over.or(within).is_none() {
-            let misses = self.nearest_misses().into_iter().map(|miss| (Role::Nearest, miss));
-            let room = if unpriced.is_some() { 1 } else { usize::MAX };
-            list.extend(
-                misses.filter(|(_, it)| unpriced.is_none() || it.price().is_some()).take(room),
-            );
+        let list: Vec<_> = roles.into_iter().filter_map(|(role, it)| Some((role, it?))).collect();
+        if !list.is_empty() {
+            return list;
         }
-        list
+        self.nearest_misses().into_iter().map(|miss| (Role::Nearest, miss)).collect()
+    }
+
+    fn nearest_within(&self, budget: f64) -> Option<Candidate> {
+        let is_affordable = |bill: &Bill| bill.total().is_some_and(|usd| usd <= budget);
+        let setups =
+            self.buyer.priced().filter(|setup| is_affordable(&self.buyer.plain_bill(setup)));
+        let assessed = setups.filter_map(|setup| self.buyer.assess(&setup));
+        lowest(assessed.filter(|it| is_affordable(&it.bill)), |it| {
+            [it.slowness(), it.bill.known_part()]
+        })
+    }
+
+    /// What a machine would cost with no used part, where all its parts are sold new.
+    pub fn price_when_new(&self, candidate: &Candidate) -> Option<f64> {
+        let all_new = self.scenario().with([Change::Used(Used::No)]);
+        Bill::of(&candidate.setup, candidate.workload.offload, &all_new).total()
     }
 }

@@ -314,6 +314,9 @@ proptest! {
     ) {
         let auto = scenario.with([Change::Order(Order::Cheapest)]);
         let forced = auto.with([Change::Engine(Some(engine)), Change::Split(split)]);
+        // A split that is a last resort is tried only where no other starts, or where it is asked for.
+        let is_last_resort = |pick: &Candidate| pick.estimator(&forced).deployment.launch.is_last_resort;
+        prop_assume!(split.is_none() || !Search::of(&forced).pick().is_some_and(is_last_resort));
         prop_assert!(is_no_worse(merit(&auto), merit(&forced)), "{}", forced.link());
     }
 }

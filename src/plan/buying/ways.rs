@@ -2,7 +2,7 @@
 
 use super::{Bill, Buyer, Candidate, Load};
 use crate::catalog::{Engine, Runtime};
-use crate::estimate::{Deployment, Estimator, Fit, Offload, Request, Timing, Workload};
+use crate::estimate::{Deployment, Estimator, Fit, Offload, Request, Workload};
 use crate::scenario::{Order, Scenario};
 
 /// With weights in RAM, llama.cpp copies them to the card once a pass, so longer passes read faster.
@@ -15,34 +15,29 @@ pub enum Wanted {
     FastEnough,
 }
 
-enum Outcome {
+/// Why a way was not worked out in full.
+#[derive(Clone, Copy, PartialEq)]
+enum Dropped {
     NoRoom,
-    Unwanted,
-    Way(Box<Candidate>),
+    TooSlow { is_offloaded: bool },
 }
 
 impl Buyer {
-    /// With the engine's own passes, and then with longer ones if it may keep weights in RAM.
+    /// With the engine's own passes, and then with longer ones if it keeps weights in RAM.
     pub(super) fn ways(&self, deployment: Deployment, wanted: Wanted) -> Vec<Candidate> {
         if !deployment.is_allowed() {
             return Vec::new();
         }
         let asked = deployment.workload.micro_batch;
         let plain = self.with_least_ram(deployment, asked, wanted);
-        let spills = || match &plain {
-            Some(plain) => plain.workload.offload.is_on(),
-            None => {
-                let workload = Workload { offload: Offload::OFF, ..deployment.workload.clone() };
-                let all = self.longest_request(self.scenario.request.users);
-                !Deployment { workload: &workload, ..deployment }.holds(all)
-            }
+        let is_offloaded = match &plain {
+            Ok(plain) => plain.workload.offload.is_on(),
+            Err(dropped) => *dropped == Dropped::TooSlow { is_offloaded: true },
         };
-        let may_gain =
-            deployment.runtime == Runtime::Ggml && deployment.chip.is_card() && asked.is_none();
-        let tuned = (may_gain && spills())
-            .then(|| self.with_least_ram(deployment, Some(OFFLOAD_MICRO_BATCH), wanted))
-            .flatten();
-        plain.into_iter().chain(tuned.filter(|tuned| tuned.workload.offload.is_on())).collect()
+        let tuned = (is_offloaded && deployment.runtime == Runtime::Ggml && asked.is_none())
+            .then(|| self.with_least_ram(deployment, Some(OFFLOAD_MICRO_BATCH), wanted));
+        let ways = [plain].into_iter().chain(tuned).flatten();
+        ways.filter(|way| wanted == Wanted::Any || way.is_fast_enough()).collect()
     }
 
     fn with_least_ram(
@@ -50,57 +45,50 @@ impl Buyer {
         deployment: Deployment,
         micro_batch: Option<u32>,
         wanted: Wanted,
-    ) -> Option<Candidate> {
+    ) -> Result<Candidate, Dropped> {
         let sizes = match deployment.engine {
             // We know no way to make it keep weights in RAM.
             Engine::TensorRtLlm => vec![0.0],
             _ => self.ram_for(deployment.setup).collect(),
         };
-        for ram_gib in sizes.into_iter().filter(|&gib| self.may_hold(deployment.setup, gib)) {
+        let with = |ram_gib| {
             let offload = Offload { ram_gib, ..deployment.workload.offload };
             let workload = Workload { offload, micro_batch, ..deployment.workload.clone() };
-            match self.outcome(Deployment { workload: &workload, ..deployment }, wanted) {
-                Outcome::NoRoom => {}
-                Outcome::Unwanted => return None,
-                Outcome::Way(candidate) => return Some(*candidate),
-            }
-        }
-        None
+            self.way(Deployment { workload: &workload, ..deployment }, wanted)
+        };
+        let mut ways =
+            sizes.into_iter().filter(|&gib| self.may_hold(deployment.setup, gib)).map(with);
+        ways.find(|way| !matches!(way, Err(Dropped::NoRoom))).unwrap_or(Err(Dropped::NoRoom))
     }
 
-    fn outcome(&self, deployment: Deployment, wanted: Wanted) -> Outcome {
-        let Scenario { request, needs, .. } = &self.scenario;
-        let fewest = if needs.pause.0 > 0.0 { 1 } else { request.users };
-        if !deployment.holds(self.longest_request(fewest)) {
-            return Outcome::NoRoom;
+    fn way(&self, deployment: Deployment, wanted: Wanted) -> Result<Candidate, Dropped> {
+        if !deployment.holds(self.longest_request(self.fewest_users())) {
+            return Err(Dropped::NoRoom);
         }
         let estimator = Estimator::of(deployment, &self.own_runs);
-        if wanted == Wanted::FastEnough && self.is_plainly_too_slow(&estimator, fewest) {
-            return Outcome::Unwanted;
+        if wanted == Wanted::FastEnough {
+            self.try_lesser_loads(&estimator)?;
         }
-        match self.candidate(&estimator) {
-            None => Outcome::NoRoom,
-            Some(way) if wanted == Wanted::FastEnough && !way.is_fast_enough() => Outcome::Unwanted,
-            Some(way) => Outcome::Way(Box::new(way)),
-        }
+        self.candidate(&estimator).ok_or(Dropped::NoRoom)
     }
 
-    /// Whether it misses a need at a load below its peak. Company only makes requests longer, so
-    /// the time at one such load gives the next: the mean that so long a request would make.
-    fn is_plainly_too_slow(&self, estimator: &Estimator, fewest: u32) -> bool {
-        let (Scenario { request, needs, .. }, mut users) = (&self.scenario, fewest);
-        let misses = |timing: Timing| {
-            timing.ttft() > needs.longest_wait() || timing.writing_rate() < needs.speed
-        };
-        while let Some(timing) = estimator.timing(Request { users, ..*request }) {
-            let mean =
-                f64::from(request.users - 1) * (timing.total() / (timing.total() + needs.pause));
-            if misses(timing) || mean < 2.0 * f64::from(users) {
-                return misses(timing);
+    /// Drops a way that fails even below its peak. Company only makes requests longer, so the time
+    /// at one such load gives the next: the mean load that so long a request would make.
+    fn try_lesser_loads(&self, estimator: &Estimator) -> Result<(), Dropped> {
+        let (Scenario { request, needs, .. }, mut users) = (&self.scenario, self.fewest_users());
+        loop {
+            let timing = estimator.timing(Request { users, ..*request }).ok_or(Dropped::NoRoom)?;
+            if timing.ttft() > needs.longest_wait() || timing.writing_rate() < needs.speed {
+                let fit = estimator.deployment.memory(self.longest_request(users)).fit;
+                return Err(Dropped::TooSlow { is_offloaded: matches!(fit, Fit::Offload { .. }) });
             }
-            users = mean as u32;
+            let busy = timing.total() / (timing.total() + needs.pause);
+            let mean = (f64::from(request.users - 1) * busy) as u32;
+            if mean <= users + users / 8 {
+                return Ok(());
+            }
+            users = mean;
         }
-        false
     }
 
     /// `None` where the peak of the load does not fit.

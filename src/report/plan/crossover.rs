@@ -121,8 +121,7 @@ fn overview(scenario: &Scenario, sweep: &Sweep) -> Vec<Block> {
         )),
     ];
     if !sweep.crossovers.is_empty() {
-        let title = format!("The {}", figure::counted(sweep.crossovers.len() as u32, "crossover"));
-        blocks.push(Block::fold(title, Block::table(crossovers(scenario, sweep))));
+        blocks.push(Block::fold("Every crossover", Block::table(crossovers(scenario, sweep))));
     }
     blocks
 }

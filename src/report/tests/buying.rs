@@ -82,7 +82,7 @@ fn a_smaller_format_is_mentioned_and_never_swapped_in() {
 
 #[test]
 fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
-    let link = "users=16&prompt=8k&answer=128&speed=4&wait=20&used=no";
+    let link = "model=llama-3.1-8b&users=100&prompt=8k&answer=128&speed=4&wait=20";
     let (four, eight) = (text(link), text(&format!("{link}&precision=8")));
     assert!(
         four.contains("At 8-bit, less hardware would do") && four.contains("twice the rate"),
@@ -101,11 +101,13 @@ fn what_a_buyer_has_to_know_is_said() {
         ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
         ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
         ("model=gpt-oss-120b", "of the model in RAM"),
+        ("", "is the safer buy"),
+        ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
         ("budget=900", "Nothing within $900"),
         ("model=kimi-k3", "you would need a quote"),
         ("api=0.01&api-input=0.01", "buying never pays"),
         ("model=qwen3-0.6b&api=1", "input left out"),
-        ("model=kimi-k3&max-chips=1", "No machine that the search allows"),
+        ("model=kimi-k3&engine=mlx", "No machine that the search allows"),
     ];
     for (link, words) in cases {
         assert!(text(link).contains(words), "{link}: {}", text(link));

@@ -54,7 +54,7 @@ pub fn WhatToBuy() -> impl IntoView {
                     aria-expanded=move || shows_unpriced.get().to_string()
                     on:click=toggle_unpriced
                 >
-                    "Others that would do, but have no current price"
+                    "Others that would do, with no price"
                 </button>
             </div>
             <Rows label="No current price" rows=rows(Section::Unpriced) opening />

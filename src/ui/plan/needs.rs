@@ -1,7 +1,7 @@
 //! The buyer's question: the model, the job, the people, and what the machine has to do.
 
 use super::compared::ConversationFields;
-use crate::report::Action;
+use crate::report::{Action, modifiers};
 use crate::scenario::{Change, Conversation, Order, Setting, Used};
 use crate::ui::controls::{Choice, Fold, SettingField};
 use crate::ui::page::use_page;
@@ -28,7 +28,7 @@ pub fn NeedsControls() -> impl IntoView {
         (Order::Smallest, "the smallest"),
     ];
     view! {
-        <Settings presets>
+        <Settings presets tags=|scenario| modifiers(&scenario.with([Setting::Users.reset()]))>
             <div class="fields needs">
                 <SettingSelect
                     label="Find"

@@ -26,6 +26,9 @@ pub fn Settings(
     /// Shortcuts that set the view's own controls.
     #[prop(optional)]
     presets: Vec<Action>,
+    /// The settings in force that the view has no control for.
+    #[prop(default = modifiers)]
+    tags: fn(&Scenario) -> Vec<Action>,
     /// The view's own controls.
     children: Children,
 ) -> impl IntoView {
@@ -62,7 +65,7 @@ pub fn Settings(
             {children()}
             <div class="shortcuts" tabindex="-1">
                 {(!presets.is_empty()).then(|| view! { <Presets label="Try a job" presets /> })}
-                <Tags of=modifiers />
+                <Tags of=tags />
                 <div class="actions">
                     <button class="quiet" on:click=reset>
                         "Reset all"

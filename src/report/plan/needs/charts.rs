@@ -15,16 +15,22 @@ use itertools::Itertools;
 /// A dearer machine is on the frontier if it takes at most this share of the last one's time.
 const A_STEP_FASTER: f64 = 0.9;
 
-/// Every machine with a current price that is fast enough. Those that no cheaper one keeps up with
-/// are named and joined. `None` where there are fewer than two.
+/// Every machine with a current price that is fast enough, unless a cheaper one of its chip keeps
+/// up with it. Those that no cheaper one at all keeps up with are named and joined. `None` where there are fewer than two.
 pub fn frontier(search: &Search, open: Option<&Setup>) -> Option<Block> {
     let needs = search.scenario().needs;
 
     let place = |it: &Candidate| (it.bill.known_part(), it.time.0);
-    let points: Vec<_> =
-        search.able.iter().sorted_by(|a, b| place(a).0.total_cmp(&place(b).0)).collect();
-    let [_, _, ..] = points[..] else { return None };
     let pick = search.pick().map(|pick| &pick.setup);
+    let mut points: Vec<&Candidate> = Vec::new();
+    for point in search.able.iter().sorted_by(|a, b| place(a).0.total_cmp(&place(b).0)) {
+        let mut of_its_chip = points.iter().filter(|other| other.setup.chip == point.setup.chip);
+        let is_a_step = of_its_chip.all(|cheaper| point.time < cheaper.time * A_STEP_FASTER);
+        if is_a_step || [pick, open].contains(&Some(&point.setup)) {
+            points.push(point);
+        }
+    }
+    let [_, _, ..] = points[..] else { return None };
     let mut unbeaten: Vec<&Candidate> = Vec::new();
     for &point in &points {
         let is_a_step = unbeaten.last().is_none_or(|last| point.time < last.time * A_STEP_FASTER);
@@ -39,7 +45,7 @@ pub fn frontier(search: &Search, open: Option<&Setup>) -> Option<Block> {
     } else {
         "Time for a request"
     };
-    let y = Axis { is_time: true, ..Axis::around(title, points.iter().map(|it| it.time.0), 1.5) };
+    let y = Axis { is_time: true, ..Axis::around(title, points.iter().map(|it| it.time.0), 1.25) };
     let mut plot = Plot::new(Axis::around("Price, $", prices, 1.4), y, 400);
     let (label, short) = ("Over your budget", "Over");
     let beyond = |from| Zone { from, to: plot.x.to, hue: Hue::Muted, label, short };

@@ -30,12 +30,12 @@ pub fn monthly(search: &Search) -> Vec<Block> {
         name: way.name.into(),
         aside: way.what.clone(),
         segments: vec![Segment::solid(Hue::Muted, way.usd)],
-        figure: figure::dollars(way.usd) + " a month",
+        figure: sum(way.usd),
         caption: way.working.clone().into(),
         ..Bar::default()
     };
     let row = |way: &Way| {
-        let usd = Cell::number(way.usd, figure::dollars(way.usd));
+        let usd = Cell::number(way.usd, sum(way.usd));
         cells![way.name, usd, way.what.clone(), way.working.clone()]
     };
     let table =
@@ -58,7 +58,11 @@ fn verdict(monthly: &Monthly, ways: &[Way], scenario: &Scenario) -> Line {
             _ => "an API",
         };
         let requests = about(monthly.requests_a_day, "request");
-        line.add_sentence(sentence!("for {requests} a day, {} is the cheapest", Hue::Ink.on(name)));
+        line.add_sentence(sentence!(
+            "for {requests} a day, {} is the cheapest, at {} a month",
+            Hue::Ink.on(name),
+            sum(cheapest.usd)
+        ));
     }
     let payoffs = [
         (monthly.against_the_api(), "the API", "request"),
@@ -86,6 +90,11 @@ fn verdict(monthly: &Monthly, ways: &[Way], scenario: &Scenario) -> Line {
     line
 }
 
+/// Cents matter only in small sums.
+fn sum(usd: f64) -> String {
+    if usd >= 10.0 { names::usd(usd) } else { figure::dollars(usd) }
+}
+
 /// "about 1,200 requests", or "about 2.5 hours".
 fn about(count: f64, unit: &str) -> String {
     let rounded = figure::rounded(count, 2);
@@ -108,24 +117,21 @@ fn work(monthly: &Monthly, Scenario { costs, needs, request, .. }: &Scenario) ->
         ""
     };
     format!(
-        "The work is that of {who} asking {pace}, for {} hours of every day.{cache}",
+        "Each sum is for a month. The work is that of {who} asking {pace}, for {} hours of every day.{cache}",
         costs.hours
     )
 }
 
 fn buy(buying: &Buying, Scenario { costs, .. }: &Scenario) -> Way {
-    let electricity = buying.electricity.map_or("electricity unknown".into(), |usd| {
-        format!("{} of electricity", figure::dollars(usd))
-    });
+    let electricity = buying
+        .electricity
+        .map_or("electricity unknown".into(), |usd| format!("{} of electricity", sum(usd)));
     let years = if costs.years == 1.0 { "a year".into() } else { format!("{} years", costs.years) };
     Way {
         name: "Buy",
         usd: buying.usd(),
         what: names::of(&buying.machine),
-        working: format!(
-            "{} to pay it off over {years} · {electricity}",
-            figure::dollars(buying.wear)
-        ),
+        working: format!("{} to pay it off over {years} · {electricity}", sum(buying.wear)),
     }
 }
 
@@ -142,7 +148,7 @@ fn rent(renting: &Renting, Scenario { costs, .. }: &Scenario) -> Way {
 fn api(bill: &ApiBill) -> Way {
     let part = |usd, rate: Option<f64>, name| match rate {
         Some(rate) => {
-            format!("{} for {name} at {} a million", figure::dollars(usd), figure::dollars(rate))
+            format!("{} for {name} at {} a million", sum(usd), figure::dollars(rate))
         }
         None => format!("{name} left out, for want of a price"),
     };

@@ -25,8 +25,10 @@ pub fn of(candidate: &Candidate) -> String {
 
 /// The same within a sentence, with the name of its sort where its own does not give that away.
 pub fn in_a_sentence(Candidate { setup, bill, .. }: &Candidate) -> String {
-    let (name, sort) =
-        (machine(setup, bill).replacen("Server", "server", 1), words::known_as(setup));
+    let (mut name, sort) = (machine(setup, bill), words::known_as(setup));
+    if bill.host == Some(Part::Server) {
+        name = name.replacen("Server", "server", 1);
+    }
     let is_told = setup.chip.kind != ChipKind::Machine
         || setup.chip.family.platform == Platform::Metal
         || name.contains(&sort)

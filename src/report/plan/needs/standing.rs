@@ -8,6 +8,7 @@ use crate::report::{Line, Span, problems, sentence, words};
 use crate::scenario::{Change, Order};
 use crate::text::{figure, listed};
 use crate::units::Seconds;
+use itertools::Itertools;
 
 /// Completes "It…": "gives its first word in 4.2 s and writes 24 tokens/s".
 pub fn pace(candidate: &Candidate) -> String {
@@ -37,7 +38,7 @@ pub fn misses(candidate: &Candidate) -> String {
             format!("is {} over your budget{basis}", names::usd(over.ceil()))
         }
     };
-    listed(missed(candidate).map(miss), "and")
+    missed(candidate).map(miss).join(", and ")
 }
 
 fn missed(candidate: &Candidate) -> impl Iterator<Item = Need> {
@@ -138,8 +139,7 @@ pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
     let (engines, ram_gib) = (buyer.engines(setup), buyer.most_ram(setup));
     let offload = Offload { ram_gib, ..scenario.workload.offload };
     let workload = Workload { offload, ..scenario.workload.clone() };
-    let users = if scenario.needs.pause.0 > 0.0 { 1 } else { scenario.request.users };
-    let request = buyer.longest_request(users);
+    let request = buyer.longest_request(buyer.fewest_users());
     let deployment = Estimator::new(&workload, setup, request, &[]).deployment;
     let (label, reason) = match (deployment.launch.refusal, deployment.memory(request).fit) {
         _ if setup.chip.is_sram() => {

@@ -7,12 +7,16 @@ use crate::report::{Block, Hue, Line, Span, sentence};
 use crate::scenario::{Change, Order, Scenario};
 use crate::text::figure;
 
+/// As a share of the pick's price.
+const LITTLE_MORE: f64 = 0.3;
+
 /// The headline, then its reason, the load, and any other format that is worth a word.
 pub fn verdict(search: &Search) -> Vec<Block> {
     let shortlist = search.shortlist();
     let lead = shortlist.first().map(|&(_, lead)| lead).filter(|lead| lead.is_fast_enough());
     let paragraphs = [
         lead.map(|lead| reason(search, lead)),
+        safer(&shortlist),
         lead.and_then(|lead| load(search.scenario(), lead)),
         search.other_format().map(|other| other_format(search.scenario(), &other)),
     ];
@@ -31,11 +35,14 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
                 (Order::Fastest, Some(_)) => "fastest machine within your budget",
                 (Order::Fastest, None) => "fastest machine with a current price",
             };
-            let used = match (pick.bill.has_used_parts(), pick.setup.count) {
-                (false, _) => "",
-                (true, 1) => " with a used card",
-                (true, _) => " with used cards",
+            let mut used = match (pick.bill.has_used_parts(), pick.setup.count) {
+                (false, _) => String::new(),
+                (true, 1) => " with a used card".into(),
+                (true, _) => " with used cards".into(),
             };
+            if let Some(usd) = search.price_when_new(pick).filter(|_| !used.is_empty()) {
+                used += &format!(", or {} all new", names::usd(usd));
+            }
             let doubt = if pick.is_untested() { " Its speed is untested." } else { "" };
             sentence!("The {kind} is {}, at {}{used}.{doubt}", name(pick), price(pick))
         }
@@ -71,6 +78,15 @@ fn reason(search: &Search, lead: &Candidate) -> Line {
     let doubts =
         standing::without_a_command(search, lead).into_iter().chain(standing::doubts(lead));
     doubts.fold(text, |text, doubt| text + " " + &doubt).into()
+}
+
+/// Where little more money takes the doubt away.
+fn safer(shortlist: &[(Role, &Candidate)]) -> Option<Line> {
+    let &[(Role::Pick, pick), (Role::Safer, safer), ..] = shortlist else { return None };
+    let more = safer.price()? - pick.price()?;
+    let name = Span::action(names::in_a_sentence(safer), [Change::Why(Some(safer.setup.clone()))]);
+    (pick.needs.order == Order::Cheapest && more <= pick.price()? * LITTLE_MORE)
+        .then(|| sentence!("For {} more, {} is the safer buy.", names::usd(more), name))
 }
 
 fn load(Scenario { request, needs, .. }: &Scenario, lead: &Candidate) -> Option<Line> {
