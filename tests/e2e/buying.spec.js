@@ -7,7 +7,7 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
     await app.pick("What to buy");
     await app.search("Model", "gpt-oss-120b");
     await app.type("People", "200");
-    await app.type("Pause after an answer, s", "120");
+    await app.type("Each one's pause, s", "120");
     await app.list("Used parts").selectOption("new only");
     await expect(app.answer).toContainText(/cheapest machine.*PC with.*\$/);
     await expect(page.locator(".buying")).toContainText(/200 people make about \d+ requests at once/);

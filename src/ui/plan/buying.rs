@@ -40,6 +40,7 @@ pub fn WhatToBuy() -> impl IntoView {
         <div class="buying">
             <Report blocks=verdict />
             <Warnings texts=page.memo(plan::warnings) />
+            <h2 class="unseen">"Shortlist"</h2>
             <Headings has_price=true />
             <Rows label="Shortlist" rows=rows(Section::Shortlist) opening />
             <Rows label="The machine that you named" rows=rows(Section::Named) opening />

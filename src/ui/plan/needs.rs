@@ -49,7 +49,7 @@ pub fn NeedsControls() -> impl IntoView {
                 <SettingField label="Prompt tokens" setting=Setting::Prompt />
                 <SettingField label="Answer tokens" setting=Setting::Answer />
                 <SettingField label="People" setting=Setting::Users />
-                <SettingField label="Pause after an answer, s" setting=Setting::Pause />
+                <SettingField label="Each one's pause, s" setting=Setting::Pause />
             </div>
             <Show when=move || is_fastest.get()>
                 <Fold title="The conversation that is timed" class="timed">
