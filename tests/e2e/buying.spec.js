@@ -7,7 +7,8 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
     await app.pick("What to buy");
     await app.search("Model", "gpt-oss-120b");
     await app.type("People", "200");
-    await app.type("Each one's pause, s", "120");
+    await app.type("Their pause, s", "120");
+    await app.unfold("Used parts");
     await app.list("Used parts").selectOption("new only");
     await expect(app.answer).toContainText(/cheapest machine.*PC with.*\$/);
     await expect(page.locator(".buying")).toContainText(/200 people make about \d+ requests at once/);
@@ -26,7 +27,7 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
 
 test("the fastest within a budget, with the budget on the chart", async ({ app, page }) => {
   await app.open("?plan=needs&model=qwen3.6-35b-a3b");
-  await app.list("Find").selectOption("the fastest");
+  await app.list("Find the").selectOption("fastest");
   await app.type("Budget, $", "3,000");
   await expect(app.answer).toContainText(/fastest machine within your budget.*\$[12],\d{3}/);
   await expect(page.locator(".plot")).toContainText("Over your budget");
@@ -73,6 +74,15 @@ test("a machine with no current price competes once it has one", async ({ app, p
   await expect(app.answer).toContainText("a server with H200 SXM, at $1,000");
   await expect(page.getByRole("list", { name: "No current price" }).locator(".open")).toContainText("Cheapest");
   await app.expectKey("parts", "server:0");
+});
+
+test("someone who has a PC pays for the card alone", async ({ app }) => {
+  await app.open("?plan=needs&model=qwen3.5-9b&budget=800");
+  await expect(app.answer).toContainText("Nothing within $800");
+  await app.unfold("your own PC");
+  await app.list("A PC for one card").selectOption("I have one");
+  await expect(app.answer).toContainText(/a PC with .*, at \$\d{3} /);
+  await app.expectKey("parts", "desktop:0,ram32:0");
 });
 
 test("the prices of renting and of an API can be changed", async ({ app, page }) => {

@@ -145,7 +145,10 @@ pub fn chip_watts(setup: &Setup, scenario: &Scenario) -> Option<f64> {
 
 /// Whether a card relies on a server's fans.
 pub fn is_fanless(setup: &Setup) -> bool {
-    Price::form_of(setup) == Some(Form::Fanless)
+    match setup.chip.kind {
+        ChipKind::Datacenter => setup.chip.link.kind == LinkKind::Pcie,
+        _ => Price::form_of(setup) == Some(Form::Fanless),
+    }
 }
 
 /// The smallest host with the slots and the power. Prices have no say, so that a part stays on the

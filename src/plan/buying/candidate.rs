@@ -3,6 +3,7 @@
 use super::{Bill, Load};
 use crate::catalog::{Engine, Math, Setup, Split};
 use crate::estimate::{Estimator, Fit, Memory, Request, Speed, Workload};
+use crate::plan::context::longest_context;
 use crate::plan::conversation::Turns;
 use crate::scenario::{Change, Needs, Order, Scenario, Setting, View};
 use crate::units::Seconds;
@@ -90,6 +91,11 @@ impl Candidate {
         !self.speed.untested.is_empty()
     }
 
+    /// Measured runs back it, its whole range meets the needs, and we can say how to start it.
+    pub fn is_safe(&self) -> bool {
+        !self.is_untested() && !self.is_borderline() && self.engine.has_command()
+    }
+
     pub fn is_offloaded(&self) -> bool {
         matches!(self.memory.fit, Fit::Offload { .. })
     }
@@ -109,7 +115,6 @@ impl Candidate {
             (Some(usd), Order::Cheapest) => [0.0, usd, self.time.0, 0.0, 0.0, 0.0],
             (Some(usd), Order::Fastest) => [0.0, self.time.0, usd, 0.0, 0.0, 0.0],
             (Some(usd), Order::Smallest) => [0.0, chips, size, chip.bandwidth.0, usd, 0.0],
-            (None, Order::Fastest) => [1.0, self.time.0, chips, 0.0, 0.0, 0.0],
             (None, _) => [1.0, chips, old_price, size, chip.bandwidth.0, 0.0],
         }
     }
@@ -121,6 +126,11 @@ impl Candidate {
 
     pub fn estimator(&self, scenario: &Scenario) -> Estimator<'_> {
         Estimator::new(&self.workload, &self.setup, self.request(scenario), &scenario.own_ratios())
+    }
+
+    /// The most tokens that each request can have, as it is run.
+    pub fn longest_context(&self, scenario: &Scenario) -> u32 {
+        longest_context(&self.estimator(scenario).deployment, self.load.peak)
     }
 
     /// The scenario's whole conversation.

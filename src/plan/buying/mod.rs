@@ -18,7 +18,7 @@ pub use monthly::{ApiBill, Buying, Monthly, Payoff, Renting, usd_per_million_tok
 pub use other_format::OtherFormat;
 pub use shortlist::Role;
 
-use crate::catalog::Setup;
+use crate::catalog::{ChipKind, Setup};
 use crate::scenario::{Order, Scenario, Setting};
 use candidate::lowest;
 use itertools::Itertools;
@@ -92,6 +92,13 @@ impl Search {
             let ladders = chips.flat_map(|chip| self.buyer.ladders(chip));
             let able: Vec<_> = ladders.filter_map(least).collect();
             let mut unpriced = best_of_each_chip(&able);
+            // With a budget, a server of wholly unknown price is no answer to what a priced machine can do.
+            let is_beside_the_point = |it: &Candidate| {
+                let is_unknown =
+                    it.setup.chip.kind == ChipKind::Datacenter && it.bill.chips_usd().is_none();
+                is_unknown && it.needs.budget.is_some() && !self.able.is_empty()
+            };
+            unpriced.retain(|it| !is_beside_the_point(it));
             sort_by_rank(&mut unpriced);
             unpriced
         })

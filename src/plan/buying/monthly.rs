@@ -31,7 +31,8 @@ pub struct Renting {
     /// The cheapest that meets the needs, and its listed price. `None` for the user's own price.
     pub listed: Option<(Setup, &'static Rental)>,
     pub usd_per_hour: f64,
-    pub usd: f64,
+    /// In a day.
+    pub hours: f64,
 }
 
 pub struct ApiBill {
@@ -66,6 +67,12 @@ impl Buying {
     }
 }
 
+impl Renting {
+    pub fn usd(&self) -> f64 {
+        self.usd_per_hour * self.hours * DAYS_A_MONTH
+    }
+}
+
 impl ApiBill {
     pub fn usd(&self) -> f64 {
         self.input + self.output
@@ -74,7 +81,7 @@ impl ApiBill {
 
 impl Monthly {
     pub fn against_renting(&self, scenario: &Scenario) -> Option<Payoff> {
-        Some(self.buying.as_ref()?.payoff(self.renting.as_ref()?.usd, scenario.costs.hours, 24.0))
+        Some(self.buying.as_ref()?.payoff(self.renting.as_ref()?.usd(), scenario.costs.hours, 24.0))
     }
 
     pub fn against_the_api(&self) -> Option<Payoff> {
@@ -101,24 +108,38 @@ impl Search {
             most_requests_a_day: f64::from(machine.load.peak) * 86_400.0 / time.0,
         });
         let api = api_bill(self.scenario(), requests_a_day * DAYS_A_MONTH);
-        Some(Monthly { requests_a_day, buying, renting: self.renting(), api })
+        Some(Monthly { requests_a_day, buying, renting: self.renting(machine), api })
     }
 
-    fn renting(&self) -> Option<Renting> {
-        let costs = &self.scenario().costs;
+    /// The cheapest for the requests that `machine` gets through. A slower one takes more hours.
+    fn renting(&self, machine: &Candidate) -> Option<Renting> {
+        let Scenario { costs, needs, .. } = self.scenario();
+        if let Some(usd_per_hour) = costs.rent {
+            return Some(Renting { listed: None, usd_per_hour, hours: costs.hours });
+        }
+        let round = |on: &Candidate| on.speed.timing.total() + needs.pause;
         let rate =
             |(setup, rental): &(Setup, &Rental)| rental.usd_per_hour * f64::from(setup.count);
-        let does_the_job = |(setup, _): &(Setup, _)| {
-            self.buyer.assess_if_fast_enough(setup).is_some_and(|way| !way.workload.offload.is_on())
-        };
         let rented = self.buyer.chips().filter_map(|chip| Some((chip, Rental::of(chip)?)));
         let offers = rented.flat_map(|(chip, rental)| {
             self.buyer.ladders(chip).flatten().map(move |setup| (setup, rental))
         });
-        let mut offers = offers.sorted_by(|a, b| rate(a).total_cmp(&rate(b)));
-        let listed = costs.rent.is_none().then(|| offers.find(does_the_job)).flatten();
-        let usd_per_hour = costs.rent.or(listed.as_ref().map(rate))?;
-        Some(Renting { listed, usd_per_hour, usd: usd_per_hour * costs.hours * DAYS_A_MONTH })
+        let mut best: Option<Renting> = None;
+        for offer in offers.sorted_by(|a, b| rate(a).total_cmp(&rate(b))) {
+            let (usd_per_hour, to_beat) =
+                (rate(&offer), best.as_ref().map_or(f64::MAX, Renting::usd));
+            if usd_per_hour * costs.hours * DAYS_A_MONTH >= to_beat {
+                break;
+            }
+            let way = self
+                .buyer
+                .assess_if_fast_enough(&offer.0)
+                .filter(|way| !way.workload.offload.is_on());
+            let hours = way.map(|way| costs.hours * (round(&way) / round(machine)).max(1.0));
+            let renting = hours.map(|hours| Renting { listed: Some(offer), usd_per_hour, hours });
+            best = renting.filter(|it| it.hours <= 24.0 && it.usd() < to_beat).or(best);
+        }
+        best
     }
 }
 

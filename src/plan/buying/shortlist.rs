@@ -11,7 +11,7 @@ const CLEARLY: f64 = 0.67;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Pick,
-    /// Measured runs back it, and its whole range meets the needs.
+    /// It [is safe](Candidate::is_safe), and the one before it is not.
     Safer,
     /// One whole machine, where the pick has to be built or linked.
     ReadyMade,
@@ -46,11 +46,10 @@ impl Search {
     }
 
     fn beside<'a>(&'a self, pick: &'a Candidate) -> Vec<(Role, &'a Candidate)> {
-        let is_safe = |it: &Candidate| !it.is_untested() && !it.is_borderline();
         let is_built = |it: &Candidate| it.bill.host.is_some();
         let is_fastest = pick.needs.order == Order::Fastest;
         let fills = |role, it: &Candidate| match role {
-            Role::Safer => is_safe(it),
+            Role::Safer => it.is_safe(),
             Role::ReadyMade => !is_built(it) && it.setup.count == 1,
             Role::Pc => is_built(it),
             Role::AllNew if it.setup == pick.setup => self.price_when_new(it).is_some(),
@@ -78,13 +77,19 @@ impl Search {
 
     fn instead(&self) -> Vec<(Role, &Candidate)> {
         let over = lowest(&self.able, |candidate| [candidate.bill.known_part()]);
+        let safe = self.able.iter().filter(|candidate| candidate.is_safe());
+        let safer = lowest(safe, |candidate| [candidate.bill.known_part()]);
         let within = self.scenario().needs.budget.and_then(|budget| {
             let nearest = || self.nearest_within(budget);
             self.within_budget.get_or_init(nearest).as_ref()
         });
         let unpriced = over.is_none().then(|| self.unpriced().first()).flatten();
-        let roles =
-            [(Role::OverBudget, over), (Role::Unpriced, unpriced), (Role::WithinBudget, within)];
+        let roles = [
+            (Role::OverBudget, over),
+            (Role::Safer, safer),
+            (Role::Unpriced, unpriced),
+            (Role::WithinBudget, within),
+        ];
         let list: Vec<_> = roles.into_iter().filter_map(|(role, it)| Some((role, it?))).collect();
         if !list.is_empty() {
             return list;
@@ -102,9 +107,10 @@ impl Search {
         })
     }
 
-    /// What a machine would cost with no used part, where all its parts are sold new.
+    /// What a machine would cost with no used part, if it can be had so within the budget.
     pub fn price_when_new(&self, candidate: &Candidate) -> Option<f64> {
         let all_new = self.scenario().with([Change::Used(Used::No)]);
-        Bill::of(&candidate.setup, candidate.workload.offload, &all_new).total()
+        let total = Bill::of(&candidate.setup, candidate.workload.offload, &all_new).total();
+        total.filter(|&usd| candidate.needs.budget.is_none_or(|budget| usd <= budget))
     }
 }

@@ -153,13 +153,30 @@ fn the_month_is_worked_out_as_by_hand() {
     assert_near(monthly.requests_a_day, 36_000.0 / time, 1e-9, "requests");
     // $10 of wear, and a kilowatt-hour a day.
     assert_near(buying.usd(), 10.0 + 0.2 * days, 1e-9, "buying");
-    assert_near(monthly.renting.as_ref().unwrap().usd, 5.0 * days, 1e-9, "renting");
+    assert_near(monthly.renting.as_ref().unwrap().usd(), 5.0 * days, 1e-9, "renting");
     assert_near(api.usd(), 0.012 * monthly.requests_a_day * days, 1e-9, "the API");
     assert_near(api.input, 5.0 * api.output, 1e-9, "input");
     let Some(Payoff::From(hours)) = monthly.against_renting(search.scenario()) else { panic!() };
     assert_near(hours, 10.0 / ((0.5 - 0.02) * days), 1e-9, "hours");
     let Some(Payoff::From(requests)) = monthly.against_the_api() else { panic!() };
     assert_near(requests, 10.0 / ((0.012 - 0.02 * time / 3600.0) * days), 1e-9, "requests");
+}
+
+#[test]
+fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
+    let search = search("model=qwen3.6-27b&order=fastest");
+    let monthly = search.monthly().unwrap();
+    let renting = monthly.renting.unwrap();
+    let each = search.assessed(&renting.listed.unwrap().0).unwrap().speed.timing.total();
+    assert!(renting.hours > 8.0 && renting.hours <= 24.0);
+    assert_near(renting.hours * 3600.0, monthly.requests_a_day * each.0, 1e-9, "the rented time");
+}
+
+#[test]
+fn longer_passes_are_tried_on_a_whole_machine_too() {
+    let search = search("model=gpt-oss-120b&wait=5&engine=llama.cpp&chips=ryzen-ai-max-395");
+    let tuned = search.assessed(&search.scenario().setups[0]).unwrap();
+    assert!(tuned.qualifies() && tuned.workload.micro_batch == Some(2048));
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! One engine and split on one machine, with the RAM and the micro-batch that an expert would give it.
 
-use super::{Bill, Buyer, Candidate, Load};
+use super::{Bill, Buyer, Candidate, Load, Need};
 use crate::catalog::{Engine, Runtime};
 use crate::estimate::{Deployment, Estimator, Fit, Offload, Request, Workload};
 use crate::scenario::{Order, Scenario};
 
-/// With weights in RAM, llama.cpp copies them to the card once a pass, so longer passes read faster.
-const OFFLOAD_MICRO_BATCH: u32 = 2048;
+/// llama.cpp reads faster in longer passes where it copies weights from RAM for each, and where a
+/// short pass gives each expert too few tokens.
+const LONG_MICRO_BATCH: u32 = 2048;
 
 /// Which ways are worked out in full.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,23 +20,27 @@ pub enum Wanted {
 #[derive(Clone, Copy, PartialEq)]
 enum Dropped {
     NoRoom,
-    TooSlow { is_offloaded: bool },
+    TooSlow { longer_passes_may_help: bool },
 }
 
 impl Buyer {
-    /// With the engine's own passes, and then with longer ones if it keeps weights in RAM.
+    /// With the engine's own passes, and then with longer ones where those may help.
     pub(super) fn ways(&self, deployment: Deployment, wanted: Wanted) -> Vec<Candidate> {
         if !deployment.is_allowed() {
             return Vec::new();
         }
         let asked = deployment.workload.micro_batch;
         let plain = self.with_least_ram(deployment, asked, wanted);
-        let is_offloaded = match &plain {
-            Ok(plain) => plain.workload.offload.is_on(),
-            Err(dropped) => *dropped == Dropped::TooSlow { is_offloaded: true },
+        let may_help = match &plain {
+            Ok(plain) => {
+                let reading_counts =
+                    plain.misses(Need::Wait) || plain.needs.order == Order::Fastest;
+                plain.workload.offload.is_on() || (reading_counts && deployment.shape.has_experts())
+            }
+            Err(dropped) => *dropped == Dropped::TooSlow { longer_passes_may_help: true },
         };
-        let tuned = (is_offloaded && deployment.runtime == Runtime::Ggml && asked.is_none())
-            .then(|| self.with_least_ram(deployment, Some(OFFLOAD_MICRO_BATCH), wanted));
+        let tuned = (may_help && deployment.runtime == Runtime::Ggml && asked.is_none())
+            .then(|| self.with_least_ram(deployment, Some(LONG_MICRO_BATCH), wanted));
         let ways = [plain].into_iter().chain(tuned).flatten();
         ways.filter(|way| wanted == Wanted::Any || way.is_fast_enough()).collect()
     }
@@ -78,9 +83,14 @@ impl Buyer {
         let (Scenario { request, needs, .. }, mut users) = (&self.scenario, self.fewest_users());
         loop {
             let timing = estimator.timing(Request { users, ..*request }).ok_or(Dropped::NoRoom)?;
-            if timing.ttft() > needs.longest_wait() || timing.writing_rate() < needs.speed {
-                let fit = estimator.deployment.memory(self.longest_request(users)).fit;
-                return Err(Dropped::TooSlow { is_offloaded: matches!(fit, Fit::Offload { .. }) });
+            let is_late = timing.ttft() > needs.longest_wait();
+            if is_late || timing.writing_rate() < needs.speed {
+                let deployment = estimator.deployment;
+                let fit = deployment.memory(self.longest_request(users)).fit;
+                let reading_counts = is_late || needs.order == Order::Fastest;
+                let longer_passes_may_help = matches!(fit, Fit::Offload { .. })
+                    || (reading_counts && deployment.shape.has_experts());
+                return Err(Dropped::TooSlow { longer_passes_may_help });
             }
             let busy = timing.total() / (timing.total() + needs.pause);
             let mean = (f64::from(request.users - 1) * busy) as u32;

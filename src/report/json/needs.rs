@@ -129,7 +129,7 @@ impl MonthlyCosts {
         Self {
             requests_a_day: monthly.requests_a_day,
             buy_usd: monthly.buying.as_ref().map(|buying| buying.usd()),
-            rent_usd: monthly.renting.as_ref().map(|renting| renting.usd),
+            rent_usd: monthly.renting.as_ref().map(|renting| renting.usd()),
             api_usd: monthly.api.as_ref().map(|api| api.usd()),
             pays_off_at_hours_a_day: monthly.against_renting(scenario).and_then(threshold),
             pays_off_at_requests_a_day: monthly.against_the_api().and_then(threshold),

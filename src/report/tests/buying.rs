@@ -97,12 +97,17 @@ fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
 #[test]
 fn what_a_buyer_has_to_know_is_said() {
     let cases = [
-        ("", "within its 80% range"),
+        ("", "at the slow end of the estimate"),
+        ("model=qwen3.6-27b", "It has room for a context of"),
+        ("budget=3000", "is the safer buy"),
+        ("order=fastest", "at its start. For a single 4,096-token prompt"),
+        ("model=qwen3.5-9b&budget=800&parts=desktop:0,ram32:0", "a PC with RTX 3060, at $380"),
         ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
         ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
         ("model=gpt-oss-120b", "of the model in RAM"),
         ("", "is the safer buy"),
         ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
+        ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "The safer buy is"),
         ("budget=900", "Nothing within $900"),
         ("model=kimi-k3", "you would need a quote"),
         ("api=0.01&api-input=0.01", "buying never pays"),
@@ -112,4 +117,11 @@ fn what_a_buyer_has_to_know_is_said() {
     for (link, words) in cases {
         assert!(text(link).contains(words), "{link}: {}", text(link));
     }
+}
+
+#[test]
+fn a_small_budget_is_not_offered_servers_of_unknown_price() {
+    let search = Search::of(&open("model=qwen3.5-9b&budget=800"));
+    assert!(!search.unpriced().is_empty());
+    assert!(search.unpriced().iter().all(|it| !it.setup.chip.id.starts_with("gb")));
 }

@@ -13,6 +13,7 @@ const LATER: &str = concat!(
     include_str!("../../../style/later/share.css"),
     include_str!("../../../style/later/tables.css"),
     include_str!("../../../style/later/try-it-detail.css"),
+    include_str!("../../../style/later/wide-rows.css"),
     include_str!("../../../style/later/my-machine.css"),
 );
 

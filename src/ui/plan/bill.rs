@@ -4,6 +4,7 @@ use crate::catalog::Setup;
 use crate::plan::buying::Search;
 use crate::report::plan::needs::{BillRow, Detail, Power};
 use crate::scenario::{Change, Cost, Scenario, ValueError};
+use crate::ui::browser::scroll;
 use crate::ui::command::StartCommand;
 use crate::ui::controls::ActionButton;
 use crate::ui::keyed::follow;
@@ -28,11 +29,8 @@ pub fn MachineDetail(search: Memo<Search>, setup: Setup) -> impl IntoView {
     let try_it =
         move || detail.get().try_it.map(|action| view! { <ActionButton class="plain" action /> });
     view! {
-        <p class="standing">
-            {move || view! { <Spans line=detail.read().standing.clone() /> }}
-            " "
-            {move || detail.read().notes.clone()}
-        </p>
+        <p>{move || view! { <Spans line=detail.read().standing.clone() /> }}</p>
+        <p hidden=move || detail.read().notes.is_empty()>{move || detail.read().notes.clone()}</p>
         <ul class="bill" aria-label="Parts" hidden=move || detail.read().bill.is_empty()>
             <For each=move || detail.get().bill key=|row| row.name.clone() children=part />
             <li class="whole">
@@ -104,6 +102,8 @@ fn FigureInput(
     };
     let commit = move |event| {
         let input = event_target::<HtmlInputElement>(&event);
+        // The answer above the row may change its height.
+        scroll::hold_still(event_target(&event));
         let refusal = save(input.value()).err().map(|Problem(reason)| reason + ".");
         // Chromium also reports a change as a field is removed, by when its signals are gone.
         if let (None, Some(in_use)) = (&refusal, value.try_get_untracked()) {

@@ -6,7 +6,7 @@ use super::rows::{Headings, Opening, Rows};
 use crate::plan::buying::Search;
 use crate::report::plan::needs::{self, Listing, Section};
 use crate::report::{Block, Line, plan};
-use crate::scenario::Change;
+use crate::scenario::{Change, Order};
 use crate::ui::messages::{Announcement, Warnings};
 use crate::ui::page::use_page;
 use crate::ui::report::Report;
@@ -33,6 +33,8 @@ pub fn WhatToBuy() -> impl IntoView {
     let chart =
         Memo::new(move |_| Vec::from_iter(needs::frontier(&search.read(), open.read().as_ref())));
     let monthly = Memo::new(move |_| needs::monthly(&search.read()));
+    let total = page
+        .memo(|scenario| if scenario.needs.order == Order::Fastest { "All turns" } else { "Time" });
     let toggle_unpriced = move |_| shows_unpriced.update(|shows| *shows = !*shows);
 
     view! {
@@ -41,7 +43,7 @@ pub fn WhatToBuy() -> impl IntoView {
             <Report blocks=verdict />
             <Warnings texts=page.memo(plan::warnings) />
             <h2 class="unseen">"Shortlist"</h2>
-            <Headings has_price=true />
+            {move || view! { <Headings total=total.get() has_price=true /> }}
             <Rows label="Shortlist" rows=rows(Section::Shortlist) opening />
             <Rows label="The machine that you named" rows=rows(Section::Named) opening />
             <div class="why">
@@ -65,8 +67,8 @@ pub fn WhatToBuy() -> impl IntoView {
             <section hidden=move || chart.read().is_empty()>
                 <h2>"Price against speed"</h2>
                 <p>
-                    "Each dot is a whole machine that is fast enough. The line joins those that no \
-                     cheaper one keeps up with. Lower is faster."
+                    "What more money buys: each machine on the line is the cheapest that is clearly \
+                     faster than the one before. Lower is faster."
                 </p>
                 <Report blocks=chart />
             </section>

@@ -1,9 +1,11 @@
 //! The buyer's question: the model, the job, the people, and what the machine has to do.
 
 use super::compared::ConversationFields;
-use crate::report::{Action, modifiers};
+use crate::catalog::Part;
+use crate::report::Action;
+use crate::report::plan::needs::modifiers;
 use crate::scenario::{Change, Conversation, Order, Setting, Used};
-use crate::ui::controls::{Choice, Fold, SettingField};
+use crate::ui::controls::{Choice, Fold, Select, SettingField};
 use crate::ui::page::use_page;
 use crate::ui::settings::{SettingSelect, Settings};
 use crate::units::Seconds;
@@ -23,15 +25,15 @@ pub fn NeedsControls() -> impl IntoView {
     };
     let presets = Conversation::JOBS.into_iter().zip(REQUESTS).map(preset).collect();
     let orders = [
-        (Order::Cheapest, "the cheapest"),
-        (Order::Fastest, "the fastest"),
-        (Order::Smallest, "the smallest"),
+        (Order::Cheapest, "cheapest"),
+        (Order::Fastest, "fastest"),
+        (Order::Smallest, "fewest chips"),
     ];
     view! {
-        <Settings presets tags=|scenario| modifiers(&scenario.with([Setting::Users.reset()]))>
+        <Settings presets tags=modifiers>
             <div class="fields needs">
                 <SettingSelect
-                    label="Find"
+                    label="Find the"
                     choices=Choice::list(orders)
                     value=|scenario| scenario.needs.order
                     change=Change::Order
@@ -39,24 +41,50 @@ pub fn NeedsControls() -> impl IntoView {
                 <SettingField label="Budget, $" placeholder="any" setting=Setting::Budget />
                 <SettingField label="Longest wait, s" placeholder="10" setting=Setting::Wait />
                 <SettingField label="Slowest tokens/s" setting=Setting::Speed />
-                <SettingSelect
-                    label="Used parts"
-                    choices=Choice::list([(Used::Yes, "will do"), (Used::No, "new only")])
-                    value=|scenario| scenario.needs.used
-                    change=Change::Used
-                />
-                <SettingField label="Most chips" placeholder="usual" setting=Setting::MaxChips />
                 <SettingField label="Prompt tokens" setting=Setting::Prompt />
                 <SettingField label="Answer tokens" setting=Setting::Answer />
                 <SettingField label="People" setting=Setting::Users />
-                <SettingField label="Each one's pause, s" setting=Setting::Pause />
+                <SettingField label="Their pause, s" setting=Setting::Pause />
             </div>
+            <Fold title="Used parts, your own PC, and how many chips" class="further">
+                <div class="fields">
+                    <SettingSelect
+                        label="Used parts"
+                        choices=Choice::list([(Used::Yes, "allowed"), (Used::No, "new only")])
+                        value=|scenario| scenario.needs.used
+                        change=Change::Used
+                    />
+                    <OwnPc />
+                    <SettingField label="Most chips" placeholder="4 cards, 2 boxes" setting=Setting::MaxChips />
+                </div>
+            </Fold>
             <Show when=move || is_fastest.get()>
-                <Fold title="The conversation that is timed" class="timed">
+                <Fold title="The conversation that is timed" class="further">
                     <ConversationFields />
                 </Fold>
             </Show>
         </Settings>
+    }
+}
+
+/// Someone who has a PC pays nothing for the one-card desktop and its RAM.
+#[component]
+fn OwnPc() -> impl IntoView {
+    const OWNED: [(Part, f64); 2] = [(Part::Desktop, 0.0), (Part::Ram32, 0.0)];
+    let page = use_page();
+    let choose = move |has_one: bool| {
+        let mut parts = page.scenario.read_untracked().costs.parts.clone();
+        parts.retain(|(part, _)| OWNED.iter().all(|(owned, _)| owned != part));
+        parts.extend(OWNED.into_iter().filter(|_| has_one));
+        page.apply([Change::Parts(parts)]);
+    };
+    view! {
+        <Select
+            label="A PC for one card"
+            choices=Choice::list([(false, "to be bought"), (true, "I have one")])
+            value=page.memo(|scenario| scenario.costs.parts.contains(&OWNED[0]))
+            on_change=choose
+        />
     }
 }
 

@@ -37,14 +37,17 @@ pub fn Rows(label: &'static str, rows: Signal<Vec<PlanRow>>, opening: Opening) -
 }
 
 #[component]
-pub fn Headings(#[prop(optional)] has_price: bool) -> impl IntoView {
+pub fn Headings(
+    #[prop(default = "Total")] total: &'static str,
+    #[prop(optional)] has_price: bool,
+) -> impl IntoView {
     view! {
         <div class="columns">
             <ColumnHeading class="name" name="Machine" />
             <Legend keys=time_legend() has_range=true />
             <ColumnHeading class="first-word" name="First word" />
             <ColumnHeading class="rate" name="Tokens/s" />
-            <ColumnHeading class="total" name="Total" />
+            <ColumnHeading class="total" name=total />
             {has_price.then(|| view! { <ColumnHeading class="price" name="Price" /> })}
         </div>
     }

@@ -11,33 +11,32 @@ use crate::report::{
 use crate::scenario::{Change, Order};
 use crate::text::figure;
 use itertools::Itertools;
+use std::cmp::Ordering;
 
 /// A dearer machine is on the frontier if it takes at most this share of the last one's time.
-const A_STEP_FASTER: f64 = 0.9;
+const A_STEP_FASTER: f64 = 0.85;
 
-/// Every machine with a current price that is fast enough, unless a cheaper one of its chip keeps
-/// up with it. Those that no cheaper one at all keeps up with are named and joined. `None` where there are fewer than two.
+/// The machines that are fast enough, and that no cheaper one nearly keeps up with. The pick and the
+/// open machine are drawn too, and the table has them all. `None` where there are fewer than two.
 pub fn frontier(search: &Search, open: Option<&Setup>) -> Option<Block> {
-    let needs = search.scenario().needs;
-
+    let (needs, pick) = (search.scenario().needs, search.pick().map(|pick| &pick.setup));
     let place = |it: &Candidate| (it.bill.known_part(), it.time.0);
-    let pick = search.pick().map(|pick| &pick.setup);
-    let mut points: Vec<&Candidate> = Vec::new();
-    for point in search.able.iter().sorted_by(|a, b| place(a).0.total_cmp(&place(b).0)) {
-        let mut of_its_chip = points.iter().filter(|other| other.setup.chip == point.setup.chip);
-        let is_a_step = of_its_chip.all(|cheaper| point.time < cheaper.time * A_STEP_FASTER);
-        if is_a_step || [pick, open].contains(&Some(&point.setup)) {
-            points.push(point);
+    let by_price = search
+        .able
+        .iter()
+        .sorted_by(|a, b| place(a).partial_cmp(&place(b)).unwrap_or(Ordering::Equal));
+    let (mut line, mut points): (Vec<(f64, f64)>, Vec<&Candidate>) = (Vec::new(), Vec::new());
+    for machine in by_price.clone() {
+        let is_a_step = line.last().is_none_or(|last| machine.time.0 < last.1 * A_STEP_FASTER);
+        let is_the_fastest = needs.order == Order::Fastest && Some(&machine.setup) == pick;
+        if is_a_step || is_the_fastest {
+            line.push(place(machine));
+        }
+        if is_a_step || [pick, open].contains(&Some(&machine.setup)) {
+            points.push(machine);
         }
     }
     let [_, _, ..] = points[..] else { return None };
-    let mut unbeaten: Vec<&Candidate> = Vec::new();
-    for &point in &points {
-        let is_a_step = unbeaten.last().is_none_or(|last| point.time < last.time * A_STEP_FASTER);
-        if is_a_step || (needs.order == Order::Fastest && Some(&point.setup) == pick) {
-            unbeaten.push(point);
-        }
-    }
 
     let prices = points.iter().map(|point| place(point).0).chain(needs.budget);
     let title = if needs.order == Order::Fastest {
@@ -45,24 +44,22 @@ pub fn frontier(search: &Search, open: Option<&Setup>) -> Option<Block> {
     } else {
         "Time for a request"
     };
-    let y = Axis { is_time: true, ..Axis::around(title, points.iter().map(|it| it.time.0), 1.25) };
+    let y = Axis { is_time: true, ..Axis::around(title, points.iter().map(|it| it.time.0), 1.4) };
     let mut plot = Plot::new(Axis::around("Price, $", prices, 1.4), y, 400);
     let (label, short) = ("Over your budget", "Over");
     let beyond = |from| Zone { from, to: plot.x.to, hue: Hue::Muted, label, short };
     plot.zones = Vec::from_iter(needs.budget.map(beyond));
-    let line = unbeaten.iter().copied().map(place).collect();
-    plot.series.push(Series { label: String::new(), hue: Hue::Muted, dashed: true, points: line });
-    let mark = |point: &&Candidate| {
-        let is_unbeaten = unbeaten.iter().any(|other| other.setup == point.setup);
-        let selected = open.or(pick) == Some(&point.setup);
-        let label = if selected || is_unbeaten { point.setup.name() } else { String::new() };
-        let hue = if is_unbeaten { Hue::Ink } else { Hue::Muted };
-        let choice = Some(Choice::Change(Change::Why(Some(point.setup.clone()))));
-        Mark { choice, selected, ..Mark::dot(place(point), hue, label) }
+    let mark = |point: &&Candidate| Mark {
+        choice: Some(Choice::Change(Change::Why(Some(point.setup.clone())))),
+        selected: open.or(pick) == Some(&point.setup),
+        ..Mark::dot(place(point), Hue::Ink, names::label(&point.setup))
     };
     plot.marks = points.iter().map(mark).collect();
-    let table = table("Price against speed", points.into_iter());
-    Some(Block::chart(plot, table).assuming(assumptions(search.scenario())))
+    plot.series.push(Series { label: String::new(), hue: Hue::Muted, dashed: true, points: line });
+    Some(
+        Block::chart(plot, table("Price against speed", by_price))
+            .assuming(assumptions(search.scenario())),
+    )
 }
 
 /// `None` where nothing starts.

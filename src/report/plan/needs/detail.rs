@@ -1,7 +1,7 @@
 //! An open row: why this machine or why not, its bill, and how to start it.
 
 use super::{names, standing};
-use crate::catalog::{Part, Setup};
+use crate::catalog::{Part, PriceKind, Setup};
 use crate::plan::buying::{
     Bill, BillLine, Candidate, HOST_WATTS, Item, Search, chip_watts, is_fanless,
 };
@@ -81,6 +81,7 @@ fn notes(search: &Search, candidate: &Candidate) -> Vec<String> {
     let mut notes = Vec::new();
     if search.pick().is_none_or(|pick| pick.setup != *setup) {
         notes.push(format!("It runs {}.", names::way(candidate)));
+        notes.push(standing::room(search, candidate));
         notes.extend(standing::doubts(candidate));
         notes.extend(standing::without_a_command(search, candidate));
     }
@@ -103,12 +104,16 @@ fn bill_row(line: &BillLine) -> BillRow {
     let current = line.quote.filter(|quote| quote.kind.is_current());
     let old = line.quote.filter(|_| current.is_none());
     let old = old.map_or(String::new(), |quote| names::usd(quote.usd) + " is a ");
+    let stands_in =
+        names::stands_in(&line.item) && current.is_some_and(|quote| quote.kind == PriceKind::New);
     BillRow {
         item: line.item.clone(),
         name: names::item(&line.item),
         count: line.count,
         each: current.map_or(String::new(), |quote| figure::exact(quote.usd)),
-        basis: old + &names::quote(line.quote),
+        basis: old
+            + &names::quote(line.quote)
+            + if stands_in { "; the cheapest with this chip" } else { "" },
         sum: current.and(line.usd()).map_or("–".into(), names::usd),
     }
 }

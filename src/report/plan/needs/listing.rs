@@ -6,7 +6,7 @@ use crate::estimate::Fit;
 use crate::plan::buying::{Candidate, Need, Role, Search};
 use crate::report::comparison::{Figure, Standing, times};
 use crate::report::plan::PlanRow;
-use crate::report::{Bar, Bars, explorer, words};
+use crate::report::{Bar, Bars, explorer};
 use crate::scenario::{Costs, Order, Scenario};
 use crate::text::figure;
 use enum_map::{Enum, EnumMap};
@@ -92,7 +92,7 @@ pub fn unpriced(search: &Search) -> impl Iterator<Item = &Candidate> {
 pub fn role_name(role: Role, order: Order) -> &'static str {
     match (role, order) {
         (Role::Pick, Order::Cheapest) => "Cheapest",
-        (Role::Pick, Order::Smallest) => "Smallest",
+        (Role::Pick, Order::Smallest) => "Fewest chips",
         (Role::Pick, Order::Fastest) => "Fastest",
         (Role::Safer, _) => "Safer",
         (Role::ReadyMade, _) => "Ready-made",
@@ -168,7 +168,7 @@ fn stopped_row(search: &Search, setup: &Setup) -> PlanRow {
         setup: setup.clone(),
         name: names::machine(setup, &search.buyer.plain_bill(setup)),
         tag: String::new(),
-        about: words::known_as(setup),
+        about: format!("{} GB", setup.capacity().gib().round()),
         standing: Standing::Stopped { label, reason: String::new() },
         price: None,
     }

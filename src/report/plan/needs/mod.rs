@@ -18,8 +18,8 @@ pub use verdict::verdict;
 use crate::catalog::Setup;
 use crate::plan::buying::Search;
 use crate::report::detail::Start;
-use crate::report::{Block, words};
-use crate::scenario::{Order, Scenario, Used};
+use crate::report::{Action, Block, words};
+use crate::scenario::{Order, Scenario, Setting};
 use crate::text::figure;
 
 /// The machines without a current price in an answer that is printed or passed on.
@@ -31,15 +31,39 @@ pub fn assumptions(scenario: &Scenario) -> String {
     let others = [
         (needs.pause.0 > 0.0).then(|| format!("a pause of {}", figure::time(needs.pause))),
         needs.budget.map(|budget| format!("at most {}", names::usd(budget))),
-        needs.max_chips.map(|chips| format!("at most {}", figure::counted(chips, "chip"))),
-        (needs.used == Used::No).then(|| "new parts only".into()),
         (needs.order == Order::Fastest).then(|| super::conversation::description(scenario)),
     ];
     let start = format!(
         "{}; a wait of at most {wait} and at least {speed} tokens/s",
         words::assumptions(scenario)
     );
-    others.into_iter().flatten().fold(start, |text, other| text + "; " + &other)
+    others
+        .into_iter()
+        .flatten()
+        .chain(limits(scenario).into_iter().map(|tag| tag.text))
+        .fold(start, |text, other| text + "; " + &other)
+}
+
+/// The settings in force that have no control on show, each with the change that takes it off.
+pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
+    [words::modifiers(&scenario.with([Setting::Users.reset()])), limits(scenario)].concat()
+}
+
+fn limits(scenario @ Scenario { needs, .. }: &Scenario) -> Vec<Action> {
+    let if_set = |setting, text: &str| (!scenario.is_default(setting)).then(|| text.to_owned());
+    let limits = [
+        (
+            Setting::MaxChips,
+            needs.max_chips.map(|chips| format!("at most {}", figure::counted(chips, "chip"))),
+        ),
+        (Setting::Used, if_set(Setting::Used, "new parts only")),
+        (Setting::Prices, if_set(Setting::Prices, "your prices")),
+        (Setting::Parts, if_set(Setting::Parts, "your PC's prices")),
+    ];
+    limits
+        .into_iter()
+        .filter_map(|(setting, text)| Some(Action::new(text?, [setting.reset()])))
+        .collect()
 }
 
 /// The whole answer, for the CLI and for passing on.

@@ -2,13 +2,23 @@
 
 use super::names;
 use crate::plan::buying::{ApiBill, Buying, Monthly, Payoff, Renting, Search};
-use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Table, cells, sentence};
-use crate::scenario::Scenario;
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence};
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
+use crate::units::Seconds;
+use itertools::Itertools;
+
+const NOTE: &str =
+    "Each sum is for a month of such days. Some APIs charge less for input that they have cached.";
+const ABOUT_THE_SAME: f64 = 1.05;
+/// The pause that is offered as an example.
+const A_PAUSE: Seconds = Seconds(300.0);
 
 /// One way to get the work done.
 struct Way {
     name: &'static str,
+    /// Its name within a sentence.
+    doing: &'static str,
     usd: f64,
     /// What it is, and its price's date.
     what: String,
@@ -22,7 +32,7 @@ pub fn monthly(search: &Search) -> Vec<Block> {
     let scenario = search.scenario();
     let ways = [
         monthly.buying.as_ref().map(|buying| buy(buying, scenario)),
-        monthly.renting.as_ref().map(|renting| rent(renting, scenario)),
+        monthly.renting.as_ref().map(rent),
         monthly.api.as_ref().map(api),
     ];
     let ways: Vec<Way> = ways.into_iter().flatten().collect();
@@ -44,25 +54,22 @@ pub fn monthly(search: &Search) -> Vec<Block> {
     let chart = (!ways.is_empty())
         .then(|| Block::chart(bars, table).assuming(super::assumptions(scenario)));
     let verdict = Block::Paragraph(verdict(&monthly, &ways, scenario));
-    [verdict].into_iter().chain(chart).chain([Block::note(work(&monthly, scenario))]).collect()
+    [verdict].into_iter().chain(chart).chain([Block::note(NOTE)]).collect()
 }
 
 fn verdict(monthly: &Monthly, ways: &[Way], scenario: &Scenario) -> Line {
-    let mut line = Line::default();
-    if let [_, _, ..] = ways
-        && let Some(cheapest) = ways.iter().min_by(|a, b| a.usd.total_cmp(&b.usd))
-    {
-        let name = match cheapest.name {
-            "Buy" => "buying",
-            "Rent" => "renting",
-            _ => "an API",
-        };
-        let requests = about(monthly.requests_a_day, "request");
-        line.add_sentence(sentence!(
-            "for {requests} a day, {} is the cheapest, at {} a month",
-            Hue::Ink.on(name),
-            sum(cheapest.usd)
-        ));
+    let mut line = work(monthly, scenario);
+    let by_cost: Vec<&Way> = ways.iter().sorted_by(|a, b| a.usd.total_cmp(&b.usd)).collect();
+    if let [cheapest, next, ..] = by_cost[..] {
+        let (name, usd) = (Hue::Ink.on(cheapest.doing), sum(cheapest.usd));
+        line.add_sentence(match next.usd <= cheapest.usd * ABOUT_THE_SAME {
+            true => sentence!(
+                "for that, {} and {} both cost about {usd} a month",
+                name,
+                Hue::Ink.on(next.doing)
+            ),
+            false => sentence!("for that, {} is the cheapest, at {usd} a month", name),
+        });
     }
     let payoffs = [
         (monthly.against_the_api(), "the API", "request"),
@@ -101,24 +108,23 @@ fn about(count: f64, unit: &str) -> String {
     format!("about {} {unit}{}", figure::exact(rounded), if rounded == 1.0 { "" } else { "s" })
 }
 
-fn work(monthly: &Monthly, Scenario { costs, needs, request, .. }: &Scenario) -> String {
-    let who = if request.users == 1 {
-        "one person".into()
-    } else {
-        figure::whole(request.users) + " people"
+/// Nobody asks without a break, so that case offers a pause.
+fn work(monthly: &Monthly, Scenario { costs, needs, request, .. }: &Scenario) -> Line {
+    let (who, makes) = match request.users {
+        1 => ("One person".into(), "makes"),
+        people => (figure::whole(people) + " people", "make"),
     };
-    let pace = match needs.pause.0 {
-        0.0 => "without a break".into(),
-        _ => format!("with a pause of {} after each answer", figure::time(needs.pause)),
-    };
-    let cache = if monthly.api.is_some() {
-        " Some APIs charge less for input that they have cached."
-    } else {
-        ""
-    };
-    format!(
-        "Each sum is for a month. The work is that of {who} asking {pace}, for {} hours of every day.{cache}",
-        costs.hours
+    let (hours, requests) = (costs.hours, about(monthly.requests_a_day, "request"));
+    if needs.pause.0 > 0.0 {
+        let pause = figure::time(needs.pause);
+        return sentence!(
+            "{who}, pausing {pause} after each answer for {hours} hours, {makes} {requests} a day."
+        );
+    }
+    let pause = Span::action(format!("pause {}", figure::time(A_PAUSE)), [Change::Pause(A_PAUSE)]);
+    sentence!(
+        "{who}, asking without a break for {hours} hours, {makes} {requests} a day (or {} after each answer).",
+        pause
     )
 }
 
@@ -129,20 +135,22 @@ fn buy(buying: &Buying, Scenario { costs, .. }: &Scenario) -> Way {
     let years = if costs.years == 1.0 { "a year".into() } else { format!("{} years", costs.years) };
     Way {
         name: "Buy",
+        doing: "buying",
         usd: buying.usd(),
         what: names::of(&buying.machine),
         working: format!("{} to pay it off over {years} · {electricity}", sum(buying.wear)),
     }
 }
 
-fn rent(renting: &Renting, Scenario { costs, .. }: &Scenario) -> Way {
+fn rent(renting: &Renting) -> Way {
     let (what, basis) = match &renting.listed {
         Some((setup, rental)) => (setup.name(), format!("{}, {}", rental.provider, rental.date)),
         None => ("A machine of your choice".into(), "your price".into()),
     };
     let rate = figure::dollars(renting.usd_per_hour);
-    let working = format!("{rate} an hour for {} hours a day · {basis}", costs.hours);
-    Way { name: "Rent", usd: renting.usd, what, working }
+    let working =
+        format!("{rate} an hour for {} hours a day · {basis}", figure::rounded(renting.hours, 2));
+    Way { name: "Rent", doing: "renting", usd: renting.usd(), what, working }
 }
 
 fn api(bill: &ApiBill) -> Way {
@@ -162,5 +170,5 @@ fn api(bill: &ApiBill) -> Way {
     let [input, output] = bill.rates;
     let working =
         format!("{} · {}", part(bill.input, input, "input"), part(bill.output, output, "output"));
-    Way { name: "API", usd: bill.usd(), what, working }
+    Way { name: "API", doing: "an API", usd: bill.usd(), what, working }
 }

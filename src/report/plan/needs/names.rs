@@ -41,11 +41,33 @@ pub fn in_a_sentence(Candidate { setup, bill, .. }: &Candidate) -> String {
     if is_told { format!("{article}{name}") } else { format!("{article}{name} ({sort})") }
 }
 
+/// Short enough for a chart: "2 × RTX 3090", "M5 Max 40-core" or "Strix Halo".
+pub fn label(setup: &Setup) -> String {
+    match (stands_in(&Item::Chip(setup.alone())), setup.count) {
+        (false, _) => setup.name(),
+        (true, 1) => words::known_as(setup),
+        (true, count) => format!("{count} × {}", words::known_as(setup)),
+    }
+}
+
+/// Whether an item is priced as one maker's product, among several with its chip.
+pub fn stands_in(item: &Item) -> bool {
+    let Item::Chip(setup) = item else { return false };
+    setup.chip.family.platform != Platform::Metal
+        && Price::of(setup).any(|price| !price.product.is_empty())
+}
+
 /// The product that a chip's price is of. A Mac goes by its chip as well.
 fn product(setup: &Setup) -> String {
     match Price::of(setup).map(|price| &price.product).find(|name| !name.is_empty()) {
         Some(name) if setup.chip.family.platform == Platform::Metal => {
-            format!("{name} {}", setup.full_name())
+            let chip = &setup.chip.short_name;
+            // One chip's name has its memory already.
+            if chip.ends_with("GB)") {
+                format!("{name} {chip}")
+            } else {
+                format!("{name} {chip}, {} GB", setup.memory_gib)
+            }
         }
         Some(name) => format!("{name}, {} GB", setup.memory_gib),
         None => setup.full_name(),
@@ -71,12 +93,12 @@ pub fn about(Candidate { setup, engine, workload, bill, .. }: &Candidate) -> Str
     hardware + engine.name()
 }
 
-/// Completes "It runs…": "in llama.cpp, with a layer split and its experts in RAM".
+/// Completes "It runs…": "in llama.cpp, with 49 GiB of the model in RAM".
 pub fn way(candidate: &Candidate) -> String {
     let Candidate { engine, split, memory, workload, .. } = candidate;
     let split = split.map(|split| match split {
-        Split::Layer => "a layer split".to_owned(),
-        Split::Tensor => "a tensor split".to_owned(),
+        Split::Layer => "the layers shared out (a layer split)".to_owned(),
+        Split::Tensor => "each layer shared (a tensor split)".to_owned(),
     });
     let place = match memory.fit {
         Fit::RaiseLimit => Some("the GPU's memory limit raised".into()),

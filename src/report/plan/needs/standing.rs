@@ -18,6 +18,12 @@ pub fn pace(candidate: &Candidate) -> String {
     format!("gives its first word in {wait} and writes {speed}{each}")
 }
 
+/// "It has room for a context of 19,200 tokens."
+pub fn room(search: &Search, candidate: &Candidate) -> String {
+    let tokens = figure::whole(candidate.longest_context(search.scenario()));
+    format!("It has room for a context of {tokens} tokens.")
+}
+
 /// Completes "It…" with each need that it misses. Empty where it misses none.
 pub fn misses(candidate: &Candidate) -> String {
     let (needs, timing) = (candidate.needs, candidate.speed.timing);
@@ -69,19 +75,25 @@ pub fn relax(candidate: &Candidate) -> Span {
 /// What could keep a machine from delivering, as sentences.
 pub fn doubts(candidate: &Candidate) -> Vec<String> {
     let speed = &candidate.speed;
+    let [longest, allowed] = [speed.ttft().high, candidate.needs.longest_wait()].map(figure::time);
+    let wait = if longest == allowed { format!("pass {allowed}") } else { format!("be {longest}") };
     let slow_ends = [
-        (Need::Wait, format!("the wait could be {}", figure::time(speed.ttft().high))),
-        (Need::Speed, format!("it could write only {}", figure::speed(speed.writing_rate().low))),
+        (Need::Wait, format!("the wait could {wait}")),
+        (
+            Need::Speed,
+            format!("it could write under {} tokens/s", figure::exact(candidate.needs.speed)),
+        ),
     ];
     let at_risk = slow_ends.into_iter().filter(|(need, _)| candidate.only_just_meets(*need));
     let at_risk = listed(at_risk.map(|(_, text)| text), "and");
-    let margin = (candidate.is_fast_enough() && candidate.is_borderline())
-        .then(|| format!("It only just meets your needs: within its 80% range, {at_risk}."));
+    let margin = (candidate.is_fast_enough() && candidate.is_borderline()).then(|| {
+        format!("It only just meets your needs: at the slow end of the estimate, {at_risk}.")
+    });
     let untested = listed(speed.untested.iter().copied().map(words::effect), "or");
     let evidence = match speed.decode.basis {
         _ if candidate.is_untested() => Some(format!("No measured run backs {untested}.")),
         Basis::Estimated => {
-            Some("No measured run is of this very case, so the speeds are estimates.".into())
+            Some("We have no measured run of this set-up, so the speeds are estimates.".into())
         }
         _ => None,
     };
@@ -110,7 +122,10 @@ pub fn against_the_pick(search: &Search, candidate: &Candidate) -> Line {
     if !candidate.qualifies() {
         let mut line = sentence!("It {}.", misses(candidate));
         line.append(would_do(search, setup));
-        line.append(sentence!(" {}", relax(candidate)));
+        // No budget lets a machine without a price win.
+        if candidate.price().is_some() || !candidate.misses(Need::Budget) {
+            line.append(sentence!(" {}", relax(candidate)));
+        }
         return line;
     }
     let reason = match (candidate.price(), search.pick()) {
@@ -123,7 +138,7 @@ pub fn against_the_pick(search: &Search, candidate: &Candidate) -> Line {
             let (more, name) = (usd - pick.bill.known_part(), names::in_a_sentence(pick));
             let (time, picks) = (figure::time(candidate.time), figure::time(pick.time));
             match candidate.needs.order {
-                Order::Smallest => format!("It meets your needs, but is no smaller than {name}."),
+                Order::Smallest => format!("It meets your needs, but takes more chips or memory than {name}."),
                 Order::Fastest => format!("It meets your needs, but takes {time} where {name} takes {picks}."),
                 Order::Cheapest => format!("It meets your needs, but costs {} more than {name}.", names::usd(more)),
             }

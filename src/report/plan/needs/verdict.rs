@@ -31,7 +31,9 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
         Some(&(Role::Pick, pick)) => {
             let kind = match (needs.order, needs.budget) {
                 (Order::Cheapest, _) => "cheapest machine that meets your needs",
-                (Order::Smallest, _) => "smallest machine that meets your needs",
+                (Order::Smallest, _) => {
+                    "machine that meets your needs with the fewest chips and the least memory"
+                }
                 (Order::Fastest, Some(_)) => "fastest machine within your budget",
                 (Order::Fastest, None) => "fastest machine with a current price",
             };
@@ -43,7 +45,12 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
             if let Some(usd) = search.price_when_new(pick).filter(|_| !used.is_empty()) {
                 used += &format!(", or {} all new", names::usd(usd));
             }
-            let doubt = if pick.is_untested() { " Its speed is untested." } else { "" };
+            let doubt =
+                match pick.engine.has_command() || search.buyer.with_a_command(pick).is_some() {
+                    false => " It needs an engine that we have not checked.",
+                    true if pick.is_untested() => " Its speed is untested.",
+                    true => "",
+                };
             sentence!("The {kind} is {}, at {}{used}.{doubt}", name(pick), price(pick))
         }
         Some(&(Role::OverBudget, over)) => sentence!(
@@ -70,23 +77,44 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
 }
 
 fn reason(search: &Search, lead: &Candidate) -> Line {
-    let mut text = format!("It runs {}, {}.", names::way(lead), standing::pace(lead));
-    if lead.needs.order == Order::Fastest {
-        let turns = figure::counted(search.scenario().conversation.turns, "turn");
-        text += &format!(" The {turns} take {} in all.", figure::time(lead.time));
-    }
+    let (scenario, way, pace) = (search.scenario(), names::way(lead), standing::pace(lead));
+    let timed = match (lead.needs.order == Order::Fastest)
+        .then(|| lead.turns(scenario).waits)
+        .as_deref()
+    {
+        Some(&[wait, ..]) => {
+            let (turns, prompt) =
+                (scenario.conversation.turns, figure::whole(scenario.request.prompt));
+            let (total, wait) = (figure::time(lead.time), figure::time(wait));
+            format!(
+                "A conversation of {} takes {total}, with a wait of {wait} at its start. For a single {prompt}-token prompt, it {pace}.",
+                figure::counted(turns, "turn")
+            )
+        }
+        _ => format!("It {pace}."),
+    };
+    let text = format!("It runs {way}. {timed} {}", standing::room(search, lead));
     let doubts =
         standing::without_a_command(search, lead).into_iter().chain(standing::doubts(lead));
     doubts.fold(text, |text, doubt| text + " " + &doubt).into()
 }
 
-/// Where little more money takes the doubt away.
+/// Where little more money takes a doubt away, or the doubt is large.
 fn safer(shortlist: &[(Role, &Candidate)]) -> Option<Line> {
-    let &[(Role::Pick, pick), (Role::Safer, safer), ..] = shortlist else { return None };
+    let &[(_, pick), (Role::Safer, safer), ..] = shortlist else { return None };
     let more = safer.price()? - pick.price()?;
     let name = Span::action(names::in_a_sentence(safer), [Change::Why(Some(safer.setup.clone()))]);
-    (pick.needs.order == Order::Cheapest && more <= pick.price()? * LITTLE_MORE)
-        .then(|| sentence!("For {} more, {} is the safer buy.", names::usd(more), name))
+    let is_doubtful = pick.is_untested() || !pick.engine.has_command();
+    match pick.needs.order {
+        Order::Cheapest if is_doubtful || more <= pick.price()? * LITTLE_MORE => {
+            Some(sentence!("For {} more, {} is the safer buy.", names::usd(more), name))
+        }
+        Order::Fastest | Order::Smallest if is_doubtful => {
+            let (usd, time) = (names::usd(safer.price()?), figure::time(safer.time));
+            Some(sentence!("The safer buy is {}, which costs {usd} and takes {time}.", name))
+        }
+        _ => None,
+    }
 }
 
 fn load(Scenario { request, needs, .. }: &Scenario, lead: &Candidate) -> Option<Line> {
