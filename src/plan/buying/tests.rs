@@ -180,6 +180,14 @@ fn longer_passes_are_tried_on_a_whole_machine_too() {
 }
 
 #[test]
+fn longer_passes_are_tried_where_only_other_users_prompts_slow_the_writing() {
+    let link =
+        "model=qwen3.5-35b-a3b&prompt=9902&users=8&speed=40&budget=5000&max-chips=3&pause=30";
+    let [strict, loose] = [3, 6].map(|wait| merit(&open(&format!("{link}&wait={wait}"))));
+    assert!(strict.is_some() && is_no_worse(loose, strict));
+}
+
+#[test]
 fn buying_never_pays_where_an_api_costs_less_than_the_electricity() {
     let payoff = search("api=0.001&api-input=0.001").monthly().unwrap().against_the_api();
     assert_eq!(payoff, Some(Payoff::Never));

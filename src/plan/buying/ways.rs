@@ -33,8 +33,9 @@ impl Buyer {
         let plain = self.with_least_ram(deployment, asked, wanted);
         let may_help = match &plain {
             Ok(plain) => {
-                let reading_counts =
-                    plain.misses(Need::Wait) || plain.needs.order == Order::Fastest;
+                let reading_counts = plain.misses(Need::Wait)
+                    || (plain.misses(Need::Speed) && plain.load.peak > 1)
+                    || plain.needs.order == Order::Fastest;
                 plain.workload.offload.is_on() || (reading_counts && deployment.shape.has_experts())
             }
             Err(dropped) => *dropped == Dropped::TooSlow { longer_passes_may_help: true },
@@ -87,7 +88,8 @@ impl Buyer {
             if is_late || timing.writing_rate() < needs.speed {
                 let deployment = estimator.deployment;
                 let fit = deployment.memory(self.longest_request(users)).fit;
-                let reading_counts = is_late || needs.order == Order::Fastest;
+                // Among other users, their prompts slow the writing too.
+                let reading_counts = is_late || users > 1;
                 let longer_passes_may_help = matches!(fit, Fit::Offload { .. })
                     || (reading_counts && deployment.shape.has_experts());
                 return Err(Dropped::TooSlow { longer_passes_may_help });
