@@ -108,6 +108,7 @@ fn what_a_buyer_has_to_know_is_said() {
         ("", "is the safer buy"),
         ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
         ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "The safer buy is"),
+        ("model=qwen3-8b&prices=dgx-spark:128:99", "ASUS Ascent GX10, 128 GB (DGX Spark)"),
         ("budget=900", "Nothing within $900"),
         ("model=kimi-k3", "you would need a quote"),
         ("api=0.01&api-input=0.01", "buying never pays"),

@@ -1,6 +1,6 @@
 //! What a buyer calls a machine, its parts and their prices.
 
-use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Setup, Split, Status};
+use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Product, Setup, Split, Status};
 use crate::estimate::Fit;
 use crate::plan::buying::{Bill, Candidate, Item, Quote};
 use crate::report::words;
@@ -25,7 +25,7 @@ pub fn of(candidate: &Candidate) -> String {
 
 /// The same within a sentence, with the name of its sort where its own does not give that away.
 pub fn in_a_sentence(Candidate { setup, bill, .. }: &Candidate) -> String {
-    let (mut name, sort) = (machine(setup, bill), words::known_as(setup));
+    let (mut name, sort) = (machine(setup, bill), sort_of(setup));
     if bill.host == Some(Part::Server) {
         name = name.replacen("Server", "server", 1);
     }
@@ -41,12 +41,19 @@ pub fn in_a_sentence(Candidate { setup, bill, .. }: &Candidate) -> String {
     if is_told { format!("{article}{name}") } else { format!("{article}{name} ({sort})") }
 }
 
+/// "Strix Halo"; or "DGX Spark", where the chip goes by the name of its best-known product.
+fn sort_of(setup: &Setup) -> String {
+    let name = &setup.chip.short_name;
+    let is_a_product = Product::with_chip(&setup.chip).any(|product| product.name.ends_with(name));
+    if is_a_product { name.clone() } else { words::known_as(setup) }
+}
+
 /// Short enough for a chart: "2 × RTX 3090", "M5 Max 40-core" or "Strix Halo".
 pub fn label(setup: &Setup) -> String {
     match (stands_in(&Item::Chip(setup.alone())), setup.count) {
         (false, _) => setup.name(),
-        (true, 1) => words::known_as(setup),
-        (true, count) => format!("{count} × {}", words::known_as(setup)),
+        (true, 1) => sort_of(setup),
+        (true, count) => format!("{count} × {}", sort_of(setup)),
     }
 }
 
@@ -88,7 +95,7 @@ pub fn about(Candidate { setup, engine, workload, bill, .. }: &Candidate) -> Str
         Some(_) if ram.is_on() => format!("{vram} GB VRAM + {} GB RAM · ", ram.ram_gib),
         Some(_) => format!("{vram} GB VRAM · "),
         None if setup.chip.family.platform == Platform::Metal => String::new(),
-        None => format!("{} · ", words::known_as(setup)),
+        None => format!("{} · ", sort_of(setup)),
     };
     hardware + engine.name()
 }
