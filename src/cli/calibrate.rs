@@ -6,7 +6,7 @@ use crate::catalog::data;
 use crate::report::runs::Published;
 use crate::report::{Block, accuracy, prose};
 use anyhow::{Result, ensure};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const DATA: &str = "assets/data";
 const DOC: &str = "docs/accuracy.md";
@@ -18,10 +18,9 @@ const TOLERANCE: f64 = 0.01;
 pub fn run(check: bool) -> Result<Output> {
     let folder = Path::new(DATA);
     ensure!(folder.is_dir(), "there is no {DATA} here. Run calibrate from the root of a checkout.");
-    let inputs = INPUTS
-        .iter()
-        .map(|file| disk::read_text(&folder.join(file)))
-        .collect::<Result<Vec<_>>>()?;
+    // These are the project's own files, so the limit on imported text does not apply.
+    let read = |path: PathBuf| std::fs::read_to_string(&path).map_err(disk::about(&path));
+    let inputs = INPUTS.iter().map(|file| read(folder.join(file))).collect::<Result<Vec<_>>>()?;
     let (measurements, sources) = (&inputs[0], &inputs[1]);
     let (fit, left_out) = calibrate(
         &data::read("measurements.csv", measurements)?,
