@@ -1,6 +1,6 @@
 // A drag of the prompt slider with the mouse, timed in the page.
 
-const SLIDER = "input[type=range]";
+const SLIDER = ".length.reading input[type=range]";
 const THUMB_PX = 16;
 
 /** Runs in the page. Leptos redraws in microtasks, which run between two listeners of a real event. */

@@ -2,7 +2,7 @@
 
 /** Moves the prompt slider `count` times, and lets the page redraw after each. */
 export async function moveSlider({ values, count }) {
-  const slider = document.querySelector("input[type=range]");
+  const slider = document.querySelector(".length.reading input[type=range]");
   const channel = new MessageChannel();
   for (let index = 0; index < count; index++) {
     slider.value = values[index % values.length];
@@ -31,7 +31,7 @@ export async function pressEachJob(count) {
 
 /** Swaps the app for a script that moves the same bars and rewrites the same figures, but works nothing out. */
 export function bypassTheApp() {
-  const original = document.querySelector("input[type=range]");
+  const original = document.querySelector(".length.reading input[type=range]");
   const slider = original.cloneNode();
   original.replaceWith(slider);
   const field = document.querySelector(".length input[type=text]");
