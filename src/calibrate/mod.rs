@@ -117,3 +117,6 @@ fn left_out(
         shipped: round(replay.predict(whole).rate.value),
     }
 }
+
+#[cfg(test)]
+mod tests;

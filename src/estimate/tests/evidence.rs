@@ -1,6 +1,5 @@
 //! Corrections, ranges and the published error.
 
-use crate::calibrate::{INPUTS, input_digests};
 use crate::catalog::{Engine, Format, Model, Phase, RunRow, data};
 use crate::estimate::{
     Basis, Calibration, Class, Constant, Effect, Evidence, LeftOut, Ranged, Replay, RunRatio,
@@ -48,19 +47,6 @@ fn every_shipped_ratio_is_found_under_its_architecture() {
     assert_eq!(
         architectures.map(|name| calibration.ratios_of(name).len()).sum::<usize>(),
         calibration.ratios.len()
-    );
-}
-
-#[test]
-fn the_shipped_fit_was_made_from_these_inputs() {
-    let read = |file| {
-        std::fs::read_to_string(format!("{}/assets/data/{file}", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
-    };
-    assert_eq!(
-        input_digests(&INPUTS.map(read)),
-        read("fitted/inputs.csv").replace('\r', ""),
-        "Run tokenpace calibrate."
     );
 }
 

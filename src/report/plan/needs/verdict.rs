@@ -78,21 +78,17 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
 
 fn reason(search: &Search, lead: &Candidate) -> Line {
     let (scenario, way, pace) = (search.scenario(), names::way(lead), standing::pace(lead));
-    let timed = match (lead.needs.order == Order::Fastest)
-        .then(|| lead.turns(scenario).waits)
-        .as_deref()
-    {
-        Some(&[wait, ..]) => {
-            let (turns, prompt) =
-                (scenario.conversation.turns, figure::whole(scenario.request.prompt));
-            let (total, wait) = (figure::time(lead.time), figure::time(wait));
-            format!(
-                "A conversation of {} takes {total}, with a wait of {wait} at its start. For a single {prompt}-token prompt, it {pace}.",
-                figure::counted(turns, "turn")
-            )
-        }
-        _ => format!("It {pace}."),
-    };
+    let is_timed = lead.needs.order == Order::Fastest;
+    let first_wait = is_timed.then(|| lead.turns(scenario).waits.first().copied()).flatten();
+    let timed = first_wait.map_or(format!("It {pace}."), |wait| {
+        let turns = figure::counted(scenario.conversation.turns, "turn");
+        let [total, wait] = [lead.time, wait].map(figure::time);
+        format!(
+            "A conversation of {turns} takes {total}, with a wait of {wait} at its start. For a \
+             single {}-token prompt, it {pace}.",
+            figure::whole(scenario.request.prompt)
+        )
+    });
     let text = format!("It runs {way}. {timed} {}", standing::room(search, lead));
     let doubts =
         standing::without_a_command(search, lead).into_iter().chain(standing::doubts(lead));
@@ -155,10 +151,7 @@ fn other_format(scenario: &Scenario, other: &OtherFormat) -> Line {
              rate of the 16-bit numbers that 4-bit weights are first unpacked to.",
             Hue::Compute.on("compute")
         ),
-        Some(_) => sentence!(
-            " This job is limited by {} more than by memory, and 4-bit weights take more work to unpack.",
-            Hue::Compute.on("compute")
-        ),
+        Some(narrow) => sentence!(" With its 4-bit kernels, it {}.", standing::misses(narrow)),
     });
     line
 }
