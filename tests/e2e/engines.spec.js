@@ -21,7 +21,7 @@ test("a home PC is built from its row: a second card, then RAM of a kind", async
   await expect(app.row("RTX 3090 + RTX 3060")).toContainText("in RAM");
 
   await app.button("More settings").click();
-  await app.list("Kind of RAM").selectOption("DDR4-3200, 2 channels");
+  await page.locator(".more-settings").getByLabel("Kind of RAM").selectOption("DDR4-3200, 2 channels");
   await app.expectKey("ram-speed", "51.2");
   await page.reload();
   await app.ready();

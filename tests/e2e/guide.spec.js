@@ -56,7 +56,7 @@ test("Accuracy plots first tokens in their own unit, and says where it is weak",
   await expect(section.locator(".plot")).toContainText("Measured, ms");
   await app.list("Chip").selectOption("M1 Max 32-core");
   await expect(section).toContainText("No measured run matches");
-  await expect(section.getByRole("row", { name: /too (fast|slow)/ })).toHaveCount(5);
+  await expect(section.getByRole("row", { name: /too (fast|slow)/ })).toHaveCount(7);
   await expect(section).toContainText(/would help most.*Neither fitted nor scored: \d+ runs/);
 });
 

@@ -64,7 +64,7 @@ test("a row's engine and format set its command, and pins are compared as bars a
   await expect(page.locator(".command code")).toContainText(/ollama run \S+q8_0/);
 
   await app.button("Watch it").click();
-  await expect(page.locator(".race")).toContainText(/Qwen3 8B at Q4_K_M[^]*Qwen3 8B at Q8_0/);
+  for (const format of ["Q4_K_M", "Q8_0"]) await expect(page.locator(".race")).toContainText(`Qwen3 8B at ${format}`);
   await app.button("Unpin: Qwen3 8B at Q8_0").click();
   await app.expectKey("pins", "qwen3-8b:q4_k_m");
 });

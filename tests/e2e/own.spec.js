@@ -86,7 +86,7 @@ test("a model and a chip by hand stay text, travel in the link, and are kept unt
   await expect(app.row(HOSTILE)).toContainText("First word");
   await expect(page.locator("#chips .plot")).toContainText("=1+1<img");
   await app.visit("Plan");
-  await expect(page.locator(".bars")).toContainText(HOSTILE);
+  await expect(page.locator("#plan .rows")).toContainText(HOSTILE);
   await expect(page.locator("main img")).toHaveCount(0);
   await app.visit("Try it");
   await expect(page).toHaveURL(/#own-model=.*own-chip=/);
@@ -116,7 +116,7 @@ test("llama-bench runs are confirmed, correct the estimates, and export as rows"
   await app.button("Read").click();
   await expect(app.list("Chip of these runs")).toHaveValue("RTX 5080");
   await expect(app.list("Model of these runs")).toHaveValue("Llama 3.1 8B");
-  await expect(app.own.getByRole("row", { name: /writing 128 after 4,096 100 .* the range/ })).toBeVisible();
+  await expect(app.own.getByRole("row", { name: /writing 128 tokens after 4,096 100 .* the range/ })).toBeVisible();
   await app.button("Use these runs").click();
   await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
   const rows = String(await app.download("Export your runs as rows for measurements.csv")).split("\n");

@@ -34,7 +34,7 @@ fn weak_spots(published: &Published) -> Table {
         let median = ErrorSummary::of(trials.iter().copied())?.median;
         let ratios = trials.iter().map(|trial| trial.predicted.value / trial.measured);
         let is_high = quantile(&ratios.collect_vec(), 0.5)? > 1.0;
-        let lean = if is_high == (kind == class_name(Class::Ttft)) { "gloomy" } else { "hopeful" };
+        let lean = if is_high == (kind == class_name(Class::Ttft)) { "slow" } else { "fast" };
         let error = Cell::number(median * 100.0, figure::percent(median));
         let runs = trials.len() as u32;
         let row = cells![format!("{family}, {engine}"), kind, error, format!("too {lean}"), runs];
