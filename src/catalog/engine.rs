@@ -1,7 +1,7 @@
 //! The programs that run models.
 
 use super::data::{self, shipped};
-use super::{Chip, ChipKind, Format, FormatKind, Platform};
+use super::{Chip, ChipKind, Format, FormatKind, Platform, Setup};
 use crate::text::squeezed;
 use serde::Deserialize;
 use strum::{Display, EnumString};
@@ -109,6 +109,10 @@ impl Engine {
     /// Whether it has a build for the chip's platform.
     pub fn runs_on(self, chip: &Chip) -> bool {
         self.facts().platforms.contains(&chip.family.platform)
+    }
+
+    pub fn runs_on_all_of(self, setup: &Setup) -> bool {
+        setup.groups().all(|group| self.runs_on(&group.chip))
     }
 
     /// Whether files of `format` are made for this engine. It may load others too.

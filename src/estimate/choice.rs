@@ -32,7 +32,7 @@ impl<'a> Deployment<'a> {
 /// In order of preference. An engine that has no build for the chips gives way to the usual one.
 fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
     let chip = &setup.largest_group().chip;
-    let runs = |engine: &Engine| setup.groups().all(|group| engine.runs_on(&group.chip));
+    let runs = |engine: &Engine| engine.runs_on_all_of(setup);
     let usual = if setup.is_mixed() { Engine::LlamaCpp } else { Engine::usual(chip) };
     let mut engines = Vec::from_iter(workload.engine.filter(runs));
     if engines.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Engine, Setup, Split};
 use crate::estimate::{Deployment, Estimator, Fit, Ranged, Request, Speed};
-use crate::scenario::{Conversation, Reread, Scenario};
+use crate::scenario::{Conversation, Order, Reread, Scenario};
 use crate::units::Seconds;
 
 /// The turns that one set-up gets through. Cache misses count by their chance.
@@ -136,4 +136,18 @@ pub fn conversations(scenario: &Scenario) -> Vec<ConversationOn<'_>> {
         });
     }
     all
+}
+
+impl Scenario {
+    /// The longest request that a machine to buy has to hold for `users`. The conversation counts
+    /// only where it is timed.
+    pub fn longest_request(&self, users: u32) -> Request {
+        let asked = Request { users, ..self.request };
+        let last = self.conversation.last_request(asked);
+        if self.needs.order == Order::Fastest && last.context() > asked.context() {
+            last
+        } else {
+            asked
+        }
+    }
 }

@@ -11,6 +11,9 @@ pub mod speedup;
 
 /// The most chips that are suggested for one model: a full server.
 const MAX_SUGGESTED: u32 = 8;
+/// Under this many parameters a model loses too much at 3 bits. Of the published losses, the
+/// likeliest token changes 12% of the time at 8B, and 7 to 8% at 27B.
+const LEAST_FOR_3_BITS: f64 = 20e9;
 
 #[cfg(test)]
 mod tests;

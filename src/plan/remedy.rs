@@ -54,7 +54,7 @@ fn for_rules(case: &Scenario, deployment: &Deployment) -> Vec<Remedy> {
     };
     let helps = |change: &Change| is_allowed(std::slice::from_ref(change));
     let split = deployment.split().map(|split| Change::Split(Some(split.other())));
-    let runs_here = |engine: &Engine| setup.groups().all(|group| engine.runs_on(&group.chip));
+    let runs_here = |engine: &Engine| engine.runs_on_all_of(setup);
     let engines =
         [Engine::usual(deployment.chip)].into_iter().chain(Engine::CHOICES).filter(runs_here);
     let bits = workload.format.layer_bits.0;

@@ -52,6 +52,11 @@ impl Block {
         }
     }
 
+    /// The first sentence among `blocks`, as plain text.
+    pub fn headline(blocks: &[Self]) -> String {
+        blocks.iter().find_map(Self::line).map(Line::text).unwrap_or_default()
+    }
+
     pub fn as_chart(&self) -> Option<&Chart> {
         if let Self::Chart(chart) = self { Some(chart) } else { None }
     }

@@ -61,8 +61,7 @@ fn about_the_chips(scenario: &Scenario) -> Vec<String> {
     };
     let mut warnings = Vec::new();
     if let Some(wanted) = workload.engine
-        && let Some(chips) =
-            those(&|setup| setup.groups().any(|group| !wanted.runs_on(&group.chip)))
+        && let Some(chips) = those(&|setup| !wanted.runs_on_all_of(setup))
     {
         let engine = wanted.name();
         warnings.push(format!("{engine} does not run on {chips}; each row names its engine."));

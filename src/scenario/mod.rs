@@ -3,6 +3,7 @@
 mod change;
 mod choosing;
 mod entries;
+mod job;
 pub mod link;
 mod notation;
 mod own;
@@ -13,6 +14,7 @@ mod view;
 
 pub use change::{Change, Setting};
 pub use choosing::{Choosing, Licence, MAX_PINS, OpenRow, Pin};
+pub use job::Job;
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question, Reread, Used};

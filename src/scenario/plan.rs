@@ -46,18 +46,6 @@ impl Conversation {
         reread: Reread::All,
     };
 
-    pub const JOBS: [(&str, Self); 3] = [
-        (
-            "Chat",
-            Self { start: 256, turns: 20, added: 64, written: 384, miss: 0.0, ..Self::DEFAULT },
-        ),
-        ("Coding agent", Self::DEFAULT),
-        (
-            "Long document",
-            Self { start: 65_536, turns: 8, added: 64, written: 384, miss: 0.0, ..Self::DEFAULT },
-        ),
-    ];
-
     /// The changes that give a scenario its lengths and its chance of a miss.
     pub fn changes(self) -> [Change; 5] {
         use Change::{Added, Miss, Start, Turns, Written};

@@ -4,7 +4,7 @@ use super::candidate::lowest;
 use super::ways::Wanted;
 use super::{Candidate, Need};
 use crate::catalog::{ChipKind, Engine, Part, Setup};
-use crate::estimate::{Deployment, Request, RunRatio, Workload};
+use crate::estimate::{Deployment, RunRatio, Workload};
 use crate::scenario::{Order, Scenario};
 use crate::units::Bytes;
 use itertools::Itertools;
@@ -82,7 +82,7 @@ impl Buyer {
         let open = [usual].into_iter().chain(Engine::CHOICES.into_iter().filter(|&it| it != usual));
         let mut engines =
             self.scenario.workload.engine.map_or_else(|| open.collect(), |it| vec![it]);
-        engines.retain(|engine| setup.groups().all(|group| engine.runs_on(&group.chip)));
+        engines.retain(|engine| engine.runs_on_all_of(setup));
         engines
     }
 
@@ -94,14 +94,6 @@ impl Buyer {
     /// The fewest requests that any machine has to run at once.
     pub fn fewest_users(&self) -> u32 {
         if self.scenario.needs.pause.0 > 0.0 { 1 } else { self.scenario.request.users }
-    }
-
-    /// The longest request that a machine has to hold for `users`.
-    pub fn longest_request(&self, users: u32) -> Request {
-        let Scenario { request, conversation, needs, .. } = &self.scenario;
-        let asked = Request { users, ..*request };
-        let last = conversation.last_request(asked);
-        if needs.order == Order::Fastest && last.context() > asked.context() { last } else { asked }
     }
 
     /// False where the weights alone are plainly too large.

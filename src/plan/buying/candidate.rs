@@ -105,17 +105,17 @@ impl Candidate {
         self.bill.total()
     }
 
-    /// Lower is better, in the order that the buyer asked for. A machine without a current price
-    /// comes after all that have one.
-    pub fn rank(&self) -> [f64; 6] {
+    /// Lower is better, in the order that the buyer asked for. Machines without a current price
+    /// are ranked only among themselves.
+    pub fn rank(&self) -> [f64; 4] {
         let Setup { memory_gib, chip, .. } = &self.setup;
         let (chips, size) = (f64::from(self.setup.chips()), *memory_gib);
         let old_price = self.bill.chips_usd().unwrap_or(f64::INFINITY);
         match (self.price(), self.needs.order) {
-            (Some(usd), Order::Cheapest) => [0.0, usd, self.time.0, 0.0, 0.0, 0.0],
-            (Some(usd), Order::Fastest) => [0.0, self.time.0, usd, 0.0, 0.0, 0.0],
-            (Some(usd), Order::Smallest) => [0.0, chips, size, chip.bandwidth.0, usd, 0.0],
-            (None, _) => [1.0, chips, old_price, size, chip.bandwidth.0, 0.0],
+            (Some(usd), Order::Cheapest) => [usd, self.time.0, 0.0, 0.0],
+            (Some(usd), Order::Fastest) => [self.time.0, usd, 0.0, 0.0],
+            (Some(usd), Order::Smallest) => [chips, size, chip.bandwidth.0, usd],
+            (None, _) => [chips, old_price, size, chip.bandwidth.0],
         }
     }
 

@@ -3,11 +3,11 @@
 use super::{Bill, Buyer};
 use crate::catalog::{Chip, ChipKind, Form, LinkKind, MAX_CARDS, Price, Setup};
 use crate::estimate::Offload;
+use crate::plan::MAX_SUGGESTED;
 use std::sync::Arc;
 
 const CARDS_IN_A_PC: u32 = 4;
 const LINKED_MACHINES: u32 = 2;
-const CHIPS_IN_A_DATACENTER: u32 = 8;
 
 impl Buyer {
     /// The catalog's chips that have estimates. One of the user's takes part only while it is in
@@ -25,7 +25,7 @@ impl Buyer {
         }
         self.scenario.needs.max_chips.unwrap_or(match setup.chip.kind {
             ChipKind::Card => CARDS_IN_A_PC,
-            ChipKind::Datacenter => CHIPS_IN_A_DATACENTER,
+            ChipKind::Datacenter => MAX_SUGGESTED,
             _ => LINKED_MACHINES,
         })
     }
@@ -43,10 +43,13 @@ impl Buyer {
         })
     }
 
+    pub fn machines(&self) -> impl Iterator<Item = Setup> {
+        self.chips().flat_map(|chip| self.ladders(chip).flatten())
+    }
+
     /// The machines that have a current price, at least with the least RAM.
     pub fn priced(&self) -> impl Iterator<Item = Setup> {
-        let setups = self.chips().flat_map(|chip| self.ladders(chip).flatten());
-        setups.filter(|setup| self.plain_bill(setup).total().is_some())
+        self.machines().filter(|setup| self.plain_bill(setup).total().is_some())
     }
 
     /// A machine's bill with the least RAM.

@@ -70,6 +70,15 @@ impl Search {
         self.found.first()
     }
 
+    pub fn is_the_pick(&self, setup: &Setup) -> bool {
+        self.pick().is_some_and(|pick| pick.setup == *setup)
+    }
+
+    /// Of those that are fast enough, whatever the budget.
+    fn cheapest(&self) -> Option<&Candidate> {
+        lowest(&self.able, |candidate| [candidate.bill.known_part()])
+    }
+
     /// Any machine, whether or not it was tried. `None` if the job does not start on it.
     pub fn assessed(&self, setup: &Setup) -> Option<Candidate> {
         let known = self.found.iter().chain(&self.able).find(|it| it.setup == *setup);

@@ -1,6 +1,5 @@
 //! The same work on a machine that is bought, on one that is rented, and through an API.
 
-use super::candidate::lowest;
 use super::{Candidate, Search, chip_watts};
 use crate::catalog::{ApiPrice, Rental, Setup};
 use crate::scenario::Scenario;
@@ -95,8 +94,8 @@ impl Search {
     /// cheapest that misses only the budget. `None` if no machine does the job.
     pub fn monthly(&self) -> Option<Monthly> {
         let Scenario { request, needs, costs, .. } = self.scenario();
-        let cheapest = || lowest(&self.able, |it| [it.bill.known_part()]);
-        let machine = self.pick().or_else(cheapest).or_else(|| self.unpriced().first())?;
+        let machine =
+            self.pick().or_else(|| self.cheapest()).or_else(|| self.unpriced().first())?;
         let (time, people) = (machine.speed.timing.total(), f64::from(request.users));
         let requests_a_day = people * costs.hours * 3600.0 / (time + needs.pause).0;
         let busy_hours = costs.hours * (people * (time / (time + needs.pause))).min(1.0);
@@ -120,10 +119,10 @@ impl Search {
         let round = |on: &Candidate| on.speed.timing.total() + needs.pause;
         let rate =
             |(setup, rental): &(Setup, &Rental)| rental.usd_per_hour * f64::from(setup.count);
-        let rented = self.buyer.chips().filter_map(|chip| Some((chip, Rental::of(chip)?)));
-        let offers = rented.flat_map(|(chip, rental)| {
-            self.buyer.ladders(chip).flatten().map(move |setup| (setup, rental))
-        });
+        let offers = self
+            .buyer
+            .machines()
+            .filter_map(|setup| Rental::of(&setup.chip).map(|rental| (setup, rental)));
         let mut best: Option<Renting> = None;
         for offer in offers.sorted_by(|a, b| rate(a).total_cmp(&rate(b))) {
             let (usd_per_hour, to_beat) =

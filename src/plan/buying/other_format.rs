@@ -3,12 +3,11 @@
 use super::candidate::lowest;
 use super::{Buyer, Candidate, Search};
 use crate::catalog::{Format, Setup};
+use crate::plan::LEAST_FOR_3_BITS;
 use crate::scenario::{Change, Order};
 
 /// A narrower format is mentioned if its machine costs at most this share of the pick.
 const WORTH_THE_LOSS: f64 = 0.85;
-/// Three bits are not suggested for a model with fewer parameters.
-const LARGE_ENOUGH_FOR_3_BITS: f64 = 20e9;
 
 pub enum OtherFormat {
     /// Fewer bits would do on this cheaper machine.
@@ -37,7 +36,7 @@ impl Search {
             8.0.. => narrower(four).or_else(|| surprise(self.best()?.clone())),
             5.5.. => narrower(four),
             4.0.. => self.lesser_machine(eight, 1.0).and_then(surprise).or_else(|| {
-                let is_large = workload.model.shape.total_parameters() >= LARGE_ENOUGH_FOR_3_BITS;
+                let is_large = workload.model.shape.total_parameters() >= LEAST_FOR_3_BITS;
                 narrower(Format::with_id("q3_k_m").filter(|_| is_large)?)
             }),
             _ => None,
@@ -68,8 +67,8 @@ impl Search {
             }
             (None, _) => false,
         };
-        let setups = buyer.chips().flat_map(|chip| buyer.ladders(chip).flatten());
-        let lesser = setups.filter(|setup| is_lesser(setup, buyer.plain_bill(setup).total()));
+        let lesser =
+            buyer.machines().filter(|setup| is_lesser(setup, buyer.plain_bill(setup).total()));
         let assessed = lesser.filter_map(|setup| buyer.assess_if_fast_enough(&setup));
         let qualified = assessed.filter(|it| it.qualifies() && is_lesser(&it.setup, it.price()));
         lowest(qualified, |it| [it.price().unwrap_or(f64::MAX), it.setup.count.into()])

@@ -64,7 +64,7 @@ impl Search {
             if !list.iter().any(|(_, listed)| fills(role, listed)) {
                 // An untested alternative is offered only if all that fill its role are.
                 let rank = |it: &&Candidate| {
-                    let [_, first, second, third, ..] = it.rank();
+                    let [first, second, third, _] = it.rank();
                     [f64::from(it.is_untested()), first, second, third]
                 };
                 let best =
@@ -76,7 +76,7 @@ impl Search {
     }
 
     fn instead(&self) -> Vec<(Role, &Candidate)> {
-        let over = lowest(&self.able, |candidate| [candidate.bill.known_part()]);
+        let over = self.cheapest();
         let safe = self.able.iter().filter(|candidate| candidate.is_safe());
         let safer = lowest(safe, |candidate| [candidate.bill.known_part()]);
         let within = self.scenario().needs.budget.and_then(|budget| {

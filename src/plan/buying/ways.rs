@@ -68,7 +68,7 @@ impl Buyer {
     }
 
     fn way(&self, deployment: Deployment, wanted: Wanted) -> Result<Candidate, Dropped> {
-        if !deployment.holds(self.longest_request(self.fewest_users())) {
+        if !deployment.holds(self.scenario.longest_request(self.fewest_users())) {
             return Err(Dropped::NoRoom);
         }
         let estimator = Estimator::of(deployment, &self.own_runs);
@@ -87,7 +87,7 @@ impl Buyer {
             let is_late = timing.ttft() > needs.longest_wait();
             if is_late || timing.writing_rate() < needs.speed {
                 let deployment = estimator.deployment;
-                let fit = deployment.memory(self.longest_request(users)).fit;
+                let fit = deployment.memory(self.scenario.longest_request(users)).fit;
                 // Among other users, their prompts slow the writing too.
                 let reading_counts = is_late || users > 1;
                 let longer_passes_may_help = matches!(fit, Fit::Offload { .. })
@@ -115,7 +115,7 @@ impl Buyer {
         let (time, fullest) = match needs.order {
             Order::Fastest => (
                 conversation.rough_total(estimator, at_peak)?,
-                deployment.memory(self.longest_request(load.peak)).fit,
+                deployment.memory(self.scenario.longest_request(load.peak)).fit,
             ),
             Order::Cheapest | Order::Smallest => (speed.timing.total(), memory.fit),
         };

@@ -4,12 +4,9 @@
 use crate::catalog::{
     Chip, Download, DownloadKind, Engine, Format, FormatLoss, Model, Runtime, Shape,
 };
+use crate::plan::LEAST_FOR_3_BITS;
 use crate::units::Bytes;
 use Width::{Narrow, NotAdvised, Usual, Wide};
-
-/// Under this many parameters a model loses too much at 3 bits. Of the published losses, the
-/// likeliest token changes 12% of the time at 8B, and 7 to 8% at 27B.
-const LEAST_FOR_3_BITS: f64 = 20e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Width {

@@ -45,7 +45,7 @@ impl Owner {
     }
 
     fn can_use(&self, engine: Engine) -> bool {
-        self.machine.groups().all(|group| engine.runs_on(&group.chip))
+        engine.runs_on_all_of(&self.machine)
     }
 
     /// The engine that the user asked for, or else the usual one and llama.cpp.

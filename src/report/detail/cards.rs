@@ -191,9 +191,12 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
 }
 
 fn drafts_gain_nothing(scenario: &Scenario, deployment: &Deployment, rate: f64) -> bool {
+    if !scenario.workload.speculation.is_on() {
+        return false;
+    }
     let plain = scenario.with([Change::Draft(0)]);
     let without = plain.estimator(deployment.setup).timing(plain.request);
-    scenario.workload.speculation.is_on() && without.is_some_and(|it| it.writing_rate() >= rate)
+    without.is_some_and(|it| it.writing_rate() >= rate)
 }
 
 /// What takes the speed from its ceiling to the estimate. A share follows these words.

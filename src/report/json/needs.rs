@@ -67,8 +67,8 @@ struct MonthlyCosts {
 }
 
 impl NeedsAnswer {
-    pub fn new(scenario: &Scenario) -> Self {
-        let search = Search::of(scenario);
+    pub fn new(search: &Search) -> Self {
+        let scenario = search.scenario();
         let describe = |candidate| Recommendation::new(candidate, scenario);
         // Only a price can show that a machine is within a budget.
         let unpriced = search.unpriced().iter().filter(|_| scenario.needs.budget.is_none());
@@ -80,7 +80,7 @@ impl NeedsAnswer {
             unpriced: search.unpriced().iter().map(describe).collect(),
             nearest_misses: misses.into_iter().map(describe).collect(),
             results,
-            why: scenario.why.as_ref().map(|setup| Detail::of(&search, setup).standing.text()),
+            why: scenario.why.as_ref().map(|setup| Detail::of(search, setup).standing.text()),
             monthly: search.monthly().map(|monthly| MonthlyCosts::new(&monthly, scenario)),
             api_usd_per_million_tokens: scenario.costs.api,
         }

@@ -3,9 +3,10 @@
 use super::EstimateDocument;
 use super::needs::NeedsAnswer;
 use crate::estimate::Ranged;
+use crate::plan::buying::Search;
 use crate::plan::conversation::{ConversationOn, conversations};
 use crate::plan::crossover::{Crossover, Lead, sweep};
-use crate::report::{self, Block, Line};
+use crate::report::{self, Block};
 use crate::scenario::{Question, Scenario};
 use crate::units::Seconds;
 use serde::Serialize;
@@ -76,13 +77,15 @@ impl PlanDocument {
         let mut warnings = report::plan::warnings(scenario);
         warnings.retain(|warning| !estimate.notices.contains(warning));
         estimate.notices.splice(notices.len()..notices.len(), warnings);
-        let blocks = report::plan::report(scenario);
-        estimate.verdict = blocks.iter().find_map(Block::line).map(Line::text).unwrap_or_default();
-        let plan = match scenario.question {
-            Question::Conversation => conversation(scenario),
-            Question::Crossover => crossover(scenario),
-            Question::Needs => Answer::Needs(NeedsAnswer::new(scenario)),
+        let (blocks, plan) = match scenario.question {
+            Question::Conversation => (report::plan::report(scenario), conversation(scenario)),
+            Question::Crossover => (report::plan::report(scenario), crossover(scenario)),
+            Question::Needs => {
+                let search = Search::of(scenario);
+                (report::plan::needs::verdict(&search), Answer::Needs(NeedsAnswer::new(&search)))
+            }
         };
+        estimate.verdict = Block::headline(&blocks);
         Self { estimate, plan }
     }
 }

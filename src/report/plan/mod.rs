@@ -9,7 +9,7 @@ pub use row::{Compared, PlanRow};
 
 use super::Block;
 use crate::plan::buying::Search;
-use crate::scenario::{Order, Question, Scenario};
+use crate::scenario::{Question, Scenario};
 
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     match scenario.question {
@@ -30,21 +30,18 @@ pub fn assumptions(scenario: &Scenario) -> String {
 
 /// A conversation has lengths of its own, and the search has chips of its own.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let (mut used, last_turn) =
-        (scenario.clone(), scenario.conversation.last_request(scenario.request));
+    let mut used = scenario.clone();
     match scenario.question {
-        Question::Conversation => used.request = last_turn,
+        Question::Conversation => {
+            used.request = scenario.conversation.last_request(scenario.request)
+        }
         Question::Crossover => {}
         Question::Needs => {
             used.setups.clear();
             // The search takes these two into account, and no other question does.
             used.needs.pause.0 = 0.0;
             used.workload.offload.ram_gib = 0.0;
-            if scenario.needs.order == Order::Fastest
-                && last_turn.context() > used.request.context()
-            {
-                used.request = last_turn;
-            }
+            used.request = scenario.longest_request(scenario.request.users);
         }
     }
     super::warnings(&used)

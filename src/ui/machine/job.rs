@@ -3,7 +3,7 @@
 use super::remembered;
 use crate::catalog::{Traits, Use};
 use crate::report::{Action, machine};
-use crate::scenario::{Change, Licence, Setting};
+use crate::scenario::{self, Change, Licence, Setting};
 use crate::ui::browser::scroll;
 use crate::ui::controls::{Choice, Presets, SettingField};
 use crate::ui::page::use_page;
@@ -13,19 +13,13 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use strum::VariantArray;
 
-/// A job's name, prompt and answer. A chat's prompt holds the turns before it.
-const JOBS: [(&str, u32, u32); 3] =
-    [("Chat", 4096, 512), ("Coding agent", 32_768, 1024), ("Long document", 98_304, 512)];
-
 #[component]
 pub fn Job() -> impl IntoView {
-    let job = |(name, prompt, answer)| {
-        Action::new(name, [Change::Prompt(prompt), Change::Answer(answer)])
-    };
+    let jobs = scenario::Job::ALL.map(|job| Action::new(job.name, job.request()));
     let (shows_rule, set_shows_rule) = signal(false);
     view! {
         <div class="job" tabindex="-1">
-            <Presets label="Job" presets=JOBS.map(job).into() />
+            <Presets label="Job" presets=jobs.into() />
             <SettingField label="Prompt tokens" setting=Setting::Prompt />
             <SettingField label="Answer tokens" setting=Setting::Answer />
             <button

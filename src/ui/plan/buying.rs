@@ -5,7 +5,7 @@ use super::needs::{NeedsControls, RunningCosts};
 use super::rows::{Headings, Opening, Rows};
 use crate::plan::buying::Search;
 use crate::report::plan::needs::{self, Listing, Section};
-use crate::report::{Block, Line, plan};
+use crate::report::{Block, plan};
 use crate::scenario::{Change, Order};
 use crate::ui::messages::{Announcement, Warnings};
 use crate::ui::page::use_page;
@@ -28,8 +28,7 @@ pub fn WhatToBuy() -> impl IntoView {
     let opening = Opening { open, change: Change::Why, detail };
 
     let verdict = Memo::new(move |_| needs::verdict(&search.read()));
-    let headline =
-        move || verdict.read().iter().find_map(Block::line).map(Line::text).unwrap_or_default();
+    let headline = move || Block::headline(&verdict.read());
     let chart =
         Memo::new(move |_| Vec::from_iter(needs::frontier(&search.read(), open.read().as_ref())));
     let monthly = Memo::new(move |_| needs::monthly(&search.read()));

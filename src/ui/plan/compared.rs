@@ -2,8 +2,8 @@
 
 use super::rows::{Headings, Opening, Rows};
 use crate::report::plan::{self, Compared, conversation, crossover};
-use crate::report::{Action, Block, Line};
-use crate::scenario::{Change, Conversation, Reread, Scenario, Setting};
+use crate::report::{Action, Block};
+use crate::scenario::{Change, Job, Reread, Scenario, Setting};
 use crate::text::figure;
 use crate::ui::controls::{ActionButton, Choice, SettingField};
 use crate::ui::keyed::follow;
@@ -15,9 +15,9 @@ use leptos::prelude::*;
 
 #[component]
 pub fn ConversationPlan() -> impl IntoView {
-    let preset = |(name, job): (&str, Conversation)| Action::new(name, job.changes());
+    let preset = |job: Job| Action::new(job.name, job.conversation.changes());
     view! {
-        <Settings presets=Conversation::JOBS.map(preset).into()>
+        <Settings presets=Job::ALL.map(preset).into()>
             <ConversationFields />
         </Settings>
         <Answer of=conversation::answer />
@@ -69,9 +69,7 @@ fn Answer(
 ) -> impl IntoView {
     let page = use_page();
     let answer = page.memo(of);
-    let headline = move || {
-        answer.read().above.iter().find_map(Block::line).map(Line::text).unwrap_or_default()
-    };
+    let headline = move || Block::headline(&answer.read().above);
     let detail = move || {
         let (line, action) = answer.read().detail.clone()?;
         Some(view! {

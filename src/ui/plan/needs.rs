@@ -4,26 +4,25 @@ use super::compared::ConversationFields;
 use crate::catalog::Part;
 use crate::report::Action;
 use crate::report::plan::needs::modifiers;
-use crate::scenario::{Change, Conversation, Order, Setting, Used};
+use crate::scenario::{Change, Job, Order, Setting, Used};
 use crate::ui::controls::{Choice, Fold, Select, SettingField};
 use crate::ui::page::use_page;
 use crate::ui::settings::{SettingSelect, Settings};
 use crate::units::Seconds;
 use leptos::prelude::*;
 
-/// For each of [`Conversation::JOBS`]: a request's prompt and answer, and a wait that suits them.
-const REQUESTS: [(u32, u32, Option<Seconds>); 3] =
-    [(4096, 512, None), (32_768, 1024, Some(Seconds(60.0))), (98_304, 512, Some(Seconds(300.0)))];
+/// A wait that suits each of [`Job::ALL`].
+const WAITS: [Option<Seconds>; 3] = [None, Some(Seconds(60.0)), Some(Seconds(300.0))];
 
 /// The lengths have no sliders here, since each step would search the whole catalog.
 #[component]
 pub fn NeedsControls() -> impl IntoView {
     let is_fastest = use_page().memo(|scenario| scenario.needs.order == Order::Fastest);
-    let preset = |((name, conversation), (prompt, answer, wait)): ((&str, Conversation), _)| {
-        let request = [Change::Prompt(prompt), Change::Answer(answer), Change::Wait(wait)];
-        Action::new(name, [&request[..], &conversation.changes()].concat())
+    let preset = |(job, wait): (Job, _)| {
+        let changes = [&job.request()[..], &[Change::Wait(wait)], &job.conversation.changes()];
+        Action::new(job.name, changes.concat())
     };
-    let presets = Conversation::JOBS.into_iter().zip(REQUESTS).map(preset).collect();
+    let presets = Job::ALL.into_iter().zip(WAITS).map(preset).collect();
     let orders = [
         (Order::Cheapest, "cheapest"),
         (Order::Fastest, "fastest"),

@@ -29,7 +29,7 @@ prop_compose! {
 /// How good an answer is, in its own order. Lower is better.
 fn merit(scenario: &Scenario) -> Option<[f64; 3]> {
     let search = Search::of(scenario);
-    let [_, first, second, third, ..] = search.pick()?.rank();
+    let [first, second, third, _] = search.pick()?.rank();
     Some(if scenario.needs.order == Order::Smallest {
         [first, second, third]
     } else {

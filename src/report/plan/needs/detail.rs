@@ -67,9 +67,9 @@ impl Detail {
 }
 
 /// In another engine, where the candidate's has no command.
-fn start(search: &Search, candidate: &Candidate) -> Option<Start> {
+pub fn start(search: &Search, candidate: &Candidate) -> Option<Start> {
     let start = |way: &Candidate| {
-        let request = search.buyer.longest_request(way.load.peak);
+        let request = search.scenario().longest_request(way.load.peak);
         Start::of(&way.estimator(search.scenario()).deployment, request)
     };
     start(candidate).or_else(|| start(&search.buyer.with_a_command(candidate)?))
@@ -79,7 +79,7 @@ fn start(search: &Search, candidate: &Candidate) -> Option<Start> {
 fn notes(search: &Search, candidate: &Candidate) -> Vec<String> {
     let Candidate { setup, bill, .. } = candidate;
     let mut notes = Vec::new();
-    if search.pick().is_none_or(|pick| pick.setup != *setup) {
+    if !search.is_the_pick(setup) {
         notes.push(format!("It runs {}.", names::way(candidate)));
         notes.push(standing::room(search, candidate));
         notes.extend(standing::doubts(candidate));

@@ -6,7 +6,7 @@ use crate::estimate::Fit;
 use crate::plan::buying::{Candidate, Need, Role, Search};
 use crate::report::comparison::{Figure, Standing, times};
 use crate::report::plan::PlanRow;
-use crate::report::{Bar, Bars, explorer};
+use crate::report::{Bar, Bars, Stripe, explorer};
 use crate::scenario::{Costs, Order, Scenario};
 use crate::text::figure;
 use enum_map::{Enum, EnumMap};
@@ -51,25 +51,24 @@ impl Listing {
                 setups[section].insert(place, open);
             }
         }
-        let candidates = setups.map(|_, listed| {
-            Vec::from_iter(listed.into_iter().map(|setup| (setup, search.assessed(setup))))
-        });
-        // Every section's bars share the shortlist's scale, unless they are longer.
-        let extent = |section: Section| {
-            let shown = candidates[Section::Shortlist].iter().chain(&candidates[section]);
-            let bars = shown.filter_map(|(_, candidate)| Some(bar(search, candidate.as_ref()?)));
-            Bars { bars: bars.collect(), legend: Vec::new() }.extent()
+        let assessed = |setup| {
+            let candidate = search.assessed(setup);
+            (setup, candidate.map(|candidate| (bar(search, &candidate), candidate)))
         };
+        let machines = setups.map(|_, listed| Vec::from_iter(listed.into_iter().map(assessed)));
         let rows = EnumMap::from_fn(|section| {
-            let extent = extent(section);
-            let row = |(setup, candidate): &(&Setup, Option<Candidate>)| match candidate {
-                Some(candidate) => {
+            // Every section's bars share the shortlist's scale, unless they are longer.
+            let shown = machines[Section::Shortlist].iter().chain(&machines[section]);
+            let bars = shown.filter_map(|(_, timed)| Some(timed.as_ref()?.0.clone())).collect();
+            let extent = Bars { bars, legend: Vec::new() }.extent();
+            let row = |(setup, timed): &(&Setup, Option<(Bar, Candidate)>)| match timed {
+                Some((bar, candidate)) => {
                     let role = shortlist.iter().find(|(_, listed)| listed.setup == **setup);
-                    row(search, candidate, role.map(|&(role, _)| role), extent)
+                    row(candidate, role.map(|&(role, _)| role), bar.stripes(extent))
                 }
                 None => stopped_row(search, setup),
             };
-            candidates[section].iter().map(row).collect()
+            machines[section].iter().map(row).collect()
         });
         Self { rows, job }
     }
@@ -124,8 +123,8 @@ pub fn bar(search: &Search, candidate: &Candidate) -> Bar {
     Bar { segments: explorer::time_segments(reading, writing), range, ..Bar::default() }
 }
 
-fn row(search: &Search, candidate: &Candidate, role: Option<Role>, extent: f64) -> PlanRow {
-    let mut times = times(&candidate.speed, Fit::Yes, bar(search, candidate).stripes(extent));
+fn row(candidate: &Candidate, role: Option<Role>, bar: Vec<Stripe>) -> PlanRow {
+    let mut times = times(&candidate.speed, Fit::Yes, bar);
     times.total.value = figure::time(candidate.time);
     for (need, figure, miss) in [
         (Need::Wait, &mut times.first_word, "too long"),

@@ -72,10 +72,9 @@ pub fn report(search: &Search, why: Option<&Setup>) -> Vec<Block> {
     blocks.extend(charts::shortlist(search));
     if let Some(pick) = search.pick() {
         blocks.extend([Block::Heading(names::of(pick)), detail::bill_table(&pick.bill)]);
-        blocks.extend(Detail::of(search, &pick.setup).start.into_iter().flat_map(Start::blocks));
+        blocks.extend(detail::start(search, pick).into_iter().flat_map(Start::blocks));
     }
-    if let Some(setup) = why.filter(|&setup| search.pick().is_none_or(|pick| pick.setup != *setup))
-    {
+    if let Some(setup) = why.filter(|&setup| !search.is_the_pick(setup)) {
         let name = names::machine(setup, &search.buyer.plain_bill(setup));
         blocks.push(Block::Heading(format!("Why not this one: {name}")));
         blocks.push(Block::Paragraph(Detail::of(search, setup).standing));

@@ -154,7 +154,7 @@ pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
     let (engines, ram_gib) = (buyer.engines(setup), buyer.most_ram(setup));
     let offload = Offload { ram_gib, ..scenario.workload.offload };
     let workload = Workload { offload, ..scenario.workload.clone() };
-    let request = buyer.longest_request(buyer.fewest_users());
+    let request = scenario.longest_request(buyer.fewest_users());
     let deployment = Estimator::new(&workload, setup, request, &[]).deployment;
     let (label, reason) = match (deployment.launch.refusal, deployment.memory(request).fit) {
         _ if setup.chip.is_sram() => {
