@@ -2,8 +2,9 @@
 
 use crate::catalog::{Chip, Engine, Format, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, Model, Setup};
 use crate::estimate::{Estimate, Timing};
-use crate::import::by_hand;
-use crate::scenario::{Change, OwnItems, Scenario, Setting};
+use crate::import::{bench, by_hand};
+use crate::plan::checkup::Draft;
+use crate::scenario::{Change, Scenario, Setting};
 use crate::text::records::{Record, Records};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -22,8 +23,9 @@ pub fn open(link: &str) -> Scenario {
 /// An H200 beside a chip of the user's, by that name.
 pub fn with_own_chip(name: &str) -> Scenario {
     let mut scenario = open("chips=h200");
-    let chips = vec![by_hand::chip(name, "96", "1234.5", "77.7", "geforce").unwrap().into()];
-    scenario.use_own(&OwnItems { chips, ..OwnItems::default() }).unwrap();
+    scenario
+        .use_chip(&by_hand::chip(name, "96", "1234.5", "77.7", "geforce").unwrap().into())
+        .unwrap();
     scenario
 }
 
@@ -163,4 +165,45 @@ pub fn number(row: Record, column: &str) -> Option<f64> {
 pub fn sample(path: &str) -> String {
     let folder = PathBuf::from(std::env::var("TOKENPACE_SAMPLES").unwrap());
     std::fs::read_to_string(folder.join(path)).unwrap()
+}
+
+/// A made-up output of each benchmark tool, with the machine that it does not name.
+pub const BENCHMARKS: [(&str, &str); 8] = [
+    ("llama-bench.txt", ""),
+    ("batched-bench.txt", ""),
+    ("llama-server.txt", ""),
+    ("ollama.txt", "machine=rtx-3060"),
+    ("mlx-generate.txt", "machine=m4-max-40c"),
+    ("mlx-benchmark.txt", "machine=m4-max-40c"),
+    ("vllm.txt", "machine=h100-sxm"),
+    ("vllm.json", "machine=h100-sxm"),
+];
+
+pub fn benchmark(name: &str) -> String {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data/benchmarks");
+    std::fs::read_to_string(folder.join(name)).unwrap()
+}
+
+/// llama-bench's table for these cards, with further columns as `name=value`, and a speed for
+/// reading and one for writing.
+pub fn llama_bench(cards: &[&str], model: &str, columns: &[&str], [pp, tg]: [f64; 2]) -> String {
+    let card = |(index, name)| {
+        format!("  Device {index}: NVIDIA GeForce {name}, compute capability 8.6\n")
+    };
+    let columns = columns.iter().map(|column| column.split_once('=').unwrap());
+    let (names, values): (String, String) =
+        columns.map(|(name, value)| (format!(" {name} |"), format!(" {value} |"))).unzip();
+    format!(
+        "{}| model | size | params | backend |{names} test | t/s |\n\
+         | {model} | CUDA |{values} pp512 | {pp} ± 1.00 |\n| {model} | CUDA |{values} tg128 | {tg} ± 0.10 |\n",
+        cards.iter().enumerate().map(card).collect::<String>()
+    )
+}
+
+/// The first three cells of llama-bench's rows.
+pub const LLAMA_8B: &str = "llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B";
+
+/// An output as the page takes it when it is at `link`.
+pub fn draft(output: &str, link: &str) -> Draft {
+    Draft::new(bench::read(output).unwrap(), &[], &open(link))
 }

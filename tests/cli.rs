@@ -203,3 +203,36 @@ fn plan_answers_each_question() {
         plan["pick"] == results[0]["chip"] && plan["why"].as_str().unwrap().contains("short of")
     );
 }
+
+#[test]
+fn runs_prints_rows_that_score_reads() {
+    let (code, rows, notes) = run(&["runs", "tests/data/benchmarks/batched-bench.txt"], "");
+    assert!(code == 0 && notes.contains("Is my machine slow?"), "{notes}");
+    assert!(rows.starts_with("source,chip,chips,") && rows.lines().count() == 5);
+    let (code, scored, summary) = run(&["score", "-"], &rows);
+    assert!(code == 0 && scored.lines().count() == 5 && summary.contains("median error"));
+}
+
+#[test]
+fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
+    let chat = include_str!("data/benchmarks/ollama.txt");
+    let (code, rows, error) = run(&["runs", "-"], chat);
+    assert!(code == 2 && rows.is_empty() && error.contains("which machine"), "{error}");
+    let (_, rows, notes) = run(&["runs", "-", "chips=2x-rtx-3060&precision=q8_0&kv=q4_0"], chat);
+    assert!(rows.contains("yours,rtx-3060,2,layer,qwen3-8b,qwen3:8b,q8_0,,q4_0,ollama,"), "{rows}");
+    assert!(
+        notes.contains("Questioned: Writing at 56") && notes.contains("Left out: prompts"),
+        "{notes}"
+    );
+
+    let table = include_str!("data/benchmarks/llama-bench.txt");
+    let (_, rows, notes) = run(&["runs", "-", "chips=h200&precision=q8_0"], table);
+    assert_eq!(rows, run(&["runs", "-"], table).1);
+    assert!(notes.contains("link's H200 is not used") && notes.contains("link's Q8_0 is not used"));
+}
+
+#[test]
+fn a_name_in_an_output_stays_text_in_its_rows() {
+    let table = include_str!("data/benchmarks/llama-bench.txt").replace("llama 8B", "=cmd(1,2) 8B");
+    assert!(run(&["runs", "-"], &table).1.contains(",\"'=cmd(1,2) 8B Q4_K - Medium\","));
+}

@@ -1,6 +1,7 @@
 //! What is known about chips, models, formats, engines, prices and measured runs.
 //! The facts themselves are in `assets/data/`.
 
+mod address;
 mod cell;
 mod chip;
 pub mod data;
@@ -9,6 +10,7 @@ mod download;
 mod engine;
 mod engine_rule;
 mod family;
+mod file_layers;
 mod format;
 mod format_loss;
 mod interconnect;
@@ -31,6 +33,7 @@ mod tariff;
 mod traits;
 mod weights;
 
+pub use address::{Address, HUB, NotAnAddress};
 pub use chip::{Chip, ChipKind, ChipTemplate};
 pub use defaults::{DEFAULT_CHIPS, DEFAULT_MODEL};
 pub use download::{Download, DownloadKind};
@@ -42,7 +45,7 @@ pub use format_loss::{FormatLoss, LossMetric};
 pub use interconnect::{Interconnect, LinkKind};
 pub use lists::{ListFiles, Lists};
 pub use memory_policy::{LimitSetting, MemoryPolicy};
-pub use model::Model;
+pub use model::{Model, Origin};
 pub use month::Month;
 pub use part::Part;
 pub use price::{Form, Price, PriceKind};
@@ -50,7 +53,8 @@ pub use product::Product;
 pub use ram::RamKind;
 pub use rating::{Rating, RatingScale};
 pub use run::{
-    Arrival, Exclusion, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, RunSettings, Source,
+    Arrival, Exclusion, InRam, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, RunSettings,
+    Source,
 };
 pub use run_row::{RunError, RunRow};
 pub use setup::{MAX_CARDS, MAX_CHIPS, Setup, Split};

@@ -1,7 +1,7 @@
 //! Models: a name and a shape.
 
 use super::data::read_shipped;
-use super::{KvFormat, Lists, Shape, ShapeError, Status, own_id};
+use super::{Address, Engine, Format, KvFormat, Lists, Shape, ShapeError, Status, own_id};
 use crate::units::Bits;
 use serde::Deserialize;
 use std::sync::Arc;
@@ -30,6 +30,16 @@ pub struct Model {
     #[serde(skip)]
     pub shape_id: String,
     pub status: Status,
+    #[serde(skip)]
+    pub origin: Option<Arc<Origin>>,
+}
+
+/// What is known of the files that a user's model was read from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// The engine that they are for, where their format does not say.
+    pub engine: Option<Engine>,
+    pub address: Option<Address>,
 }
 
 /// A model that was trained apart from another, but has its layers and so its speed.
@@ -99,7 +109,25 @@ impl Model {
 
     pub fn own_with_id(id: String, name: String, shape: Shape) -> Self {
         let shape_id = String::new();
-        Self { id, name, shape, shape_id, status: Status::Yours }.with_shape_id(Self::all())
+        Self { id, name, shape, shape_id, status: Status::Yours, origin: None }
+            .with_shape_id(Self::all())
+    }
+
+    /// A user's model under another name or origin, and so with another id.
+    pub fn renamed(&self, name: &str, origin: Origin) -> Self {
+        let address = origin.address.as_ref().map(Address::to_string).unwrap_or_default();
+        let id = own_id(name, &format!("{}{address}", self.shape));
+        let origin = (origin != Origin::default()).then(|| Arc::new(origin));
+        Self { origin, ..Self::own_with_id(id, name.into(), self.shape.clone()) }
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.origin.as_deref().cloned().unwrap_or_default()
+    }
+
+    /// The format of the file that a user's model was read from.
+    pub fn own_format(&self) -> Option<&'static Format> {
+        self.shape.files.first().filter(|_| self.is_own()).map(|file| file.format)
     }
 
     pub fn is_own(&self) -> bool {

@@ -144,7 +144,7 @@ impl RunSettings {
 }
 
 impl Run {
-    /// Whether the run can correct an estimate: recent software, with no drafts and no offload.
+    /// Whether the run can correct everyone's estimates: recent software, with no drafts and no offload.
     pub fn is_plain(&self) -> bool {
         !self.settings.old_build
             && self.exclusion.is_none()

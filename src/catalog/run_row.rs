@@ -42,9 +42,6 @@ run_row! {
     ram_gbs, link, parallel, micro_batch, power_cap_w, arrival, median_ttft_ms, max_seqs
 }
 
-/// The columns that every link's runs have. The rest are written only where they are used.
-const FIRST_COLUMNS: usize = 23;
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RunError {
     #[error(transparent)]
@@ -82,10 +79,13 @@ impl RunError {
 }
 
 impl RunRow {
+    /// The columns that every link's runs have. The rest are written only where they are used.
+    pub const FIRST_COLUMNS: usize = 23;
+
     pub fn cells_in_use(&self) -> Vec<&str> {
         let mut cells = self.cells();
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        cells.truncate(used.max(FIRST_COLUMNS));
+        cells.truncate(used.max(Self::FIRST_COLUMNS));
         cells
     }
 

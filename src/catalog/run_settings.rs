@@ -7,7 +7,7 @@ use super::{
     Arrival, Chip, ChipKind, Engine, Exclusion, Interconnect, MAX_CHIPS, Phase, RunError, RunRow,
     RunSettings, Setup, Status,
 };
-use crate::text::squeezed;
+use crate::text::{number, squeezed};
 use crate::units::Bandwidth;
 use std::sync::Arc;
 
@@ -42,11 +42,16 @@ impl RunRow {
     /// The chips, with the run's own link and a CPU's own RAM.
     pub(super) fn setup(&self, own: &[Arc<Chip>]) -> Result<Setup, RunError> {
         let (link, ram) = (named_link(&self.link), self.ram_speed()?);
-        let one = |id: &str| {
+        let one = |entry: &str| {
+            let (id, size) = entry.split_once(':').unwrap_or((entry, ""));
             let only_in_runs = shipped!(Arc<Chip>, "run-chips.csv")
                 .iter()
                 .find(|chip| chip.id.eq_ignore_ascii_case(id));
             let mut setup = Setup::single(Chip::find(id, own).or(only_in_runs.cloned())?);
+            if !size.is_empty() {
+                let is_sold = |gib: &f64| setup.chip.memory_options.contains(gib);
+                setup.memory_gib = number::decimal(size).filter(is_sold)?;
+            }
             if let Some(link) = link {
                 Arc::make_mut(&mut setup.chip).link = link;
             }
@@ -65,6 +70,16 @@ impl RunRow {
             Some(count) if setup.chips() == 1 => Setup { count, ..setup },
             _ => setup,
         })
+    }
+
+    /// The same row on another machine.
+    pub fn on(self, machine: &Setup) -> Self {
+        let card = |group: &Setup| vec![group.alone().entry(); group.count as usize];
+        let chip = match machine.is_mixed() {
+            true => machine.groups().flat_map(card).collect::<Vec<_>>().join("+"),
+            false => machine.alone().entry(),
+        };
+        Self { chip, chips: machine.chips().to_string(), ..self }
     }
 
     /// A setting that has no column, which `notes` gives as `name=value` between semicolons.

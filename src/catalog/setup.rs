@@ -73,6 +73,15 @@ impl Setup {
             .fold(self, |best, group| if rank(group) > rank(best) { group } else { best })
     }
 
+    /// Whether it has the same chips as `other`, in any order and of any memory size.
+    pub fn has_chips_of(&self, other: &Self) -> bool {
+        let count = |setup: &Self, chip: &Chip| -> u32 {
+            setup.groups().filter(|group| group.chip.id == chip.id).map(|group| group.count).sum()
+        };
+        self.chips() == other.chips()
+            && self.groups().all(|group| count(self, &group.chip) == count(other, &group.chip))
+    }
+
     pub fn is_mixed(&self) -> bool {
         !self.beside.is_empty()
     }

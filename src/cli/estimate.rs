@@ -9,7 +9,7 @@ use crate::scenario::link::{self, Opened};
 use crate::scenario::{Scenario, Setting, View};
 use crate::text::quoted;
 use anyhow::Result;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -28,18 +28,10 @@ pub struct Query {
 impl Query {
     /// The scenario, and the notices of reading it.
     fn read(&self) -> Result<(Scenario, Vec<String>)> {
-        let link = self.link.as_deref().unwrap_or_default().to_string_lossy();
-        let Opened { mut scenario, notices, given, .. } = Scenario::open(&link)?;
-        let mut notices: Vec<String> = notices.iter().map(ToString::to_string).collect();
-        if link::is_plain_words(&link) {
-            let words = quoted(&link);
-            notices.push(format!(
-                "{words} has no settings such as model=qwen3-8b, so the defaults are used."
-            ));
-        }
+        let (mut scenario, given, mut notices) = open(self.link.as_deref())?;
         if let Some(path) = &self.model_file {
             let (imported, asked) = (disk::read_model(path)?, scenario.workload.format);
-            scenario.adopt(&imported);
+            scenario.use_model(&imported.model.clone().into());
             if given.contains(&Setting::Precision) && scenario.workload.format != asked {
                 let (stored, name) = (&scenario.workload.format.name, &asked.name);
                 notices.push(format!(
@@ -51,6 +43,20 @@ impl Query {
         }
         Ok((scenario, notices))
     }
+}
+
+/// A link's scenario, the settings that it gave, and the notices of reading it.
+pub fn open(link: Option<&OsStr>) -> Result<(Scenario, Vec<Setting>, Vec<String>)> {
+    let link = link.unwrap_or_default().to_string_lossy();
+    let Opened { scenario, notices, given, .. } = Scenario::open(&link)?;
+    let mut notices: Vec<String> = notices.iter().map(ToString::to_string).collect();
+    if link::is_plain_words(&link) {
+        let words = quoted(&link);
+        notices.push(format!(
+            "{words} has no settings such as model=qwen3-8b, so the defaults are used."
+        ));
+    }
+    Ok((scenario, given, notices))
 }
 
 pub fn estimate(query: &Query) -> Result<Output> {

@@ -3,10 +3,12 @@
 mod calibrate;
 mod disk;
 mod estimate;
+mod runs;
 mod score;
 
 use clap::Parser;
 use estimate::Query;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,6 +30,15 @@ enum Command {
     Describe {
         /// A Hugging Face config.json or a GGUF file; - is standard input
         file: PathBuf,
+    },
+    /// Print a benchmark's output as rows of measured runs, and say how they compare
+    Runs {
+        /// What llama-bench, llama-batched-bench, llama-server, ollama run --verbose, mlx-lm or
+        /// vllm bench serve printed; - is standard input
+        file: PathBuf,
+        /// A link or a query with what the output does not say, such as
+        /// 'chips=rtx-4090&model=qwen3-8b&precision=q4_k_m'
+        link: Option<OsString>,
     },
     /// Add a prediction and its range to each row of measured runs
     Score {
@@ -67,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Models(query) => estimate::models(&query),
         Command::Plan(query) => estimate::plan(&query),
         Command::Describe { file } => estimate::describe(&file),
+        Command::Runs { file, link } => runs::run(&file, link.as_deref()),
         Command::Score { file } => score::run(&file),
         Command::Calibrate { check } => calibrate::run(check),
         Command::Version => Ok(format!("tokenpace {}\n", env!("CARGO_PKG_VERSION")).into()),

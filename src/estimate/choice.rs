@@ -1,6 +1,6 @@
 //! `auto`: an engine and a split that start, and of two splits not a much slower one.
 
-use super::{Calibration, Deployment, Estimator, Request, RunRatio, Workload};
+use super::{Calibration, Deployment, Estimator, OwnRatio, Request, Workload};
 use crate::catalog::{Engine, Runtime, Setup, Split};
 
 /// How many times as fast another split has to be to take the usual one's place.
@@ -63,7 +63,7 @@ pub struct Options<'a>(Vec<Estimator<'a>>);
 
 impl<'a> Options<'a> {
     /// `own` holds the user's runs, which come before published ones.
-    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[RunRatio]) -> Self {
+    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[OwnRatio]) -> Self {
         let estimator = |deployment| Estimator::of(deployment, own);
         Self(Deployment::options(workload, setup).into_iter().map(estimator).collect())
     }
@@ -87,7 +87,7 @@ impl<'a> Options<'a> {
 }
 
 impl<'a> Estimator<'a> {
-    pub fn of(deployment: Deployment<'a>, own: &[RunRatio]) -> Self {
+    pub fn of(deployment: Deployment<'a>, own: &[OwnRatio]) -> Self {
         Self::calibrated(deployment, Calibration::shipped(), own)
     }
 
@@ -96,7 +96,7 @@ impl<'a> Estimator<'a> {
         workload: &'a Workload,
         setup: &'a Setup,
         request: Request,
-        own: &[RunRatio],
+        own: &[OwnRatio],
     ) -> Self {
         Options::new(workload, setup, own).chosen(request)
     }

@@ -1,8 +1,9 @@
 //! What measured runs near a scenario say about its speed. Published runs are pooled partially,
-//! so that no one source becomes everyone's answer. A user's own runs set the level.
+//! so that no one source becomes everyone's answer.
 
 use super::deployment::Deployment;
-use super::{Calibration, quantile};
+use super::own::Kind;
+use super::{Calibration, OwnRatio};
 use crate::catalog::{Engine, Family, Phase, Split};
 use crate::units::Bits;
 use serde::{Deserialize, Serialize};
@@ -63,8 +64,15 @@ impl RunRatio {
 
     /// Whether it is of the very case of `deployment`, the phase and the users apart.
     pub fn matches(&self, deployment: &Deployment) -> bool {
+        self.key() == deployment.run_key()
+            && self.has_model_of(deployment)
+            && !deployment.setup.is_mixed()
+    }
+
+    /// Whether it is of the same model, at about the same width.
+    pub fn has_model_of(&self, deployment: &Deployment) -> bool {
         let is_near = (self.bits.0 - deployment.layer_bits().0).abs() <= WIDTH_TOLERANCE + 1e-9;
-        self.key() == deployment.run_key() && is_near && !deployment.setup.is_mixed()
+        is_near && self.model == deployment.workload.model.shape_id
     }
 }
 
@@ -112,6 +120,8 @@ impl Correction {
 pub(super) struct Corrections {
     pub one_user: Correction,
     pub many_users: Correction,
+    /// From the user's runs with layers in system RAM.
+    pub offloaded: Option<Correction>,
 }
 
 impl<'a> Deployment<'a> {
@@ -126,35 +136,20 @@ impl<'a> Deployment<'a> {
         &self,
         phase: Phase,
         calibration: &Calibration,
-        own: &[RunRatio],
+        own: &[OwnRatio],
     ) -> Corrections {
         let is_old = self.workload.settings.old_build;
         let published = if is_old { &[] } else { calibration.ratios_of(&self.shape.architecture) };
-        let (one_user, many_users) =
-            (self.pooled(published, phase, false), self.pooled(published, phase, true));
-        match self.own_level(own, phase) {
-            Some(yours) => Corrections { one_user: yours, many_users: yours.borrowed() },
-            None => Corrections { one_user, many_users },
+        let yours = |many_users, is_offloaded| {
+            self.own_level(own, Kind { phase, many_users, is_offloaded })
+        };
+        let alone = yours(false, false);
+        let in_company = yours(true, false).or(alone.map(Correction::borrowed));
+        Corrections {
+            one_user: alone.unwrap_or_else(|| self.pooled(published, phase, false)),
+            many_users: in_company.unwrap_or_else(|| self.pooled(published, phase, true)),
+            offloaded: yours(false, true),
         }
-    }
-
-    /// The median of the user's runs of this case, or else of any model on this hardware.
-    fn own_level(&self, own: &[RunRatio], phase: Phase) -> Option<Correction> {
-        let level = |is_wanted: &dyn Fn(&&RunRatio) -> bool, basis: fn(u32) -> Basis| {
-            let runs = own.iter().filter(|run| run.phase == phase).filter(is_wanted);
-            let ratios: Vec<f64> = runs.map(|run| run.ratio).collect();
-            Some(Correction {
-                factor: quantile(&ratios, 0.5)?,
-                support: 0.0,
-                basis: basis(ratios.len() as u32),
-            })
-        };
-        let key = self.run_key();
-        let on_this_hardware = |run: &&RunRatio| {
-            RunKey { model: key.model, ..run.key() } == key && !key.chip.is_empty()
-        };
-        level(&|run| run.matches(self) && !run.many_users, Basis::Yours)
-            .or_else(|| level(&on_this_hardware, Basis::YourChip))
     }
 
     /// Each origin counts once, as much as its nearest run is like this case. The fit itself counts

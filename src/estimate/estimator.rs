@@ -5,8 +5,8 @@ use super::deployment::Deployment;
 use super::effect::FAR_CONTEXT;
 use super::range::Band;
 use super::{
-    Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Memory, Ranged, Request,
-    RunRatio, Tested, Timing,
+    Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Memory, OwnRatio, Ranged,
+    Request, Tested, Timing,
 };
 use crate::catalog::Phase;
 use crate::units::Seconds;
@@ -65,7 +65,7 @@ impl<'a> Estimator<'a> {
     pub(super) fn calibrated(
         deployment: Deployment<'a>,
         calibration: &'a Calibration,
-        own: &[RunRatio],
+        own: &[OwnRatio],
     ) -> Self {
         let corrections = EnumMap::from_fn(|phase| deployment.corrections(phase, calibration, own));
         Self { deployment, calibration, corrections }
@@ -97,15 +97,20 @@ impl<'a> Estimator<'a> {
         is_timed.then_some(Deployment { spill: memory.load.spill, ..deployment })
     }
 
-    fn correction(&self, phase: Phase, request: Request) -> Correction {
-        let Corrections { one_user, many_users } = self.corrections[phase];
-        if request.users > 1 { many_users } else { one_user }
+    fn correction(&self, deployment: &Deployment, phase: Phase, request: Request) -> Correction {
+        let Corrections { one_user, many_users, offloaded } = self.corrections[phase];
+        let usual = if request.users > 1 { many_users } else { one_user };
+        match offloaded {
+            _ if !deployment.is_offloaded() => usual,
+            Some(yours) if request.users == 1 => yours,
+            _ => offloaded.unwrap_or(usual).borrowed(),
+        }
     }
 
     /// The physics scaled to agree with the runs, and held under the ceilings.
     fn corrected(&self, deployment: &Deployment, request: Request) -> Timing {
-        let prefill = self.correction(Phase::Prefill, request);
-        let decode = self.correction(Phase::Decode, request);
+        let prefill = self.correction(deployment, Phase::Prefill, request);
+        let decode = self.correction(deployment, Phase::Decode, request);
         let (raw, ceilings) = (deployment.timing(request), deployment.ceilings());
         let one_pass = ceilings.streamed / ceilings.bandwidth;
         let all_math = Seconds(request.fresh() / ceilings.prefill());
@@ -141,9 +146,8 @@ impl<'a> Estimator<'a> {
         let by_user = matches!(self.corrections[Phase::Decode].one_user.basis, Basis::Yours(_));
         untested.extend((!is_covered && !by_user).then_some(Effect::NewPair));
         let confidence = |phase: Phase, class: Class, headroom: f64| {
-            let mut correction = self.correction(phase, request);
-            let is_unlike_the_runs = deployment.is_offloaded()
-                || request.context() > FAR_CONTEXT
+            let mut correction = self.correction(deployment, phase, request);
+            let is_unlike_the_runs = request.context() > FAR_CONTEXT
                 || (phase == Phase::Decode && deployment.workload.speculation.is_on());
             if is_unlike_the_runs {
                 correction = correction.borrowed();

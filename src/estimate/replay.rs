@@ -172,9 +172,13 @@ impl Replay {
         }
     }
 
-    /// The run against the physics alone, if it is one that can correct an estimate.
+    /// The run against the physics alone, if it is one that can correct everyone's estimates.
     pub fn ratio(&self, calibration: &Calibration) -> Option<RunRatio> {
-        let measured = self.run.tokens_per_s.filter(|_| self.run.is_plain())?;
+        self.run.is_plain().then(|| self.against_physics(calibration))?
+    }
+
+    pub fn against_physics(&self, calibration: &Calibration) -> Option<RunRatio> {
+        let measured = self.run.tokens_per_s?;
         let deployment = self.deployment(calibration);
         let RunKey { chips, split, engine, chip, model } = deployment.run_key();
         Some(RunRatio {

@@ -9,6 +9,8 @@ pub enum ReadError {
     #[cfg(not(target_arch = "wasm32"))]
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Hub(#[from] super::hub::HubError),
     #[error("The browser could not read the file. Is it a folder?")]
     Browser,
     #[error("This is more than 4 MB of text, which is the limit.")]

@@ -7,15 +7,20 @@ mod file;
 pub mod gguf;
 pub mod hub;
 mod json;
+mod recognise;
 pub mod renderer;
 
-use crate::catalog::{Engine, Format, Model, Shape, ShapeError};
+use crate::catalog::{Model, Origin, Shape, ShapeError};
 use crate::text::label;
 pub use config::read as read_config;
 pub use file::{MAX_TEXT_BYTES, ReadError, Source, check_size, read_text};
+pub use recognise::{Content, Input, recognise, recognise_files};
 
 /// The longest name kept for a user's chip or model.
 pub const MAX_NAME_CHARS: usize = 60;
+
+/// What is read of a file to tell its kind.
+const START_BYTES: u64 = 16;
 
 /// Why a file or text gave no model.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +33,7 @@ pub enum ImportError {
     Gguf(#[from] gguf::GgufError),
     #[error("No file was chosen.")]
     NoFile,
-    #[error("Choose one config.json, or the shards of one GGUF model.")]
+    #[error("Choose one file, the shards of one GGUF model, or the results of one benchmark.")]
     SeveralFiles,
     #[error("This is a safetensors file. Use the config.json beside it.")]
     Safetensors,
@@ -42,10 +47,6 @@ pub enum ImportError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Imported {
     pub model: Model,
-    /// The format that the file's weights are stored in, if it says.
-    pub format: Option<&'static Format>,
-    /// The engine that the file is for, where its format does not say.
-    pub engine: Option<Engine>,
     /// What the file left out, and the value that was taken.
     pub assumed: Vec<String>,
     /// Reasons to doubt the result.
@@ -56,31 +57,53 @@ impl Imported {
     fn new(name: &str, shape: &Shape) -> Result<Self, ImportError> {
         let name = label(name, MAX_NAME_CHARS);
         let model = Model::own(if name.is_empty() { "My model" } else { &name }, shape)?;
-        let format = model.shape.files.first().map(|file| file.format);
-        Ok(Self { model, format, engine: None, assumed: Vec::new(), warnings: Vec::new() })
+        Ok(Self { model, assumed: Vec::new(), warnings: Vec::new() })
+    }
+
+    /// The same under another name, unless that is empty, and with another origin.
+    pub fn renamed(self, name: &str, origin: Origin) -> Self {
+        let name = Some(label(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+        Self {
+            model: self.model.renamed(name.as_ref().unwrap_or(&self.model.name), origin),
+            ..self
+        }
     }
 }
 
 /// Reads a model from a `config.json`, a GGUF file, or all the shards of one.
 pub async fn read_model(files: &[impl Source]) -> Result<Imported, ImportError> {
     let first = files.first().ok_or(ImportError::NoFile)?;
-    let start = first.slice(0, first.size().min(16) as usize).await?;
+    let start = start_of(first).await?;
     if start.starts_with(b"GGUF") {
         return gguf::read(files).await;
     }
     if files.len() > 1 {
         return Err(ImportError::SeveralFiles);
     }
-    let name = first.name();
+    refuse_weights(first, &start)?;
+    read_config(&read_text(first).await?, name_in(first).as_deref())
+}
+
+/// Names the files of weights that are no GGUF, which would else be refused as too long a text.
+fn refuse_weights(file: &impl Source, start: &[u8]) -> Result<(), ImportError> {
     if start.get(4..10) == Some(b"\0\0\0\0{\"") {
         return Err(ImportError::Safetensors);
     }
-    if name.to_ascii_lowercase().ends_with(".gguf") && first.size() > 65_536 {
+    if file.name().to_ascii_lowercase().ends_with(".gguf") && file.size() > 65_536 {
         return Err(ImportError::NotGguf);
     }
+    Ok(())
+}
+
+async fn start_of(file: &impl Source) -> Result<Vec<u8>, ReadError> {
+    file.slice(0, file.size().min(START_BYTES) as usize).await
+}
+
+/// The model's name, where a config's file was saved under it.
+fn name_in(file: &impl Source) -> Option<String> {
+    let name = file.name();
     let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-    let names_the_model = !stem.to_ascii_lowercase().starts_with("config");
-    read_config(&read_text(first).await?, Some(stem).filter(|_| names_the_model))
+    (!stem.to_ascii_lowercase().starts_with("config")).then(|| stem.into())
 }
 
 #[cfg(test)]

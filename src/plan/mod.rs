@@ -1,6 +1,7 @@
 //! Questions that take many estimates to answer.
 
 pub mod buying;
+pub mod checkup;
 pub mod context;
 pub mod conversation;
 pub mod crossover;

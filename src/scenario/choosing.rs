@@ -11,7 +11,7 @@ pub const MAX_PINS: usize = 6;
 /// The machine that is shown until the user names theirs.
 const EXAMPLE_CHIP: &str = "rtx-3060";
 /// The system RAM, in GiB, that a card's PC is given until the user says otherwise.
-const USUAL_RAM: f64 = 32.0;
+pub(super) const USUAL_RAM: f64 = 32.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choosing {

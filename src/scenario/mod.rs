@@ -9,6 +9,8 @@ mod notation;
 mod own;
 mod pins;
 mod plan;
+mod priced;
+pub mod saved;
 mod stored;
 mod view;
 
@@ -18,10 +20,11 @@ pub use job::Job;
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
 pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question, Reread, Used};
+pub use priced::Item;
 pub use view::{Anchor, View};
 
-use crate::catalog::{Chip, DEFAULT_CHIPS, DEFAULT_MODEL, Format, Model, Setup};
-use crate::estimate::{Calibration, Estimator, Replay, Request, RunRatio, Workload};
+use crate::catalog::{Chip, DEFAULT_CHIPS, DEFAULT_MODEL, Format, Model, RunError, Setup};
+use crate::estimate::{Estimator, OwnRatio, Request, Workload};
 use crate::import::bench::MAX_RUNS;
 
 /// The most set-ups in one comparison.
@@ -38,6 +41,8 @@ pub enum ScenarioError {
     TooManyRuns,
     #[error("That would make the link longer than 16 KB. Remove something first.")]
     LinkTooLong,
+    #[error("Your runs that name it could then not be used: {0}.")]
+    BrokenRuns(#[from] RunError),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,9 +87,8 @@ impl Default for Scenario {
 
 impl Scenario {
     /// The user's runs, as they correct an estimate.
-    pub fn own_ratios(&self) -> Vec<RunRatio> {
-        let ratio = |own: &OwnRun| Replay::new(own.run.clone()).ratio(Calibration::shipped());
-        self.own.runs.iter().filter_map(ratio).collect()
+    pub fn own_ratios(&self) -> Vec<OwnRatio> {
+        self.own.runs.iter().filter_map(|own| own.ratio.clone()).collect()
     }
 
     /// An estimator for each entry, in order.

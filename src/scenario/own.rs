@@ -1,10 +1,11 @@
 //! The user's own models, chips and runs, and how they enter and leave a scenario.
 
-use super::{Scenario, ScenarioError};
-use crate::catalog::{Chip, Model, Run, RunError, RunRow, Setup};
-use crate::estimate::Deployment;
-use crate::import::Imported;
+use super::choosing::USUAL_RAM;
+use super::{Change, Scenario, ScenarioError};
+use crate::catalog::{Chip, Model, RamKind, Run, RunError, RunRow, Setup};
+use crate::estimate::{Deployment, OwnRatio, Replay};
 use crate::import::bench::MAX_RUNS;
+use std::iter::once;
 use std::sync::Arc;
 
 /// A run of the user's, with the row that it is saved and exported as.
@@ -12,11 +13,14 @@ use std::sync::Arc;
 pub struct OwnRun {
     pub row: RunRow,
     pub run: Run,
+    /// `None` if it can correct no estimate.
+    pub ratio: Option<OwnRatio>,
 }
 
 impl OwnRun {
     pub fn new(row: RunRow, own: &OwnItems) -> Result<Self, RunError> {
-        Ok(Self { run: row.to_measured_run(&own.chips, &own.models)?, row })
+        let run = row.to_measured_run(&own.chips, &own.models)?;
+        Ok(Self { ratio: Replay::new(run.clone()).own_ratio(), run, row })
     }
 }
 
@@ -50,10 +54,10 @@ impl OwnItems {
         }
     }
 
-    /// Also adds the model and the chip that it names.
+    /// Also adds the model and the chips that it names.
     pub fn add_run(&mut self, own: &OwnRun) {
         self.add_model(&own.run.model);
-        self.add_chip(&own.run.setup.chip);
+        own.run.setup.groups().for_each(|group| self.add_chip(&group.chip));
         upsert(&mut self.runs, own, |known| known.row == own.row);
     }
 
@@ -84,56 +88,60 @@ impl Scenario {
         used
     }
 
-    /// Chooses an imported model, in the format of its file. An engine that the user chose stays.
-    pub fn adopt(&mut self, imported: &Imported) {
-        self.use_model(&Arc::new(imported.model.clone()));
-        self.workload.engine = self.workload.engine.or(imported.engine);
-    }
-
-    fn use_model(&mut self, model: &Arc<Model>) {
+    /// Chooses one of the user's models, in the format of its file. An engine that the user chose
+    /// stays.
+    pub fn use_model(&mut self, model: &Arc<Model>) {
         self.own.add_model(model);
-        self.workload.model = model.clone();
-        let format = model.shape.files.first().map(|file| file.format);
-        self.workload.format = format.unwrap_or(self.workload.format);
+        let workload = &mut self.workload;
+        workload.model = model.clone();
+        workload.format = model.own_format().unwrap_or(workload.format);
+        workload.engine = workload.engine.or(model.origin().engine);
     }
 
-    /// Uses a saved item: a set of runs, a model or a chip.
-    pub fn use_own(&mut self, saved: &OwnItems) -> Result<(), ScenarioError> {
-        self.own.add_models_and_chips(saved);
-        if !saved.runs.is_empty() {
-            return self.use_runs(&saved.runs);
-        }
-        saved.models.iter().for_each(|model| self.use_model(model));
-        saved.chips.iter().try_for_each(|chip| self.compare(Setup::single(chip.clone())))
+    pub fn use_chip(&mut self, chip: &Arc<Chip>) -> Result<(), ScenarioError> {
+        self.own.add_chip(chip);
+        self.compare(Setup::single(chip.clone()))
     }
 
-    /// Puts runs in force, and turns to the case that they measured.
-    pub fn use_runs(&mut self, runs: &[OwnRun]) -> Result<(), ScenarioError> {
-        let Some(OwnRun { run, .. }) = runs.first() else { return Ok(()) };
+    /// Puts runs in force, and changes nothing else.
+    pub fn add_runs(&mut self, runs: &[OwnRun]) -> Result<(), ScenarioError> {
         let new = runs.iter().filter(|run| !self.own.runs.contains(run));
         if self.own.runs.len() + new.count() > MAX_RUNS {
             return Err(ScenarioError::TooManyRuns);
         }
         runs.iter().for_each(|run| self.own.add_run(run));
-        let Setup { chip, count, .. } = &run.setup;
-        if !self
-            .setups
-            .iter()
-            .any(|setup| (&setup.chip, &setup.chips()) == (chip, count) && !setup.is_mixed())
-        {
+        Ok(())
+    }
+
+    /// Puts runs in force, and turns to the case that the first of them measured.
+    pub fn use_runs(&mut self, runs: &[OwnRun]) -> Result<(), ScenarioError> {
+        let Some(OwnRun { run, .. }) = runs.first() else { return Ok(()) };
+        self.add_runs(runs)?;
+        if !self.setups.iter().any(|setup| setup.has_chips_of(&run.setup)) {
             self.compare(run.setup.clone())?;
         }
         let workload = &mut self.workload;
-        (workload.model, workload.format) = (run.model.clone(), run.format);
+        (workload.model, workload.format, workload.kv) = (run.model.clone(), run.format, run.kv);
         if Deployment::options(workload, &run.setup)[0].engine != run.engine {
             workload.engine = Some(run.engine);
+        }
+        if self.estimator(&run.setup).deployment.split().is_some_and(|split| split != run.split) {
+            self.workload.split = Some(run.split);
+        }
+        if let Some(gb_per_s) = run.in_ram.and_then(|in_ram| in_ram.gb_per_s) {
+            self.workload.offload.ram_gb_per_s = gb_per_s;
+            self.add_ram_for(&run.setup);
         }
         Ok(())
     }
 
-    /// Takes a deleted item's runs out of force. Models and chips stay while they are in use.
-    pub fn forget(&mut self, deleted: &OwnItems) {
-        self.own.runs.retain(|run| !deleted.runs.contains(run));
-        self.own = self.own_in_use();
+    /// Gives the least of the usual sizes of system RAM with which the model fits.
+    fn add_ram_for(&mut self, setup: &Setup) {
+        let fits = |&gib: &f64| {
+            self.with([Change::Offload(gib)]).estimator(setup).deployment.holds(self.request)
+        };
+        let now = self.workload.offload.ram_gib;
+        let larger = RamKind::SIZES.into_iter().filter(|&gib| gib > now && gib >= USUAL_RAM);
+        self.workload.offload.ram_gib = once(now).chain(larger).find(fits).unwrap_or(now);
     }
 }

@@ -2,7 +2,9 @@
 //! text, and come back through the same checks as those typed into a form.
 
 use super::{OwnItems, OwnRun};
-use crate::catalog::{Chip, Model, OWN_PREFIX, RunError, RunRow, ShapeError};
+use crate::catalog::{
+    Chip, Engine, Model, NotAnAddress, OWN_PREFIX, Origin, RunError, RunRow, ShapeError,
+};
 use crate::import::MAX_NAME_CHARS;
 use crate::import::bench::MAX_RUNS;
 use crate::import::by_hand::{self, FormError};
@@ -10,16 +12,6 @@ use crate::text::records::RecordError;
 use crate::text::{figure, label, quoted};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-
-/// The version of [`Saved`]. Version 1 was the text of a link's fragment.
-const VERSION: u32 = 2;
-
-/// One entry of local storage: a model, a chip, or a set of runs with what they name.
-#[derive(Deserialize, Serialize)]
-pub struct Saved {
-    version: u32,
-    items: Vec<StoredItem>,
-}
 
 #[derive(Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +27,16 @@ pub struct StoredModel {
     pub id: String,
     pub shape: String,
     pub name: String,
+    /// Links hold it as a pair of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<StoredOrigin>,
+}
+
+/// Either may be empty.
+#[derive(Deserialize, Serialize)]
+pub struct StoredOrigin {
+    pub engine: String,
+    pub address: String,
 }
 
 /// Links hold the fields in this order.
@@ -60,6 +62,10 @@ pub enum ItemError {
     TooManyRuns,
     #[error("{} is not an id such as my-name", quoted(.0))]
     BadId(String),
+    #[error("{} is no engine", quoted(.0))]
+    UnknownEngine(String),
+    #[error(transparent)]
+    Address(#[from] NotAnAddress),
     #[error(transparent)]
     Shape(#[from] ShapeError),
     #[error(transparent)]
@@ -71,31 +77,15 @@ pub enum ItemError {
 }
 
 impl OwnItems {
-    pub fn to_saved(&self) -> Saved {
-        Saved { version: VERSION, items: self.stored().collect() }
-    }
-
-    /// Reads an entry of any version. `None` if any of it is damaged, or from a newer release.
-    pub fn from_saved(text: &str) -> Option<Self> {
-        let mut own = Self::default();
-        let is_whole = match serde_json::from_str(text) {
-            Ok(Saved { version, items }) => {
-                version == VERSION && items.into_iter().all(|item| own.restore(item).is_ok())
-            }
-            Err(_) => {
-                let errors;
-                (own, errors) = Self::from_fragment(text);
-                errors.is_empty()
-            }
-        };
-        (is_whole && own != Self::default()).then_some(own)
-    }
-
     /// Models and chips come first, since runs may name them.
     pub(super) fn stored(&self) -> impl Iterator<Item = StoredItem> {
         let models = self.models.iter().map(|model| {
             let (id, name) = (model.id.clone(), model.name.clone());
-            StoredItem::Model(StoredModel { id, shape: model.shape.to_string(), name })
+            let origin = model.origin.as_ref().map(|origin| StoredOrigin {
+                engine: origin.engine.map(|engine| engine.to_string()).unwrap_or_default(),
+                address: origin.address.as_ref().map(ToString::to_string).unwrap_or_default(),
+            });
+            StoredItem::Model(StoredModel { id, shape: model.shape.to_string(), name, origin })
         });
         let chips = self.chips.iter().map(|chip| {
             StoredItem::Chip(StoredChip {
@@ -113,9 +103,11 @@ impl OwnItems {
 
     pub(super) fn restore(&mut self, item: StoredItem) -> Result<(), ItemError> {
         match item {
-            StoredItem::Model(StoredModel { id, shape, name }) => {
+            StoredItem::Model(StoredModel { id, shape, name, origin }) => {
                 let (id, name) = (checked_id(id)?, label(&name, MAX_NAME_CHARS));
-                self.add_model(&Arc::new(Model::own_with_id(id, name, shape.parse()?)));
+                let origin = origin.map(StoredOrigin::read).transpose()?.map(Arc::new);
+                let model = Model::own_with_id(id, name, shape.parse()?);
+                self.add_model(&Arc::new(Model { origin, ..model }));
             }
             StoredItem::Chip(StoredChip {
                 id,
@@ -134,6 +126,17 @@ impl OwnItems {
             StoredItem::Run(row) => self.add_run(&OwnRun::new(*row, self)?),
         }
         Ok(())
+    }
+}
+
+impl StoredOrigin {
+    fn read(self) -> Result<Origin, ItemError> {
+        let Self { engine, address } = self;
+        let find = || Engine::find(&engine).ok_or_else(|| ItemError::UnknownEngine(engine.clone()));
+        Ok(Origin {
+            engine: (!engine.is_empty()).then(find).transpose()?,
+            address: (!address.is_empty()).then(|| address.parse()).transpose()?,
+        })
     }
 }
 

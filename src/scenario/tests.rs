@@ -1,7 +1,6 @@
 use super::*;
-use crate::estimate::Basis;
-use crate::import::{bench, by_hand};
-use crate::testing::{any_scenario, assert_near, number, open, seeded, table, with_own_chip};
+use crate::import::by_hand;
+use crate::testing::{any_scenario, number, open, seeded, table, with_own_chip};
 use itertools::Itertools;
 use proptest::prelude::*;
 use strum::VariantArray;
@@ -193,36 +192,14 @@ fn links_past_the_limits_are_cut_or_refused() {
 fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     let name = "<img onerror=*a*> _b_ (c) & #d=1+1, --é~.";
     let mut scenario = with_own_chip(name);
-    scenario.adopt(&by_hand::model(name, "120B", "5B", "33").unwrap());
+    scenario.use_model(&by_hand::model(name, "120B", "5B", "33").unwrap().model.into());
     let link = scenario.link();
     assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "?#&=-.,:%+".contains(c)), "{link}");
     assert_eq!(open(&link), scenario);
     assert_eq!(scenario.workload.model.name, name);
     for (damaged, cause) in
-        [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=2"), "newer")]
+        [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=3"), "newer")]
     {
         assert!(Scenario::open(damaged).unwrap().notices[0].to_string().contains(cause));
     }
-}
-
-#[test]
-fn the_users_runs_correct_the_estimates_for_their_chip() {
-    let bench = bench::read(include_str!("../../tests/data/bench.txt")).unwrap();
-    let rows = bench.rows(&bench.chip().unwrap(), &bench.model(&[]).unwrap()).unwrap();
-    let runs =
-        rows.into_iter().map(|row| OwnRun::new(row, &OwnItems::default()).unwrap()).collect_vec();
-    let mut scenario = open("chips=rtx-5080,rtx-5090&answer=128");
-    scenario.use_runs(&runs).unwrap();
-    let speed = |scenario: &Scenario, index: usize| {
-        scenario.estimators()[index].estimate(scenario.request).speed.unwrap()
-    };
-    let linked = open(&scenario.link());
-    assert_eq!(speed(&linked, 0).decode.basis, Basis::Yours(1));
-    assert_near(speed(&linked, 0).timing.decode_rate(), 100.0, 0.01, "their own run");
-    assert_eq!(speed(&linked, 1).decode.basis, Basis::Estimated);
-    assert_eq!(
-        speed(&linked.with(Model::find("qwen3-4b", &[]).map(Change::Model)), 0).decode.basis,
-        Basis::YourChip(1)
-    );
-    assert_eq!(speed(&linked.with([Change::DropRuns]), 0).decode.basis, Basis::Estimated);
 }

@@ -17,9 +17,9 @@ pub fn App(
     /// The prose of "How it works", as HTML.
     guide: String,
 ) -> impl IntoView {
+    provide_loader();
     let page = Page::new();
     provide_context(page);
-    provide_loader();
     let is_address_read = use_navigation();
 
     let title = page.memo(share::title);

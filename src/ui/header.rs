@@ -43,7 +43,7 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
 #[component]
 fn Tab(view: View, label: &'static str, current: Memo<View>) -> impl IntoView {
     let page = use_page();
-    let href = page.memo(move |scenario| scenario.with([Change::View(view)]).link());
+    let href = page.memo(move |scenario| page.link_to(&scenario.with([Change::View(view)])));
     let go = move |event: MouseEvent| {
         if is_plain_click(&event) {
             event.prevent_default();

@@ -16,8 +16,8 @@ use super::try_it::{AfterRows, Offers, RowDetail};
 use crate::catalog::{ListFiles, Lists};
 use crate::report::comparison::{Comparison, Row};
 use crate::report::race::Race;
-use crate::scenario::OwnItems;
-use crate::scenario::link::ImportReader;
+use crate::scenario::link::{ImportReader, ImportWriter};
+use crate::scenario::{OwnItems, Scenario};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::wasm_split::SplitLoaderError;
@@ -67,6 +67,7 @@ fn render(part: Part) -> AnyView {
 pub struct LazyCode {
     render: fn(Part) -> AnyView,
     pub read_imports: ImportReader,
+    pub write_imports: ImportWriter,
 }
 
 #[cfg_attr(
@@ -75,7 +76,11 @@ pub struct LazyCode {
 )]
 fn entry_points() -> Result<LazyCode, SplitLoaderError> {
     style::adopt_later_styles();
-    Ok(LazyCode { render, read_imports: OwnItems::from_fragment })
+    Ok(LazyCode {
+        render,
+        read_imports: OwnItems::from_fragment,
+        write_imports: Scenario::fragment,
+    })
 }
 
 /// The long lists have a small file of their own, so that a link to any model waits only for that.

@@ -67,7 +67,7 @@ fn open_address(page: Page, loader: Loader) -> Option<Unfinished> {
     }
     // A link that was not read whole stays in the address bar, to be mended.
     if opened.notices.is_empty() {
-        address::replace(&opened.scenario.link());
+        address::replace(&page.link_to(&opened.scenario));
     }
     let anchor = opened.anchor;
     page.open(opened);
@@ -94,7 +94,7 @@ fn follow_link(page: Page, loader: Loader, event: &MouseEvent) {
         reveal(anchor);
     } else {
         let opened = open(&href, loader.code.get_untracked());
-        page.history.add(&opened.scenario.link());
+        page.history.add(&page.link_to(&opened.scenario));
         page.open(opened);
         page.reveal_result();
     }

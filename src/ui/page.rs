@@ -2,7 +2,8 @@
 
 use super::browser::{address, scroll};
 use super::history::History;
-use crate::scenario::link::Opened;
+use super::lazy::{Loader, use_loader};
+use crate::scenario::link::{self, ImportWriter, Opened};
 use crate::scenario::{Change, Scenario, ScenarioError, View};
 use enum_map::EnumMap;
 use leptos::prelude::*;
@@ -14,6 +15,7 @@ pub struct Page {
     /// What went wrong with a link or an action. They last until the scenario changes.
     pub notices: RwSignal<Vec<String>>,
     pub history: History,
+    loader: Loader,
     /// Where each view was scrolled to when it was left.
     scroll_positions: StoredValue<EnumMap<View, f64>>,
 }
@@ -30,6 +32,7 @@ impl Page {
             set_scenario,
             notices: RwSignal::default(),
             history: History::default(),
+            loader: use_loader(),
             scroll_positions: StoredValue::default(),
         }
     }
@@ -40,6 +43,14 @@ impl Page {
         T: PartialEq + Send + Sync + 'static,
     {
         Memo::new(move |_| derive(&self.scenario.read()))
+    }
+
+    /// Code in the first wasm file asks this for a link. No scenario has imports before the second
+    /// file is here, so their writer can wait for it.
+    pub fn link_to(self, scenario: &Scenario) -> String {
+        let code = self.loader.code.get_untracked();
+        scenario
+            .link_with(code.map_or::<ImportWriter, _>(|_| String::new(), |code| code.write_imports))
     }
 
     /// Shows what a link opened as. The history is left to the caller.
@@ -68,7 +79,7 @@ impl Page {
     /// Makes changes that the user did not ask for, so they take no step in the history.
     pub fn amend(self, changes: Vec<Change>) {
         let changed = self.scenario.read_untracked().with(changes);
-        address::replace(&changed.link());
+        address::replace(&self.link_to(&changed));
         self.show(changed);
     }
 
@@ -90,7 +101,7 @@ impl Page {
     /// Makes one of a slider's many changes, which share a step in the history.
     pub fn slide(self, change: Change) {
         let changed = self.scenario.read_untracked().with([change]);
-        self.history.slide_to(changed.link());
+        self.history.slide_to(self.link_to(&changed));
         self.show(changed);
     }
 
@@ -115,8 +126,9 @@ impl Page {
     }
 
     fn commit(self, scenario: Scenario) -> Result<(), ScenarioError> {
-        scenario.check_link()?;
-        self.history.add(&scenario.link());
+        let link = self.link_to(&scenario);
+        link::check_length(&link)?;
+        self.history.add(&link);
         self.show(scenario);
         Ok(())
     }

@@ -28,7 +28,7 @@ async fn fetch() -> Option<Published> {
     for (text, file) in texts.iter_mut().zip(FILES) {
         // The host ignores this query. The service worker answers it with this release's own copy.
         let release = address::release().map(|name| ("release", name));
-        *text = network::fetch_text(&format!("data/{file}"), release).await.ok()?;
+        *text = network::fetch_text(&format!("data/{file}"), release).await?;
     }
     Published::read(texts.each_ref().map(String::as_str)).ok()
 }

@@ -1,27 +1,28 @@
-//! What the user has kept in this browser. Each item has a key of its own, so one that cannot be
-//! read is left as it is and harms no other.
+//! The browser's local storage, as the [`Library`] that it holds.
 
-use crate::catalog::own_id;
-use crate::scenario::OwnItems;
+use crate::scenario::saved::{Entry, Library, Revision};
 use gloo::storage::{LocalStorage, Storage};
-use leptos::prelude::window;
-
-const PREFIX: &str = "tokenpace:";
+use leptos::ev;
+use leptos::prelude::*;
+use std::sync::LazyLock;
 
 #[derive(Debug, thiserror::Error)]
-pub enum SaveError {
-    #[error("It is in your link, but was not saved: a damaged item has its place.")]
-    PlaceTaken,
-    #[error("It is in your link, but was not saved: this browser's storage is blocked or full.")]
-    Refused,
+pub enum StorageError {
+    #[error("this browser's storage is blocked for this page")]
+    Blocked,
+    #[error("this browser's storage is full")]
+    Full,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub struct SavedItems {
-    /// Each with its key.
-    pub items: Vec<(String, OwnItems)>,
-    /// The keys of items that are damaged, or from a newer release.
-    pub unreadable: Vec<String>,
+/// It follows what other tabs save too.
+static LIBRARY: LazyLock<ArcRwSignal<Library>> = LazyLock::new(|| {
+    window_event_listener(ev::storage, |_| LIBRARY.set(load()));
+    ArcRwSignal::new(load())
+});
+
+/// What is saved now. A closure that reads it runs again when that changes.
+pub fn library() -> Library {
+    LIBRARY.get()
 }
 
 /// gloo throws where a browser blocks storage, so this is asked first.
@@ -29,39 +30,25 @@ pub fn is_allowed() -> bool {
     matches!(window().local_storage(), Ok(Some(_)))
 }
 
-impl SavedItems {
-    pub fn load() -> Self {
-        let mut saved = Self::default();
-        let count = if is_allowed() { LocalStorage::length() } else { 0 };
-        let keys = (0..count).filter_map(|index| LocalStorage::raw().key(index).ok()?);
-        for key in keys.filter(|key| key.starts_with(PREFIX)) {
-            // Read as text, because the first version of an item is not JSON.
-            let text = LocalStorage::raw().get_item(&key).ok().flatten().unwrap_or_default();
-            match OwnItems::from_saved(&text) {
-                Some(item) => saved.items.push((key, item)),
-                None => saved.unreadable.push(key),
-            }
-        }
-        saved
-    }
+/// What is in storage at this instant, which is what a revision has to start from.
+pub fn load() -> Library {
+    let count = if is_allowed() { LocalStorage::length() } else { 0 };
+    let keys = (0..count).filter_map(|index| LocalStorage::raw().key(index).ok()?);
+    // Read as text, because the first version of an entry is not JSON.
+    let with_text = |key: String| Some((key.clone(), LocalStorage::raw().get_item(&key).ok()??));
+    Library::read(keys.filter_map(with_text))
+}
 
-    /// Keeps a model, a chip, or a set of runs with what they name.
-    pub fn keep(item: &OwnItems) -> Result<(), SaveError> {
-        let key = format!("{PREFIX}{}", own_id("", &item.to_fragment()));
-        if Self::load().unreadable.contains(&key) {
-            return Err(SaveError::PlaceTaken);
-        }
-        let is_kept = is_allowed() && LocalStorage::set(key, item.to_saved()).is_ok();
-        if is_kept { Ok(()) } else { Err(SaveError::Refused) }
+/// Makes a revision whole, or not at all.
+pub fn revise(Revision { added, removed }: &Revision) -> Result<(), StorageError> {
+    if !is_allowed() {
+        return Err(StorageError::Blocked);
     }
-
-    pub fn delete(key: &str) {
-        LocalStorage::delete(key);
-    }
-
-    pub fn models_and_chips(&self) -> OwnItems {
-        let mut own = OwnItems::default();
-        self.items.iter().for_each(|(_, item)| own.add_models_and_chips(item));
-        own
-    }
+    let write = |Entry { key, text, .. }: &&Entry| LocalStorage::raw().set_item(key, text).is_ok();
+    let written = added.iter().take_while(write).count();
+    let is_whole = written == added.len();
+    let unwanted = if is_whole { removed } else { &added[..written] };
+    unwanted.iter().for_each(|entry| LocalStorage::delete(&entry.key));
+    LIBRARY.set(load());
+    if is_whole { Ok(()) } else { Err(StorageError::Full) }
 }

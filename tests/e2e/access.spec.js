@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { launchOptions } from "./browser.js";
-import { Tokenpace, expect, test } from "./page.js";
+import { Tokenpace, benchmark, expect, test } from "./page.js";
 
 const BUSY = "?model=qwen3-30b-a3b&precision=q8_0&chip=dgx-spark&draft=2&offload=32&cached=1000&kv=bad";
 const MACHINE = "view=machine&machine=rtx-3090&open=qwen3-8b&pins=qwen3-8b:q8_0,kimi-k3:4";
@@ -19,10 +19,13 @@ async function explore(app, view, check) {
     await app.button("Watch it").click();
     await app.button("Pause").click();
     await app.unfold("Bring your own");
-    const forms = ["Model by hand", "Chip", "Benchmark", "Model file"];
+    await app.addChip("Garage");
+    await app.button("Edit Garage (96 GB)").click();
+    const offloaded = benchmark("llama-bench.txt").replaceAll(" 99 ", " 10 ");
+    const brought = [benchmark("ollama.txt"), '{"tokenpace": "saved items", "entries": [1]}', "nonsense", offloaded];
     for (const [index, part] of ["Memory", "Where the time goes", "Serving many people", "How sure it is"].entries()) {
       await app.button(part).click();
-      await app.pick(forms[index]);
+      await app.bring(brought[index]);
       await app.unfoldAll();
       await check(["#detail", ".bring"]);
     }
@@ -55,7 +58,9 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 375]]) {
 function measure() {
   const shown = (selector) => [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility());
   const describe = (all) => all.map((it) => it.outerHTML.slice(0, 120));
-  const side = (it) => Math.min(it.getBoundingClientRect().width, it.getBoundingClientRect().height);
+  // A tap anywhere on its label works a checkbox or a file picker.
+  const box = (it) => (it.matches("[type=checkbox], [type=file]") ? it.closest("label") : it).getBoundingClientRect();
+  const side = (it) => Math.min(box(it).width, box(it).height);
   return {
     width: document.documentElement.scrollWidth,
     smallTargets: describe(shown("button, input, select, summary, textarea, nav a, [role=option]").filter((it) => side(it) < 43.5)),

@@ -1,6 +1,6 @@
 // The main journeys, which run in Firefox as well as Chromium.
 
-import { RUNS, expect, test } from "./page.js";
+import { RUNS, benchmark, expect, test } from "./page.js";
 
 test("the page opens on a verdict and seven rows, all on the first screen", async ({ app, page }) => {
   await app.open();
@@ -90,15 +90,22 @@ test("each view opens on its own answer and title, and Back and Forward move bet
 });
 
 test("a chip of one's own travels in the link", async ({ app, page }) => {
-  await app.open();
-  await app.unfold("Bring your own");
-  await app.pick("Chip");
-  const figures = { "Chip name": "Garage", "Memory, GB": "96", "Bandwidth, GB/s": "1,200", "16-bit dense TFLOPS": "150" };
-  for (const [label, text] of Object.entries(figures)) await app.type(label, text);
-  await app.button("Add this chip").click();
+  await app.openOwn();
+  await app.addChip("Garage");
   await expect(app.rows).toHaveCount(8);
   const rows = await app.rows.allTextContents();
   await page.evaluate(() => localStorage.clear());
   await page.reload();
   await expect(app.rows).toHaveText(rows);
+});
+
+test("a pasted benchmark corrects its chip, and can be deleted and brought back", async ({ app }) => {
+  await app.openOwn("?answer=128");
+  await app.bring(benchmark("llama-bench.txt"));
+  await app.button("Use these runs").click();
+  await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
+  await app.button("Delete 2 runs of Llama 3.1 8B Q4_K_M on RTX 5080").click();
+  await expect(app.row("RTX 5080")).toContainText("est.");
+  await app.button("Undo").click();
+  await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
 });

@@ -1,88 +1,135 @@
+// Bringing a model or a benchmark. saved.spec.js has what becomes of it.
+
 import { readFileSync } from "node:fs";
-import { Tokenpace, expect, fixture, test } from "./page.js";
+import { ODD_NAME, mockHub } from "./hub.js";
+import { Tokenpace, benchmark, expect, fixture, test } from "./page.js";
 
 const CONFIG = readFileSync(fixture("config.json"), "utf8");
 const HOSTILE = "=1+1<img src=x onerror=alert(1)>";
+const storedCount = (page) => page.evaluate(() => localStorage.length);
 
-async function bring(app, kind, link = "") {
-  await app.open(link);
-  await app.unfold("Bring your own");
-  await app.pick(kind);
-}
-
-async function addChip(app, name) {
-  const figures = { "Chip name": name, "Memory, GB": "96", "Bandwidth, GB/s": "1,200", "16-bit dense TFLOPS": "150" };
-  for (const [label, text] of Object.entries(figures)) await app.type(label, text);
-  await app.button("Add this chip").click();
-}
-
-test("a pasted config is read, and a wrong file is named with the scenario kept", async ({ app }) => {
-  await bring(app, "Model file");
-  await app.paste("Or paste a config.json", `\`\`\`json\n${CONFIG}\`\`\``);
-  await app.button("Read").click();
+test("a pasted config is shown before it is kept, and a wrong file is named with the scenario kept", async ({ app, page }) => {
+  await app.openOwn();
+  await app.bring(`\`\`\`json\n${CONFIG}\`\`\``);
   await expect(app.own).toContainText("1.29B parameters, 197M active and 24,576 bytes of KV cache a token");
-  await app.paste("Or paste a config.json", "<!doctype html>");
-  await app.button("Read").click();
+  await expect(app.list("Model")).toHaveValue("Llama 3.3 70B");
+  expect(await storedCount(page)).toBe(0);
+  await app.type("Its name", "Small one");
+  await app.button("Use this model").click();
+  await app.bring("<!doctype html>");
   await expect(app.own).toContainText("This is an HTML page");
-  await expect(app.list("Model")).toHaveValue(/^qwen3_moe/);
+  await expect(app.list("Model")).toHaveValue("Small one");
+  expect(await storedCount(page)).toBe(1);
 });
 
 test("what a form reported goes away with the item that it spoke of", async ({ app, page }) => {
-  await bring(app, "Chip");
-  await addChip(app, "Garage");
+  await app.openOwn();
+  await app.addChip("Garage");
   await expect(app.own).toContainText("Garage is now in every chart");
   await expect(page).toHaveURL(/garage/);
   await page.goBack();
   await expect(app.own).not.toContainText("Garage is now");
 });
 
-test("a GGUF is picked and a config is dropped", async ({ app, page }) => {
-  await bring(app, "Model file");
+test("a GGUF is picked, and a config and a benchmark are dropped", async ({ app, page }) => {
+  await app.openOwn();
   await app.own.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));
   await expect(app.own).toContainText(/Read Tiny Experts.*in Q4_0/);
+  await app.button("Use this model").click();
   await app.expectKey("precision", "q4_0");
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "Dropped.json"));
-    return transfer;
-  }, CONFIG);
-  await app.own.locator(".drop").dispatchEvent("drop", { dataTransfer });
-  await expect(app.own).toContainText("Read Dropped");
+  for (const [text, understood] of [[CONFIG, "Read Dropped"], [benchmark("vllm.json"), "Read 2 runs from vllm bench serve"]]) {
+    const dataTransfer = await page.evaluateHandle((content) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([content], "Dropped.json"));
+      return transfer;
+    }, text);
+    await app.own.locator(".intake").dispatchEvent("drop", { dataTransfer });
+    await expect(app.own).toContainText(understood);
+  }
 });
 
 test.describe("Hugging Face, mocked", () => {
   test.use({ expectedErrors: /Failed to load resource/ });
 
-  test("each answer gets its own message", async ({ app, page }) => {
-    const answers = {
-      gated: [401, "GatedRepo", "is gated"],
-      missing: [401, "", "was not found"],
-      bare: [404, "EntryNotFound", "has no config.json"],
-      busy: [429, "", "too many requests"],
-      away: [0, "", "could not be reached"],
-      fine: [200, "", "Read fine"],
+  test("a repository's formats are listed, one header is read, and every view has its command", async ({ app, page }) => {
+    const sent = await mockHub(page);
+    await app.openOwn("?chips=rtx-4090&chip=rtx-4090&machine=rtx-4090");
+    await page.locator("#brought").fill("https://huggingface.co/owner/tiny");
+    await page.keyboard.press("Enter");
+    await expect(app.own.locator(".files button")).toHaveText([`${ODD_NAME} 4.9 GB`, "Q4_0 4.9 GB", "Q8_0 4.9 GB"]);
+    await app.button("Q4_0 4.9 GB").click();
+    await app.button("Use this model").click();
+    expect(sent).toEqual([16, 2 ** 20]);
+    const command = "llama-server -hf owner/tiny -hff Tiny-Q4_0.gguf";
+    await expect(app.detail).toContainText(command);
+    await page.reload();
+    await expect(app.detail).toContainText(command);
+    await app.visit("My machine");
+    await page.getByRole("button", { name: /Show all|more/ }).first().click();
+    await app.row("Tiny-Q4_0").click();
+    await expect(page.locator(".row.open")).toContainText(command);
+    await app.open(page.url().replace("view=machine", "plan=needs&why=rtx-4090"));
+    await expect(page.locator(".row.open")).toContainText(command);
+  });
+
+  test("a file's name stays text in the page, the link and the command", async ({ app, page }) => {
+    await mockHub(page);
+    await app.openOwn("?chips=rtx-4090&chip=rtx-4090");
+    await app.bring("owner/tiny");
+    await app.button(`${ODD_NAME} 4.9 GB`).click();
+    await app.button("Use this model").click();
+    await app.open(page.url());
+    await expect(app.list("Model")).toHaveValue(ODD_NAME);
+    await expect(app.detail).toContainText("/main/%3Cimg%20src%3Dx%20onerror%3Dalert%281%29%3E%20%24%28id%29%20%27q%27.gguf");
+    await expect(page.locator("main img")).toHaveCount(0);
+  });
+
+  test("each answer gets its own message, and what was typed stays", async ({ app, page }) => {
+    await mockHub(page);
+    await app.openOwn();
+    const messages = {
+      "owner/gated": "is gated",
+      "owner/missing": "was not found",
+      "owner/busy": "too many requests",
+      "owner/away": "could not be reached",
+      "owner/whole:Q4_0": "ignored the request for only the start",
+      "owner/tiny:Q2_K": "has no file in “Q2_K”",
+      "owner/tiny:Q8_0": "Read Tiny-Q8_0",
+      "owner/config": "Read config: 1.29B",
     };
-    await page.route("https://huggingface.co/**", (route) => {
-      const [status, code] = answers[route.request().url().match(/owner\/(\w+)\/resolve\/main\/config.json$/)[1]];
-      const headers = { "access-control-allow-origin": "*", "access-control-expose-headers": "*", "x-error-code": code };
-      return status ? route.fulfill({ status, headers, body: CONFIG }) : route.abort();
-    });
-    await bring(app, "Model file");
-    for (const [name, [status, , message]] of Object.entries(answers)) {
-      await app.type("Or a Hugging Face id or address", `https://huggingface.co/owner/${name}/tree/main`);
-      await app.button("Fetch").click();
-      await expect(app.own).toContainText(new RegExp(status === 200 ? message : `${message}.*paste`));
+    for (const [address, message] of Object.entries(messages)) {
+      await app.bring(address);
+      await expect(app.own).toContainText(message);
+      await expect(page.locator("#brought")).toHaveValue(address);
     }
+  });
+
+  test("a request that hangs shows progress, and is stopped by Cancel", async ({ app, page }) => {
+    await mockHub(page);
+    await app.openOwn();
+    await app.bring("owner/stalled");
+    await expect(app.own.getByRole("progressbar")).toBeVisible();
+    const stopped = page.waitForEvent("requestfailed");
+    await app.button("Cancel").click();
+    await stopped;
+    await app.frames();
+    await expect(app.own).not.toContainText(/Reading|could not be reached/);
+  });
+
+  test("the page may follow the Hub to its storage hosts", async ({ app, page }) => {
+    await page.route("https://*.hf.co/**", (route) => route.fulfill({ headers: { "access-control-allow-origin": "*" }, body: "GGUF" }));
+    await app.open();
+    expect(await page.evaluate(async () => (await fetch("https://storage.hf.co/file")).text())).toBe("GGUF");
   });
 });
 
-test("a model and a chip by hand stay text, travel in the link, and are kept until deleted", async ({ app, page, browser }) => {
-  await bring(app, "Model by hand");
+test("a model and a chip by hand stay text and travel in the link", async ({ app, page, browser }) => {
+  await app.openOwn();
+  await app.unfold("Type a model's figures");
   await app.type("Model name", HOSTILE);
   await app.type("Total parameters", "30B");
-  await app.button("Use this model").click();
-  await app.pick("Chip");
-  await addChip(app, HOSTILE);
+  await app.button("Add this model").click();
+  await app.addChip(HOSTILE);
   await expect(app.row(HOSTILE)).toContainText("First word");
   await expect(page.locator("#chips .plot")).toContainText("=1+1<img");
   await app.visit("Plan");
@@ -96,75 +143,53 @@ test("a model and a chip by hand stay text, travel in the link, and are kept unt
   await expect(fresh.rows).toHaveText(await app.rows.allTextContents());
   await fresh.page.close();
 
-  await bring(app, "Chip");
+  await app.open();
   await app.list("Model").click();
   await expect(page.getByRole("option").first()).toContainText(HOSTILE);
-  await app.button(`Use ${HOSTILE} (96 GB)`).click();
-  await expect(app.rows).toHaveCount(8);
-  await app.button(`Delete ${HOSTILE} (30B)`).click();
-  await app.list("Model").click();
-  await expect(page.getByRole("option").first()).toContainText("Llama");
-  expect(await page.evaluate(() => localStorage.length)).toBe(1);
 });
 
-test("llama-bench runs are confirmed, correct the estimates, and export as rows", async ({ app, page }) => {
-  await bring(app, "Benchmark", "?answer=128");
+test("llama-bench runs are compared, correct the estimates, and export as rows", async ({ app, page }) => {
+  await app.openOwn("?answer=128");
+  await app.unfold("Commands that time this request");
   await expect(app.own).toContainText("llama-bench -m model.gguf -fa 1 -p 4096 -n 0");
-  await app.paste("Paste llama-bench's output", readFileSync(fixture("bench.txt"), "utf8"));
-  await app.pick("Chip");
-  await app.pick("Benchmark");
-  await app.button("Read").click();
-  await expect(app.list("Chip of these runs")).toHaveValue("RTX 5080");
-  await expect(app.list("Model of these runs")).toHaveValue("Llama 3.1 8B");
-  await expect(app.own.getByRole("row", { name: /writing 128 tokens after 4,096 100 .* the range/ })).toBeVisible();
+  await app.bring(benchmark("llama-bench.txt"));
+  await expect(app.list("Machine that ran it")).toHaveValue("RTX 5080");
+  await expect(app.list("Model that ran")).toHaveValue("Llama 3.1 8B");
+  await expect(app.own).toContainText(/Is my machine slow\?Yes, at writing. It writes 100 tokens\/s, below/);
   await app.button("Use these runs").click();
   await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
-  const rows = String(await app.download("Export your runs as rows for measurements.csv")).split("\n");
+  const rows = String(await app.download("Export the runs in use as CSV")).split("\n");
   expect(rows[0]).toMatch(/^source,chip,chips,split,model,/);
   expect(rows[2]).toMatch(/^yours,rtx-5080,1,,llama-3.1-8b,.*,decode,direct,0,128,4096,1,100,/);
   await page.getByRole("button", { name: "Remove: your 2 runs" }).click();
   await expect(app.row("RTX 5080")).toContainText("est.");
 });
 
-const BROKEN = {
-  blocked: () => Object.defineProperty(window, "localStorage", { get: () => JSON.parse("") }),
-  full: () => (Storage.prototype.setItem = () => JSON.parse("")),
-};
-
-for (const [name, breakIt] of Object.entries(BROKEN)) {
-  test(`the app works when storage is ${name}`, async ({ app, page }) => {
-    await page.addInitScript(breakIt);
-    await bring(app, "Chip");
-    await addChip(app, "Mine");
-    await expect(app.own).toContainText("was not saved");
-    await expect(app.row("Mine")).toContainText("First word");
-  });
-}
-
-test("what each release stored is listed, can be used, and is left as it was", async ({ app, page }) => {
-  const released = JSON.parse(readFileSync(fixture("released/stored.json"), "utf8"));
-  for (const { key, value, listed_as: name, fragment = value } of released) {
-    await app.open();
-    await page.evaluate((items) => (localStorage.clear(), Object.assign(localStorage, items)), { [key]: value });
-    await bring(app, "Chip");
-    await app.button(`Use ${name}`).click();
-    await expect.poll(() => new URL(page.url()).hash).toBe(`#${fragment}`);
-    expect(await page.evaluate(() => ({ ...localStorage }))).toEqual({ [key]: value });
-  }
+test("an offloaded run is named with its mend, and leaves the card's own speed alone", async ({ app }) => {
+  await app.openOwn("?model=llama-3.1-8b&precision=q4_k_m&chips=rtx-5080");
+  const before = await app.row("RTX 5080").textContent();
+  await app.bring(benchmark("llama-bench.txt").replaceAll(" 99 ", " 10 ").replace("100.00", "15.00").replace("6000.00", "3000.00"));
+  await expect(app.own).toContainText(/all of it fits in the VRAM. Use -ngl 999.*writing from 15 to about 1\d\d/);
+  await expect(app.list("Its system RAM")).toBeVisible();
+  await app.button("Use these runs").click();
+  await expect(app.saved).toHaveCount(1);
+  await expect(app.row("RTX 5080")).toHaveText(before);
 });
 
-test("stored items of format 1 open, and unreadable ones are left untouched", async ({ app, page }) => {
-  const stored = {
-    "tokenpace:a": "own-chip=my-box-1,cpu,192,460.8,2.5,Old+box&v=1",
-    "tokenpace:b": "own-chip=my-box-2,future&v=9",
-    "tokenpace:c": "{ broken",
-  };
-  await app.open();
-  await page.evaluate((items) => Object.assign(localStorage, items), stored);
-  await bring(app, "Chip");
-  await expect(page.locator(".saved")).toContainText("Old box (192 GB)");
-  await expect(page.getByText("2 saved items could not be read")).toBeVisible();
-  await addChip(app, "New");
-  await expect(page.locator(".saved li")).toHaveCount(2);
-  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(stored);
+test("what an output does not say is asked, and a run far from the estimate is used only if vouched for", async ({ app, page }) => {
+  await app.openOwn("?chips=rtx-4090");
+  await app.bring(benchmark("ollama.txt"));
+  await expect(app.own).toContainText("The output does not say the machine, the weight format or the KV cache format");
+  await app.button("Use these runs").click();
+  await expect(app.own).toContainText("does not say which machine ran it");
+  await app.search("Machine that ran it", "4090");
+  await expect(app.own).toContainText("Left out: prompts that were cached");
+  await expect(app.own).toContainText("See that ollama ps says 100% GPU");
+  await app.button("Use these runs").click();
+  await expect(app.own).toContainText("No run would be used");
+  expect(await storedCount(page)).toBe(0);
+  await app.own.locator(".question", { hasText: "Writing at 56" }).getByRole("checkbox").check();
+  await app.button("Use these runs").click();
+  await expect(app.saved).toContainText("2 runs of Qwen3 8B Q4_K_M on RTX 4090");
+  await expect(app.row("RTX 4090")).toContainText("your 2 runs");
 });

@@ -7,6 +7,7 @@ import { test as base, expect } from "@playwright/test";
 import { serve } from "./server.js";
 
 export { expect };
+export const benchmark = (name) => readFileSync(fixture(`benchmarks/${name}`), "utf8");
 export const fixture = (name) => fileURLToPath(new URL(`../data/${name}`, import.meta.url));
 
 /** How many rows a shipped data file has, so that no test pins the catalog's size. */
@@ -23,7 +24,8 @@ export class Tokenpace {
     this.notices = page.locator("#notices");
     this.detail = page.locator("#detail");
     this.tags = page.locator(".settings .tag");
-    this.own = page.locator(".own:visible");
+    this.own = page.locator(".own");
+    this.saved = page.locator(".saved li");
     this.promptSlider = page.getByRole("slider", { name: "Prompt tokens" });
   }
 
@@ -87,6 +89,31 @@ export class Tokenpace {
 
   async unfold(title, scope = this.page) {
     await scope.locator("summary", { hasText: title }).first().click();
+  }
+
+  async openOwn(link = "") {
+    await this.open(link);
+    await this.unfold("Bring your own");
+  }
+
+  /** Pastes anything into "Bring your own", and has it read. */
+  async bring(text) {
+    await this.page.locator("#brought").fill(text);
+    await this.button("Read").click();
+  }
+
+  async addChip(name) {
+    if (!(await this.field("Chip name").isVisible())) await this.unfold("Type a chip's figures");
+    const figures = { "Chip name": name, "Memory, GB": "96", "Bandwidth, GB/s": "1,200", "16-bit dense TFLOPS": "150" };
+    for (const [label, text] of Object.entries(figures)) await this.type(label, text);
+    await this.button("Add this chip").click();
+  }
+
+  /** Opens a saved item's form, fills some fields, and saves. */
+  async edit(name, fields) {
+    await this.button(`Edit ${name}`).click();
+    for (const [label, text] of Object.entries(fields)) await this.saved.getByRole("textbox", { name: label }).fill(text);
+    await this.button("Save").click();
   }
 
   /** Opens every fold of the view. */

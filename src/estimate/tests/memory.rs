@@ -29,8 +29,11 @@ fn pools_peaks_and_contexts_agree_with_the_reports() {
 #[ignore = "needs TOKENPACE_SAMPLES"]
 fn the_pool_of_an_imported_int4_model_agrees_with_its_report() {
     let mut scenario = open("engine=vllm&gpu-share=0.9&prompt=11999&answer=1&chips=8x-h200");
-    scenario.adopt(
-        &read_config(&crate::testing::sample("../cases/configs/kimi-k2-int4.json"), None).unwrap(),
+    scenario.use_model(
+        &read_config(&crate::testing::sample("../cases/configs/kimi-k2-int4.json"), None)
+            .unwrap()
+            .model
+            .into(),
     );
     let pool = cache_tokens(&scenario.estimators()[0].deployment, scenario.request);
     assert_near(pool as f64, 715_072.0, 0.25, "vllm-project/recipes");

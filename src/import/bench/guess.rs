@@ -1,41 +1,50 @@
-//! From a benchmark's words to the catalog's chip, model and format, for the user to confirm.
+//! From a benchmark's words to the catalog's machine, model and format, for the user to confirm.
 
-use super::{Bench, BenchError, Test};
-use crate::catalog::{Chip, Format, FormatKind, Model, Phase, RunRow};
+use super::devices::Device;
+use super::{Bench, Subject};
+use crate::catalog::{Chip, Download, Engine, Format, FormatKind, Model, Runtime, Setup};
 use crate::import::by_hand;
-use crate::text::{figure, number, squeezed};
-use crate::units::Bits;
+use crate::text::{number, squeezed};
 use itertools::Itertools;
 use std::sync::Arc;
 
 /// Words after a chip's name that make it another chip, as in RTX 3090 Ti.
-const VARIANT_WORDS: [&str; 4] = ["ti", "super", "laptop", "0"];
+const VARIANT_WORDS: [&str; 8] = ["ti", "super", "laptop", "mobile", "0", "nvl", "144", "withmaxq"];
+const SERVER_CPUS: [&str; 3] = ["epyc", "xeon", "threadripper"];
 
 /// llama.cpp's names for a format's size, and their letters in its id.
 const SIZE_WORDS: [(&str, &str); 3] = [("medium", "m"), ("small", "s"), ("large", "l")];
 
-/// How far a model's parameter count may be from the one that llama-bench printed. Its count
+/// How far a model's parameter count may be from the one that llama.cpp printed. Its count
 /// includes prediction layers, which the catalog leaves out.
 const SAME_SIZE: f64 = 0.04;
+/// The same for the size in a name, such as the 8B of a model of 8.8 billion.
+const SAME_NAMED_SIZE: f64 = 0.25;
 
-impl Bench {
-    /// The chip with the longest of the device names that the output has.
-    pub fn chip(&self) -> Option<Arc<Chip>> {
-        let device = squeezed(&self.details.device);
-        let matched_length = |name: &String| {
-            let (_, rest) = device.split_once(&squeezed(name))?;
-            (!VARIANT_WORDS.iter().any(|word| rest.starts_with(word))).then_some(name.len())
-        };
-        let longest = |chip: &Chip| chip.device_names.iter().filter_map(matched_length).max();
-        let named = Chip::all().iter().filter(|chip| longest(chip).is_some());
-        named.max_by_key(|chip| longest(chip)).cloned()
+impl Subject {
+    /// The chips that the devices are. A processor stands as a typical one of its kind.
+    pub fn machine(&self) -> Option<Setup> {
+        if let Some(name) = self.cpu.as_deref().map(squeezed) {
+            let is_server = SERVER_CPUS.iter().any(|word| name.contains(word));
+            let id = if is_server { "cpu-ddr5-12ch" } else { "cpu-ddr5-2ch" };
+            return Chip::find(id, &[]).map(Setup::single);
+        }
+        let mut cards = self.devices.iter().map(Device::setup);
+        let first = cards.next()??;
+        cards.try_fold(first, |setup, card| setup.joined(&card?))
     }
 
-    /// The known model of the printed size, or else a typical one of that size.
+    /// The first device that has a name and is not in the catalog.
+    pub fn unlisted_device(&self) -> Option<&str> {
+        let is_unlisted = |device: &&Device| !device.name.is_empty() && device.setup().is_none();
+        self.devices.iter().find(is_unlisted).map(|device| device.name.as_str())
+    }
+
+    /// The model of that name and size, or else a typical one of that size.
     pub fn model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
-        let test = self.tests.first()?;
-        let total = test.parameters?;
-        let words = test.model.to_ascii_lowercase();
+        let named = self.named_model(own);
+        let Some(total) = self.parameters else { return named };
+        let words = self.description.to_ascii_lowercase();
         let routed = ["moe", ".a", "x7b", "x22b"].iter().any(|mark| words.contains(mark));
         let distance = |model: &Model| (model.shape.total_parameters() / total - 1.0).abs();
         let alike = |model: &&Arc<Model>| {
@@ -44,79 +53,99 @@ impl Bench {
         };
         let known = Model::all().iter().chain(own).filter(alike);
         let nearest = known.min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned();
-        nearest.or_else(|| {
+        named.filter(|model| distance(model) < SAME_SIZE).or(nearest).or_else(|| {
             let label = words.split_once(".a").and_then(|(_, rest)| rest.split(' ').next());
             let active = label.and_then(number::parameters).filter(|&active| active < total);
-            let name = test.model.split(' ').take(2).join(" ");
+            let name = self.description.split(' ').take(2).join(" ");
             let active = if routed { active? } else { total };
             let typical = by_hand::of_size(&format!("{name} (typical shape)"), total, active, None);
             Some(Arc::new(typical.ok()?.model))
         })
     }
 
-    /// The format that the output states, or has in the file's name or the description, or else the
-    /// nearest by size.
-    pub fn format(&self) -> &'static Format {
-        let Some(test) = self.tests.first() else { return Format::usual(4) };
-        let mut described = test.model.to_ascii_lowercase();
+    /// The model whose name is the longest part of this one, and whose size agrees with it. That
+    /// keeps `deepseek-r1:8b` from being taken for DeepSeek R1.
+    fn named_model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
+        let (name, lower) = (squeezed(&self.name), self.name.to_ascii_lowercase());
+        let mut words = lower.split(['-', '_', ':', ' ']).filter(|word| word.ends_with('b'));
+        let size = words.find_map(number::parameters);
+        let is_of_that_size = |model: &&Arc<Model>| {
+            let is_near =
+                |count: f64| size.is_none_or(|it| (count / it - 1.0).abs() < SAME_NAMED_SIZE);
+            is_near(model.shape.total_parameters()) || is_near(model.shape.active_parameters())
+        };
+        let matched = |model: &Model| {
+            let downloads = Download::all().iter().filter(|download| download.model == model.id);
+            let mut names = downloads.filter_map(|download| download.id.rsplit('/').next());
+            // Ollama's short tags begin its long ones.
+            let is_download = |id: &str| {
+                let id = id.to_ascii_lowercase();
+                id == lower || (lower.contains(':') && id.starts_with(&format!("{lower}-")))
+            };
+            let own_name = squeezed(&model.name);
+            match names.any(is_download) {
+                true => Some(usize::MAX),
+                false => (own_name.len() > 3 && name.contains(&own_name)).then_some(own_name.len()),
+            }
+        };
+        let candidates = own.iter().chain(Model::all()).rev().filter(is_of_that_size);
+        let matches = candidates.filter_map(|model| Some((matched(model)?, model)));
+        matches.max_by_key(|(length, _)| *length).map(|(_, model)| model.clone())
+    }
+}
+
+impl Device {
+    /// The chip with the longest of the names that this has, in the memory size that it reports.
+    fn setup(&self) -> Option<Setup> {
+        let device = squeezed(&self.name);
+        let matched_length = |name: &String| {
+            let (_, rest) = device.split_once(&squeezed(name))?;
+            (!VARIANT_WORDS.iter().any(|word| rest.starts_with(word)))
+                .then_some(squeezed(name).len())
+        };
+        let longest = |chip: &Chip| chip.device_names.iter().filter_map(matched_length).max();
+        let named = Chip::all().iter().filter(|chip| longest(chip).is_some());
+        let chip = named.max_by_key(|chip| longest(chip))?;
+        let reported = self.memory_gib.filter(|_| chip.is_card());
+        let holds = |size: &&f64| reported.is_some_and(|gib| gib <= **size);
+        let memory_gib = *chip.memory_options.iter().find(holds).unwrap_or(&chip.default_memory);
+        Some(Setup { memory_gib, ..Setup::single(chip.clone()) })
+    }
+}
+
+impl Bench {
+    /// The format that the model's name or description has, or else the nearest by its size.
+    pub fn format(&self) -> Option<&'static Format> {
+        let Subject { description, name, size, parameters, .. } = &self.subject;
+        let mut described = description.to_ascii_lowercase();
         for (word, letter) in SIZE_WORDS {
             described = described.replace(word, letter);
         }
-        let file = self.details.file_name.rsplit(['/', '\\']).next().unwrap_or("");
-        // Whole words only: "20B F16" is not BF16.
-        let words = |text: &str| {
-            let mut parts =
-                text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
-            format!(" {} ", parts.join(" ").to_ascii_lowercase())
-        };
-        let named_in = |text: &str| {
-            let stored = |format: &&Format| {
-                matches!(format.kind, FormatKind::Gguf | FormatKind::Float | FormatKind::Mxfp4)
-            };
-            let (formats, text) = (Format::all().iter().filter(stored), words(text));
-            formats
-                .filter(|format| text.contains(&words(&format.id)))
-                .max_by_key(|format| format.id.len())
-        };
-        let bits = test.size.zip(test.parameters).map(|(size, count)| size.per_weight(count));
-        let mix = named_in(file).filter(|format| format.id.starts_with("ud-"));
-        let stated = self.details.format.or(mix).or(named_in(&described));
-        stated.unwrap_or(Format::nearest(FormatKind::Gguf, bits.unwrap_or(Bits(4.5))))
+        let named = format_named_in(name, self.engine);
+        // A mix describes itself as the format that it is built on.
+        let mix = named.filter(|format| format.id.starts_with("ud-"));
+        let bits = size.zip(*parameters).map(|(size, count)| size.per_weight(count));
+        let nearest = bits.map(|bits| Format::nearest(FormatKind::Gguf, bits));
+        mix.or(format_named_in(&described, self.engine)).or(named).or(nearest)
     }
+}
 
-    /// The tests as rows of the measurements file, on the chip and model that the user confirmed.
-    pub fn rows(&self, chip: &Chip, model: &Model) -> Result<Vec<RunRow>, BenchError> {
-        let chosen = model.shape.total_parameters();
-        let mut printed = self.tests.iter().filter_map(|test| test.parameters);
-        if let Some(printed) = printed.find(|count| (count / chosen - 1.0).abs() > 0.1) {
-            return Err(BenchError::WrongModel { printed, model: model.name.clone(), chosen });
+/// The format for `engine` that a name has. Only whole words count: "20B F16" is not BF16.
+fn format_named_in(name: &str, engine: Engine) -> Option<&'static Format> {
+    let words = |text: &str| {
+        let parts = text.split(|c: char| !c.is_ascii_alphanumeric());
+        format!(" {} ", parts.filter(|part| !part.is_empty()).join(" ").to_ascii_lowercase())
+    };
+    let name = words(name).replace(" fp16 ", " f16 ");
+    let spellings = |format: &Format| match (format.kind, engine.runtime()) {
+        (FormatKind::Width, _) => None,
+        (FormatKind::Mlx, Runtime::Mlx) => format.id.strip_prefix("mlx-").map(words),
+        (FormatKind::Server, _) if engine.is_made_for(format) => {
+            format.id.split('-').next().map(words)
         }
-        let row = |test: &Test| {
-            let tokens = |phase| if test.phase == phase { test.tokens } else { 0 }.to_string();
-            let gb = test.size.map(|size| figure::rounded(size.gb(), 4).to_string());
-            RunRow {
-                source: "yours".into(),
-                chip: chip.id.clone(),
-                chips: "1".into(),
-                model: model.id.clone(),
-                model_as_run: test.model.clone(),
-                quant: self.format().id.clone(),
-                weights_gb: gb.unwrap_or_default(),
-                kv: test.kv.to_string(),
-                engine: self.engine.to_string(),
-                engine_version: self.details.engine_version.clone(),
-                date: self.details.date.clone(),
-                phase: test.phase.to_string(),
-                metric: "direct".into(),
-                prompt: tokens(Phase::Prefill),
-                answer: tokens(Phase::Decode),
-                depth: test.depth.to_string(),
-                users: "1".into(),
-                tokens_per_s: figure::rounded(test.tokens_per_s, 7).to_string(),
-                backend: test.backend.clone(),
-                ..RunRow::default()
-            }
-        };
-        Ok(self.tests.iter().map(row).collect())
-    }
+        _ => engine.is_made_for(format).then(|| words(&format.id)),
+    };
+    let spelled = Format::all().iter().filter_map(|format| Some((spellings(format)?, format)));
+    let named = spelled.filter(|(spelling, _)| name.contains(spelling));
+    named.max_by_key(|(spelling, _)| spelling.len()).map(|(_, format)| format)
 }

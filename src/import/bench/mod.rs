@@ -1,152 +1,183 @@
-//! Runs from a benchmark tool's output.
+//! Runs from a benchmark tool's output. `docs/benchmark-readers.md` describes each format.
 
+mod context;
+mod devices;
+mod error;
+mod fields;
 mod guess;
+mod paste;
+mod requests;
+mod settings;
+mod table;
 
-use super::json::JsonError;
-use super::{ReadError, file};
-use crate::catalog::{Engine, Format, KvFormat, Phase};
-use crate::text::{figure, quoted, squeezed};
-use crate::units::Bytes;
-use itertools::Itertools;
+pub use error::{BenchError, LeftOut};
+pub use paste::unwrapped;
+pub use settings::{Settings, Subject};
 
-/// Declares each tool's module, and lists the `READER` that the module defines.
-macro_rules! readers {
+use super::file;
+use crate::catalog::{Engine, Metric, Phase};
+use error::{Place, Reading, Rejection};
+
+/// Declares each tool's module, and lists the `TOOL` that the module defines.
+macro_rules! tools {
     ($($tool:ident,)+) => {
         $(mod $tool;)+
-        const READERS: &[Reader] = &[$($tool::READER),+];
+        const TOOLS: &[&Tool] = &[$(&$tool::TOOL),+];
     };
 }
 
 // One line for each tool. They are tried in this order.
-readers! {
+tools! {
     llama_bench,
+    batched_bench,
+    vllm,
+    ollama,
+    llama_server,
+    mlx,
 }
 
 /// The most runs in one paste, and in one link.
 pub const MAX_RUNS: usize = 48;
+/// The most results in one paste, counting those that are left out.
+const MAX_RESULTS: usize = 4 * MAX_RUNS;
+/// A shorter prompt is timed mostly by what it takes to start.
+const FEWEST_PROMPT_TOKENS: u32 = 128;
 
-struct Reader {
-    /// The engine that the tool measures.
-    engine: Engine,
-    /// Completes "Paste …", for when no reader finds a run.
-    expects: &'static str,
+#[derive(Debug)]
+pub struct Tool {
+    pub name: &'static str,
+    pub engine: Engine,
+    /// Whether it times real requests, whose prompts an engine may have cached without a word.
+    pub times_requests: bool,
+    /// Whether it prints every setting that is not its default.
+    pub states_settings: bool,
     /// Adds the tests in a text. It adds nothing if the text is not this tool's.
     read: fn(&str, &mut Bench) -> Result<(), BenchError>,
 }
 
-/// One result row.
+/// One speed, with the same meanings as in a [`Run`](crate::catalog::Run).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Test {
-    /// The tool's description, such as `llama 8B Q4_K - Medium`.
-    pub model: String,
-    pub size: Option<Bytes>,
-    pub parameters: Option<f64>,
-    pub backend: String,
-    pub kv: KvFormat,
     pub phase: Phase,
-    pub tokens: u32,
+    pub metric: Metric,
+    pub prompt: u32,
+    pub answer: u32,
     pub depth: u32,
+    pub users: u32,
     pub tokens_per_s: f64,
+    pub load: Option<Load>,
+    pub drafts: Option<Drafts>,
+    pub settings: Settings,
 }
 
-/// The tests of the first model in an output, and what else the output says.
-#[derive(Clone, Debug, PartialEq)]
+/// How a server was loaded, and how soon it answered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Load {
+    pub requests: u32,
+    /// Whether the number of users was worked out, because the output states no limit that held.
+    pub has_derived_users: bool,
+    pub mean_ttft_ms: f64,
+    pub median_ttft_ms: f64,
+}
+
+/// Means over a test's passes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drafts {
+    pub drafted: f64,
+    pub accepted: f64,
+}
+
+/// The tests of the first model and machine in an output.
+#[derive(Clone, Debug)]
 pub struct Bench {
+    pub tool: &'static Tool,
     pub engine: Engine,
+    pub subject: Subject,
     pub tests: Vec<Test>,
-    pub details: Details,
     pub left_out: Vec<LeftOut>,
+    results: usize,
 }
 
-/// Each is empty where the output does not say.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Details {
-    /// The GPU or CPU.
-    pub device: String,
-    pub file_name: String,
-    pub format: Option<&'static Format>,
-    pub engine_version: String,
-    pub date: String,
-}
-
-/// Why some rows were not taken.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub enum LeftOut {
-    #[error("Tests that read and write at once (pp+tg) were left out.")]
-    BothPhases,
-    #[error("Tests that keep layers on the CPU were left out.")]
-    Offloaded,
-    #[error("Only the first model's runs were read. Paste each model on its own.")]
-    OtherModel,
-}
-
-/// Why an output gave no runs.
-#[derive(Debug, thiserror::Error)]
-pub enum BenchError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error(transparent)]
-    Json(#[from] JsonError),
-    #[error("No runs were found. Paste {}.", READERS.iter().map(|tool| tool.expects).join("; or "))]
-    NoRuns,
-    #[error("No runs were found. {0}")]
-    AllLeftOut(LeftOut),
-    #[error("That is more than {MAX_RUNS} runs, which is the limit.")]
-    TooManyRuns,
-    #[error("Line {0} has more cells than the header.")]
-    ExtraCells(usize),
-    #[error("Line {0} is cut off, or does not match its header.")]
-    Misaligned(usize),
-    #[error("Line {0}: {1}.")]
-    Line(usize, RowError),
-    #[error("Result {0}: {1}.")]
-    JsonResult(usize, RowError),
-    #[error("The runs are of a {} model, but {model} has {}.", figure::parameters(*.printed), figure::parameters(*.chosen))]
-    WrongModel { printed: f64, model: String, chosen: f64 },
-}
-
-/// What is wrong with one result row.
-#[derive(Debug, thiserror::Error)]
-pub enum RowError {
-    #[error("it names no test, such as pp512 or tg128")]
-    NoTest,
-    #[error("{key} is {}, not a count up to {}", quoted(.text), figure::whole(*.max))]
-    Count { key: &'static str, text: String, max: u32 },
-    #[error("the KV format {} is not f16, q8_0 or q4_0", quoted(.0))]
-    KvFormat(String),
-    #[error("the speed {} is not a number", quoted(.0))]
-    Speed(String),
-}
-
-/// Reads the output of whichever tool wrote `text`. A terminal's colour codes are passed over.
+/// Reads the output of whichever tool wrote `text`.
 pub fn read(text: &str) -> Result<Bench, BenchError> {
-    file::check_text(text)?;
-    let text = anstream::adapter::strip_str(text).to_string();
-    for &Reader { engine, read, .. } in READERS {
-        let mut bench =
-            Bench { engine, tests: Vec::new(), details: Details::default(), left_out: Vec::new() };
-        read(&text, &mut bench)?;
-        match (bench.tests.len(), bench.left_out.first()) {
-            (0, None) => {}
-            (0, Some(&why)) => return Err(BenchError::AllLeftOut(why)),
-            (1..=MAX_RUNS, _) => return Ok(bench),
-            _ => return Err(BenchError::TooManyRuns),
+    file::check_size(text.len() as u64)?;
+    let text = unwrapped(text);
+    file::check_text(&text)?;
+    let mut outputs = TOOLS.iter().filter_map(|tool| Bench::of(tool, &text).transpose());
+    let mut bench = outputs.next().ok_or(BenchError::NoRuns)??;
+
+    if let Some(other) = outputs.flatten().next() {
+        bench.leave_out(LeftOut::OtherTool(other.tool.name));
+    }
+    if bench.tests.is_empty() { Err(BenchError::AllLeftOut(bench.left_out)) } else { Ok(bench) }
+}
+
+pub fn tool_names() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|tool| tool.name)
+}
+
+impl Test {
+    /// One user's `tokens` read or written, with `depth` tokens already cached.
+    fn new(phase: Phase, tokens: u32, depth: u32, tokens_per_s: f64) -> Self {
+        let (prompt, answer) = if phase == Phase::Prefill { (tokens, 0) } else { (0, tokens) };
+        Self {
+            phase,
+            metric: Metric::Direct,
+            prompt,
+            answer,
+            depth,
+            users: 1,
+            tokens_per_s,
+            load: None,
+            drafts: None,
+            settings: Settings::default(),
         }
     }
-    Err(BenchError::NoRuns)
 }
 
 impl Bench {
-    /// Adds `test`, unless it is of another model than the first.
-    fn add(&mut self, test: Test) {
-        let model = |test: &Test| (squeezed(&test.model), test.size);
-        match self.tests.first() {
-            Some(first) if model(first) != model(&test) => self.leave_out(LeftOut::OtherModel),
-            _ => self.tests.push(test),
-        }
+    /// `None` if the text is not this tool's.
+    fn of(tool: &'static Tool, text: &str) -> Result<Option<Self>, BenchError> {
+        let (subject, tests, left_out) = Default::default();
+        let mut bench = Self { tool, engine: tool.engine, subject, tests, left_out, results: 0 };
+        (tool.read)(text, &mut bench)?;
+        Ok((bench.results > 0).then_some(bench))
     }
 
-    fn leave_out(&mut self, why: LeftOut) {
+    /// Takes one result, whose model, devices and settings are in `row`. A result that is not
+    /// modelled is left out, and a damaged one refuses the whole output.
+    fn add(
+        &mut self,
+        place: Place,
+        row: fields::Row,
+        test: Reading<Test>,
+    ) -> Result<(), BenchError> {
+        self.results += 1;
+        match test.and_then(|test| self.admit(row, test)) {
+            Ok(test) => self.tests.push(test),
+            Err(Rejection::LeftOut(why)) => self.leave_out(why),
+            Err(Rejection::Damaged(cause)) => return Err(BenchError::Damaged(place, cause)),
+        }
+        let is_over = self.tests.len() > MAX_RUNS || self.results > MAX_RESULTS;
+        if is_over { Err(BenchError::TooManyRuns) } else { Ok(()) }
+    }
+
+    fn admit(&mut self, row: fields::Row, test: Test) -> Reading<Test> {
+        let (subject, settings) = (Subject::read(row)?, Settings::read(row)?);
+        if test.phase == Phase::Prefill && test.prompt < FEWEST_PROMPT_TOKENS {
+            return Err(LeftOut::TinyPrompt.into());
+        }
+        if self.tests.is_empty() {
+            self.subject = subject;
+        } else if !self.subject.has_model_of(&subject) {
+            return Err(LeftOut::OtherModel.into());
+        } else if self.subject.devices != subject.devices {
+            return Err(LeftOut::OtherDevices.into());
+        }
+        Ok(Test { settings, ..test })
+    }
+
+    pub fn leave_out(&mut self, why: LeftOut) {
         if !self.left_out.contains(&why) {
             self.left_out.push(why);
         }

@@ -13,10 +13,19 @@ pub enum GgufError {
     LoneShard { number: f64, expected: f64 },
     #[error("These are {given} shards of {expected}, {SHARDS_MISSING}")]
     MissingShards { given: usize, expected: f64 },
+    #[error(transparent)]
+    Read(ReadError),
     #[error("This GGUF file cannot be read: {0}.")]
-    Header(#[from] HeaderError),
+    Header(HeaderError),
     #[error("This GGUF file cannot be used: {0}.")]
     Model(#[from] ModelError),
+}
+
+impl From<HeaderError> for GgufError {
+    /// A file that could not be had is not a damaged one.
+    fn from(cause: HeaderError) -> Self {
+        if let HeaderError::Read(cause) = cause { Self::Read(cause) } else { Self::Header(cause) }
+    }
 }
 
 const SHARDS_MISSING: &str = "so some tensors are missing. Give all the shards together.";

@@ -5,7 +5,7 @@ mod header;
 mod layers;
 
 use super::{ImportError, Imported, Source};
-use crate::catalog::{Engine, Format, FormatKind, KnownFile, Parts, Shape};
+use crate::catalog::{Engine, Format, FormatKind, KnownFile, Origin, Parts, Shape};
 use crate::text::figure;
 use crate::units::{Bits, Bytes};
 pub use error::GgufError;
@@ -80,7 +80,8 @@ pub(super) async fn read(files: &[impl Source]) -> Result<Imported, ImportError>
     let name = name.unwrap_or(file_name.trim_end_matches(".gguf"));
     // Other engines load these formats too, but not from this file.
     let engine = (format.kind != FormatKind::Gguf).then_some(Engine::LlamaCpp);
-    Ok(Imported { engine, assumed, warnings, ..Imported::new(name, &shape)? })
+    let imported = Imported { assumed, warnings, ..Imported::new(name, &shape)? };
+    Ok(imported.renamed("", Origin { engine, address: None }))
 }
 
 /// The weights and the bytes of each part of the text model.

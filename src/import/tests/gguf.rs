@@ -15,7 +15,7 @@ fn array(kind: u32, count: u64) -> Vec<u8> {
 }
 
 /// A header whose tensors are 8-bit matrices of `rows` by 8,192.
-fn header(entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
+pub fn header(entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Vec<u8> {
     header_of_type(8, entries, tensors)
 }
 
@@ -29,7 +29,7 @@ fn header_of_type(kind: u32, entries: &[Vec<u8>], tensors: &[(&str, u64)]) -> Ve
     [b"GGUF\x03\0\0\0", &counts[..], &entries.concat(), &tensors].concat()
 }
 
-fn number(key: &str, value: u32) -> Vec<u8> {
+pub fn number(key: &str, value: u32) -> Vec<u8> {
     entry(key, 4, &value.to_le_bytes())
 }
 
@@ -49,7 +49,7 @@ fn shape(architecture: &str, numbers: &[(&str, u32)], lists: &[(&str, &[u8])]) -
     imported.model.shape
 }
 
-fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+pub fn gemma(more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
     model("gemma3", more)
 }
 
@@ -69,7 +69,7 @@ fn model(architecture: &str, more: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
 #[test]
 fn a_file_from_the_formats_own_writer_gives_its_name_format_and_sizes() {
     let imported = import(GGUF).unwrap();
-    let (shape, format) = (&imported.model.shape, imported.format.unwrap());
+    let (shape, format) = (&imported.model.shape, imported.model.own_format().unwrap());
     assert_eq!((&*imported.model.name, &*format.id), ("Tiny Experts", "q4_0"));
     assert_eq!(shape.total_parameters(), 107_200.0);
     assert_near(shape.size(shape.bits(format, Runtime::Ggml)).0, 83_968.0, 1e-6, "bytes");
@@ -107,7 +107,7 @@ fn each_file_type_has_its_own_name_and_width_and_runs_on_llama_cpp() {
         let file = imported.model.shape.files[0];
         assert_eq!((&*file.format.name, file.bits.dense.0), (name, bits));
         let mut scenario = open("chips=h200");
-        scenario.adopt(&imported);
+        scenario.use_model(&imported.model.clone().into());
         assert_eq!(scenario.estimators()[0].deployment.engine.name(), "llama.cpp", "{name}");
     }
 }
@@ -152,7 +152,9 @@ fn a_file_in_a_format_that_all_engines_have_still_runs_on_llama_cpp() {
     let engine = |file_type, link| {
         let entries = gemma(vec![number("general.file_type", file_type)]);
         let mut scenario = open(link);
-        scenario.adopt(&import(header(&entries, &[("blk.0.ffn_up.weight", 1200)])).unwrap());
+        scenario.use_model(
+            &import(header(&entries, &[("blk.0.ffn_up.weight", 1200)])).unwrap().model.into(),
+        );
         scenario.estimators()[0].deployment.engine.name()
     };
     // F16, Q8_0 and MXFP4.

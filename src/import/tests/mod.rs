@@ -1,9 +1,12 @@
 mod bench;
+mod bench_damage;
 mod config;
 mod gguf;
+mod hub;
 mod layers;
 mod mutations;
 mod quantization;
+mod recognise;
 mod renderer;
 mod typed;
 
@@ -64,5 +67,5 @@ fn with(keys: &str) -> String {
 }
 
 const CONFIG: &str = include_str!("../../../tests/data/config.json");
-const BENCH: &str = include_str!("../../../tests/data/bench.txt");
+const BENCH: &str = include_str!("../../../tests/data/benchmarks/llama-bench.txt");
 const GGUF: &[u8] = include_bytes!("../../../tests/data/tiny-experts.gguf");

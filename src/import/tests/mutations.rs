@@ -1,12 +1,14 @@
 //! Damaged input is read or refused, and what is read gives finite figures.
 
-use super::{BENCH, CONFIG, GGUF, import, with};
+use super::{CONFIG, GGUF, import, with};
 use crate::catalog::RunRow;
 use crate::estimate::{Calibration, Replay};
 use crate::import::bench;
-use crate::import::hub::Repository;
+use crate::import::hub::Wanted;
+use crate::plan::checkup::{Checkup, Draft};
+use crate::report::own;
 use crate::scenario::Scenario;
-use crate::testing::{seeded, table};
+use crate::testing::{BENCHMARKS, benchmark, open, seeded, table};
 use crate::text::records::Records;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -48,7 +50,8 @@ fn assert_finite(scenario: &Scenario) {
 
 fn read_model(bytes: &[u8]) -> bool {
     let mut scenario = Scenario::default();
-    let read = import(bytes).map(|imported| scenario.adopt(&imported)).is_ok();
+    let read =
+        import(bytes).map(|imported| scenario.use_model(&imported.model.clone().into())).is_ok();
     assert_finite(&scenario);
     read
 }
@@ -75,14 +78,20 @@ fn a_damaged_gguf_header_is_refused_or_gives_finite_estimates() {
 fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
     let json = r#"[{"model_type": "llama 7B Q4_0", "model_n_params": 6738415616, "n_gen": 128, "avg_ts": 38.2}]"#;
     let csv = "model_type,model_n_params,n_prompt,avg_ts\n\"llama 7B F16\",6738415616,512,190.5\n";
-    for original in [BENCH, json, csv] {
+    let others = [json, csv].map(|text| (text.to_owned(), "machine=rtx-3090"));
+    for (original, link) in
+        BENCHMARKS.map(|(name, link)| (benchmark(name), link)).iter().chain(&others)
+    {
+        let scenario = open(link);
         mutate(original.as_bytes(), |bytes| {
             let Ok(bench) = bench::read(&String::from_utf8_lossy(bytes)) else { return false };
+            let Ok(found) = Draft::new(bench, &[], &scenario).runs() else { return false };
+            let checkups: Vec<_> =
+                found.runs.iter().map(|own| Checkup::of(&own.run).unwrap()).collect();
             assert!(
-                bench.tests.iter().all(|test| test.tokens > 0 && test.tokens_per_s.is_normal())
+                checkups.iter().all(|it| it.measured.is_normal() && it.estimate.high.is_normal())
             );
-            assert!(bench.format().layer_bits.0 > 0.0);
-            bench.chip().is_some() | bench.model(&[]).is_some()
+            !own::is_it_slow(&checkups).is_empty()
         });
     }
 }
@@ -118,12 +127,12 @@ fn a_damaged_link_gives_finite_estimates() {
 
 #[test]
 fn a_damaged_address_is_refused_or_stays_on_the_hub() {
-    mutate(b"https://huggingface.co/Qwen/Qwen3-8B/tree/main", |bytes| {
-        let Ok(repository) = Repository::read(&String::from_utf8_lossy(bytes)) else {
-            return false;
-        };
-        let address = repository.config_address();
-        assert!(address.starts_with("https://huggingface.co/") && !address.contains("/."));
+    mutate(b"https://huggingface.co/Qwen/Qwen3-8B/blob/v1/Q4/a%20b.gguf", |bytes| {
+        let Ok(wanted) = Wanted::read(&String::from_utf8_lossy(bytes)) else { return false };
+        let url = wanted.address.download_url();
+        assert!(url.starts_with("https://huggingface.co/") && !url.contains("/../"), "{url}");
+        assert!(url.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:%".contains(c)), "{url}");
+        assert_eq!(wanted.address.to_string().parse().ok(), Some(wanted.address));
         true
     });
 }

@@ -54,7 +54,7 @@ fn an_exclusion_widens_the_matrices_that_it_names_and_no_others() {
         (json!(each_layer("block_sparse_moe.experts.0.w2")[1..]), [8.0, 8.0 + 8.0 / 3.0]),
     ];
     for (modules, [mixers, experts]) in cases {
-        assert_eq!(read("", fp8_without(modules.clone())).format.unwrap().id, "fp8");
+        assert_eq!(read("", fp8_without(modules.clone())).model.own_format().unwrap().id, "fp8");
         let (what, bits) = (modules.to_string(), bits(fp8_without(modules)));
         assert_near(bits.mixers, mixers, 1e-4, &what);
         assert_near(bits.experts, experts, 1e-4, &what);
@@ -77,7 +77,7 @@ fn gptq_follows_its_dynamic_rules() {
     let dynamic = json!({"lm_head": {}, "-:.*attn.*": {}, "-:.*shared_expert.*": {}, r"+:.*\.0\.mlp.*": {"bits": 8}});
     let settings =
         json!({"quant_method": "gptq", "bits": 4, "group_size": 128, "dynamic": dynamic});
-    assert_eq!(read("", settings.clone()).format.unwrap().id, "gptq-4bit");
+    assert_eq!(read("", settings.clone()).model.own_format().unwrap().id, "gptq-4bit");
     let bits = bits(settings);
     assert_eq!([bits.mixers, bits.output], [16.0, 16.0]);
     assert_near(bits.experts, INT4, 1e-4, "experts");
@@ -130,9 +130,9 @@ fn each_writers_way_to_say_what_is_quantized_is_read() {
     let untargeted = json!({"config_groups": {"a": {"weights": {"type": "float", "num_bits": 8}}}});
     assert_eq!(bits(untargeted.clone()).mixers, 8.0);
     let older = import(with(&format!(r#""compression_config": {untargeted}"#))).unwrap();
-    assert_eq!(older.format.unwrap().id, "fp8");
+    assert_eq!(older.model.own_format().unwrap().id, "fp8");
     let converted = read(r#""quantization": {"bits": 3},"#, untargeted);
-    assert_eq!(converted.format.unwrap().id, "mlx-3bit");
+    assert_eq!(converted.model.own_format().unwrap().id, "mlx-3bit");
     let only = [["mlp.experts.0.up_proj", "mlp.experts.0.gate_proj"], ["down_proj", "up_proj"]];
     let listed =
         bits(json!({"quant_method": "gptq", "bits": 4, "modules_in_block_to_quantize": only}));
@@ -160,7 +160,7 @@ fn mlx_follows_its_mode_and_each_modules_own_width() {
     for layer in 1..12 {
         settings[format!("model.layers.{layer}.mlp.switch_mlp")] = json!({"bits": 3});
     }
-    assert_eq!(read("", settings.clone()).format.unwrap().id, "mlx-3bit");
+    assert_eq!(read("", settings.clone()).model.own_format().unwrap().id, "mlx-3bit");
     assert_eq!(bits(settings), Parts { experts: 3.5, output: 16.0, ..Parts::uniform(8.5) });
 }
 
@@ -180,5 +180,5 @@ fn a_size_in_doubt_gets_a_warning() {
     for (settings, words) in cases {
         assert!(read("", settings).warnings.concat().contains(words), "{words}");
     }
-    assert_eq!(read("", json!({"quant_method": "novel"})).format, None);
+    assert_eq!(read("", json!({"quant_method": "novel"})).model.own_format(), None);
 }

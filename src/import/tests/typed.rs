@@ -3,7 +3,6 @@
 use super::assert_refused;
 use crate::catalog::KvFormat;
 use crate::import::by_hand;
-use crate::import::hub::Repository;
 use crate::testing::assert_near;
 
 #[test]
@@ -26,25 +25,4 @@ fn a_chip_by_hand_takes_units_and_its_familys_int8_speed() {
     assert_eq!((chip.default_memory, chip.bandwidth.gb_per_s()), (48.0, 1200.0));
     assert_near(chip.int8.unwrap().tflops(), 400.0, 1e-9, "INT8");
     assert_refused(by_hand::chip("Mine", "48", "0", "1", "geforce"), "Bandwidth");
-}
-
-#[test]
-fn any_address_of_a_model_leads_to_its_config() {
-    let config = |text| Repository::read(text).map(|repository| repository.config_address());
-    let forms = [
-        " Qwen/Qwen3-8B ",
-        "huggingface.co/Qwen/Qwen3-8B/",
-        "https://hf.co/Qwen/Qwen3-8B:Q4_K_M",
-        "https://huggingface.co/Qwen/Qwen3-8B?library=transformers#usage",
-        "https://huggingface.co/Qwen/Qwen3-8B/blob/main/config.json",
-        "https://huggingface.co/Qwen/Qwen3-8B/discussions/3",
-    ];
-    let expected = |path| format!("https://huggingface.co/{path}/config.json");
-    for text in forms {
-        assert_eq!(config(text).unwrap(), expected("Qwen/Qwen3-8B/resolve/main"));
-    }
-    assert_eq!(config("hf.co/gpt2/tree/v1").unwrap(), expected("gpt2/resolve/v1"));
-    for text in ["", "https://example.com/a/b", "a/../b", "hf.co/datasets/a/b", "two words"] {
-        assert_refused(config(text), "is not a Hugging Face model");
-    }
 }

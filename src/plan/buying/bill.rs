@@ -2,36 +2,14 @@
 
 use crate::catalog::{ChipKind, Form, LinkKind, Month, Part, Price, PriceKind, Setup, Status};
 use crate::estimate::Offload;
-use crate::scenario::{Change, Cost, Scenario, Typed, Used, ValueError};
+use crate::scenario::{Item, Scenario, Used};
 
 /// Assumed: what a host draws beside its cards.
 pub const HOST_WATTS: f64 = 150.0;
 /// A 15 A circuit at 120 V, at the 80% that it may carry for hours.
 pub const SOCKET_WATTS: f64 = 1440.0;
 
-/// A thing that has a price.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Item {
-    /// One card, or one whole machine.
-    Chip(Setup),
-    Part(Part),
-}
-
 impl Item {
-    /// The change that a typed price makes. Empty text goes back to the listed price.
-    pub fn reprice(&self, text: &str, scenario: &Scenario) -> Result<Change, ValueError> {
-        Ok(match self {
-            Self::Chip(chip) => {
-                Change::Override(Cost::Price, chip.clone(), Cost::Price.parse(text, scenario)?)
-            }
-            Self::Part(part) => {
-                let usd = Typed { text: text.trim(), scenario }.optional(Typed::part_price)?;
-                let others = scenario.costs.parts.iter().filter(|(other, _)| other != part);
-                Change::Parts(others.copied().chain(usd.map(|usd| (*part, usd))).collect())
-            }
-        })
-    }
-
     /// The user's price, or else the lowest current one that counts, or else an old one.
     fn quote(&self, Scenario { costs, needs, .. }: &Scenario) -> Option<Quote> {
         let yours = |usd| Quote { usd, kind: PriceKind::Yours, date: None, status: Status::Yours };

@@ -4,7 +4,7 @@ use super::candidate::lowest;
 use super::ways::Wanted;
 use super::{Candidate, Need};
 use crate::catalog::{ChipKind, Engine, Part, Setup};
-use crate::estimate::{Deployment, RunRatio, Workload};
+use crate::estimate::{Deployment, OwnRatio, Workload};
 use crate::scenario::{Order, Scenario};
 use crate::units::Bytes;
 use itertools::Itertools;
@@ -14,7 +14,7 @@ const SMALLEST_FILE: f64 = 0.8;
 
 pub struct Buyer {
     pub scenario: Scenario,
-    pub(super) own_runs: Vec<RunRatio>,
+    pub(super) own_runs: Vec<OwnRatio>,
     /// The RAM that a PC may be given, in GiB, from the least.
     ram_sizes: Vec<f64>,
     least_weights: Bytes,

@@ -10,7 +10,7 @@ mod other_format;
 mod shortlist;
 mod ways;
 
-pub use bill::{Bill, BillLine, HOST_WATTS, Item, Quote, SOCKET_WATTS, chip_watts, is_fanless};
+pub use bill::{Bill, BillLine, HOST_WATTS, Quote, SOCKET_WATTS, chip_watts, is_fanless};
 pub use buyer::Buyer;
 pub use candidate::{Candidate, Need};
 pub use load::Load;

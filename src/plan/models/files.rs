@@ -70,6 +70,10 @@ pub fn files(model: &Model, engines: &[Engine], chip: &Chip) -> Vec<ModelFile> {
     };
     if model.is_own() {
         return for_each_engine(&|engine| match model.shape.files.first() {
+            // Other engines have the format of such a file, but cannot load it.
+            Some(_) if model.origin().engine.is_some_and(|own| own != engine.kernels()) => {
+                Vec::new()
+            }
             Some(file) => vec![ModelFile { engine, format: file.format, width: Usual }],
             None => on_the_ladder(model, engine, chip, &|_| true),
         });

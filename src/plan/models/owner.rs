@@ -3,7 +3,7 @@
 use super::files::{ModelFile, files, has_download};
 use super::{Group, Rule, Trial};
 use crate::catalog::{Engine, Format, Model, Setup};
-use crate::estimate::{Deployment, Estimator, Fit, Offload, RunRatio, Workload};
+use crate::estimate::{Deployment, Estimator, Fit, Offload, OwnRatio, Workload};
 use crate::plan::context::longest_context;
 use crate::scenario::{Change, Pin, Scenario, View};
 use itertools::Itertools;
@@ -16,7 +16,7 @@ pub struct Owner {
     /// Whether the machine only stands in for one that the user has not named.
     pub is_example: bool,
     pub rule: Rule,
-    own_runs: Vec<RunRatio>,
+    own_runs: Vec<OwnRatio>,
 }
 
 impl Owner {

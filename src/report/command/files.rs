@@ -46,9 +46,10 @@ impl Command {
     /// A repository that the engine loads, or else a path to fill in.
     pub(super) fn add_model(&mut self, deployment: &Deployment) {
         let kinds = DownloadKind::loaded_by(deployment.engine.backend(deployment.chip));
-        match find(deployment, kinds) {
-            Some(found) => self.add_download(found.id),
-            None => {
+        match (self.own_repository(deployment), find(deployment, kinds)) {
+            (Some(repository), _) => self.add(repository),
+            (None, Some(found)) => self.add_download(found.id),
+            (None, None) => {
                 let path = self.placeholder(deployment);
                 self.add(path);
             }
@@ -64,9 +65,16 @@ impl Command {
     /// A path that stands for the model's files.
     pub(super) fn placeholder(&mut self, deployment: &Deployment) -> String {
         let (model, format) = (&deployment.workload.model, deployment.file_format());
-        self.note(match model.is_own() {
-            true => format!("Put in the path of your model, in {}.", format.name),
-            false => format!(
+        self.note(match model.origin().address {
+            Some(address) => format!(
+                "{} cannot load it in {} from {}. Put in the path of such a file; that page lists \
+                 the model's quantizations.",
+                deployment.engine.name(),
+                format.name,
+                address.page_url()
+            ),
+            None if model.is_own() => format!("Put in the path of your model, in {}.", format.name),
+            None => format!(
                 "No download of it in {} is listed here, so put in your own path.",
                 format.name
             ),

@@ -2,7 +2,7 @@
 
 use super::files::{self, Found};
 use super::{Case, Command, Drafting};
-use crate::catalog::{ChipKind, DownloadKind, KvFormat, Shape, Split, Traits, Use};
+use crate::catalog::{ChipKind, DownloadKind, KvFormat, Split, Traits, Use};
 use crate::estimate::Deployment;
 use crate::text::listed;
 use itertools::Itertools;
@@ -19,8 +19,9 @@ pub(super) fn server(case: &Case) -> Command {
     let Case { deployment, memory, .. } = case;
     let mut command = Command::default();
     command.add("llama-server");
-    match files::find(deployment, &[DownloadKind::Gguf]) {
-        Some(found) => {
+    match (command.own_gguf(deployment), files::find(deployment, &[DownloadKind::Gguf])) {
+        (Some(flags), _) => command.add(format_args!("{flags} --no-mmproj")),
+        (None, Some(found)) => {
             command.add("-hf");
             command.add_download(&with_format(found));
             // A vision model's projector would take memory that the estimate does not count.
@@ -29,7 +30,7 @@ pub(super) fn server(case: &Case) -> Command {
                 command.note("To send images, leave out --no-mmproj, which takes more memory.");
             }
         }
-        None => {
+        (None, None) => {
             let path = command.placeholder(deployment);
             command.option("-m", Some(path));
         }
@@ -95,7 +96,11 @@ pub(super) fn ollama(case: &Case) -> Command {
         .into_iter()
         .filter_map(|(name, value)| Some(format!("PARAMETER {name} {}\\n", value?)))
         .collect();
-    match tag.or(on_the_hub) {
+    let own = command.own_ollama_name(deployment);
+    match tag.or(on_the_hub).or(own.clone()) {
+        Some(name) if parameters.is_empty() && own.is_some() => {
+            command.add(format_args!("ollama run {name}"));
+        }
         Some(download) if parameters.is_empty() => {
             command.add("ollama run");
             command.add_download(&download);
@@ -124,28 +129,18 @@ fn cache_type(deployment: &Deployment) -> Option<&'static str> {
     }
 }
 
-/// The layers that llama.cpp counts. Where a model's blocks do not each have a feed-forward part,
-/// those parts are layers of their own.
-fn file_layers(shape: &Shape) -> f64 {
-    let feed_forward = shape.dense.layers + shape.experts.layers;
-    if feed_forward < shape.blocks { shape.blocks + feed_forward } else { shape.blocks }
-}
-
-/// For `-ngl`, which counts the output table as a layer. `None` where all are on the cards.
+/// `None` where all are on the cards.
 fn layers_on_cards(Case { deployment, memory, .. }: &Case) -> Option<u32> {
-    let (shape, in_ram) = (deployment.shape, f64::from(memory.load.spill.layers));
-    let on_cards = (file_layers(shape) * (shape.blocks - in_ram) / shape.blocks) as u32 + 1;
-    if deployment.chip.kind == ChipKind::Cpu { Some(0) } else { (in_ram > 0.0).then_some(on_cards) }
+    let in_ram = memory.load.spill.layers;
+    match deployment.chip.kind {
+        ChipKind::Cpu => Some(0),
+        _ => (in_ram > 0).then(|| deployment.shape.gpu_layers_flag(in_ram)),
+    }
 }
 
-/// For `--n-cpu-moe`, which counts from the first layer whether that has experts or not. A few
-/// dense layers come first; many take turns with the others.
 fn layers_without_experts(Case { deployment, memory, .. }: &Case) -> Option<u32> {
-    let (all, experts) = (file_layers(deployment.shape), deployment.shape.experts.layers);
-    let in_ram = f64::from(memory.load.spill.expert_layers);
-    let counted =
-        if experts > 0.75 * all { all - experts + in_ram } else { (all * in_ram / experts).ceil() };
-    (in_ram > 0.0).then_some(counted as u32)
+    let in_ram = memory.load.spill.expert_layers;
+    (in_ram > 0).then(|| deployment.shape.cpu_moe_flag(in_ram))
 }
 
 fn add_split(command: &mut Command, Case { deployment, memory, .. }: &Case) {

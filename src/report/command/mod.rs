@@ -1,9 +1,10 @@
-//! The line that starts an engine as the estimate assumed. Nothing that a user typed is in it: a
-//! model of theirs appears by its id, which holds only letters, digits and hyphens.
+//! The line that starts an engine as the estimate assumed. Nothing in it needs quoting: a user's
+//! model appears by its id, or by those parts of its address that a shell leaves alone.
 
 mod files;
 mod llama_cpp;
 mod mlx;
+mod own_files;
 mod server;
 
 use crate::catalog::Engine;

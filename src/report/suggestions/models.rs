@@ -29,6 +29,7 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
         |word: &str| matches!(word.as_bytes(), [b'q', b'0'..=b'9', ..] | b"fp8" | b"bf16");
     query.pass_over(|word| NOT_SHAPE.contains(&word) || is_quant(word));
     let suggest = |model: &Arc<Model>| {
+        let format = format.or(model.own_format());
         let kind = if model.shape.has_experts() { "MoE" } else { "dense" };
         let closeness = query.closeness(&[&model.name, kind])?;
         let download = Workload {

@@ -66,7 +66,7 @@ fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
         let opened = first.with([Change::Why(Some(row.setup.clone()))]);
         let before = list(&opened, Some(&listed));
         for usd in ["1", "99999"] {
-            let price = crate::plan::buying::Item::Chip(row.setup.alone()).reprice(usd, &opened);
+            let price = crate::scenario::Item::Chip(row.setup.alone()).reprice(usd, &opened);
             let after = list(&opened.with([price.unwrap()]), Some(&before));
             assert_eq!(place(&after, &opened), place(&before, &opened), "{} at {usd}", row.name);
         }

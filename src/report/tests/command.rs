@@ -1,6 +1,6 @@
 //! Commands, and what is said of a set-up that does not start.
 
-use crate::catalog::{Download, Engine};
+use crate::catalog::{Download, Engine, Model, Origin, Shape};
 use crate::import::by_hand;
 use crate::report::command::Command;
 use crate::report::{detail, explorer, offers, problems::problems, prose};
@@ -85,10 +85,72 @@ fn a_checkpoint_never_borrows_the_download_of_its_shape() {
 fn a_users_text_never_reaches_the_shell() {
     for engine in ["llama.cpp", "ollama", "vllm", "sglang"] {
         let mut scenario = open(&format!("chips=h200&engine={engine}"));
-        scenario.adopt(&by_hand::model("x'; rm -rf $HOME `id` {model} %n", "8B", "", "").unwrap());
+        scenario.use_model(
+            &by_hand::model("x'; rm -rf $HOME `id` {model} %n", "8B", "", "").unwrap().model.into(),
+        );
         let line = command(&scenario).unwrap().line;
         assert!(line.contains("/path/to/my-x-rm-rf-home-id-model-n-"), "{line}");
         assert!(!line.contains(['$', '`', '%', '{']) && !line.contains("rm -"), "{line}");
+    }
+}
+
+#[test]
+fn a_model_from_the_hub_is_started_by_its_address() {
+    let line = |link: &str, file: &str, address: &str| {
+        let shape = format!("{} {file}", Model::find("qwen3-8b", &[]).unwrap().shape);
+        let mut shape: Shape = shape.parse().unwrap();
+        shape.files.drain(..shape.files.len() - usize::from(!file.is_empty()));
+        let origin = Origin { engine: None, address: address.parse().ok() };
+        let mut scenario = open(link);
+        let asked = scenario.workload.format;
+        scenario.use_model(&Model::own("Mine", &shape).unwrap().renamed("Mine", origin).into());
+        if link.contains("precision") {
+            scenario.workload.format = asked;
+        }
+        command(&open(&scenario.link())).unwrap().line
+    };
+    let gguf = "file:q4_k_m:gb=5";
+    let cases = [
+        (
+            "chips=rtx-4090",
+            gguf,
+            "a/b:b-Q4_K_M.gguf",
+            "llama-server -hf a/b -hff b-Q4_K_M.gguf --no",
+        ),
+        (
+            "chips=rtx-4090&precision=q8_0",
+            gguf,
+            "a/b:b-Q4_K_M.gguf",
+            "llama-server -hf a/b:Q8_0 --no",
+        ),
+        (
+            "chips=rtx-4090&engine=ollama",
+            gguf,
+            "a/b:b-Q4_K_M.gguf",
+            "ollama run hf.co/a/b:b-Q4_K_M.gguf",
+        ),
+        (
+            "chips=rtx-4090",
+            gguf,
+            "a/b@v1:b.gguf",
+            "-mu https://huggingface.co/a/b/resolve/v1/b.gguf ",
+        ),
+        (
+            "chips=rtx-4090",
+            gguf,
+            "a/b:it's $(x) `y`.gguf",
+            "/main/it%27s%20%24%28x%29%20%60y%60.gguf ",
+        ),
+        ("chips=rtx-4090&engine=ollama", gguf, "a/b:it's.gguf", "FROM /path/to/my-mine-"),
+        ("chips=h200&precision=16", "", "a/b", "vllm serve a/b --"),
+        ("chips=h200", "file:fp8:gb=9", "a/b@v1", "vllm serve a/b --revision v1 --"),
+        ("chips=m4-max-40c", "file:mlx-4bit:gb=4.6", "a/b", "mlx_lm.server --model a/b --"),
+        // That repository has no such file.
+        ("chips=rtx-4090", "", "a/b", "-m /path/to/my-mine-"),
+    ];
+    for (link, file, address, expected) in cases {
+        let line = line(link, file, address);
+        assert!(line.contains(expected), "{line}");
     }
 }
 

@@ -2,14 +2,17 @@
 
 use super::{pairs, split};
 use crate::catalog::RunRow;
-use crate::scenario::OwnItems;
-use crate::scenario::stored::{ItemError, StoredChip, StoredItem, StoredModel};
+use crate::scenario::stored::{ItemError, StoredChip, StoredItem, StoredModel, StoredOrigin};
+use crate::scenario::{OwnItems, Scenario};
 use crate::text::records::{self, Records};
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// The version of the fragment. Every later release must go on reading every earlier version.
-const VERSION: &str = "1";
+/// The versions of the fragment. Every later release must go on reading every earlier one, and a
+/// link is written in the earliest that holds it.
+const FIRST_VERSION: &str = "1";
+/// It adds a model's origin, and a run's cells past [`RunRow::FIRST_COLUMNS`].
+const VERSION: &str = "2";
 
 /// Letters, digits and these few marks pass through Markdown and chat apps unharmed.
 const ESCAPED: &AsciiSet =
@@ -28,6 +31,9 @@ enum FragmentError {
 /// Takes a fragment, and gives the items that it holds and what was wrong with the others.
 pub type ImportReader = fn(&str) -> (OwnItems, Vec<ImportFailure>);
 
+/// Gives a scenario's fragment.
+pub type ImportWriter = fn(&Scenario) -> String;
+
 /// Boxed, so that the page loads the wording of every reader's errors along with the readers.
 pub type ImportFailure = Box<dyn std::error::Error>;
 
@@ -40,29 +46,51 @@ fn names_imports(pairs: &[(String, String)]) -> bool {
     pairs.iter().any(|(key, _)| key.starts_with("own-"))
 }
 
+impl Scenario {
+    /// The user's own items that it uses, as a link carries them.
+    pub fn fragment(&self) -> String {
+        self.own_in_use().to_fragment()
+    }
+}
+
 impl OwnItems {
     /// Empty where there is nothing to write.
     pub fn to_fragment(&self) -> String {
-        let pair = |item| match item {
-            StoredItem::Model(StoredModel { id, shape, name }) => {
-                ("own-model", [id, shape, name].join(","))
+        let (mut text, mut version) = (String::new(), FIRST_VERSION);
+        let mut write = |key: &str, value: &str| text += &format!("{key}={}&", encode(value));
+        for item in self.stored() {
+            match item {
+                StoredItem::Model(StoredModel { id, shape, name, origin }) => {
+                    write("own-model", &format!("{id},{shape},{name}"));
+                    if let Some(StoredOrigin { engine, address }) = origin {
+                        write("own-origin", &format!("{id},{engine},{address}"));
+                        version = VERSION;
+                    }
+                }
+                StoredItem::Chip(StoredChip {
+                    id,
+                    family,
+                    memory_gb,
+                    bandwidth_gb_s,
+                    tflops,
+                    name,
+                }) => {
+                    write(
+                        "own-chip",
+                        &[id, family, memory_gb, bandwidth_gb_s, tflops, name].join(","),
+                    );
+                }
+                StoredItem::Run(row) => {
+                    let cells = row.cells_in_use();
+                    if cells.len() > RunRow::FIRST_COLUMNS {
+                        version = VERSION;
+                    }
+                    write("own-run", records::line(cells).trim_end());
+                }
             }
-            StoredItem::Chip(StoredChip {
-                id,
-                family,
-                memory_gb,
-                bandwidth_gb_s,
-                tflops,
-                name,
-            }) => ("own-chip", [id, family, memory_gb, bandwidth_gb_s, tflops, name].join(",")),
-            StoredItem::Run(row) => {
-                ("own-run", records::line(row.cells_in_use()).trim_end().into())
-            }
-        };
-        let pairs = self.stored().map(pair);
-        let text: String = pairs.map(|(key, value)| format!("{key}={}&", encode(&value))).collect();
+        }
         // The version comes last, so that a link cut short is known to be.
-        if text.is_empty() { text } else { format!("{text}v={VERSION}") }
+        if text.is_empty() { text } else { format!("{text}v={version}") }
     }
 
     /// Reads what it can, and says what it could not.
@@ -70,13 +98,13 @@ impl OwnItems {
         let (mut own, pairs) = (Self::default(), pairs(text));
         match pairs.iter().find(|(key, _)| key == "v") {
             _ if !names_imports(&pairs) => return (own, Vec::new()),
-            Some((_, version)) if version == VERSION => {}
+            Some((_, version)) if [FIRST_VERSION, VERSION].contains(&version.as_str()) => {}
             Some(_) => return (own, vec![FragmentError::Newer.into()]),
             None => return (own, vec![FragmentError::CutShort.into()]),
         }
-        let errors = pairs.into_iter().filter_map(|(key, text)| {
-            let cause = read_item(&key, &text)?.and_then(|item| own.restore(item)).err()?;
-            Some(FragmentError::Item { key, cause })
+        let errors = pairs.iter().filter_map(|(key, text)| {
+            let cause = read_item(key, text, &pairs)?.and_then(|item| own.restore(item)).err()?;
+            Some(FragmentError::Item { key: key.clone(), cause })
         });
         let errors = errors.dedup_by(|a, b| a.to_string() == b.to_string()).map_into().collect();
         (own, errors)
@@ -84,18 +112,27 @@ impl OwnItems {
 }
 
 /// `None` for a key that holds no item. A name comes last, because it may hold commas.
-fn read_item(key: &str, text: &str) -> Option<Result<StoredItem, ItemError>> {
-    let cells = |count| csv::StringRecord::from_iter(text.splitn(count, ','));
+fn read_item(
+    key: &str,
+    text: &str,
+    pairs: &[(String, String)],
+) -> Option<Result<StoredItem, ItemError>> {
+    let cells = csv::StringRecord::from_iter(text.splitn(6, ','));
     Some(match key {
-        "own-model" => {
-            cells(3).deserialize(None).map(StoredItem::Model).or(Err(ItemError::ShortModel))
-        }
-        "own-chip" => {
-            cells(6).deserialize(None).map(StoredItem::Chip).or(Err(ItemError::ShortChip))
-        }
+        "own-model" => read_model(text, pairs).map(StoredItem::Model).ok_or(ItemError::ShortModel),
+        "own-chip" => cells.deserialize(None).map(StoredItem::Chip).or(Err(ItemError::ShortChip)),
         "own-run" => read_run(text).map(|row| StoredItem::Run(Box::new(row))),
         _ => return None,
     })
+}
+
+fn read_model(text: &str, pairs: &[(String, String)]) -> Option<StoredModel> {
+    let three = |text: &str| text.splitn(3, ',').map(String::from).collect_tuple();
+    let (id, shape, name) = three(text)?;
+    let origins = pairs.iter().filter(|(key, _)| key == "own-origin");
+    let origin = origins.filter_map(|(_, text)| three(text)).find(|(model, ..)| *model == id);
+    let origin = origin.map(|(_, engine, address)| StoredOrigin { engine, address });
+    Some(StoredModel { id, shape, name, origin })
 }
 
 fn read_run(text: &str) -> Result<RunRow, ItemError> {

@@ -3,9 +3,9 @@
 
 mod imports;
 
-pub use imports::{ImportFailure, ImportReader, has_imports};
+pub use imports::{ImportFailure, ImportReader, ImportWriter, has_imports};
 
-use super::{Anchor, Costs, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
+use super::{Anchor, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
 use crate::text::{quoted, squeezed};
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
@@ -93,25 +93,39 @@ impl Scenario {
 
     /// The query, with its `?`, and the fragment if the scenario uses anything of the user's.
     pub fn link(&self) -> String {
+        self.link_with(Self::fragment)
+    }
+
+    /// The same, for the page, which loads the writer of imports along with their reader.
+    pub fn link_with(&self, write_imports: ImportWriter) -> String {
         let is_written = |setting: &&Setting| match **setting {
             Setting::View => self.view != implied_view(!self.is_default(Setting::Plan)),
             setting => ALWAYS_WRITTEN.contains(&setting) || !self.is_default(setting),
         };
         let written = Setting::VARIANTS.iter().filter(is_written);
         let query = written.map(|setting| format!("{setting}={}", setting.text(self))).join("&");
-        match self.own_in_use().to_fragment().as_str() {
+        match write_imports(self).as_str() {
             "" => format!("?{query}"),
             fragment => format!("?{query}#{fragment}"),
         }
     }
 
-    /// Refuses a scenario whose link could not be opened again.
-    pub fn check_link(&self) -> Result<(), ScenarioError> {
-        // Only these lists can make it that long. The address before the query needs room too.
-        let has_lists = self.own != OwnItems::default() || self.costs != Costs::default();
-        let is_too_long = has_lists && self.link().len() + 512 > MAX_LINK_BYTES;
-        if is_too_long { Err(ScenarioError::LinkTooLong) } else { Ok(()) }
+    /// The same scenario with `own` as the user's items, and with `new_id` wherever a setting names
+    /// `old_id`. Going through the link reaches every setting that can name a chip or a model.
+    pub(super) fn with_id_replaced(
+        &self,
+        (old_id, new_id): (&str, &str),
+        own: &OwnItems,
+    ) -> Result<Self, ScenarioError> {
+        let query = split(&self.link()).0.replace(old_id, new_id);
+        let opened = Self::open(&format!("?{query}#{}", own.to_fragment()));
+        opened.map(|opened| opened.scenario).or(Err(ScenarioError::LinkTooLong))
     }
+}
+
+/// Refuses a link that could not be opened again. The address before its query needs room too.
+pub fn check_length(link: &str) -> Result<(), ScenarioError> {
+    if link.len() + 512 > MAX_LINK_BYTES { Err(ScenarioError::LinkTooLong) } else { Ok(()) }
 }
 
 /// The view of a link that names none.

@@ -5,6 +5,7 @@ pub mod clipboard;
 pub mod download;
 pub mod file;
 pub mod graphics;
+pub mod hub;
 pub mod media;
 pub mod network;
 pub mod scroll;

@@ -1,9 +1,9 @@
 //! One value out of a short list.
 
+use super::unique_id;
 use itertools::Itertools;
 use leptos::either::Either;
 use leptos::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use web_sys::HtmlSelectElement;
 
 #[derive(Clone, PartialEq)]
@@ -70,9 +70,7 @@ pub fn Select<T>(
 where
     T: Clone + PartialEq + Send + Sync + 'static,
 {
-    // One setting may have a control in two places, so the label alone is no id.
-    static MADE: AtomicUsize = AtomicUsize::new(0);
-    let id = format!("select-{}", MADE.fetch_add(1, Ordering::Relaxed));
+    let id = unique_id("select");
     let option = move |Choice { value: own, label, .. }: Choice<T>| {
         view! { <option prop:selected=move || *value.read() == own>{label}</option> }
     };

@@ -1,5 +1,6 @@
 //! Fields for typing.
 
+use super::unique_id;
 use crate::scenario::Setting;
 use crate::text::{figure, squeezed};
 use crate::ui::page::use_page;
@@ -72,11 +73,11 @@ pub fn SettingField(
 /// A field of a form, which is read when the form is submitted.
 #[component]
 pub fn TextInput(
-    label: &'static str,
+    #[prop(into)] label: String,
     #[prop(optional)] placeholder: &'static str,
     text: RwSignal<String>,
 ) -> impl IntoView {
-    let id = squeezed(label);
+    let id = unique_id("input");
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
@@ -88,17 +89,6 @@ pub fn TextInput(
                 placeholder=placeholder
                 bind:value=text
             />
-        </div>
-    }
-}
-
-#[component]
-pub fn TextArea(label: &'static str, text: RwSignal<String>) -> impl IntoView {
-    let id = squeezed(label);
-    view! {
-        <div class="field">
-            <label for=id.clone()>{label}</label>
-            <textarea id=id rows="4" spellcheck="false" bind:value=text></textarea>
         </div>
     }
 }

@@ -9,5 +9,13 @@ mod fold;
 pub use button::{ActionButton, Presets, is_repeat};
 pub use choice::{Choice, Segmented, Select};
 pub use combobox::Combobox;
-pub use field::{Field, SettingField, TextArea, TextInput};
+pub use field::{Field, SettingField, TextInput};
 pub use fold::Fold;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// One label may be on the page twice, so it is no id.
+fn unique_id(kind: &str) -> String {
+    static MADE: AtomicUsize = AtomicUsize::new(0);
+    format!("{kind}-{}", MADE.fetch_add(1, Ordering::Relaxed))
+}

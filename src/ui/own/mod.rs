@@ -1,61 +1,45 @@
-//! Bring your own: a model, a chip or a benchmark.
+//! Bring your own: one place for a model, a chip or a benchmark, and the list of what is saved.
 
 mod by_hand;
+mod editor;
 mod form;
-mod model_file;
+mod intake;
 mod outcome;
+mod previews;
+mod revising;
 mod runs;
 mod saved_list;
+mod stage;
 
 use super::browser::scroll;
-use super::controls::{Choice, Segmented};
-use super::saved::SavedItems;
+use super::controls::Fold;
+use super::page::use_page;
+use super::report::Report;
+use crate::report::own;
 use by_hand::{ChipForm, ModelForm};
+use intake::Intake;
 use leptos::prelude::*;
-use model_file::ModelFileForm;
-use runs::RunsForm;
 use saved_list::SavedList;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    ModelFile,
-    Model,
-    Chip,
-    Runs,
-}
 
 #[component]
 pub fn BringYourOwn() -> impl IntoView {
     scroll::keep_in_view(".bring".into());
-    let saved = RwSignal::new(SavedItems::load());
-    let (kind, set_kind) = signal(Kind::ModelFile);
-    let kinds = Choice::list([
-        (Kind::ModelFile, "Model file"),
-        (Kind::Model, "Model by hand"),
-        (Kind::Chip, "Chip"),
-        (Kind::Runs, "Benchmark"),
-    ]);
-    // The other forms are only hidden, so that what was typed into them is kept.
-    let unless = move |shown| move || kind.get() != shown;
+    let commands = use_page().memo(own::how_to_test);
     view! {
-        <Segmented
-            label="What to bring"
-            choices=kinds
-            value=kind
-            on_change=move |new| set_kind.set(new)
-        />
-        <div class="own" hidden=unless(Kind::ModelFile)>
-            <ModelFileForm saved />
+        <div class="own">
+            <Intake />
+            <div class="other-ways">
+                <Fold title="Commands that time this request">
+                    <Report blocks=commands />
+                </Fold>
+                <Fold title="Type a model's figures">
+                    <ModelForm />
+                </Fold>
+                <Fold title="Type a chip's figures">
+                    <ChipForm />
+                </Fold>
+            </div>
+            <SavedList />
         </div>
-        <div class="own" hidden=unless(Kind::Model)>
-            <ModelForm saved />
-        </div>
-        <div class="own" hidden=unless(Kind::Chip)>
-            <ChipForm saved />
-        </div>
-        <div class="own" hidden=unless(Kind::Runs)>
-            <RunsForm saved />
-        </div>
-        <SavedList saved />
     }
 }

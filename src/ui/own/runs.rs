@@ -1,144 +1,189 @@
-//! The user's llama-bench output: read it, confirm the chip and model, and let it correct the
-//! estimates.
+//! A benchmark's runs before they are kept: what they are of, how they compare, and any doubts.
 
-use super::form::{DropZone, Form};
-use super::outcome::{Outcome, OutcomeView};
-use crate::catalog::{Chip, Model, Setup};
-use crate::import::bench::{self, Bench, BenchError};
-use crate::import::read_text;
+use super::previews::DiscardButton;
+use super::stage::Desk;
+use crate::catalog::{Engine, Phase, Split};
+use crate::plan::checkup::{Answers, Checkup, Doubt, Draft, DraftError, Gap};
 use crate::report::suggestions::NamedModel;
 use crate::report::{Block, own};
-use crate::scenario::{OwnItems, OwnRun};
-use crate::text::{figure, quoted};
-use crate::ui::browser::file::Picked;
-use crate::ui::controls::TextArea;
-use crate::ui::page::use_page;
+use crate::scenario::saved::Saved;
+use crate::text::listed;
+use crate::ui::controls::{Choice, Select};
+use crate::ui::messages::Warnings;
 use crate::ui::problem::Problem;
 use crate::ui::report::Report;
-use crate::ui::saved::SavedItems;
-use crate::ui::settings::{MachineSearch, ModelSearch};
+use crate::ui::settings::{MachineSearch, ModelSearch, formats, kv_formats, ram_kinds};
+use itertools::Itertools;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use std::sync::Arc;
 
-/// An output that was read, and what it is taken to be of.
-#[derive(Clone)]
-struct Draft {
-    bench: Bench,
-    chip: Option<Arc<Chip>>,
-    model: Arc<Model>,
+type Question = (Phase, Option<Doubt>);
+
+/// What follows from a draft's answers.
+#[derive(Clone, Default, PartialEq)]
+struct Review {
+    gaps: Vec<Gap>,
+    problem: Option<String>,
+    reservations: Vec<String>,
+    checkups: Vec<Checkup>,
+}
+
+impl Review {
+    fn of(draft: &Draft) -> Self {
+        let review = Self { gaps: draft.gaps(), ..Self::default() };
+        match draft.runs() {
+            Ok(found) => Self {
+                reservations: own::reservations(&found),
+                checkups: found.runs.iter().filter_map(|own| Checkup::of(&own.run)).collect(),
+                ..review
+            },
+            // The line that asks for them says so.
+            Err(DraftError::NoMachine | DraftError::NoModel) => review,
+            Err(cause @ DraftError::UnlistedMachine(_)) => {
+                let cure = "Choose one, or add it first under “Type a chip's figures”.";
+                Self { problem: Some(format!("{cause} {cure}")), ..review }
+            }
+            Err(cause) => Self { problem: Some(cause.to_string()), ..review },
+        }
+    }
 }
 
 #[component]
-pub fn RunsForm(saved: RwSignal<SavedItems>) -> impl IntoView {
-    let (page, outcome) = (use_page(), Outcome::new(saved));
-    let pasted = RwSignal::new(String::new());
-    let draft = RwSignal::new(None::<Draft>);
-
-    let propose = move |new: Draft| {
-        outcome.say(new.comparison());
-        draft.set(Some(new));
+pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
+    let (read_as, draft) = (own::read_as(&draft), RwSignal::new(draft));
+    let review = Memo::new(move |_| Review::of(&draft.read()));
+    let vouched = RwSignal::new(Vec::<Question>::new());
+    // Other answers raise other questions.
+    Effect::watch(move || draft.track(), move |(), _, _| vouched.set(Vec::new()), false);
+    let asking =
+        move || match listed(review.read().gaps.iter().map(|&gap| own::gap(gap)).unique(), "or") {
+            gaps if gaps.is_empty() => " Check that these are right.".into(),
+            gaps => format!(" The output does not say {gaps}, so choose below."),
+        };
+    let questions = move || {
+        let checkups = &review.read().checkups;
+        let ask = |runs: Vec<&Checkup>| {
+            view! { <QuestionBox question=runs[0].question() text=own::question(&runs) vouched /> }
+        };
+        Checkup::questioned(checkups).into_iter().map(ask).collect_view()
     };
-    let read = move |output: Result<Bench, BenchError>| match output {
-        Ok(bench) => {
-            let in_use = page.scenario.read_untracked().workload.model.clone();
-            let mut own = saved.read_untracked().models_and_chips();
-            own.add_model(&in_use);
-            propose(Draft {
-                chip: bench.chip(),
-                model: bench.model(&own.models).unwrap_or(in_use),
-                bench,
-            });
-        }
-        Err(cause) => {
-            draft.set(None);
-            outcome.say(Err(cause.into()));
-        }
+    let keep = move |_| match trusted(&draft.read_untracked(), &vouched.read_untracked()) {
+        Ok((runs, report)) => desk.keep(&runs, report),
+        Err(problem) => desk.outcome.say(Err(problem)),
     };
-    let read_file = move |files: Vec<Picked>| {
-        spawn_local(async move {
-            let Some(file) = files.first() else { return };
-            let text = read_text(file).await.map_err(BenchError::Read);
-            if !outcome.is_closed() {
-                read(text.and_then(|text| bench::read(&text)));
-            }
-        });
-    };
-
-    let chip_name =
-        move || draft.get().and_then(|draft| draft.chip).map(|chip| chip.short_name.clone());
-    let model_name = move || draft.get().map(|draft| draft.model.name.clone());
-    let pick_chip = move |Setup { chip, .. }| {
-        draft
-            .get()
-            .into_iter()
-            .for_each(|draft| propose(Draft { chip: Some(chip.clone()), ..draft }));
-    };
-    let pick_model = move |NamedModel { model, .. }| {
-        draft.get().into_iter().for_each(|draft| propose(Draft { model: model.clone(), ..draft }));
-    };
-    let put_in_force = move |draft: Draft| {
-        let runs = draft.runs()?;
-        page.edit(|scenario| scenario.use_runs(&runs))?;
-        let mut item = OwnItems::default();
-        runs.iter().for_each(|run| item.add_run(run));
-        let done = Block::note("Your runs now correct the estimates for this chip.");
-        Ok(outcome.keep(&item, vec![done, Block::table(own::compared(&runs))]))
-    };
-    let accept =
-        move |_| draft.get().into_iter().for_each(|draft| outcome.say(put_in_force(draft)));
-
     view! {
-        <Report blocks=page.memo(own::how_to_test) />
-        <Form button="Read" on_submit=move || read(bench::read(&pasted.get()))>
-            <TextArea label="Paste llama-bench's output" text=pasted />
-        </Form>
-        <DropZone label="Or choose or drop a file of it" on_files=read_file />
-        <Show when=move || draft.read().is_some()>
-            <div class="fields">
-                <MachineSearch
-                    label="Chip of these runs"
-                    placeholder="Type its name"
-                    chosen=Signal::derive(move || chip_name().unwrap_or_default())
-                    on_pick=pick_chip
-                />
-                <ModelSearch
-                    label="Model of these runs"
-                    chosen=Signal::derive(move || model_name().unwrap_or_default())
-                    on_pick=pick_model
-                />
-                <button class="solid" on:click=accept>
-                    "Use these runs"
-                </button>
-            </div>
-        </Show>
-        <OutcomeView outcome />
+        <p>{read_as} {asking}</p>
+        <AnswerFields draft review />
+        <p class="problem" role="alert">
+            {move || review.get().problem}
+        </p>
+        <Warnings texts=Signal::derive(move || review.get().reservations) />
+        <Report blocks=Signal::derive(move || own::is_it_slow(&review.read().checkups)) />
+        {questions}
+        <div class="buttons">
+            <button class="solid" on:click=keep>
+                "Use these runs"
+            </button>
+            <DiscardButton desk />
+        </div>
     }
 }
 
-impl Draft {
-    fn runs(&self) -> Result<Vec<OwnRun>, Problem> {
-        let chip = self.chip.as_ref().ok_or_else(|| {
-            let cause = match self.bench.details.device.as_str() {
-                "" => "The output names no chip".into(),
-                name => format!("The catalog has no chip named {}", quoted(name)),
-            };
-            Problem(format!("{cause}. Choose the chip above, or add it first under “Chip”."))
-        })?;
-        let mut own = OwnItems::default();
-        own.add_chip(chip);
-        own.add_model(&self.model);
-        let unusable = |cause| Problem(format!("These runs cannot be used: {cause}."));
-        let rows = self.bench.rows(chip, &self.model)?;
-        rows.into_iter().map(|row| OwnRun::new(row, &own).map_err(unusable)).collect()
+/// The runs that raise no doubt or that the user vouched for, and what to say once they are kept.
+fn trusted(draft: &Draft, vouched: &[Question]) -> Result<(Saved, Vec<Block>), Problem> {
+    let is_trusted =
+        |checkup: &Checkup| checkup.doubt.is_none() || vouched.contains(&checkup.question());
+    let checked =
+        draft.runs()?.runs.into_iter().filter_map(|own| Some((Checkup::of(&own.run)?, own)));
+    let (checkups, runs): (Vec<_>, Vec<_>) = checked.filter(|(it, _)| is_trusted(it)).unzip();
+    if runs.is_empty() {
+        let text = "No run would be used. Correct the answers, or tick those that you trust.";
+        return Err(Problem(text.into()));
     }
+    let report =
+        [vec![Block::Paragraph(own::in_force(&runs).into())], own::is_it_slow(&checkups)].concat();
+    Ok((Saved::Runs { name: String::new(), runs }, report))
+}
 
-    fn comparison(&self) -> Result<Vec<Block>, Problem> {
-        let runs = self.runs()?;
-        let count = figure::counted(runs.len() as u32, "run");
-        let ask =
-            Block::note(format!("Read {count}. Check the chip and the model, then use them."));
-        let notes = self.bench.left_out.iter().map(|why| Block::note(why.to_string()));
-        Ok([ask, Block::table(own::compared(&runs))].into_iter().chain(notes).collect())
+#[component]
+fn QuestionBox(
+    question: Question,
+    text: String,
+    vouched: RwSignal<Vec<Question>>,
+) -> impl IntoView {
+    let toggle = move |event| {
+        let mut vouched = vouched.write();
+        vouched.retain(|other| *other != question);
+        vouched.extend(event_target_checked(&event).then_some(question));
+    };
+    view! {
+        <div class="question" role="group" aria-label="A questioned run">
+            <p>{text}</p>
+            <label>
+                <input type="checkbox" prop:checked=move || vouched.read().contains(&question) on:change=toggle />
+                "It is right; use it"
+            </label>
+        </div>
     }
+}
+
+#[component]
+fn AnswerFields(draft: RwSignal<Draft>, review: Memo<Review>) -> impl IntoView {
+    let lacks = move |gap| move || review.read().gaps.contains(&gap);
+    let name = move |of: fn(&Answers) -> Option<String>| {
+        Signal::derive(move || of(&draft.read().answers).unwrap_or_default())
+    };
+    let pick_model = move |NamedModel { model, format }| {
+        let mut draft = draft.write();
+        draft.choose_model(model);
+        draft.answers.format = format.unwrap_or(draft.answers.format);
+    };
+    let engines = || Choice::list(Engine::CHOICES.map(|engine| (engine, engine.name())));
+    let splits = || Choice::list([(Split::Layer, "By layers"), (Split::Tensor, "By tensors")]);
+    view! {
+        <div class="fields">
+            <MachineSearch
+                label="Machine that ran it"
+                placeholder="4070, 2x 3090, M4 Pro…"
+                chosen=name(|answers| Some(answers.machine.as_ref()?.full_name()))
+                on_pick=move |machine| draft.write().answers.machine = Some(machine)
+            />
+            <ModelSearch
+                label="Model that ran"
+                chosen=name(|answers| Some(answers.model.as_ref()?.name.clone()))
+                on_pick=pick_model
+            />
+            <Answer label="Its format" choices=formats() draft field=|it| &mut it.format />
+            <Show when=lacks(Gap::Engine)>
+                <Answer label="Its engine" choices=engines() draft field=|it| &mut it.engine />
+            </Show>
+            <Show when=lacks(Gap::Kv)>
+                <Answer label="Its KV cache" choices=kv_formats() draft field=|it| &mut it.kv />
+            </Show>
+            <Show when=lacks(Gap::Split)>
+                <Answer label="Its split" choices=splits() draft field=|it| &mut it.split />
+            </Show>
+            <Show when=lacks(Gap::Ram)>
+                <Answer
+                    label="Its system RAM"
+                    choices=ram_kinds(draft.read_untracked().answers.ram_gb_per_s)
+                    draft
+                    field=|it| &mut it.ram_gb_per_s
+                />
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Answer<T>(
+    label: &'static str,
+    choices: Vec<Choice<T>>,
+    draft: RwSignal<Draft>,
+    field: fn(&mut Answers) -> &mut T,
+) -> impl IntoView
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    let value = Signal::derive(move || *field(&mut draft.read().answers.clone()));
+    view! { <Select label choices value on_change=move |new| *field(&mut draft.write().answers) = new /> }
 }

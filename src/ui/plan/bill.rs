@@ -1,5 +1,6 @@
 //! An open row of What to buy: how the machine stands, its parts with their prices, and its command.
 
+use super::saved_prices;
 use crate::catalog::Setup;
 use crate::plan::buying::Search;
 use crate::report::plan::needs::{BillRow, Detail, Power};
@@ -47,6 +48,9 @@ pub fn MachineDetail(search: Memo<Search>, setup: Setup) -> impl IntoView {
 #[component]
 fn PartRow(row: Memo<BillRow>) -> impl IntoView {
     let BillRow { item, name, count, .. } = row.get_untracked();
+    let (page, priced) = (use_page(), item.clone());
+    let on_change =
+        Callback::new(move |()| saved_prices::keep(&priced, &page.scenario.read_untracked()));
     view! {
         <li>
             <span>
@@ -58,6 +62,7 @@ fn PartRow(row: Memo<BillRow>) -> impl IntoView {
                 unit="$ each"
                 value=Memo::new(move |_| row.read().each.clone())
                 read=Arc::new(move |text, scenario| item.reprice(text, scenario))
+                on_change
             />
             <span class="sum">{move || row.read().sum.clone()}</span>
         </li>
@@ -93,6 +98,9 @@ fn FigureInput(
     unit: &'static str,
     value: Memo<String>,
     read: Reader,
+    /// Called once the figure is in use. It may have something to say.
+    #[prop(optional)]
+    on_change: Option<Callback<(), Option<String>>>,
 ) -> impl IntoView {
     let page = use_page();
     let (problem, set_problem) = signal(String::new());
@@ -109,7 +117,8 @@ fn FigureInput(
         if let (None, Some(in_use)) = (&refusal, value.try_get_untracked()) {
             input.set_value(&in_use);
         }
-        set_problem.try_set(refusal.unwrap_or_default());
+        let remark = || on_change?.try_run(())?;
+        set_problem.try_set(refusal.or_else(remark).unwrap_or_default());
     };
     view! {
         <span class="figure">

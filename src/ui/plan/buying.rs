@@ -3,6 +3,7 @@
 use super::bill::MachineDetail;
 use super::needs::{NeedsControls, RunningCosts};
 use super::rows::{Headings, Opening, Rows};
+use super::saved_prices::SavedPricesOffer;
 use crate::plan::buying::Search;
 use crate::report::plan::needs::{self, Listing, Section};
 use crate::report::{Block, plan};
@@ -41,6 +42,7 @@ pub fn WhatToBuy() -> impl IntoView {
         <div class="buying">
             <Report blocks=verdict />
             <Warnings texts=page.memo(plan::warnings) />
+            <SavedPricesOffer />
             <h2 class="unseen">"Shortlist"</h2>
             {move || view! { <Headings total=total.get() has_price=true /> }}
             <Rows label="Shortlist" rows=rows(Section::Shortlist) opening />

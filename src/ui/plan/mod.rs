@@ -5,6 +5,7 @@ mod buying;
 mod compared;
 mod needs;
 mod rows;
+mod saved_prices;
 
 use super::controls::{Choice, Segmented};
 use super::page::use_page;

@@ -8,9 +8,9 @@ mod pickers;
 mod ram;
 
 pub use lengths::{AnswerLength, PromptLength};
-pub use more::{EngineSelect, KvSelect, MoreSettings, SettingSelect};
+pub use more::{EngineSelect, KvSelect, MoreSettings, SettingSelect, formats, kv_formats};
 pub use pickers::{AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch};
-pub use ram::{RamSize, RamSpeed};
+pub use ram::{RamSize, RamSpeed, ram_kinds};
 
 use super::browser::scroll;
 use super::controls::{ActionButton, Choice, Presets, Segmented};

@@ -99,18 +99,21 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
     }
 }
 
-#[component]
-pub fn KvSelect() -> impl IntoView {
-    let choices = Choice::list([
+pub fn kv_formats() -> Vec<Choice<KvFormat>> {
+    Choice::list([
         (KvFormat::F16, "16-bit"),
         (KvFormat::Fp8, "FP8"),
         (KvFormat::Q8, "Q8_0"),
         (KvFormat::Q4, "Q4_0"),
-    ]);
+    ])
+}
+
+#[component]
+pub fn KvSelect() -> impl IntoView {
     view! {
         <SettingSelect
             label="KV cache format"
-            choices
+            choices=kv_formats()
             value=|scenario| scenario.workload.kv
             change=Change::Kv
         />
@@ -161,7 +164,7 @@ where
     }
 }
 
-fn formats() -> Vec<Choice<&'static Format>> {
+pub fn formats() -> Vec<Choice<&'static Format>> {
     let place = |format: &Format| match format.kind {
         FormatKind::Width => (0, "Each engine's usual"),
         FormatKind::Float | FormatKind::Mxfp4 => (1, "Any engine"),

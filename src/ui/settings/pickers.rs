@@ -6,7 +6,7 @@ use crate::report::suggestions::{self, NamedModel, UnstatedSize};
 use crate::scenario::{Change, OwnItems, Scenario};
 use crate::ui::controls::Combobox;
 use crate::ui::page::use_page;
-use crate::ui::saved::SavedItems;
+use crate::ui::saved;
 use leptos::prelude::*;
 
 #[component]
@@ -17,7 +17,9 @@ pub fn ModelPicker() -> impl IntoView {
             label="Model"
             chosen=page.memo(|scenario| scenario.workload.model.name.clone())
             on_pick=move |NamedModel { model, format }| {
-                page.apply([Change::Model(model)].into_iter().chain(format.map(Change::Precision)))
+                let engine = model.origin().engine.map(|engine| Change::Engine(Some(engine)));
+                let changes = [Some(Change::Model(model)), format.map(Change::Precision), engine];
+                page.apply(changes.into_iter().flatten())
             }
         />
         <ModelSlider />
@@ -91,7 +93,7 @@ pub fn CardSearch(
 
 /// Where ids clash, the scenario's own item wins over a saved one.
 fn own_items(scenario: &Scenario) -> OwnItems {
-    let mut own = SavedItems::load().models_and_chips();
+    let mut own = saved::load().models_and_chips();
     own.add_models_and_chips(&scenario.own_in_use());
     own
 }

@@ -32,7 +32,7 @@ pub fn RamSpeed() -> impl IntoView {
         <div class="ram-kind">
             <Select
                 label="Kind of RAM"
-                choices=page.memo(kinds)
+                choices=page.memo(|scenario| ram_kinds(scenario.workload.offload.ram_gb_per_s))
                 value=page.memo(|scenario| scenario.workload.offload.ram_gb_per_s)
                 on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
             />
@@ -48,8 +48,8 @@ fn sizes(scenario: &Scenario, none: &str) -> Vec<Choice<f64>> {
     sizes.sorted_by(f64::total_cmp).dedup().map(choice).collect()
 }
 
-fn kinds(scenario: &Scenario) -> Vec<Choice<f64>> {
-    let gb_s = scenario.workload.offload.ram_gb_per_s;
+/// The listed kinds, and one of `gb_s` if that is not among them.
+pub fn ram_kinds(gb_s: f64) -> Vec<Choice<f64>> {
     let other = RamKind::with_speed(gb_s).is_none().then(|| Choice::new(gb_s, "Another kind"));
     RamKind::all().iter().map(|kind| Choice::new(kind.gb_s, &kind.name)).chain(other).collect()
 }

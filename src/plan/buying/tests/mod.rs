@@ -2,6 +2,7 @@ mod properties;
 
 use super::*;
 use crate::catalog::{Engine, Part};
+use crate::scenario::Item;
 use crate::testing::{assert_near, open};
 use crate::units::Seconds;
 

@@ -2,12 +2,10 @@
 
 use super::{names, standing};
 use crate::catalog::{Part, PriceKind, Setup};
-use crate::plan::buying::{
-    Bill, BillLine, Candidate, HOST_WATTS, Item, Search, chip_watts, is_fanless,
-};
+use crate::plan::buying::{Bill, BillLine, Candidate, HOST_WATTS, Search, chip_watts, is_fanless};
 use crate::report::detail::Start;
 use crate::report::{Action, Block, Cell, Line, Table, cells};
-use crate::scenario::Scenario;
+use crate::scenario::{Item, Scenario};
 use crate::text::figure;
 
 #[derive(Clone, PartialEq)]

@@ -2,8 +2,9 @@
 
 use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Product, Setup, Split, Status};
 use crate::estimate::Fit;
-use crate::plan::buying::{Bill, Candidate, Item, Quote};
+use crate::plan::buying::{Bill, Candidate, Quote};
 use crate::report::words;
+use crate::scenario::Item;
 use crate::text::{figure, listed};
 
 /// "Mac Studio M5 Max 40-core, 128 GB", "GMKtec EVO-X2, 128 GB" or "PC with 2 × RTX 3090".

@@ -1,0 +1,110 @@
+//! `tokenpace runs`: a benchmark's output as rows of `measurements.csv`.
+
+use super::{Output, disk, estimate};
+use crate::catalog::{FormatKind, Setup};
+use crate::import::bench;
+use crate::plan::checkup::{Checkup, Draft, DraftError, Gap};
+use crate::report::{own, prose};
+use crate::scenario::{Change, Scenario, Setting};
+use anyhow::{Result, anyhow};
+use itertools::Itertools;
+use std::ffi::OsStr;
+use std::path::Path;
+
+pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
+    let (scenario, given, mut notices) = estimate::open(link)?;
+    let bench = bench::read(&disk::read_text(path)?).map_err(disk::about(path))?;
+    let machine = named_machine(&scenario, &given);
+    let scenario = scenario.with([Change::Machine(machine.clone())]);
+    let mut draft = Draft::new(bench, &scenario.own.models, &scenario);
+    notices.extend(answer_from(&scenario, &given, &mut draft));
+    let found = draft.runs().map_err(|cause| {
+        let cure = match cause {
+            DraftError::NoMachine | DraftError::UnlistedMachine(_) => {
+                " Name it in a link after the file, such as chips=rtx-4090."
+            }
+            DraftError::NoModel | DraftError::UnlistedModel(_) => {
+                " Name it in a link after the file, such as model=qwen3-8b."
+            }
+            _ => "",
+        };
+        anyhow!("{}: {cause}{cure}", path.display())
+    })?;
+    if found.runs.is_empty() {
+        return Err(anyhow!(
+            "{}: No run can be used. {}",
+            path.display(),
+            own::reservations(&found).join(" ")
+        ));
+    }
+    notices.push(own::read_as(&draft));
+    let is_answered = |setting: &Setting| match setting {
+        Setting::Chips => machine.is_some() && machine == draft.answers.machine,
+        other => given.contains(other),
+    };
+    for (gap, setting) in draft.gaps().into_iter().map(|gap| (gap, setting_for(gap))) {
+        if !is_answered(&setting) {
+            let words = own::gap(gap);
+            notices.push(format!("The output does not say {words}, so that is a guess. A link can give it with {setting}=."));
+        }
+    }
+    if found.runs[0].run.model.is_own() {
+        notices.push("The model is not in the catalog, so score cannot read these rows.".into());
+    }
+    notices.extend(own::reservations(&found));
+    let checkups = found.runs.iter().filter_map(|own| Checkup::of(&own.run)).collect_vec();
+    let questions = Checkup::questioned(&checkups);
+    notices.extend(questions.iter().map(|runs| format!("Questioned: {}", own::question(runs))));
+    notices.push(format!("\n{}", prose::plain(&own::is_it_slow(&checkups)).trim_end()));
+    Ok(Output { notices, ..own::measurements(&found.runs).into() })
+}
+
+/// The one machine that a link singles out.
+fn named_machine(scenario: &Scenario, given: &[Setting]) -> Option<Setup> {
+    let only =
+        scenario.setups.iter().exactly_one().ok().filter(|_| given.contains(&Setting::Chips));
+    scenario.choosing.machine.as_ref().or(scenario.open.as_ref()).or(only).cloned()
+}
+
+/// The link answers what the output leaves open. Gives a notice for each thing that they both say,
+/// and differently.
+fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec<String> {
+    let (workload, is_given) = (&scenario.workload, |setting| given.contains(&setting));
+    let mut overruled = Vec::new();
+    if let Some(named) = &scenario.choosing.machine {
+        match draft.answers.machine.get_or_insert_with(|| named.clone()) {
+            machine if machine.has_chips_of(named) => *machine = named.clone(),
+            machine => overruled.push((machine.name(), named.name())),
+        }
+    }
+    if is_given(Setting::Model) {
+        draft.choose_model(workload.model.clone());
+    }
+    let (stated, answers) = (draft.bench.format(), &mut draft.answers);
+    match stated.filter(|&stated| stated != workload.format) {
+        _ if !is_given(Setting::Precision) => {}
+        None => answers.format = workload.format,
+        Some(_) if workload.format.kind == FormatKind::Width => {}
+        Some(stated) => overruled.push((stated.name.clone(), workload.format.name.clone())),
+    }
+    answers.kv = workload.kv;
+    answers.split = workload.split.unwrap_or(answers.split);
+    if let Some(engine) = workload.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
+        draft.answers.engine = engine;
+    }
+    let notice =
+        |(used, other)| format!("The output is of {used}, so the link's {other} is not used.");
+    overruled.into_iter().map(notice).collect()
+}
+
+fn setting_for(gap: Gap) -> Setting {
+    match gap {
+        Gap::Machine | Gap::Cores | Gap::Processor => Setting::Chips,
+        Gap::Model => Setting::Model,
+        Gap::Format => Setting::Precision,
+        Gap::Engine => Setting::Engine,
+        Gap::Kv => Setting::Kv,
+        Gap::Split => Setting::Split,
+        Gap::Ram => Setting::RamSpeed,
+    }
+}

@@ -1,0 +1,87 @@
+//! Outputs that time one real request after another: a server's log, or a chat.
+
+use super::context::Context;
+use super::error::{Damage, Place, Reading, leave_out_if};
+use super::{Bench, BenchError, Drafts, LeftOut, Test};
+use crate::catalog::{MAX_PROMPT, Phase};
+use std::collections::VecDeque;
+
+/// A log may hold thousands of requests, and the latest are of today's settings.
+pub const MOST_KEPT: usize = 12;
+pub const FEWEST_ANSWER_TOKENS: u32 = 16;
+
+/// One phase of a request.
+pub struct Timed {
+    pub line: usize,
+    pub tokens: u32,
+    /// It is looked at only if the phase is long enough to be used.
+    pub speed: Result<f64, Damage>,
+}
+
+#[derive(Default)]
+pub struct Request {
+    /// The part of the prompt that was not cached.
+    pub prompt: Option<Timed>,
+    pub answer: Option<Timed>,
+    pub cached: u32,
+    /// Whether the output leaves it open how much of the prompt was cached.
+    pub may_be_cached: bool,
+    pub is_beside_others: bool,
+    pub drafts: Option<Drafts>,
+    pub context: Context,
+}
+
+#[derive(Default)]
+pub struct Requests {
+    latest: VecDeque<Request>,
+    has_dropped: bool,
+}
+
+impl Requests {
+    /// Passes over a request that has no timing.
+    pub fn push(&mut self, request: Request) {
+        if request.prompt.is_some() || request.answer.is_some() {
+            self.latest.push_back(request);
+        }
+        if self.latest.len() > MOST_KEPT {
+            self.has_dropped = self.latest.pop_front().is_some();
+        }
+    }
+
+    pub fn add_to(self, bench: &mut Bench) -> Result<(), BenchError> {
+        if self.has_dropped {
+            bench.leave_out(LeftOut::EarlierRequests);
+        }
+        for mut request in self.latest {
+            let (prompt, answer) = (request.prompt.take(), request.answer.take());
+            let (fresh, row) =
+                (prompt.as_ref().map(|it| it.tokens), |key: &str| request.context.value(key));
+            if let Some(prompt) = prompt {
+                bench.add(Place::Line(prompt.line), &row, request.reading(prompt))?;
+            }
+            if let Some(answer) = answer {
+                bench.add(Place::Line(answer.line), &row, request.writing(answer, fresh))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Request {
+    fn reading(&self, Timed { tokens, speed, .. }: Timed) -> Reading<Test> {
+        let is_tiny = tokens < super::FEWEST_PROMPT_TOKENS;
+        leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
+        leave_out_if(is_tiny && self.cached == 0, LeftOut::TinyPrompt)?;
+        leave_out_if(is_tiny || self.may_be_cached, LeftOut::CachedPrompt)?;
+        Ok(Test::new(Phase::Prefill, tokens, self.cached, speed?))
+    }
+
+    fn writing(&self, Timed { tokens, speed, .. }: Timed, fresh: Option<u32>) -> Reading<Test> {
+        let has_drafter = !matches!(self.context.value("drafter").as_str(), "" | "none");
+        leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
+        leave_out_if(tokens < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer)?;
+        leave_out_if(has_drafter && self.drafts.is_none(), LeftOut::UnknownDrafts)?;
+        let depth = (self.cached + fresh.unwrap_or(0)).min(MAX_PROMPT);
+        Ok(Test { drafts: self.drafts, ..Test::new(Phase::Decode, tokens, depth, speed?) })
+    }
+}

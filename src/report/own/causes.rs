@@ -1,0 +1,137 @@
+//! What holds a user's runs back, and what to do about it.
+
+use super::checkup::test_name;
+use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Runtime, Split};
+use crate::plan::checkup::{Cause, Checkup, Mend, Standing};
+use crate::report::{Line, Span, sentence};
+use crate::text::{figure, listed};
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::mem::discriminant;
+
+/// More would be a list to wade through, and no advice.
+const MOST_MENDS: usize = 3;
+
+/// One sentence for each mend, with its largest gain in each phase.
+pub fn mends(checkups: &[Checkup]) -> Vec<Line> {
+    let gain = |(checkup, cause): &(&Checkup, Cause)| cause.tokens_per_s / checkup.measured;
+    let all = checkups.iter().flat_map(|it| it.causes().into_iter().map(move |cause| (it, cause)));
+    let all = all.sorted_by(|a, b| gain(b).total_cmp(&gain(a))).collect_vec();
+    let sentence = |(first, cause): &(&Checkup, Cause)| {
+        let of_this_mend =
+            all.iter().filter(|(_, it)| discriminant(&it.mend) == discriminant(&cause.mend));
+        let gains = of_this_mend
+            .unique_by(|(checkup, _)| checkup.run.phase)
+            .sorted_by_key(|(checkup, _)| Reverse(checkup.run.phase))
+            .map(|(checkup, cause)| {
+                let is_alone =
+                    checkups.iter().filter(|it| it.run.phase == checkup.run.phase).count() == 1;
+                let test = match checkup.run.phase {
+                    _ if !is_alone => format!("“{}”", test_name(checkup, checkups)),
+                    Phase::Prefill => "reading".into(),
+                    Phase::Decode => "writing".into(),
+                };
+                let (now, then) =
+                    (figure::precise(checkup.measured), figure::rough(cause.tokens_per_s));
+                format!("{test} from {now} to about {then} tokens/s")
+            });
+        let mut line = advice(&first.run, cause.mend);
+        line.push(format!(" That would take {}.", listed(gains, "and")));
+        line
+    };
+    all.iter()
+        .unique_by(|(_, cause)| discriminant(&cause.mend))
+        .take(MOST_MENDS)
+        .map(sentence)
+        .collect()
+}
+
+fn advice(run: &Run, mend: Mend) -> Line {
+    let code = |text: &str| Span::Code(text.into());
+    match mend {
+        Mend::Offload(None) => sentence!(
+            "Part of the model was in system RAM, though all of it fits in the VRAM. Use {}, with no {} or {}.",
+            code("-ngl 999"),
+            code("-ot"),
+            code("--n-cpu-moe")
+        ),
+        Mend::Offload(Some(InRam { layers, experts_only, .. })) => {
+            let shape = &run.model.shape;
+            let flags = match experts_only {
+                true => format!("-ngl 999 --n-cpu-moe {}", shape.cpu_moe_flag(layers)),
+                false => format!("-ngl {}", shape.gpu_layers_flag(layers)),
+            };
+            sentence!(
+                "More was in system RAM than has to be. For a context as short as this test's, {} fits.",
+                Span::Code(flags)
+            )
+        }
+        Mend::FlashAttention => {
+            sentence!("Flash attention was off. Turn it on with {}.", code("-fa on"))
+        }
+        Mend::MicroBatch(tokens) => sentence!(
+            "The prompt was read in small pieces. Use {}, which takes a little more VRAM.",
+            Span::Code(format!("-ub {tokens}"))
+        ),
+        Mend::Cuda => "This build uses Vulkan. Use llama.cpp's CUDA build.".into(),
+        Mend::PlainCache => {
+            "The KV cache was quantized, though a 16-bit one fits. Use that.".into()
+        }
+        Mend::Split(split) if run.engine == Engine::LlamaCpp => {
+            let caution =
+                if split == Split::Tensor { ", which llama.cpp calls experimental" } else { "" };
+            sentence!(
+                "The split was by {}s. Try {}{caution}.",
+                run.split.to_string(),
+                Span::Code(format!("-sm {split}"))
+            )
+        }
+        Mend::Split(split) => {
+            format!("The split was by {}s. Try one by {split}s.", run.split).into()
+        }
+        Mend::OneCard => {
+            format!("The model fits on one {}. Use that alone.", run.setup.alone().name()).into()
+        }
+        Mend::HiddenOffload(layers) => {
+            let check = match run.engine {
+                Engine::Ollama => sentence!("See that {} says 100% GPU", code("ollama ps")),
+                _ => {
+                    "See that the log has all layers offloaded and that the VRAM is not full".into()
+                }
+            };
+            let mut line = sentence!(
+                "It writes as if {} were in system RAM, as happens when a long context or another program fills the VRAM. ",
+                format!("{layers} of its {} layers", run.model.shape.blocks)
+            );
+            line.append(check);
+            line.push(", and if not, shorten the context.");
+            line
+        }
+    }
+}
+
+/// What an output cannot show, for runs that are slower than their own settings explain.
+pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
+    let slow = typical.iter().find(|checkup| checkup.standing() == Standing::Below)?;
+    if slow.causes().iter().any(|cause| cause.mend == Mend::Offload(None)) {
+        // Whatever is wrong with the RAM will no longer matter.
+        return None;
+    }
+    let (run, chip) = (&slow.run, &slow.run.setup.chip);
+    let suspects = match chip.family.platform {
+        _ if run.in_ram.is_some() || chip.kind == ChipKind::Cpu => {
+            "slower RAM than the kind chosen, RAM in one channel, too few threads"
+        }
+        Platform::Metal => "Low Power Mode, a hot laptop, memory so full that macOS swaps",
+        _ if run.engine.runtime() == Runtime::Server => {
+            "a lower power limit, --enforce-eager, a slow link between cards"
+        }
+        _ => "a lower power limit, a hot card",
+    };
+    let doing = if run.phase == Phase::Prefill { "read" } else { "write" };
+    Some(Line::from(format!(
+        "No output shows these usual suspects: {suspects}, an old build, or another program at work. \
+         Without them it should {doing} about {} tokens/s.",
+        figure::rough(slow.estimate.value)
+    )))
+}

@@ -1,0 +1,108 @@
+//! Corrections to saved things, from the text of their fields.
+
+use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup};
+use crate::import::MAX_NAME_CHARS;
+use crate::import::by_hand::{self, FormError};
+use crate::import::hub::{HubError, Wanted};
+use crate::scenario::{OwnItems, OwnRun};
+use crate::text::{figure, label};
+use std::sync::Arc;
+
+#[derive(Debug, thiserror::Error)]
+pub enum EditError {
+    #[error(transparent)]
+    Figures(#[from] FormError),
+    #[error(transparent)]
+    Address(#[from] HubError),
+    #[error("The model needs a name.")]
+    NoName,
+    #[error("Run {0} cannot be used: {1}.")]
+    Run(usize, RunError),
+    #[error("Every speed is empty. To remove them all, use Delete.")]
+    NoRuns,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct ModelEdit {
+    pub name: String,
+    /// Total parameters, active parameters, and KiB of KV cache a token.
+    pub figures: [String; 3],
+    pub address: String,
+}
+
+impl ModelEdit {
+    pub fn of(model: &Model) -> Self {
+        let (shape, cache) = (&model.shape, model.shape.cache_per_token(KvFormat::F16).0 / 1024.0);
+        let [total, active] =
+            [shape.total_parameters(), shape.active_parameters()].map(figure::parameters);
+        let cache =
+            if cache >= 1.0 { figure::rounded(cache, 4).to_string() } else { String::new() };
+        Self {
+            name: model.name.clone(),
+            figures: [total, active, cache],
+            address: model.origin().address.map(|address| address.page_url()).unwrap_or_default(),
+        }
+    }
+
+    /// The layers stay as they were read unless a figure is changed, which makes them typical ones.
+    pub fn applied_to(&self, model: &Model) -> Result<Model, EditError> {
+        let name = Some(label(&self.name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+        let name = name.ok_or(EditError::NoName)?;
+        let address = match self.address.trim() {
+            "" => None,
+            text => Some(Wanted::read(text)?.model_address()),
+        };
+        if self.figures == Self::of(model).figures {
+            return Ok(model.renamed(&name, Origin { address, ..model.origin() }));
+        }
+        let [total, active, cache] = &self.figures;
+        let typical = by_hand::model(&name, total, active, cache)?.model;
+        Ok(typical.renamed(&name, Origin { address, engine: None }))
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct RunsEdit {
+    pub machine: Setup,
+    pub model: Arc<Model>,
+    pub format: &'static Format,
+    /// One for each run. An empty one removes it.
+    pub speeds: Vec<String>,
+}
+
+impl RunsEdit {
+    /// `runs` is not empty.
+    pub fn of(runs: &[OwnRun]) -> Self {
+        let first = &runs[0].run;
+        Self {
+            machine: first.setup.clone(),
+            model: first.model.clone(),
+            format: first.format,
+            speeds: runs.iter().map(|own| own.row.tokens_per_s.clone()).collect(),
+        }
+    }
+
+    /// Only the cells that were changed are written.
+    pub fn applied_to(&self, runs: &[OwnRun]) -> Result<Vec<OwnRun>, EditError> {
+        let (before, mut own) = (Self::of(runs), OwnItems::default());
+        runs.iter().for_each(|run| own.add_run(run));
+        own.add_model(&self.model);
+        self.machine.groups().for_each(|group| own.add_chip(&group.chip));
+        let corrected = |(index, (old, speed)): (usize, (&OwnRun, &String))| {
+            let mut row = RunRow { tokens_per_s: label(speed, 24), ..old.row.clone() };
+            if self.machine != before.machine {
+                row = row.on(&self.machine);
+            }
+            if (&self.model, self.format) != (&before.model, before.format) {
+                // The size was that of another file.
+                (row.model, row.quant) = (self.model.id.clone(), self.format.id.clone());
+                row.weights_gb.clear();
+            }
+            OwnRun::new(row, &own).map_err(|cause| EditError::Run(index + 1, cause))
+        };
+        let kept = runs.iter().zip(&self.speeds).enumerate();
+        let kept = kept.filter(|(_, (_, speed))| !speed.trim().is_empty());
+        let runs: Vec<OwnRun> = kept.map(corrected).collect::<Result<_, _>>()?;
+        if runs.is_empty() { Err(EditError::NoRuns) } else { Ok(runs) }
+    }
+}

@@ -1,0 +1,180 @@
+use super::*;
+use crate::catalog::{Engine, Origin, Part};
+use crate::import::by_hand;
+use crate::report::own;
+use crate::testing::{benchmark, draft, open};
+use serde_json::Value;
+
+fn chip(name: &str, bandwidth: &str) -> Arc<Chip> {
+    by_hand::chip(name, "24", bandwidth, "70", "geforce").unwrap().into()
+}
+
+fn model_from_the_hub() -> Arc<Model> {
+    let address = "a/b@v1:Q4, \"odd\" & é/c.gguf".parse().ok();
+    let model = by_hand::model("", "8B", "", "").unwrap().model;
+    model.renamed("<b>, mine", Origin { engine: Some(Engine::LlamaCpp), address }).into()
+}
+
+fn runs_on(chip: &Arc<Chip>) -> Vec<OwnRun> {
+    let mut draft = draft(&benchmark("llama-server.txt"), "");
+    draft.answers.machine = Some(Setup { count: 2, ..Setup::single(chip.clone()) });
+    draft.runs().unwrap().runs
+}
+
+fn one_of_each() -> [Saved; 5] {
+    let chip = chip("Garage", "900");
+    [
+        Saved::Chip(chip.clone()),
+        Saved::Model(model_from_the_hub()),
+        Saved::Runs { name: "Before the new fan".into(), runs: runs_on(&chip) },
+        Saved::Price { name: String::new(), item: Item::Chip(Setup::single(chip)), usd: 649.5 },
+        Saved::Price { name: "Spare".into(), item: Item::Part(Part::Desktop), usd: 0.0 },
+    ]
+}
+
+/// The library as the next visit reads it from storage.
+fn revised(library: &Library, revision: &Revision) -> Library {
+    let kept = library.entries.iter().filter(|entry| !revision.removed.contains(entry));
+    Library::read(kept.chain(&revision.added).map(|entry| (entry.key.clone(), entry.text.clone())))
+}
+
+fn holding(things: &[Saved]) -> Library {
+    revised(&Library::default(), &Library::default().keep(things))
+}
+
+#[test]
+fn each_kind_is_read_back_whole_and_kept_once() {
+    let library = holding(&one_of_each());
+    assert!(library.saved().eq(&one_of_each()));
+    assert!(library.keep(&one_of_each()).added.is_empty());
+}
+
+#[test]
+fn what_each_release_stored_is_read_and_gives_the_same_link() {
+    let released: Vec<Value> =
+        serde_json::from_str(include_str!("../../../tests/data/released/stored.json")).unwrap();
+    for entry in released {
+        let text = |key: &str| entry[key].as_str();
+        let saved = Saved::from_text(text("value").unwrap()).unwrap();
+        assert_eq!(Some(own::describe(&saved).as_str()), text("listed_as"));
+        assert_eq!(Some(saved.items().to_fragment().as_str()), text("fragment").or(text("value")));
+        assert_eq!(Saved::from_text(&saved.to_text()), Some(saved));
+    }
+}
+
+#[test]
+fn a_link_keeps_a_models_engine_and_address_and_a_runs_set_up() {
+    for thing in one_of_each() {
+        let mut scenario = open("");
+        scenario.use_saved(&thing).unwrap();
+        assert!(open(&scenario.link()).uses(&thing), "{thing:?}");
+        let needs_version_2 = matches!(thing, Saved::Model(_) | Saved::Runs { .. });
+        assert_eq!(scenario.link().ends_with("&v=2"), needs_version_2);
+    }
+}
+
+#[test]
+fn what_is_newer_or_damaged_is_never_written_over_and_is_exported() {
+    let thing = [Saved::Chip(chip("Garage", "900"))];
+    let Entry { key, text, .. } = holding(&thing).entries.remove(0);
+    let newer = text.replace("\"version\":3", "\"version\":4");
+    let library = Library::read([(key, newer.clone()), ("tokenpace:x".into(), "{ broken".into())]);
+    let library = revised(&library, &library.keep(&thing));
+    assert_eq!((library.unreadable(), &library.entries[0].text), (2, &newer));
+    assert_ne!(library.entries[0].key, library.entries[2].key);
+    let backup = Backup::read(&library.to_backup()).unwrap().unwrap();
+    assert_eq!(backup, Backup { saved: thing.into(), unreadable: 2 });
+}
+
+#[test]
+fn a_backup_holds_everything_and_a_damaged_one_is_refused() {
+    let text = holding(&one_of_each()).to_backup();
+    assert_eq!(Backup::read(&text).unwrap().unwrap().saved, one_of_each());
+    assert!(
+        Backup::read(&text[..text.len() - 9]).unwrap().unwrap_err().to_string().contains("damaged")
+    );
+    assert!(Backup::read(&benchmark("vllm.json")).is_none());
+}
+
+#[test]
+fn a_corrected_chip_is_corrected_in_its_runs_and_prices_and_on_screen_until_undone() {
+    let (things, mut scenario) = (one_of_each(), open("chips=h200"));
+    things.iter().for_each(|thing| scenario.use_saved(thing).unwrap());
+    let (before, library) = (open(&scenario.link()), holding(&things));
+    let (old, new) = (&things[0], &Saved::Chip(chip("Shed", "1000")));
+    let revision = library.correct(old, new).unwrap();
+    let corrected = revised(&library, &revision);
+    assert_eq!(corrected.models_and_chips().chips, [chip("Shed", "1000")]);
+    scenario.follow(Some(old), Some(new)).unwrap();
+    let is_followed = |thing: &Saved| matches!(thing, Saved::Model(_)) || scenario.uses(thing);
+    assert!(corrected.saved().count() == 5 && corrected.saved().all(is_followed));
+    assert!(!scenario.link().contains("garage"));
+
+    let undone = revised(&corrected, &revision.inverse());
+    assert!(
+        undone.entries.len() == 5 && undone.entries.iter().all(|it| library.entries.contains(it))
+    );
+    scenario.follow(Some(new), Some(old)).unwrap();
+    assert_eq!(scenario, before);
+}
+
+#[test]
+fn deleted_runs_and_prices_leave_the_estimates_and_can_come_back() {
+    for thing in &one_of_each()[2..] {
+        let mut scenario = open("");
+        scenario.use_saved(thing).unwrap();
+        scenario.follow(Some(thing), None).unwrap();
+        assert!(!scenario.uses(thing));
+        scenario.follow(None, Some(thing)).unwrap();
+        assert!(open(&scenario.link()).uses(thing));
+    }
+}
+
+#[test]
+fn two_tabs_that_correct_one_thing_keep_both_corrections() {
+    let old = Saved::Chip(chip("Garage", "900"));
+    let library = holding(std::slice::from_ref(&old));
+    let [first, second] =
+        ["One", "Two"].map(|name| library.correct(&old, &Saved::Chip(chip(name, "900"))).unwrap());
+    assert_eq!(revised(&revised(&library, &first), &second).saved().count(), 2);
+}
+
+#[test]
+fn a_typed_price_replaces_the_last_unless_that_was_named() {
+    let price =
+        |name: &str, usd| Saved::Price { name: name.into(), item: Item::Part(Part::Frame), usd };
+    let library = holding(&[price("", 900.0), price("A shop", 800.0)]);
+    let library = revised(&library, &library.keep_price(&price("", 850.0)));
+    assert!(library.saved().eq(&[price("A shop", 800.0), price("", 850.0)]));
+    assert_eq!(library.prices_to_offer(&open("")), [price("A shop", 800.0)]);
+    assert_eq!(library.prices_to_offer(&open("parts=frame:1")), []);
+}
+
+#[test]
+fn a_renamed_model_keeps_its_layers_and_a_changed_figure_is_taken() {
+    let mut model = Model::own("Mine", &Model::find("gpt-oss-20b", &[]).unwrap().shape).unwrap();
+    model = model.renamed("Mine", model_from_the_hub().origin());
+    assert_eq!(ModelEdit::of(&model).applied_to(&model).unwrap(), model);
+    let renamed =
+        ModelEdit { name: "Other".into(), ..ModelEdit::of(&model) }.applied_to(&model).unwrap();
+    assert_eq!((&renamed.shape, renamed.origin()), (&model.shape, model.origin()));
+    let mut edit = ModelEdit::of(&model);
+    edit.figures[0] = "30B".into();
+    assert_eq!((edit.applied_to(&model).unwrap().shape.total_parameters() / 1e9).round(), 30.0);
+}
+
+#[test]
+fn corrected_runs_change_only_what_was_corrected() {
+    let runs = runs_on(&chip("Garage", "900"));
+    assert_eq!(RunsEdit::of(&runs).applied_to(&runs).unwrap(), runs);
+    let with_speeds = |speeds: [&str; 3]| RunsEdit {
+        speeds: speeds.map(String::from).into(),
+        ..RunsEdit::of(&runs)
+    };
+    let machine = open("machine=rtx-3090+rtx-3060").choosing.machine.unwrap();
+    let edit = RunsEdit { machine: machine.clone(), ..with_speeds(["", "99,5", " "]) };
+    let [OwnRun { run, .. }] = &edit.applied_to(&runs).unwrap()[..] else { unreachable!() };
+    assert_eq!((&run.setup, run.tokens_per_s, run.depth), (&machine, Some(99.5), 2000));
+    let refusal = with_speeds(["1", "fast", "1"]).applied_to(&runs).unwrap_err().to_string();
+    assert!(refusal.starts_with("Run 2") && refusal.contains("“fast”"), "{refusal}");
+}
