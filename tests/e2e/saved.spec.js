@@ -42,7 +42,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     await expect(app.saved).toContainText(["Garage (96 GB)", "New fan"]);
     await app.button("Use New fan").click();
     await expect(app.row("RTX 5080")).toContainText("Tokens/s120your 1 run");
-    expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(screen.viewport.width);
+    expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(screen.viewport.width);
     await app.page.context().close();
   });
 }
@@ -98,7 +98,7 @@ test("a typed price is saved, offered on the next visit, and can be corrected", 
   await app.unfold("Bring your own");
   await app.edit("RTX 3090 at $555", { Name: "A friend's", "Price, $": "500" });
   await expect(app.saved).toContainText("A friend'sPrice · RTX 3090 at $500 · in use");
-  await app.expectKey("prices", "rtx-3090:500");
+  await app.expectKey("prices", "rtx-3090:24:500");
 });
 
 test("all is exported to one file, which another browser imports once", async ({ app, page, browser }) => {

@@ -109,7 +109,7 @@ impl Device {
 }
 
 fn backend_id(name: &str) -> String {
-    label(name, 24).to_ascii_lowercase().replace("mtl", "metal")
+    label(name, 24).trim_end_matches('.').to_ascii_lowercase().replace("mtl", "metal")
 }
 
 fn gpu_backends(row: Row) -> Vec<String> {

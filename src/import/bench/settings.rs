@@ -127,7 +127,7 @@ impl Settings {
             (Some(micro), Some(batch)) => Some(micro.min(batch)),
             (micro, _) => micro,
         };
-        let build = row("build_number");
+        let build = number::count(&row("build_number"));
         Ok(Self {
             backend,
             split,
@@ -142,11 +142,7 @@ impl Settings {
             flash_attention: switch(&row("flash_attn")),
             drafter: row("drafter").to_ascii_lowercase(),
             // llama.cpp's releases are named after their build number.
-            engine_version: if build.is_empty() {
-                build
-            } else {
-                format!("b{}", label(&build, 12))
-            },
+            engine_version: build.map(|build| format!("b{build}")).unwrap_or_default(),
             date: date(&row("test_time")).unwrap_or_default(),
         })
     }
