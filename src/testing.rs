@@ -4,7 +4,7 @@ use crate::catalog::{Chip, Engine, Format, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, Mo
 use crate::estimate::{Estimate, Timing};
 use crate::import::{bench, by_hand};
 use crate::plan::checkup::Draft;
-use crate::scenario::{Change, Scenario, Setting};
+use crate::scenario::{Change, OwnItems, Scenario, Setting};
 use crate::text::records::{Record, Records};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -205,5 +205,5 @@ pub const LLAMA_8B: &str = "llama 8B Q4_K - Medium | 4.58 GiB | 8.03 B";
 
 /// An output as the page takes it when it is at `link`.
 pub fn draft(output: &str, link: &str) -> Draft {
-    Draft::new(bench::read(output).unwrap(), &[], &open(link))
+    Draft::new(bench::read(output).unwrap(), &OwnItems::default(), &open(link))
 }

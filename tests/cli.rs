@@ -218,6 +218,7 @@ fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
     let chat = include_str!("data/benchmarks/ollama.txt");
     let (code, rows, error) = run(&["runs", "-"], chat);
     assert!(code == 2 && rows.is_empty() && error.contains("which machine"), "{error}");
+    assert!(run(&["runs", "-", "chips=m4-pro"], chat).2.contains("“m4-pro”"));
     let (_, rows, notes) = run(&["runs", "-", "chips=2x-rtx-3060&precision=q8_0&kv=q4_0"], chat);
     assert!(rows.contains("yours,rtx-3060,2,layer,qwen3-8b,qwen3:8b,q8_0,,q4_0,ollama,"), "{rows}");
     assert!(

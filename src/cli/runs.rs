@@ -1,6 +1,6 @@
 //! `tokenpace runs`: a benchmark's output as rows of `measurements.csv`.
 
-use super::{Output, disk, estimate};
+use super::{Output, REFUSED, disk, estimate};
 use crate::catalog::{FormatKind, Setup};
 use crate::import::bench;
 use crate::plan::checkup::{Checkup, Draft, DraftError, Gap};
@@ -11,12 +11,28 @@ use itertools::Itertools;
 use std::ffi::OsStr;
 use std::path::Path;
 
+/// What was wrong with the link is said even where there are no rows, since it may be the reason.
 pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
     let (scenario, given, mut notices) = estimate::open(link)?;
+    Ok(match rows(path, &scenario, given, &mut notices) {
+        Ok(text) => Output { notices, ..text.into() },
+        Err(cause) => {
+            notices.push(format!("tokenpace: {cause}"));
+            Output { notices, exit_code: REFUSED, ..Output::default() }
+        }
+    })
+}
+
+fn rows(
+    path: &Path,
+    scenario: &Scenario,
+    given: Vec<Setting>,
+    notices: &mut Vec<String>,
+) -> Result<String> {
     let bench = bench::read(&disk::read_text(path)?).map_err(disk::about(path))?;
-    let machine = named_machine(&scenario, &given);
+    let machine = named_machine(scenario, &given);
     let scenario = scenario.with([Change::Machine(machine.clone())]);
-    let mut draft = Draft::new(bench, &scenario.own.models, &scenario);
+    let mut draft = Draft::new(bench, &scenario.own, &scenario);
     notices.extend(answer_from(&scenario, &given, &mut draft));
     let found = draft.runs().map_err(|cause| {
         let cure = match cause {
@@ -52,11 +68,11 @@ pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
         notices.push("The model is not in the catalog, so score cannot read these rows.".into());
     }
     notices.extend(own::reservations(&found));
-    let checkups = found.runs.iter().filter_map(|own| Checkup::of(&own.run)).collect_vec();
+    let checkups = found.runs.iter().filter_map(Checkup::of).collect_vec();
     let questions = Checkup::questioned(&checkups);
     notices.extend(questions.iter().map(|runs| format!("Questioned: {}", own::question(runs))));
     notices.push(format!("\n{}", prose::plain(&own::is_it_slow(&checkups)).trim_end()));
-    Ok(Output { notices, ..own::measurements(&found.runs).into() })
+    Ok(own::measurements(&found.runs))
 }
 
 /// The one machine that a link singles out.
@@ -87,7 +103,7 @@ fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec
         Some(_) if workload.format.kind == FormatKind::Width => {}
         Some(stated) => overruled.push((stated.name.clone(), workload.format.name.clone())),
     }
-    answers.kv = workload.kv;
+    (answers.kv, answers.earlier_tokens) = (workload.kv, scenario.request.cached);
     answers.split = workload.split.unwrap_or(answers.split);
     if let Some(engine) = workload.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
         draft.answers.engine = engine;
@@ -105,6 +121,7 @@ fn setting_for(gap: Gap) -> Setting {
         Gap::Engine => Setting::Engine,
         Gap::Kv => Setting::Kv,
         Gap::Split => Setting::Split,
+        Gap::Depth => Setting::Cached,
         Gap::Ram => Setting::RamSpeed,
     }
 }

@@ -5,6 +5,7 @@ use super::hub::{HubError, Wanted};
 use super::{ImportError, Imported, MAX_TEXT_BYTES, ReadError, Source};
 use super::{check_size, name_in, read_config, read_model, read_text, refuse_weights, start_of};
 use crate::text::listed;
+use crate::text::records::Records;
 
 #[derive(Debug)]
 pub enum Input {
@@ -31,6 +32,11 @@ pub enum InputError {
         listed(bench::tool_names(), "or")
     )]
     Unknown,
+    #[error(
+        "These are rows for “tokenpace score”, which the page does not read. Paste the benchmark's own \
+         output, or move saved runs with “Export all to a file”."
+    )]
+    Rows,
 }
 
 /// `name` is for a model that has none of its own.
@@ -48,6 +54,8 @@ pub fn recognise(text: &str, name: Option<&str>) -> Result<Input, InputError> {
         Ok(Input::Model(Box::new(read_config(&text, name)?)))
     } else if Wanted::is_meant_by(text) {
         Ok(Input::Address(Wanted::read(text)?))
+    } else if Records::read(text, "tokens_per_s").is_ok() {
+        Err(InputError::Rows)
     } else {
         Err(InputError::Unknown)
     }

@@ -12,7 +12,9 @@ const PROGRAMS: [&str; 7] =
     ["llama-bench", "llama-batched-bench", "llama-server", "llama-cli", "ollama", "mlx_lm", "vllm"];
 
 /// The flags that take a value, under the key that each gives.
-const OPTIONS: [(&str, &[&str]); 14] = [
+const OPTIONS: [(&str, &[&str]); 16] = [
+    ("prompt_tokens", &["-p", "--prompt-tokens"]),
+    ("generation_tokens", &["-g", "--generation-tokens"]),
     ("model_filename", &["-m", "--model", "-hf", "-hfr", "--hf-repo"]),
     ("n_gpu_layers", &["-ngl", "--gpu-layers", "--n-gpu-layers"]),
     ("n_cpu_moe", &["-ncmoe", "--n-cpu-moe"]),
@@ -20,7 +22,7 @@ const OPTIONS: [(&str, &[&str]); 14] = [
     ("type_k", &["-ctk", "--cache-type-k", "--kv-cache-dtype", "--kv-bits"]),
     ("type_v", &["-ctv", "--cache-type-v", "--kv-cache-dtype", "--kv-bits"]),
     ("n_ubatch", &["-ub", "--ubatch-size", "--prefill-step-size", "--max-num-batched-tokens"]),
-    ("n_batch", &["-b"]),
+    ("batch_size", &["-b", "--batch-size"]),
     ("flash_attn", &["-fa", "--flash-attn"]),
     ("split_mode", &["-sm", "--split-mode"]),
     ("tensor_split", &["-ts", "--tensor-split"]),
@@ -62,6 +64,8 @@ pub struct Context {
     is_continued: bool,
     /// Whether a command was given that would have named any other KV format than the usual.
     sets_cache: bool,
+    /// Its batch is of users, and not of tokens.
+    is_mlx: bool,
     has_loaded_model: bool,
 }
 
@@ -74,6 +78,7 @@ impl Context {
     pub fn value(&self, key: &str) -> String {
         match key {
             "listed_devices" => devices::written(&self.devices),
+            "n_batch" if !self.is_mlx && !self.values.contains_key(key) => self.value("batch_size"),
             "build_number" => self.build.clone(),
             // The server lists its processor after any GPUs.
             "backends" if self.devices.is_empty() && self.values.contains_key("cpu_info") => {
@@ -95,7 +100,7 @@ impl Context {
         if let Some(verb) = start.map(|start| words[start + 1]).filter(|&verb| verb != "bench") {
             self.restart();
             // Ollama takes it from the environment of its own server.
-            self.sets_cache = verb != "run";
+            (self.sets_cache, self.is_mlx) = (verb != "run", line.contains("mlx_lm"));
         }
         match start.or(self.is_continued.then_some(0)) {
             Some(start) => {

@@ -87,8 +87,10 @@ pub enum Damage {
     NoTest,
     #[error("{0} is missing from this result")]
     Missing(&'static str),
-    #[error("{key} is {}, not a count up to {}", quoted(.text), figure::whole(*.max))]
-    Count { key: &'static str, text: String, max: u32 },
+    #[error("{key} is {}, which is more than {}", quoted(.text), figure::whole(*.max))]
+    TooLarge { key: &'static str, text: String, max: u32 },
+    #[error("{key} is {}, not one whole number", quoted(.text))]
+    NotACount { key: &'static str, text: String },
     #[error("{key} is {}, not a number above 0", quoted(.text))]
     Amount { key: &'static str, text: String },
     #[error("its speed is {} tokens/s, but its tokens and its time give {}", figure::precise(*.printed), figure::precise(*.worked_out))]

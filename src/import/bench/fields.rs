@@ -38,7 +38,8 @@ pub fn count(key: &'static str, text: &str, max: u32) -> Result<u32, Damage> {
     match number::count(text.strip_suffix(".000").unwrap_or(text)) {
         Some(count) if count <= f64::from(max) => Ok(count as u32),
         _ if text.is_empty() => Err(Damage::Missing(key)),
-        _ => Err(Damage::Count { key, text: text.into(), max }),
+        Some(_) => Err(Damage::TooLarge { key, text: text.into(), max }),
+        None => Err(Damage::NotACount { key, text: text.into() }),
     }
 }
 

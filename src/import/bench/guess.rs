@@ -34,6 +34,16 @@ impl Subject {
         cards.try_fold(first, |setup, card| setup.joined(&card?))
     }
 
+    /// The user's own chip, if every device has its name.
+    pub fn own_machine(&self, own: &[Arc<Chip>]) -> Option<Setup> {
+        let is_it = |chip: &&Arc<Chip>| {
+            let name = squeezed(&chip.name);
+            name.len() > 3 && self.devices.iter().all(|it| squeezed(&it.name).contains(&name))
+        };
+        let chip = own.iter().find(is_it).filter(|_| !self.devices.is_empty())?;
+        Some(Setup { count: self.devices.len() as u32, ..Setup::single(chip.clone()) })
+    }
+
     /// The first device that has a name and is not in the catalog.
     pub fn unlisted_device(&self) -> Option<&str> {
         let is_unlisted = |device: &&Device| !device.name.is_empty() && device.setup().is_none();
@@ -41,7 +51,7 @@ impl Subject {
     }
 
     /// The model of that name and size, or else a typical one of that size.
-    pub fn model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
+    fn model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
         let named = self.named_model(own);
         let Some(total) = self.parameters else { return named };
         let words = self.description.to_ascii_lowercase();
@@ -67,8 +77,7 @@ impl Subject {
     /// keeps `deepseek-r1:8b` from being taken for DeepSeek R1.
     fn named_model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
         let (name, lower) = (squeezed(&self.name), self.name.to_ascii_lowercase());
-        let mut words = lower.split(['-', '_', ':', ' ']).filter(|word| word.ends_with('b'));
-        let size = words.find_map(number::parameters);
+        let size = size_in(&lower);
         let is_of_that_size = |model: &&Arc<Model>| {
             let is_near =
                 |count: f64| size.is_none_or(|it| (count / it - 1.0).abs() < SAME_NAMED_SIZE);
@@ -94,6 +103,12 @@ impl Subject {
     }
 }
 
+/// The parameters that a name such as `qwen3:8b` gives.
+fn size_in(name: &str) -> Option<f64> {
+    let mut words = name.split(['-', '_', ':', ' ']).filter(|word| word.ends_with(['b', 'B']));
+    words.find_map(number::parameters)
+}
+
 impl Device {
     /// The chip with the longest of the names that this has, in the memory size that it reports.
     fn setup(&self) -> Option<Setup> {
@@ -114,6 +129,15 @@ impl Device {
 }
 
 impl Bench {
+    /// Among the catalog's models and the user's `own`. An Ollama name without a size in its tag
+    /// stands for whichever size Ollama chose: `deepseek-r1` is a small distillation.
+    pub fn model(&self, own: &[Arc<Model>]) -> Option<Arc<Model>> {
+        let name = &self.subject.name;
+        let is_sizeless = !name.contains(':') || name.ends_with(":latest");
+        let is_open = self.engine == Engine::Ollama && is_sizeless && size_in(name).is_none();
+        self.subject.model(own).filter(|_| !is_open)
+    }
+
     /// The format that the model's name or description has, or else the nearest by its size.
     pub fn format(&self) -> Option<&'static Format> {
         let Subject { description, name, size, parameters, .. } = &self.subject;

@@ -123,7 +123,7 @@ impl Slot {
             [&request.prompt, &request.answer].map(|timed| timed.as_ref().map(|it| it.tokens));
         let whole =
             prompt_tokens.or(final_tokens.zip(written).map(|(all, it)| all.saturating_sub(it)));
-        let cached = whole.unwrap_or(0).saturating_sub(fresh.unwrap_or(0));
-        Request { cached: if cached < COUNTING_SLACK { 0 } else { cached }, ..request }
+        let cached = whole.map(|whole| whole.saturating_sub(fresh.unwrap_or(0)));
+        Request { cached: cached.map(|it| if it < COUNTING_SLACK { 0 } else { it }), ..request }
     }
 }

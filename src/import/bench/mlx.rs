@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::error::{Damage, Place, Reading};
-use super::fields::{after, amount, assigned, count};
+use super::fields::{after, amount, assigned, count, or_else};
 use super::paste::pattern;
 use super::requests::{Request, Requests, Timed};
 use super::{Bench, BenchError, LeftOut, Test, Tool};
@@ -36,9 +36,10 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
         } else if lower.contains("timing with") {
             lengths = Some((line, lower));
         } else if let Some(averages) = after(lower, "averages:") {
-            let lengths = lengths.take().map_or("", |(_, lengths)| lengths);
+            let lengths =
+                lengths.take().map_or_else(|| commanded(&context), |(_, it)| String::from(it));
             for phase in [Phase::Prefill, Phase::Decode] {
-                bench.add(Place::Line(line), &row, average(lengths, averages, phase))?;
+                bench.add(Place::Line(line), &row, average(&lengths, averages, phase))?;
             }
         } else if lower.contains("tokens-per-sec") {
             for found in PATTERN.captures_iter(lower) {
@@ -48,7 +49,7 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
                 let timed = Some(Timed { line, tokens, speed: amount("the speed", &found[3]) });
                 request.context = context.clone();
                 match &found[1] {
-                    "prompt" => request.prompt = timed,
+                    "prompt" => (request.prompt, request.cached) = (timed, Some(0)),
                     _ => requests.push(Request { answer: timed, ..std::mem::take(&mut request) }),
                 }
             }
@@ -61,6 +62,13 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     }
     requests.push(request);
     requests.add_to(bench)
+}
+
+/// The line of lengths that a command would have printed.
+fn commanded(context: &Context) -> String {
+    let [prompt, answer] = ["prompt_tokens", "generation_tokens"].map(|key| context.value(key));
+    let users = or_else(context.value("batch_size"), || "1".into());
+    format!("prompt_tokens={prompt}, generation_tokens={answer}, batch_size={users}.")
 }
 
 /// The speeds of a batch are summed over its users.

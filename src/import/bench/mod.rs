@@ -63,6 +63,8 @@ pub struct Test {
     pub prompt: u32,
     pub answer: u32,
     pub depth: u32,
+    /// Whether the output leaves out what was cached before, so that `depth` may be too small.
+    pub has_open_depth: bool,
     pub users: u32,
     pub tokens_per_s: f64,
     pub load: Option<Load>,
@@ -126,6 +128,7 @@ impl Test {
             prompt,
             answer,
             depth,
+            has_open_depth: false,
             users: 1,
             tokens_per_s,
             load: None,

@@ -64,7 +64,7 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
                     request.context = chat.clone();
                     if is_prompt {
                         request.may_be_cached = !counts_cached && !is_first_turn;
-                        (request.prompt, request.cached) = (timed, figures.cached.unwrap_or(0));
+                        (request.prompt, request.cached) = (timed, figures.cached.or(Some(0)));
                     } else {
                         requests.push(Request { answer: timed, ..std::mem::take(&mut request) });
                         is_first_turn = false;

@@ -23,7 +23,8 @@ pub struct Request {
     /// The part of the prompt that was not cached.
     pub prompt: Option<Timed>,
     pub answer: Option<Timed>,
-    pub cached: u32,
+    /// `None` where the output does not say.
+    pub cached: Option<u32>,
     /// Whether the output leaves it open how much of the prompt was cached.
     pub may_be_cached: bool,
     pub is_beside_others: bool,
@@ -71,9 +72,9 @@ impl Request {
     fn reading(&self, Timed { tokens, speed, .. }: Timed) -> Reading<Test> {
         let is_tiny = tokens < super::FEWEST_PROMPT_TOKENS;
         leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
-        leave_out_if(is_tiny && self.cached == 0, LeftOut::TinyPrompt)?;
+        leave_out_if(is_tiny && self.cached.unwrap_or(0) == 0, LeftOut::TinyPrompt)?;
         leave_out_if(is_tiny || self.may_be_cached, LeftOut::CachedPrompt)?;
-        Ok(Test::new(Phase::Prefill, tokens, self.cached, speed?))
+        Ok(self.test(Phase::Prefill, tokens, 0, speed?))
     }
 
     fn writing(&self, Timed { tokens, speed, .. }: Timed, fresh: Option<u32>) -> Reading<Test> {
@@ -81,7 +82,12 @@ impl Request {
         leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
         leave_out_if(tokens < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer)?;
         leave_out_if(has_drafter && self.drafts.is_none(), LeftOut::UnknownDrafts)?;
-        let depth = (self.cached + fresh.unwrap_or(0)).min(MAX_PROMPT);
-        Ok(Test { drafts: self.drafts, ..Test::new(Phase::Decode, tokens, depth, speed?) })
+        let test = self.test(Phase::Decode, tokens, fresh.unwrap_or(0), speed?);
+        Ok(Test { drafts: self.drafts, ..test })
+    }
+
+    fn test(&self, phase: Phase, tokens: u32, read_before: u32, speed: f64) -> Test {
+        let depth = (self.cached.unwrap_or(0) + read_before).min(MAX_PROMPT);
+        Test { has_open_depth: self.cached.is_none(), ..Test::new(phase, tokens, depth, speed) }
     }
 }

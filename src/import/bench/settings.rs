@@ -4,7 +4,7 @@ use super::context::MAX_VALUE_CHARS;
 use super::devices::{self, Device};
 use super::error::{Damage, LeftOut, Reading};
 use super::fields::{Row, optional_count, switch};
-use crate::catalog::{KvFormat, Split};
+use crate::catalog::{Engine, KvFormat, Split};
 use crate::import::MAX_NAME_CHARS;
 use crate::text::{label, number, squeezed};
 use crate::units::Bytes;
@@ -69,7 +69,12 @@ impl Subject {
         Ok(Self {
             description: label(&row("model_type"), MAX_NAME_CHARS),
             name: label(name, 2 * MAX_NAME_CHARS),
-            size: scaled(row, "model_size", &[("gib", gib), ("mib", gib / 1024.0)])?.map(Bytes),
+            size: scaled(
+                row,
+                "model_size",
+                &[("gib", gib), ("g", gib), ("gb", 1e9), ("mib", gib / 1024.0)],
+            )?
+            .map(Bytes),
             parameters: scaled(row, "model_n_params", &[("b", 1e9), ("m", 1e6), ("k", 1e3)])?,
             devices: if is_on_cpu { Vec::new() } else { devices::in_use(row)? },
             cpu: is_on_cpu.then(|| label(&row("cpu_info"), 120)),
@@ -125,7 +130,8 @@ impl Settings {
         // llama.cpp cuts a micro-batch down to its batch.
         let micro_batch = match (tokens("n_ubatch")?, tokens("n_batch")?) {
             (Some(micro), Some(batch)) => Some(micro.min(batch)),
-            (micro, _) => micro,
+            (None, batch) => batch.filter(|&batch| batch < Engine::LlamaCpp.facts().micro_batch),
+            (micro, None) => micro,
         };
         let build = number::count(&row("build_number"));
         Ok(Self {

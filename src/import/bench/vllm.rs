@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::error::{Damage, Place, Reading, leave_out_if};
 use super::fields::{Row, after, amount, confirmed, count, in_object, optional_count, or_else};
+use super::requests::FEWEST_ANSWER_TOKENS;
 use super::{Bench, BenchError, Drafts, LeftOut, Load, Test, Tool};
 use crate::catalog::{Engine, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase};
 use crate::import::json;
@@ -92,7 +93,10 @@ fn add(bench: &mut Bench, place: Place, row: Row) -> Result<(), BenchError> {
         let reading = Test { metric: Metric::Ttft, ..Test::new(Phase::Prefill, prompt, 0, speed) };
         bench.add(place, row, Ok(reading))?;
     }
-    bench.add(place, row, writing)
+    let long_enough = |test: Test| {
+        leave_out_if(test.answer < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer).map(|()| test)
+    };
+    bench.add(place, row, writing.and_then(long_enough))
 }
 
 fn writing(row: Row) -> Reading<Test> {
@@ -102,15 +106,18 @@ fn writing(row: Row) -> Reading<Test> {
     leave_out_if(requests == 0 || failed > Some(requests / 100), LeftOut::FailedRequests)?;
     let mean = |key, max: u32| match (f64::from(total(key)?) / f64::from(requests)).round() {
         mean if mean <= f64::from(max) => Ok(mean as u32),
-        _ => Err(Damage::Count { key, text: row(key), max }),
+        _ => Err(Damage::TooLarge { key, text: row(key), max }),
     };
     let (prompt, answer) =
         (mean("total_input_tokens", MAX_PROMPT)?, mean("total_output_tokens", MAX_ANSWER)?);
-    leave_out_if(answer < super::requests::FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer)?;
     let seconds = figure("duration")?;
     confirmed(figure("output_throughput")?, total("total_output_tokens")?.into(), seconds)?;
     // The median follows the mean, so it shows that the mean was not cut off.
-    let (per_token_ms, _) = (figure("mean_tpot_ms")?, figure("median_tpot_ms")?);
+    let per_token_ms = match answer {
+        // An answer of one token has no time for each further one.
+        0 | 1 => 0.0,
+        _ => figure("median_tpot_ms").and(figure("mean_tpot_ms"))?,
+    };
     let (mean_ttft_ms, median_ttft_ms) = (figure("mean_ttft_ms")?, figure("median_ttft_ms")?);
 
     let is_paced = number::decimal(&row("request_rate")).is_some();
@@ -119,7 +126,7 @@ fn writing(row: Row) -> Reading<Test> {
         _ => optional_count(row, "max_concurrency", u32::MAX)?.filter(|_| !is_paced),
     };
     // Little's law: the requests under way are those that start in the time that one takes.
-    let request_ms = mean_ttft_ms + per_token_ms * f64::from(answer - 1);
+    let request_ms = mean_ttft_ms + per_token_ms * f64::from(answer.saturating_sub(1));
     let under_way = (f64::from(requests) / seconds * request_ms / 1000.0).round() as u32;
     let users = limit.unwrap_or(under_way).clamp(1, requests.min(MAX_USERS));
     let speed = f64::from(users) * 1000.0 / per_token_ms;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 /// The machine, model and format guessed, and each test.
 fn summary(bench: &Bench) -> String {
     let machine = bench.subject.machine().map_or("?".into(), |machine| machine.entry());
-    let model = bench.subject.model(&[]).map_or("?".into(), |model| model.name.clone());
+    let model = bench.model(&[]).map_or("?".into(), |model| model.name.clone());
     let tests: String = bench.tests.iter().map(|test| format!(" {}", figures(test))).collect();
     format!("{machine}, {model}, {}:{tests}", bench.format().map_or("?", |format| &format.id))
 }
@@ -240,16 +240,27 @@ fn a_servers_users_are_worked_out_where_no_limit_held() {
 }
 
 #[test]
+fn a_test_of_prompts_alone_and_averages_under_their_command_are_read() {
+    let one_token =
+        benchmark("vllm.json").replace("2048", "8").replace("153.11", "0.6").replace("6.4", "0.0");
+    assert_eq!(summary(&read(&one_token).unwrap()), "?, Qwen3 8B, ?: prefill1024@0=25600");
+    let whole = benchmark("mlx-benchmark.txt");
+    let ends: String =
+        whole.split_inclusive('\n').filter(|line| line.starts_with(['%', 'A'])).collect();
+    assert_eq!(read(&ends).unwrap().tests, read(&whole).unwrap().tests);
+}
+
+#[test]
 fn a_name_gives_its_model_only_at_that_size() {
     let model = |name: &str| {
         let bench = read(&benchmark("ollama.txt").replace("qwen3:8b", name)).unwrap();
-        bench.subject.model(&[]).map(|model| model.id.clone())
+        bench.model(&[]).map(|model| model.id.clone())
     };
     assert_eq!(model("llama3.1:8b-instruct-q8_0").as_deref(), Some("llama-3.1-8b"));
     assert_eq!(model("gpt-oss:20b").as_deref(), Some("gpt-oss-20b"));
     assert_eq!(model("hf.co/unsloth/Qwen3-30B-A3B-GGUF:Q4_K_M").as_deref(), Some("qwen3-30b-a3b"));
     assert_ne!(model("deepseek-r1:1.5b").as_deref(), Some("deepseek-r1"));
-    assert_eq!(model("something-else:7b"), None);
+    assert_eq!([model("something-else:7b"), model("deepseek-r1")], [None, None]);
 }
 
 #[test]

@@ -85,9 +85,10 @@ fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
         let scenario = open(link);
         mutate(original.as_bytes(), |bytes| {
             let Ok(bench) = bench::read(&String::from_utf8_lossy(bytes)) else { return false };
-            let Ok(found) = Draft::new(bench, &[], &scenario).runs() else { return false };
-            let checkups: Vec<_> =
-                found.runs.iter().map(|own| Checkup::of(&own.run).unwrap()).collect();
+            let Ok(found) = Draft::new(bench, &scenario.own, &scenario).runs() else {
+                return false;
+            };
+            let checkups: Vec<_> = found.runs.iter().map(|own| Checkup::of(own).unwrap()).collect();
             assert!(
                 checkups.iter().all(|it| it.measured.is_normal() && it.estimate.high.is_normal())
             );

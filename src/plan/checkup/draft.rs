@@ -4,14 +4,14 @@ use crate::catalog::{
     Chip, ChipKind, Engine, Format, KvFormat, Model, Platform, RunError, Runtime, Setup, Split,
 };
 use crate::import::bench::{Bench, Settings};
-use crate::scenario::Scenario;
+use crate::scenario::{OwnItems, Scenario};
 use crate::text::{figure, quoted};
 use std::sync::Arc;
 
 /// How far a model's parameters may be from the printed count.
 const SAME_MODEL: f64 = 0.1;
 
-/// What the runs are taken to be of. The last three count only where a test does not say.
+/// What the runs are taken to be of. The last four count only where a test does not say.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answers {
     pub machine: Option<Setup>,
@@ -22,6 +22,8 @@ pub struct Answers {
     pub split: Split,
     /// The bandwidth of the system RAM, in GB/s.
     pub ram_gb_per_s: f64,
+    /// The tokens of the conversation before a request.
+    pub earlier_tokens: u32,
 }
 
 /// Something that an output leaves open.
@@ -39,6 +41,8 @@ pub enum Gap {
     Kv,
     Split,
     Ram,
+    /// Timing lines alone do not count the cached part of a conversation.
+    Depth,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +53,7 @@ pub enum DraftError {
     UnlistedMachine(String),
     #[error("The output does not say which model ran.")]
     NoModel,
-    #[error("The catalog has no model named {}.", quoted(.0))]
+    #[error("The name {} does not tell which of the listed models ran.", quoted(.0))]
     UnlistedModel(String),
     #[error("The runs are of a model of {} parameters, but {model} has {}.", figure::parameters(*.printed), figure::parameters(*.chosen))]
     WrongModel { printed: f64, model: String, chosen: f64 },
@@ -57,6 +61,8 @@ pub enum DraftError {
     NeedsProcessor,
     #[error("These runs used a GPU, so their machine cannot be a CPU.")]
     NeedsGpu,
+    #[error("These runs used the {backend} backend, which {machine} does not have.")]
+    WrongBackend { backend: &'static str, machine: String },
     #[error("These runs cannot be used: {0}.")]
     Run(#[from] RunError),
 }
@@ -68,27 +74,32 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// `own` holds the user's models. The scenario gives their machine and RAM, if it has them.
-    pub fn new(bench: Bench, own: &[Arc<Model>], scenario: &Scenario) -> Self {
+    /// `own` holds the user's models and chips. The scenario gives their machine and RAM, if it has them.
+    pub fn new(bench: Bench, own: &OwnItems, scenario: &Scenario) -> Self {
         let (subject, engine) = (&bench.subject, bench.engine);
         let is_unnamed = subject.devices.iter().all(|device| device.name.is_empty());
-        let theirs =
-            scenario.choosing.machine.clone().filter(|machine| engine.runs_on_all_of(machine));
+        let theirs = scenario.choosing.machine.clone().filter(|machine| {
+            engine.runs_on_all_of(machine) && foreign_backend(&bench, machine).is_none()
+        });
         // Their own machine also settles the cores of an Apple chip, and the RAM of a processor.
         let settles = |machine: &Setup| match subject.machine() {
             Some(named) if subject.cpu.is_some() => machine.chip.kind == named.chip.kind,
             Some(named) => is_apple(&named) && are_namesakes(&named, machine),
             None => is_unnamed,
         };
-        let model = subject.model(own);
+        let model = bench.model(&own.models);
         let answers = Answers {
-            machine: theirs.filter(settles).or(subject.machine()),
+            machine: theirs
+                .filter(settles)
+                .or(subject.machine())
+                .or(subject.own_machine(&own.chips)),
             format: bench.format().unwrap_or(usual_format(engine, model.as_deref())),
             model,
             engine,
             kv: KvFormat::F16,
             split: Split::usual(engine),
             ram_gb_per_s: scenario.workload.offload.ram_gb_per_s,
+            earlier_tokens: 0,
         };
         Self { bench, answers }
     }
@@ -112,14 +123,15 @@ impl Draft {
         let is_linked = self.answers.machine.as_ref().is_some_and(|machine| machine.chips() > 1);
         let runs = self.runs().map(|runs| runs.runs).unwrap_or_default();
         let gaps = [
-            (Gap::Machine, named.is_none()),
+            (Gap::Machine, named.is_none() && bench.subject.unlisted_device().is_none()),
             (Gap::Cores, named.as_ref().is_some_and(has_namesakes)),
             (Gap::Processor, bench.subject.cpu.is_some()),
-            (Gap::Model, bench.subject.model(&[]).is_none()),
+            (Gap::Model, bench.model(&[]).is_none()),
             (Gap::Format, bench.format().is_none()),
             (Gap::Engine, bench.tool.engine.runtime() == Runtime::Server),
             (Gap::Kv, is_left_open(|settings| settings.kv.is_none())),
             (Gap::Split, is_linked && is_left_open(|settings| settings.split.is_none())),
+            (Gap::Depth, bench.tests.iter().any(|test| test.has_open_depth)),
             (Gap::Ram, runs.iter().any(|own| own.run.in_ram.is_some())),
         ];
         gaps.into_iter().filter(|(_, applies)| *applies).map(|(gap, _)| gap).collect()
@@ -143,12 +155,25 @@ impl Draft {
         {
             return Err(DraftError::WrongModel { printed, model: model.name.clone(), chosen });
         }
+        if let Some(backend) = foreign_backend(&self.bench, machine) {
+            return Err(DraftError::WrongBackend { backend, machine: machine.name() });
+        }
         match (machine.chip.kind == ChipKind::Cpu, subject.cpu.is_some()) {
             (false, true) => Err(DraftError::NeedsProcessor),
             (true, false) if !subject.devices.is_empty() => Err(DraftError::NeedsGpu),
             _ => Ok((machine, model)),
         }
     }
+}
+
+/// A backend of the runs that is made for another maker's chips.
+fn foreign_backend(bench: &Bench, machine: &Setup) -> Option<&'static str> {
+    let makers = [("Metal", Platform::Metal), ("CUDA", Platform::Cuda), ("ROCm", Platform::Rocm)];
+    let is_used =
+        |name: &str| bench.tests.iter().any(|it| it.settings.backend.eq_ignore_ascii_case(name));
+    let is_there = |platform| machine.groups().any(|group| group.chip.family.platform == platform);
+    let foreign = makers.into_iter().find(|&(name, platform)| is_used(name) && !is_there(platform));
+    foreign.map(|(name, _)| name)
 }
 
 fn is_apple(machine: &Setup) -> bool {

@@ -10,6 +10,7 @@ pub use rows::Runs;
 
 use crate::catalog::{Phase, Run};
 use crate::estimate::{Calibration, Deployment, Ranged, Replay, RunRatio, quantile};
+use crate::scenario::OwnRun;
 use itertools::Itertools;
 
 /// A run outside its range is questioned if it is also this many times from the estimate.
@@ -45,6 +46,8 @@ pub struct Others {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkup {
     pub run: Run,
+    /// As the output names it, or nothing.
+    pub backend: String,
     pub measured: f64,
     /// With the run's own settings, and without any run of the user's.
     pub estimate: Ranged<f64>,
@@ -55,7 +58,7 @@ pub struct Checkup {
 
 impl Checkup {
     /// `None` for a run without a speed.
-    pub fn of(run: &Run) -> Option<Self> {
+    pub fn of(OwnRun { run, row, .. }: &OwnRun) -> Option<Self> {
         let (replay, calibration) = (Replay::new(run.clone()), Calibration::shipped());
         let (measured, estimate) = (run.tokens_per_s?, replay.predict(calibration).rate);
         let deployment = replay.deployment(calibration);
@@ -69,7 +72,15 @@ impl Checkup {
         ];
         let doubt = doubts.into_iter().find(|(_, applies)| *applies).map(|(doubt, _)| doubt);
         let others = others(&replay, &deployment, measured);
-        Some(Self { run: run.clone(), measured, estimate, ceiling, others, doubt })
+        Some(Self {
+            run: run.clone(),
+            backend: row.backend.clone(),
+            measured,
+            estimate,
+            ceiling,
+            others,
+            doubt,
+        })
     }
 
     pub fn standing(&self) -> Standing {

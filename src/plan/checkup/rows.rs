@@ -71,6 +71,7 @@ impl Draft {
         let split = (machine.chips() > 1).then(|| settings.split.unwrap_or(answers.split));
         let as_run =
             if subject.description.is_empty() { &subject.name } else { &subject.description };
+        let earlier = if test.has_open_depth { answers.earlier_tokens } else { 0 };
         let load = test.load.filter(|load| !load.has_derived_users);
         let is_burst =
             |requests| if requests == test.users && requests > 1 { "burst" } else { "closed" };
@@ -89,7 +90,7 @@ impl Draft {
             metric: metric_name(test.metric).into(),
             prompt: test.prompt.to_string(),
             answer: test.answer.to_string(),
-            depth: test.depth.to_string(),
+            depth: (test.depth + earlier).to_string(),
             users: test.users.to_string(),
             tokens_per_s: figure(Some(test.tokens_per_s), 7),
             backend: settings.backend.clone(),
@@ -129,7 +130,7 @@ impl Draft {
     fn unless_cached(&self, own: OwnRun) -> Result<OwnRun, SetAside> {
         let is_cached = self.bench.tool.times_requests
             && own.run.phase == Phase::Prefill
-            && Checkup::of(&own.run).is_some_and(|it| it.doubt == Some(Doubt::AboveCeiling));
+            && Checkup::of(&own).is_some_and(|it| it.doubt == Some(Doubt::AboveCeiling));
         if is_cached { Err(LeftOut::CachedPrompt.into()) } else { Ok(own) }
     }
 }

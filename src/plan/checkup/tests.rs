@@ -16,8 +16,12 @@ fn on_a_3090(model: &str, columns: &[&str], speeds: [f64; 2]) -> Vec<OwnRun> {
     runs_of(&llama_bench(&["RTX 3090"], model, columns, speeds), "")
 }
 
+fn on_metal(columns: &[&str]) -> String {
+    llama_bench(&[], LLAMA_8B, columns, [400.0, 45.0]).replace("CUDA", "Metal,BLAS")
+}
+
 fn checkups(runs: &[OwnRun]) -> Vec<Checkup> {
-    runs.iter().map(|own| Checkup::of(&own.run).unwrap()).collect()
+    runs.iter().map(|own| Checkup::of(own).unwrap()).collect()
 }
 
 /// The first machine's speed, with the runs in force and after a trip through the link.
@@ -112,7 +116,7 @@ fn a_run_keeps_what_it_left_in_ram() {
         let run = on_a_3090(model, &[column], [900.0, 11.0]).remove(1).run;
         assert_eq!(run.in_ram.map(|ram| (ram.layers, ram.experts_only)), expected, "{column}");
     }
-    let on_a_mac = draft(&llama_bench(&[], LLAMA_8B, &["ngl=10"], [90.0, 9.0]), "machine=m4-10c");
+    let on_a_mac = draft(&on_metal(&["ngl=10"]), "machine=m4-10c");
     assert!(own::reservations(&on_a_mac.runs().unwrap())[0].contains("machine with one memory"));
 }
 
@@ -161,10 +165,7 @@ fn what_an_output_does_not_say_is_asked() {
     assert!(matches!(chat.runs(), Err(DraftError::NoMachine)));
     assert_eq!(draft(&benchmark("llama-bench.txt"), "").gaps(), []);
 
-    let mac = format!(
-        "ggml_metal_init: GPU name:   Apple M4 Pro\n{}",
-        llama_bench(&[], LLAMA_8B, &[], [400.0, 45.0])
-    );
+    let mac = format!("ggml_metal_init: GPU name:   Apple M4 Pro\n{}", on_metal(&[]));
     let machine = |link| draft(&mac, link).answers.machine.unwrap().entry();
     assert_eq!(draft(&mac, "").gaps(), [Gap::Cores]);
     assert_eq!(
@@ -174,10 +175,34 @@ fn what_an_output_does_not_say_is_asked() {
 }
 
 #[test]
+fn timing_lines_alone_are_asked_how_long_the_conversation_was() {
+    let log = benchmark("llama-server.txt");
+    assert!(!draft(&log, "").gaps().contains(&Gap::Depth));
+    let bare: String = log.split_inclusive('\n').filter(|line| !line.starts_with("slot")).collect();
+    let mut bare = draft(&bare, "");
+    bare.answers.earlier_tokens = 40_000;
+    assert!(bare.gaps().contains(&Gap::Depth));
+    assert_eq!(bare.runs().unwrap().runs[1].run.depth, 42_000);
+}
+
+#[test]
+fn an_unlisted_card_is_found_among_the_users_chips() {
+    let output = llama_bench(&["RTX 2070"], LLAMA_8B, &[], [2000.0, 60.0]);
+    assert!(matches!(draft(&output, "").runs(), Err(DraftError::UnlistedMachine(_))));
+    let scenario = crate::testing::with_own_chip("rtx 2070");
+    let found = Draft::new(draft(&output, "").bench, &scenario.own, &scenario);
+    assert_eq!(found.answers.machine.as_ref(), scenario.setups.last());
+}
+
+#[test]
 fn answers_that_contradict_the_output_are_refused() {
     let mut on_a_cpu = draft(&llama_bench(&["RTX 3090"], LLAMA_8B, &["dev=none"], [90.0, 9.0]), "");
     on_a_cpu.answers.machine = open("machine=rtx-3090").choosing.machine;
     assert!(matches!(on_a_cpu.runs(), Err(DraftError::NeedsProcessor)));
+    let mut on_a_mac = draft(&on_metal(&[]), "machine=rtx-3090");
+    assert_eq!(on_a_mac.answers.machine, None);
+    on_a_mac.answers.machine = on_a_cpu.answers.machine;
+    assert!(matches!(on_a_mac.runs(), Err(DraftError::WrongBackend { backend: "Metal", .. })));
     let mut small = draft(&benchmark("llama-bench.txt"), "");
     small.choose_model(Scenario::default().workload.model);
     assert!(matches!(small.runs(), Err(DraftError::WrongModel { .. })));

@@ -1,7 +1,7 @@
 //! What holds a user's runs back, and what to do about it.
 
 use super::checkup::test_name;
-use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Runtime, Split};
+use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Split};
 use crate::plan::checkup::{Cause, Checkup, Mend, Standing};
 use crate::report::{Line, Span, sentence};
 use crate::text::{figure, listed};
@@ -11,6 +11,8 @@ use std::mem::discriminant;
 
 /// More would be a list to wade through, and no advice.
 const MOST_MENDS: usize = 3;
+/// Under this share of its estimate, a run is more like a CPU's than a slow GPU's.
+const FAR_TOO_SLOW: f64 = 0.25;
 
 /// One sentence for each mend, with its largest gain in each phase.
 pub fn mends(checkups: &[Checkup]) -> Vec<Line> {
@@ -118,20 +120,34 @@ pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
         return None;
     }
     let (run, chip) = (&slow.run, &slow.run.setup.chip);
-    let suspects = match chip.family.platform {
-        _ if run.in_ram.is_some() || chip.kind == ChipKind::Cpu => {
-            "slower RAM than the kind chosen, RAM in one channel, too few threads"
-        }
-        Platform::Metal => "Low Power Mode, a hot laptop, memory so full that macOS swaps",
-        _ if run.engine.runtime() == Runtime::Server => {
-            "a lower power limit, --enforce-eager, a slow link between cards"
-        }
-        _ => "a lower power limit, a hot card",
-    };
+    let uses_ram = run.in_ram.is_some() || chip.kind == ChipKind::Cpu;
+    let is_mac = chip.family.platform == Platform::Metal;
+    let suspects = [
+        (!uses_ram && slow.share() < FAR_TOO_SLOW, "a GPU that is not being used at all"),
+        (
+            chip.family.platform == Platform::Cuda && run.settings.vulkan == Some(true),
+            "the Vulkan build in the place of CUDA",
+        ),
+        (uses_ram, "RAM that is slower than the kind chosen or in one channel"),
+        (uses_ram, "too few threads"),
+        (is_mac, "Low Power Mode"),
+        (is_mac, "memory so full that macOS swaps"),
+        (!uses_ram && !is_mac, "a lower power limit"),
+        (run.engine == Engine::Vllm, "--enforce-eager"),
+        (run.setup.chips() > 1, "a slow link between the chips"),
+        (true, "heat"),
+        (true, "an old build"),
+        (true, "another program at work"),
+    ];
+    let suspects = listed(suspects.iter().filter(|(applies, _)| *applies).map(|it| it.1), "or");
     let doing = if run.phase == Phase::Prefill { "read" } else { "write" };
+    let comfort = match slow.doubt {
+        None => "One healthy run in ten falls below the range. ",
+        Some(_) => "",
+    };
     Some(Line::from(format!(
-        "No output shows these usual suspects: {suspects}, an old build, or another program at work. \
-         Without them it should {doing} about {} tokens/s.",
+        "{comfort}Check for what an output cannot show: {suspects}. A typical machine would {doing} \
+         about {} tokens/s.",
         figure::rough(slow.estimate.value)
     )))
 }

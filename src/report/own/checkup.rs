@@ -8,6 +8,8 @@ use crate::report::{Block, Cell, Hue, Line, Table, cells, sentence, words};
 use crate::text::figure;
 use itertools::Itertools;
 
+/// From this many cached tokens on, a speed is quoted with its depth.
+const DEEP: u32 = 8192;
 const PHASES: [Phase; 2] = [Phase::Decode, Phase::Prefill];
 
 pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
@@ -16,23 +18,27 @@ pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
     if typical.is_empty() {
         return Vec::new();
     }
-    let mends = causes::mends(checkups);
-    let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !mends.is_empty())));
-    typical.iter().for_each(|checkup| answer.add_sentence(comparison(checkup)));
-    let mut blocks = vec![Block::Heading("Is my machine slow?".into()), Block::Paragraph(answer)];
-    blocks.extend(mends.into_iter().chain(causes::unseen(&typical)).map(Block::Paragraph));
+    let mut blocks = vec![Block::Heading("Is my machine slow?".into())];
+    if typical.iter().any(|checkup| checkup.doubt.is_some_and(|doubt| doubt != Doubt::FarBelow)) {
+        let mut answer = Line::from(Hue::Ink.on("We cannot tell."));
+        answer.push(" These runs do not match that machine and model.");
+        blocks.push(Block::Paragraph(answer));
+    } else {
+        let mends = causes::mends(checkups);
+        let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !mends.is_empty())));
+        let slow_first = typical.iter().sorted_by_key(|it| it.standing() != Standing::Below);
+        slow_first.for_each(|checkup| answer.add_sentence(comparison(checkup)));
+        let lines = [answer].into_iter().chain(mends).chain(causes::unseen(&typical));
+        blocks.extend(lines.map(Block::Paragraph));
+    }
     blocks.push(Block::table(table(checkups)));
     blocks
 }
 
 fn verdict(typical: &[&Checkup], has_mends: bool) -> &'static str {
-    let is_unbelievable = |it: &&Checkup| {
-        matches!(it.doubt, Some(Doubt::DoesNotFit | Doubt::AboveCeiling | Doubt::FarAbove))
-    };
     let is_slow =
         |phase| typical.iter().any(|it| it.run.phase == phase && it.standing() == Standing::Below);
     match PHASES.map(is_slow) {
-        _ if typical.iter().any(is_unbelievable) => "These runs do not match that set-up.",
         [true, true] => "Yes.",
         [true, false] => "Yes, at writing.",
         [false, true] => "Yes, at reading prompts.",
@@ -50,13 +56,17 @@ fn comparison(checkup: &Checkup) -> Line {
         1 => String::new(),
         users => format!(" for {users} users together"),
     };
+    let depth = match checkup.run.depth {
+        ..DEEP => String::new(),
+        tokens => format!(" after {} tokens", figure::whole(tokens)),
+    };
     let place = match checkup.standing() {
         Standing::Below => "below",
         Standing::Within => "within",
         Standing::Above => "above",
     };
     sentence!(
-        "it {verb} {}{users}, {place} the {} that we expect with its settings",
+        "it {verb} {}{users}{depth}, {place} the {} that we expect with its settings",
         hue.on(format!("{} tokens/s", figure::precise(checkup.measured))),
         words::rate_range(checkup.estimate)
     )
@@ -98,8 +108,9 @@ fn table(checkups: &[Checkup]) -> Table {
 
 /// A test's lengths, and the settings in which it differs from the others.
 pub(super) fn test_name(checkup: &Checkup, all: &[Checkup]) -> String {
-    let settings = |Checkup { run, .. }: &Checkup| {
+    let settings = |Checkup { run, backend, .. }: &Checkup| {
         [
+            format!("{backend} backend"),
             format!("{} KV cache", run.kv),
             format!("{} split", run.split),
             format!("micro-batch {}", run.micro_batch.unwrap_or(run.engine.facts().micro_batch)),
@@ -138,6 +149,12 @@ pub fn question(runs: &[&Checkup]) -> String {
             "{speed} is {} times our estimate of {estimate}. Are the machine, the model and its format right?",
             figure::rounded(first.share(), 2)
         ),
+        _ if run.drafts.is_some() => {
+            format!(
+                "{speed} is only {} of our estimate of {estimate}.",
+                figure::percent(first.share())
+            )
+        }
         Some(Doubt::FarBelow) | None => format!(
             "{speed} is only {} of our estimate of {estimate}. Used as it is, it would slow {}.",
             figure::percent(first.share()),

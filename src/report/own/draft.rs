@@ -42,6 +42,7 @@ pub fn gap(gap: Gap) -> &'static str {
         Gap::Engine => "the engine",
         Gap::Kv => "the KV cache format",
         Gap::Split => "the split",
+        Gap::Depth => "how long the conversation already was",
     }
 }
 
@@ -74,7 +75,7 @@ pub fn in_force(runs: &[OwnRun]) -> String {
         ),
         Some(_) => format!("The estimates for {machine} with {engine} now follow them."),
     };
-    format!("Kept {count}. {effect}")
+    format!("Kept {count}, and turned to {} in {}. {effect}", run.model.name, run.format.name)
 }
 
 fn uncapitalised(text: &str) -> String {

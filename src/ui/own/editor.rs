@@ -17,6 +17,7 @@ use crate::ui::controls::{Select, TextInput};
 use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
 use crate::ui::settings::{MachineSearch, ModelSearch, formats};
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -47,9 +48,20 @@ pub fn Editor(thing: Saved, on_close: Callback<()>) -> impl IntoView {
         }
         set_problem.try_set(outcome.err());
     };
+    let cancel = move |event: MouseEvent| {
+        scroll::hand_on_focus(&event_target(&event));
+        on_close.run(());
+    };
+    let cancel_button = move || {
+        view! {
+            <button type="button" class="plain" on:click=cancel>
+                "Cancel"
+            </button>
+        }
+    };
     view! {
         <div class="editing">
-            <Form button="Save" on_submit=save>
+            <Form button="Save" on_submit=save aside=cancel_button>
                 {fields}
             </Form>
             <p class="problem" role="alert">
@@ -114,7 +126,7 @@ fn runs_fields(name: &str, runs: Vec<OwnRun>) -> Fields {
             RunsEdit { speeds: speeds.iter().map(|speed| speed.get()).collect(), ..edit.get() };
         let corrected = edit.applied_to(&runs)?;
         let changed = corrected.iter().filter(|own| !runs.contains(own));
-        let checkups: Vec<_> = changed.filter_map(|own| Checkup::of(&own.run)).collect();
+        let checkups: Vec<_> = changed.filter_map(Checkup::of).collect();
         let is_vouched_for = questioned.write_value().replace(edit.clone()) == Some(edit);
         if let Some(doubted) = Checkup::questioned(&checkups).first().filter(|_| !is_vouched_for) {
             return Err(Problem(format!("{} If it is right, save again.", own::question(doubted))));

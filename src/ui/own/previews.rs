@@ -104,8 +104,10 @@ pub fn BackupPreview(desk: Desk, backup: Backup) -> impl IntoView {
             Ok(()) => {
                 let count = figure::counted(revision.added.len() as u32, "item");
                 desk.discard();
-                desk.outcome
-                    .say(Ok(vec![Block::note(format!("Added {count} to the list below."))]));
+                scroll::focus(".preview");
+                desk.outcome.say(Ok(vec![Block::note(format!(
+                    "Added {count} below. Choose Use to put one in force."
+                ))]));
             }
             Err(cause) => desk.outcome.say(Err(Problem(format!("Nothing was added: {cause}.")))),
         }

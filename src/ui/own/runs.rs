@@ -7,7 +7,7 @@ use crate::plan::checkup::{Answers, Checkup, Doubt, Draft, DraftError, Gap};
 use crate::report::suggestions::NamedModel;
 use crate::report::{Block, own};
 use crate::scenario::saved::Saved;
-use crate::text::listed;
+use crate::text::{figure, listed};
 use crate::ui::controls::{Choice, Select};
 use crate::ui::messages::Warnings;
 use crate::ui::problem::Problem;
@@ -33,13 +33,13 @@ impl Review {
         match draft.runs() {
             Ok(found) => Self {
                 reservations: own::reservations(&found),
-                checkups: found.runs.iter().filter_map(|own| Checkup::of(&own.run)).collect(),
+                checkups: found.runs.iter().filter_map(Checkup::of).collect(),
                 ..review
             },
             // The line that asks for them says so.
             Err(DraftError::NoMachine | DraftError::NoModel) => review,
             Err(cause @ DraftError::UnlistedMachine(_)) => {
-                let cure = "Choose one, or add it first under “Type a chip's figures”.";
+                let cure = "Add it under “Type a chip's figures”, and then choose it here.";
                 Self { problem: Some(format!("{cause} {cure}")), ..review }
             }
             Err(cause) => Self { problem: Some(cause.to_string()), ..review },
@@ -52,8 +52,12 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
     let (read_as, draft) = (own::read_as(&draft), RwSignal::new(draft));
     let review = Memo::new(move |_| Review::of(&draft.read()));
     let vouched = RwSignal::new(Vec::<Question>::new());
-    // Other answers raise other questions.
-    Effect::watch(move || draft.track(), move |(), _, _| vouched.set(Vec::new()), false);
+    // Other answers raise other questions, and outdate any refusal.
+    let start_again = move || {
+        vouched.set(Vec::new());
+        desk.outcome.say(Ok(Vec::new()));
+    };
+    Effect::watch(move || draft.track(), move |(), _, _| start_again(), false);
     let asking =
         move || match listed(review.read().gaps.iter().map(|&gap| own::gap(gap)).unique(), "or") {
             gaps if gaps.is_empty() => " Check that these are right.".into(),
@@ -92,8 +96,7 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
 fn trusted(draft: &Draft, vouched: &[Question]) -> Result<(Saved, Vec<Block>), Problem> {
     let is_trusted =
         |checkup: &Checkup| checkup.doubt.is_none() || vouched.contains(&checkup.question());
-    let checked =
-        draft.runs()?.runs.into_iter().filter_map(|own| Some((Checkup::of(&own.run)?, own)));
+    let checked = draft.runs()?.runs.into_iter().filter_map(|own| Some((Checkup::of(&own)?, own)));
     let (checkups, runs): (Vec<_>, Vec<_>) = checked.filter(|(it, _)| is_trusted(it)).unzip();
     if runs.is_empty() {
         let text = "No run would be used. Correct the answers, or tick those that you trust.";
@@ -138,6 +141,11 @@ fn AnswerFields(draft: RwSignal<Draft>, review: Memo<Review>) -> impl IntoView {
         draft.answers.format = format.unwrap_or(draft.answers.format);
     };
     let engines = || Choice::list(Engine::CHOICES.map(|engine| (engine, engine.name())));
+    let depths = || {
+        let about = |tokens: u32| Choice::new(tokens, format!("About {}", figure::whole(tokens)));
+        let later = [2_000, 4_000, 8_000, 16_000, 32_000, 64_000, 128_000].map(about);
+        [Choice::new(0, "None")].into_iter().chain(later).collect()
+    };
     let splits = || Choice::list([(Split::Layer, "By layers"), (Split::Tensor, "By tensors")]);
     view! {
         <div class="fields">
@@ -161,6 +169,9 @@ fn AnswerFields(draft: RwSignal<Draft>, review: Memo<Review>) -> impl IntoView {
             </Show>
             <Show when=lacks(Gap::Split)>
                 <Answer label="Its split" choices=splits() draft field=|it| &mut it.split />
+            </Show>
+            <Show when=lacks(Gap::Depth)>
+                <Answer label="Tokens before it" choices=depths() draft field=|it| &mut it.earlier_tokens />
             </Show>
             <Show when=lacks(Gap::Ram)>
                 <Answer

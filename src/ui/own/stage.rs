@@ -9,6 +9,7 @@ use crate::report::Block;
 use crate::scenario::saved::{Backup, Saved};
 use crate::ui::browser::file::Picked;
 use crate::ui::browser::hub::{Hub, Requests};
+use crate::ui::browser::scroll;
 use crate::ui::page::{Page, use_page};
 use crate::ui::problem::Problem;
 use crate::ui::saved;
@@ -77,6 +78,7 @@ impl Desk {
         if self.outcome.keep(thing, report) {
             self.text.set(String::new());
             self.stage.set(Stage::Empty);
+            scroll::focus(".preview");
         }
     }
 
@@ -110,7 +112,7 @@ impl Desk {
                 let scenario = self.page.scenario.read_untracked();
                 let mut own = saved::load().models_and_chips();
                 own.add_model(&scenario.workload.model);
-                Stage::Runs(Box::new(Draft::new(*bench, &own.models, &scenario)))
+                Stage::Runs(Box::new(Draft::new(*bench, &own, &scenario)))
             }
             Input::Address(wanted) => match hub::find(hub, &wanted).await? {
                 Found::Model(imported) => Stage::Model(imported),
