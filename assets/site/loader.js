@@ -1,13 +1,44 @@
-// Starts the WebAssembly, or says that it could not. Trunk.toml puts the file names on this tag.
+// Starts the WebAssembly, or says that it could not, and serves the guide until then. Trunk.toml puts the file names on this tag.
 
 const { js, wasm, release } = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]")).dataset;
 /** How long the wasm may take before the page says that it is late. */
 const PATIENCE_MS = 10_000;
 
+/** The section of the guide that was being read before the app took its place, and where it was. */
+let place = { id: "", top: 0 };
+
+/** @returns {void} */
+function notePlace() {
+  for (const section of Array.from(document.querySelectorAll("#guide section"))) {
+    const { top, bottom } = section.getBoundingClientRect();
+    if (scrollY > 0 && top <= innerHeight / 2 && bottom > 0) place = { id: section.id, top };
+  }
+}
+
+/** @returns {void} */
+function returnToPlace() {
+  const section = document.getElementById(place.id);
+  if (section) scrollBy(0, section.getBoundingClientRect().top - place.top);
+}
+
+/**
+ * Opens the glossary at a word's entry. It is here so that it works without the wasm.
+ * @param {MouseEvent} event
+ * @returns {void}
+ */
+function showTerm(event) {
+  const term = /** @type {Element} */ (event.target).closest("button.term");
+  if (!(term instanceof HTMLButtonElement)) return;
+  event.preventDefault();
+  document.getElementById("glossary")?.togglePopover(true);
+  document.getElementById(`term-${term.value}`)?.focus();
+}
+
 /** @returns {Promise<void>} */
 async function start() {
   const bindings = await import(new URL(js ?? "", location.href).href);
   await bindings.default({ module_or_path: wasm });
+  requestAnimationFrame(returnToPlace);
 }
 
 /**
@@ -27,6 +58,11 @@ function report(problem) {
 function keepForOffline() {
   if (release) navigator.serviceWorker?.register("./offline.js").catch(() => undefined);
 }
+
+document.querySelector("main")?.toggleAttribute("data-reading", /[?&]view=how\b/i.test(location.search));
+addEventListener("scroll", notePlace);
+addEventListener("click", showTerm);
+notePlace();
 
 const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");
 start()

@@ -170,7 +170,7 @@ fn caption(outcome: &Outcome) -> Line {
         return Line::from(if *starts { text } else { outcome.refusal.clone() });
     };
     let (timing, read, write) = (speed.timing, speed.prefill.basis, speed.decode.basis);
-    let mut text = format!("first token {}", figure::time(timing.ttft()));
+    let mut text = format!("first word {}", figure::time(timing.ttft()));
     if read != write {
         text += &format!(" {}", words::basis(read));
     }
@@ -201,8 +201,7 @@ pub fn with_conditions(mut text: String, speed: &Speed, fit: Fit) -> Line {
     }
 }
 
-pub const COLUMNS: &str =
-    "Chip|Engine|Memory|First token [s]|Tokens/s []|Total [s]|80% range|Basis";
+pub const COLUMNS: &str = "Chip|Engine|Memory|First word [s]|Tokens/s []|Total [s]|80% range|Basis";
 
 pub fn table(scenario: &Scenario, outcomes: &[Outcome]) -> Table {
     let rows = outcomes.iter().map(|outcome| table_row(scenario, outcome));

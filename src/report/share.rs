@@ -15,7 +15,7 @@ pub fn title(scenario: &Scenario) -> String {
         (View::Plan, Question::Conversation) => format!("Plan a conversation with {model}"),
         (View::Plan, Question::Crossover) => format!("Plan by prompt length for {model}"),
         (View::Plan, Question::Needs) => format!("Plan a machine for {model}"),
-        (View::How, _) => "How it works".into(),
+        (View::How, _) => "How it works: what makes a language model fast or slow".into(),
         (View::Accuracy, _) => "Accuracy".into(),
     };
     subject + " · Tokenpace"

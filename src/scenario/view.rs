@@ -20,16 +20,27 @@ pub struct Anchor {
 const ANCHORS: [Anchor; 8] = [
     Anchor { id: "try", view: View::Try },
     Anchor { id: "detail", view: View::Try },
+    Anchor { id: "own", view: View::Try },
     Anchor { id: "chips", view: View::Try },
     Anchor { id: "machine", view: View::Machine },
     Anchor { id: "plan", view: View::Plan },
     Anchor { id: "how", view: View::How },
-    Anchor { id: "cheat-sheet", view: View::How },
     Anchor { id: "accuracy", view: View::Accuracy },
 ];
 
+/// The ids of the guide's sections, in order.
+const SECTIONS: &str = "three-numbers writing reading flops-per-byte napkin quantization moe kv-cache \
+    many-users speculation several-chips prompt-caching sram what-to-buy macs cheat-sheet";
+
 impl Anchor {
     pub fn find(id: &str) -> Option<Self> {
-        ANCHORS.into_iter().find(|anchor| anchor.id.eq_ignore_ascii_case(id))
+        let sections = SECTIONS.split(' ').map(|id| Self { id, view: View::How });
+        ANCHORS.into_iter().chain(sections).find(|anchor| anchor.id.eq_ignore_ascii_case(id))
+    }
+
+    /// `link` with this anchor, if that is a section of the guide and the link has room for it.
+    pub fn added_to(self, link: String) -> String {
+        let is_kept = self.view == View::How && self.id != "how" && !link.contains('#');
+        if is_kept { format!("{link}#{}", self.id) } else { link }
     }
 }

@@ -44,7 +44,10 @@ pub fn App(
         </main>
         <footer>
             "Tokenpace is free software under the MIT licence. It has no account and no tracking. \
-             The measurements belong to the people credited under Accuracy."
+             The measurements belong to the people credited under Accuracy. "
+            <button class="link" popovertarget="glossary">
+                "Glossary"
+            </button>
         </footer>
     }
 }

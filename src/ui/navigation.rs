@@ -67,7 +67,8 @@ fn open_address(page: Page, loader: Loader) -> Option<Unfinished> {
     }
     // A link that was not read whole stays in the address bar, to be mended.
     if opened.notices.is_empty() {
-        address::replace(&page.link_to(&opened.scenario));
+        let link = page.link_to(&opened.scenario);
+        address::replace(&opened.anchor.map_or(link.clone(), |anchor| anchor.added_to(link)));
     }
     let anchor = opened.anchor;
     page.open(opened);
@@ -91,6 +92,7 @@ fn follow_link(page: Page, loader: Loader, event: &MouseEvent) {
     event.prevent_default();
     if let Some(anchor) = href.strip_prefix('#').and_then(Anchor::find) {
         page.apply([Change::View(anchor.view)]);
+        address::replace(&anchor.added_to(page.link_to(&page.scenario.read_untracked())));
         reveal(anchor);
     } else {
         let opened = open(&href, loader.code.get_untracked());

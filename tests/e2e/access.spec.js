@@ -23,7 +23,7 @@ async function explore(app, view, check) {
     await app.button("Edit Garage (96 GB)").click();
     const offloaded = benchmark("llama-bench.txt").replaceAll(" 99 ", " 10 ");
     const brought = [benchmark("ollama.txt"), '{"tokenpace": "saved items", "entries": [1]}', "nonsense", offloaded];
-    for (const [index, part] of ["Memory", "Where the time goes", "Serving many people", "How sure it is"].entries()) {
+    for (const [index, part] of ["Memory", "Where the time goes", "Serving many users", "How sure it is"].entries()) {
       await app.button(part).click();
       await app.bring(brought[index]);
       await app.unfoldAll();

@@ -1,74 +1,90 @@
-import { RUNS, expect, test } from "./page.js";
+import { expect, test } from "./page.js";
 
-test("the animation steps, plays and pauses, and stands still under reduced motion", async ({ app, page }) => {
+const pages = async (page) => (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
+
+/** Holds the wasm back, and gives the function that lets it through. */
+async function holdWasm(page) {
+  const { promise, resolve } = Promise.withResolvers();
+  await page.route("**/*.wasm", (route) => promise.then(() => route.continue()));
+  return resolve;
+}
+
+test("every figure moves in place by keyboard, and leaves the reader's scenario alone", async ({ app, page }) => {
+  await app.open("?model=deepseek-v3&view=how");
+  const [address, figures] = [page.url(), await page.locator("#how figure").all()];
+  expect(figures).toHaveLength(13);
+  for (const figure of figures) {
+    await figure.getByRole("slider").press("Home");
+    const before = await figure.locator(".panels").innerHTML();
+    await figure.getByRole("slider").press("End");
+    await expect.poll(() => figure.locator(".panels").innerHTML()).not.toBe(before);
+  }
+  expect(page.url()).toBe(address);
+});
+
+test("a figure opens its case in Try it with the same speed, and Back returns to the figure", async ({ app, page }) => {
   await app.open("?view=how");
-  const [caption, bus] = [page.locator(".animation .caption"), page.locator(".bus")];
-  await expect(caption).toContainText("Prefill");
-  await app.button("Step").click();
-  await expect(caption).toContainText("step 1");
-  await app.button("Play").click();
-  await expect(bus).toHaveCSS("animation-name", "stream");
-  await expect(caption).not.toContainText("step 1");
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await expect(bus).toHaveCSS("animation-name", "none");
-  await app.button("Pause").click();
-  await expect(app.button("Play")).toBeVisible();
+  const figure = page.locator("#kv-cache figure");
+  await figure.getByRole("slider").press("End");
+  const [speed] = (await figure.locator("li", { hasText: "Writing" }).locator("b").textContent()).split(" ");
+  await figure.getByRole("link", { name: "Open in Try it" }).click();
+  await expect(app.row("M3 Ultra")).toContainText(`Tokens/s${speed}`);
+  await page.goBack();
+  await expect(figure).toBeInViewport();
 });
 
-test("the formulas are those of the reader's scenario", async ({ app, page }) => {
-  await app.open("?model=deepseek-v3");
-  await app.visit("How it works");
-  await expect(page.locator("[data-slot=formulas]")).toContainText(/DeepSeek V3.*819 GB\/s/);
-  await expect(page.locator("[data-slot]:not(:has(.report *, .animation, button))")).toHaveCount(0);
+test("a section has its own address", async ({ app, page }) => {
+  await app.open("?view=how");
+  await page.locator(".contents").getByRole("link", { name: "KV cache" }).click();
+  await expect(page).toHaveURL(/view=how#kv-cache$/);
+  await page.goto("about:blank");
+  await app.open("#speculation");
+  await expect(page.locator("#speculation h2")).toBeInViewport();
+  await expect(page).toHaveURL(/view=how#speculation$/);
 });
 
-test("the cheat sheet prints on one page", async ({ app, page }) => {
+test("the guide and its glossary work before the wasm arrives, and the reader keeps their place when it does", async ({ app, page }) => {
+  const release = await holdWasm(page);
+  await page.goto(`${app.url}?view=how`, { waitUntil: "commit" });
+  await expect(page.getByRole("heading", { name: "Three numbers" })).toBeInViewport();
+  await page.locator("#moe h2").evaluate((heading) => heading.scrollIntoView());
+  await app.button("MoE").click();
+  await expect(page.locator("#term-moe")).toBeFocused();
+  await page.keyboard.press("Escape");
+  release();
+  await app.ready();
+  await expect(page.locator("#how figure")).toHaveCount(13);
+  await expect(page.locator("#moe h2")).toBeInViewport();
+});
+
+test("the glossary opens on a word in any view, by keyboard, and gives the focus back", async ({ app, page }) => {
+  await app.open("?chip=dgx-spark");
+  await app.button("Memory").click();
+  const [word, glossary] = [app.detail.locator(".term").first(), page.locator("#glossary")];
+  await word.press("Enter");
+  await expect(glossary.locator(":focus")).toContainText(await word.textContent(), { ignoreCase: true });
+  await expect(glossary.locator(":focus")).toBeInViewport();
+  await page.keyboard.press("Escape");
+  await expect(word).toBeFocused();
+  await app.visit("My machine");
+  await app.button("Glossary").click();
+  await expect(glossary).toContainText("VRAM");
+  await app.button("Close", glossary).click();
+  await expect(glossary).toBeHidden();
+});
+
+test("the guide prints whole, and the cheat sheet on one page", async ({ app, page }) => {
   await page.addInitScript(() => (window.print = () => {}));
   await app.open("?view=how");
+  expect(await pages(page)).toBeGreaterThan(5);
   await app.button("Print this sheet").click();
-  expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
+  expect(await pages(page)).toBe(1);
 });
 
-test("Accuracy loads when opened, filters, and traces a point to its source", async ({ app, page }) => {
-  const fetched = [];
-  page.on("request", (request) => fetched.push(request.url()));
-  await app.open();
-  expect(fetched.filter((url) => url.includes(".csv"))).toEqual([]);
-  await app.visit("Accuracy");
-  const section = page.locator("#accuracy");
-  await expect(section.locator("circle")).toHaveCount(RUNS);
-  await expect(section.getByRole("row", { name: /Writing \(decode\), one user \d+ [\d.]+%/ })).toBeVisible();
-  await app.list("Source").selectOption("llamacpp-15396");
-  await expect(section.locator("circle")).toHaveCount(10);
-  await section.locator("circle").first().click({ force: true });
-  const trace = section.locator(".note", { hasText: "Measured" }).filter({ has: page.getByRole("link") });
-  await expect(trace).toContainText(/RTX 5090.*read from a copy/);
-  await expect(trace.getByRole("link").first()).toHaveAttribute("href", /discussions\/15396/);
-  await trace.getByRole("link", { name: "Open this set-up in Try it" }).click();
-  await expect(page.locator(".row.open")).toContainText("RTX 5090");
-  await app.expectKey("model", "gpt-oss-20b");
-});
-
-test("Accuracy plots first tokens in their own unit, and says where it is weak", async ({ app, page }) => {
-  await app.open("?view=accuracy");
-  const section = page.locator("#accuracy");
-  await app.list("Kind").selectOption("First token on a busy server");
-  await expect(section.locator(".plot")).toContainText("Measured, ms");
-  await app.list("Chip").selectOption("M1 Max 32-core");
-  await expect(section).toContainText("No measured run matches");
-  await expect(section.getByRole("row", { name: /too (fast|slow)/ })).toHaveCount(7);
-  await expect(section).toContainText(/would help most.*Neither fitted nor scored: \d+ runs/);
-});
-
-test.describe("when the measured runs fail to load", () => {
-  test.use({ expectedErrors: /Failed to (load resource|fetch)/ });
-
-  test("Accuracy says so, and tries again", async ({ app, page }) => {
-    await page.route("**/measurements.csv*", (route) => route.abort());
-    await app.open("#accuracy");
-    await expect(page.locator("#accuracy")).toContainText("could not be loaded");
-    await page.unrouteAll();
-    await app.button("Try again").click();
-    await expect(page.locator("#accuracy circle")).toHaveCount(RUNS);
-  });
+test("My machine leads to Bring your own, and Try it to the guide", async ({ app, page }) => {
+  await app.open("?view=machine");
+  await page.getByRole("link", { name: "bring your own" }).click();
+  await expect(page.locator("#brought")).toBeInViewport();
+  await page.getByRole("link", { name: "FLOPs per byte" }).click();
+  await expect(page.locator("#flops-per-byte h2")).toBeInViewport();
 });

@@ -25,7 +25,7 @@ test("a row opens in place on three cards, with the working one step deeper", as
   await app.button("DGX Spark").click();
   await expect(page.locator(".row.open")).toContainText("GB10 desktop");
   await expect(page.locator(".row.open .card")).toHaveText([/^Capacity.*Yes/, /^Compute.*TFLOPS/, /^Bandwidth.*273 GB\/s/]);
-  const parts = { Memory: "download in Q8_0", "Where the time goes": "273 GB/s ÷", "Serving many people": "There is room for", "How sure it is": "80% range" };
+  const parts = { Memory: "download in Q8_0", "Where the time goes": "273 GB/s ÷", "Serving many users": "There is room for", "How sure it is": "80% range" };
   for (const [part, words] of Object.entries(parts)) {
     await expect(app.detail).not.toContainText(words);
     await app.button(part).click();

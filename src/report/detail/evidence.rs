@@ -80,7 +80,7 @@ fn ranges(speed: &Speed) -> Table {
     let rows = vec![
         row("Reading", figure::speed(reading.value), words::rate_range(reading), &read),
         row("Writing", figure::speed(writing.value), words::rate_range(writing), &write),
-        row("First token", figure::time(first.value), words::time_range(first), ""),
+        row("First word", figure::time(first.value), words::time_range(first), ""),
         row("Total", figure::time(total.value), words::time_range(total), ""),
     ];
     Table::new("Estimates and their ranges", "Figure|Estimate|80% range|Basis", rows)

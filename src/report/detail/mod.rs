@@ -17,7 +17,6 @@ pub use cards::{Card, cards};
 pub use memory::how_to_raise;
 pub use placement::placement;
 pub use start::{Start, start};
-pub use working::formulas;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {
@@ -34,7 +33,7 @@ impl Part {
         match self {
             Self::Memory => "Memory",
             Self::Working => "Where the time goes",
-            Self::Serving => "Serving many people",
+            Self::Serving => "Serving many users",
             Self::Evidence => "How sure it is",
         }
     }

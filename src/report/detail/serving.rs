@@ -1,4 +1,4 @@
-//! Serving many people: speed against users, and what limits it.
+//! Serving many users: speed against users, and what limits it.
 
 use crate::estimate::{Estimator, Limit, Request, Timing};
 use crate::plan::serving::{Serving, serving};
@@ -40,10 +40,10 @@ pub fn report(estimator: &Estimator, request: Request) -> Vec<Block> {
         (row[0], row[5]) = (Cell::from(users + 1), Cell::from(beyond(&serving)));
         rows.push(row);
     }
-    let title = format!("Serving many people on {}", estimator.deployment.setup.full_name());
-    let columns = "Users []|All users [tokens/s]|Each user [tokens/s]|All, waits included [tokens/s]|First token [s]|Limit";
+    let title = format!("Serving many users on {}", estimator.deployment.setup.full_name());
+    let columns = "Users []|All users [tokens/s]|Each user [tokens/s]|All, waits included [tokens/s]|First word [s]|Limit";
     vec![
-        Block::Heading("Serving many people".into()),
+        Block::Heading("Serving many users".into()),
         Block::Paragraph(sentence(&serving)),
         Block::chart(plot(&serving, last), Table::new(title, columns, rows)),
     ]

@@ -8,7 +8,7 @@ use crate::text::figure;
 use crate::units::Seconds;
 
 /// The two speed ceilings with their numbers filled in.
-pub fn formulas(estimate: &Estimate) -> [Block; 2] {
+fn formulas(estimate: &Estimate) -> [Block; 2] {
     let ceilings = estimate.ceilings;
     let drafted = estimate.speed.as_ref().is_some_and(|speed| speed.timing.step.tokens > 1.0);
     let active = figure::parameters(ceilings.per_token.0 / 2.0);
@@ -119,6 +119,6 @@ fn breakdown(estimate: &Estimate, speed: &Speed) -> Table {
     let rows: Vec<_> = shown.map(row).collect();
     Table {
         selected: Some(rows.len() - 1),
-        ..Table::new("Where the time goes", "Step|First token [s]|Each further token [s]", rows)
+        ..Table::new("Where the time goes", "Step|First word [s]|Each further token [s]", rows)
     }
 }

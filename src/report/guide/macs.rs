@@ -15,7 +15,7 @@ const GRID: [(&str, [&str; 4]); 5] = [
     ("M5", ["m5-10c", "m5-pro-20c", "m5-max-40c", "m5-ultra-80c"]),
 ];
 
-pub fn figure(scenario: &Scenario) -> Vec<Block> {
+pub fn table(scenario: &Scenario) -> Vec<Block> {
     let row = |(generation, ids): (&str, [&str; 4])| {
         let setups = ids.iter().filter_map(|id| Chip::find(id, &[])).map(Setup::single);
         let changes = [Change::Chips(setups.collect()), Change::View(View::Try)];

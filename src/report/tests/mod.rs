@@ -1,5 +1,6 @@
 mod buying;
 mod command;
+mod examples;
 mod guide;
 mod machine;
 mod plan;
@@ -132,9 +133,7 @@ proptest! {
         let mut blocks = [explorer::report, super::plan::report].map(|report| report(&scenario)).concat();
         blocks.extend(chips::report(&scenario.setups, scenario.open.as_ref(), false));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-        for name in ["formulas", "macs", "modifier:batching"] {
-            blocks.extend(super::guide::figure(name, &scenario).unwrap());
-        }
+        blocks.extend(super::guide::macs::table(&scenario));
         for table in blocks.iter().filter_map(Block::as_table) {
             prop_assert!(table.rows.iter().all(|row| row.len() == table.columns.len()), "{}", table.title);
         }
@@ -212,7 +211,7 @@ fn a_users_name_stays_text_in_csv_and_markdown() {
     let scenario = with_own_chip("=1+1 | <b>*x*");
     let csv = prose::csv(&explorer::table(&scenario, &explorer::outcomes(&scenario)));
     assert!(
-        csv.starts_with("Chip,Engine,Memory,First token (s),") && csv.contains("\n'=1+1 | <b>*x*,")
+        csv.starts_with("Chip,Engine,Memory,First word (s),") && csv.contains("\n'=1+1 | <b>*x*,")
     );
     let markdown = share::markdown(&scenario, None, "https://example.com/");
     assert!(markdown.contains("| =1+1 \\| &lt;b&gt;\\*x\\* | llama.cpp |"), "{markdown}");

@@ -19,11 +19,14 @@ pub fn restore(position: f64) {
     request_animation_frame(move || window().scroll_to_with_x_and_y(0.0, position));
 }
 
-/// Scrolls an element to the top, and gives it the focus.
+/// Scrolls an element to the top, and gives it the focus. A fold is opened.
 pub fn reveal(selector: impl Into<String>) {
     let selector = selector.into();
     request_animation_frame(move || {
         if let Some(element) = find(&selector) {
+            if element.tag_name() == "DETAILS" {
+                element.set_attribute("open", "").ok();
+            }
             element.scroll_into_view();
             element.focus().ok();
         }

@@ -1,13 +1,13 @@
 //! How it works. Its prose is plain HTML, which reads without WebAssembly; live figures are put
 //! into the elements that have a `data-slot`.
 
-mod animation;
+mod figure;
 
 use super::lazy::{Lazy, Part};
 use super::page::use_page;
-use super::report::{Report, Spans};
+use super::report::Report;
 use crate::report::guide;
-use animation::Animation;
+use figure::FigureView;
 use leptos::portal::Portal;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -20,10 +20,6 @@ const SHEET_ONLY: &str = "data-printing";
 pub fn Guide(prose: String) -> impl IntoView {
     view! {
         <section id="how" tabindex="-1">
-            <h1 tabindex="-1">"How it works"</h1>
-            <p class="answer">
-                <Spans line=guide::answer() />
-            </p>
             <div class="prose" inner_html=prose></div>
             <Lazy part=Part::Figures />
         </section>
@@ -44,7 +40,7 @@ pub fn Figures() -> impl IntoView {
         let name = slot.get_attribute("data-slot").unwrap_or_default();
         view! {
             <Portal mount=slot>
-                <Figure name=name.clone() />
+                <Slot name=name.clone() />
             </Portal>
         }
     };
@@ -52,15 +48,11 @@ pub fn Figures() -> impl IntoView {
 }
 
 #[component]
-fn Figure(name: String) -> impl IntoView {
+fn Slot(name: String) -> impl IntoView {
     match name.as_str() {
-        "animation" => view! { <Animation /> }.into_any(),
         "print" => view! { <PrintButton /> }.into_any(),
-        _ => {
-            let blocks =
-                use_page().memo(move |scenario| guide::figure(&name, scenario).unwrap_or_default());
-            view! { <Report blocks /> }.into_any()
-        }
+        "macs" => view! { <Report blocks=use_page().memo(guide::macs::table) /> }.into_any(),
+        section => guide::figure(section).map(|figure| view! { <FigureView figure /> }).into_any(),
     }
 }
 

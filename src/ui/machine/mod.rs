@@ -67,6 +67,10 @@ pub fn MyMachine() -> impl IntoView {
             <p class="note credit">
                 <Spans line=machine::credit() />
             </p>
+            <p class="note">
+                "To add a model, or to ask whether your machine is as fast as it should be, "
+                <a href="#own">"bring your own"</a> " address or benchmark."
+            </p>
             <Frontier ranking />
             <Announcement text=Signal::derive(move || verdict.read().text()) />
         </section>

@@ -2,6 +2,7 @@
 
 mod bars;
 mod chart;
+mod glossed;
 mod line;
 mod table;
 
@@ -13,6 +14,7 @@ use super::controls::Fold;
 use super::keyed::{follow, with_keys};
 use crate::report::Block;
 use chart::ChartView;
+use glossed::Glossed;
 use leptos::prelude::*;
 use std::mem::discriminant;
 use table::TableView;
@@ -43,7 +45,7 @@ pub fn Report(
 #[component]
 fn BlockView(block: Memo<Block>, on_run: Callback<usize>) -> AnyView {
     let paragraph = |class: &'static str| {
-        let spans = move || block.read().line().cloned().map(|line| view! { <Spans line /> });
+        let spans = move || block.read().line().cloned().map(|line| view! { <Glossed line /> });
         view! { <p class=class>{spans}</p> }.into_any()
     };
     let title = Signal::derive(move || match block.get() {

@@ -26,7 +26,7 @@ pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
         <Warnings texts=page.memo(explorer::all_warnings) />
         <div class="after-rows">
             <AddMachine />
-            <Fold title="Bring your own" class="bring">
+            <Fold title="Bring your own" class="bring" attr:id="own" attr:tabindex="-1">
                 <BringYourOwn />
             </Fold>
             <ChartNumbers chart />
@@ -61,7 +61,8 @@ fn ChipChart() -> impl IntoView {
                 "A chip further right can " <b class="bandwidth">"write faster"</b>
                 ", one higher up can " <b class="compute">"read faster"</b> ", and a larger bubble "
                 <b class="capacity">"holds a larger model"</b>
-                "; dashed lines join equal FLOPs per byte."
+                "; dashed lines join equal " <a href="#flops-per-byte">"FLOPs per byte"</a> ". "
+                <a href="#three-numbers">"How it works"</a> " explains the three."
             </p>
             <Report blocks />
         </section>

@@ -13,7 +13,7 @@ const MAX_POINTS: usize = 20;
 pub fn outcome(turns: &Turns) -> String {
     match (turns.out_of_memory, &turns.last) {
         _ if turns.is_refused => "Won't start".into(),
-        (Some(1), _) => "Does not fit".into(),
+        (Some(1), _) => "Doesn't fit".into(),
         (Some(turn), _) => format!("Out of memory at turn {turn}"),
         (None, None) => "Ceilings only".into(),
         (None, Some(_)) => "Finishes".into(),
@@ -94,7 +94,7 @@ pub fn waits(scenario: &Scenario, rows: &[ConversationOn]) -> Block {
         cells.extend(waits.map(|(index, wait)| cells![setup.full_name(), index as u32 + 1, wait]));
     }
     let times = series.iter().flat_map(|line| &line.points).map(|point| point.1);
-    let y = Axis { is_time: true, ..Axis::around("Wait for the first token", times, 1.5) };
+    let y = Axis { is_time: true, ..Axis::around("Wait for the first word", times, 1.5) };
     let x =
         Axis { logarithmic: false, ..Axis::around("Turn", [1.0, count.into()].into_iter(), 1.0) };
     Block::chart(
