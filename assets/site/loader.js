@@ -34,6 +34,17 @@ function showTerm(event) {
   document.getElementById(`term-${term.value}`)?.focus();
 }
 
+/**
+ * The glossary is not in the page's order, so Tab from an entry goes back to its word.
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function leaveTerm(event) {
+  if (event.key !== "Tab" || event.shiftKey || !document.activeElement?.closest("#glossary dl")) return;
+  event.preventDefault();
+  document.getElementById("glossary")?.hidePopover();
+}
+
 /** @returns {Promise<void>} */
 async function start() {
   const bindings = await import(new URL(js ?? "", location.href).href);
@@ -62,6 +73,7 @@ function keepForOffline() {
 document.querySelector("main")?.toggleAttribute("data-reading", /[?&]view=how\b/i.test(location.search));
 addEventListener("scroll", notePlace);
 addEventListener("click", showTerm);
+addEventListener("keydown", leaveTerm);
 notePlace();
 
 const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");

@@ -13,6 +13,7 @@ pub mod json;
 mod line;
 pub mod machine;
 pub mod offers;
+pub mod onward;
 pub mod own;
 pub mod plan;
 mod problems;

@@ -4,9 +4,10 @@ const pages = async (page) => (await page.pdf({ format: "A4" })).toString("latin
 
 /** Holds the wasm back, and gives the function that lets it through. */
 async function holdWasm(page) {
-  const { promise, resolve } = Promise.withResolvers();
-  await page.route("**/*.wasm", (route) => promise.then(() => route.continue()));
-  return resolve;
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/*.wasm", (route) => released.then(() => route.continue()));
+  return release;
 }
 
 test("every figure moves in place by keyboard, and leaves the reader's scenario alone", async ({ app, page }) => {
@@ -64,7 +65,7 @@ test("the glossary opens on a word in any view, by keyboard, and gives the focus
   await word.press("Enter");
   await expect(glossary.locator(":focus")).toContainText(await word.textContent(), { ignoreCase: true });
   await expect(glossary.locator(":focus")).toBeInViewport();
-  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
   await expect(word).toBeFocused();
   await app.visit("My machine");
   await app.button("Glossary").click();
@@ -87,4 +88,12 @@ test("My machine leads to Bring your own, and Try it to the guide", async ({ app
   await expect(page.locator("#brought")).toBeInViewport();
   await page.getByRole("link", { name: "FLOPs per byte" }).click();
   await expect(page.locator("#flops-per-byte h2")).toBeInViewport();
+});
+
+test("Try it offers the machine that was named in My machine, and leads to What to buy", async ({ app, page }) => {
+  await app.open("?machine=m4-pro-20c:24");
+  await app.button("Add your M4 Pro 20-core, 24 GB").click();
+  await expect(page.locator(".row.open")).toContainText("Doesn't fit");
+  await app.button("what to buy for this model").click();
+  await expect(app.answer).toContainText("The cheapest machine");
 });

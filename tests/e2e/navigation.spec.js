@@ -49,9 +49,9 @@ test("a drag is one step, which Back undoes and Forward restores", async ({ app,
 
 test("each view keeps its scroll position, and Back returns to where an example was", async ({ app, page }) => {
   await app.open("?view=how");
-  const example = page.getByRole("link", { name: "a long prompt", exact: true });
+  const example = page.getByRole("link", { name: "the larger gpt-oss-120b", exact: true });
   await example.click();
-  await expect(app.list("Model")).toHaveValue("DeepSeek V3");
+  await expect(app.list("Model")).toHaveValue("gpt-oss-120b");
   await expect(app.answer).toBeInViewport();
   await page.goBack();
   await expect(example).toBeInViewport();

@@ -124,7 +124,7 @@ test("a click lands even if the typing that it ends moves the button", async ({ 
   await app.field("Prompt tokens").fill("200k");
   await page.locator("summary", { hasText: "Bring your own" }).click({ delay: 50 });
   await expect(page.locator(".warnings")).toContainText("exceed");
-  await expect(app.button("Fetch")).toBeVisible();
+  await expect(app.button("Read")).toBeVisible();
   await app.expectKey("prompt", "204800");
 });
 

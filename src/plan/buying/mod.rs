@@ -20,12 +20,17 @@ pub use shortlist::Role;
 
 use crate::catalog::{ChipKind, Setup};
 use crate::scenario::{Order, Scenario, Setting};
+use crate::units::Seconds;
 use candidate::lowest;
 use itertools::Itertools;
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 const NEAREST_MISSES: usize = 3;
+/// A machine is worth a word if it costs at most this many budgets, and takes at most this share of
+/// the best time within the budget.
+const JUST_OVER: f64 = 1.2;
+const CLEARLY_FASTER: f64 = 0.9;
 
 /// The machines that cannot win are worked out only when they are first asked for.
 pub struct Search {
@@ -72,6 +77,24 @@ impl Search {
 
     pub fn is_the_pick(&self, setup: &Setup) -> bool {
         self.pick().is_some_and(|pick| pick.setup == *setup)
+    }
+
+    /// The cheapest machine that costs a little more than the budget, and is clearly faster than any
+    /// within it.
+    pub fn just_over_budget(&self) -> Option<&Candidate> {
+        let (budget, time) =
+            (self.scenario().needs.budget?, |it: &Candidate| it.speed.timing.total());
+        let within = self.able.iter().filter(|it| it.bill.known_part() <= budget);
+        let fastest = within.map(time).reduce(Seconds::min)?;
+        let is_worth_it = |it: &&Candidate| {
+            it.bill.known_part() <= budget * JUST_OVER
+                && time(it) < fastest * CLEARLY_FASTER
+                && !it.is_untested()
+        };
+        self.able
+            .iter()
+            .filter(is_worth_it)
+            .min_by(|a, b| a.bill.known_part().total_cmp(&b.bill.known_part()))
     }
 
     /// Of those that are fast enough, whatever the budget.

@@ -80,8 +80,9 @@ fn wanted(published: &Published) -> Option<[Block; 2]> {
             Hue::Ink.on(names)
         )),
         Block::Paragraph(sentence!(
-            "Run {} and paste the result into “Bring your own”, in Try it. That corrects your own figures at once, and gives rows to send to the project.",
-            Span::Code("llama-bench -m MODEL.gguf -fa 1 -d 0,16384".into())
+            "Run {} and paste the result into {}, in Try it. That corrects your own figures at once, and gives rows to send to the project.",
+            Span::Code("llama-bench -m MODEL.gguf -fa 1 -d 0,16384".into()),
+            Span::link("Bring your own", "#own")
         )),
     ])
 }

@@ -3,7 +3,7 @@
 use crate::catalog::{Phase, Platform};
 use crate::estimate::{Basis, Deployment, Effect, Estimate, Evidence, Speed};
 use crate::report::runs::Published;
-use crate::report::{Block, Cell, Table, words};
+use crate::report::{Block, Cell, Span, Table, sentence, words};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 
@@ -36,6 +36,10 @@ pub fn report(
     if !effects.is_empty() {
         blocks.push(Block::note(format!("No measurement backs {effects}, so the range is wider.")));
     }
+    blocks.push(Block::Note(sentence!(
+        "{} has every run that we are judged on.",
+        Span::link("Accuracy", "#accuracy")
+    )));
     let measured = measured_phases(speed);
     if let Some(published) = published.filter(|_| !measured.is_empty()) {
         let table = published.matching(deployment, scenario.request.users > 1, &measured);

@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::figure::{Figure, Measure, Meter, Panel, gigabytes};
 use crate::catalog::{Format, Split};
+use crate::estimate::Timing;
 use crate::plan::remedy::chips_needed;
 use crate::report::{Hue, Segment, sentence};
 use crate::scenario::Change::{self, Accept, Cached, Draft, Offload, Precision, Prompt, Users};
@@ -22,11 +23,12 @@ pub fn quantization() -> Option<Figure> {
             Meter::writing("Writing", timing.writing_rate()),
             Meter::reading(timing.prefill_rate()),
         ];
+        let loss = if bits < 4 { " Its answers are clearly worse." } else { "" };
         let times = |ratio| figure::rounded(ratio, 2);
         let caption = match bits {
             16 => "This is the model as it was released.".into(),
             _ => format!(
-                "It is {} times smaller than at 16 bits, and writes {} times as fast.",
+                "It is {} times smaller than at 16 bits, and writes {} times as fast.{loss}",
                 times(widest.scenario.workload.weights() / weights),
                 times(timing.writing_rate() / widest.timing()?.writing_rate())
             ),
@@ -54,8 +56,7 @@ pub fn experts() -> Option<Figure> {
     let stop = |(size, dense, routed): (&str, &'static str, &'static str)| {
         let (dense, routed) = (case(dense)?, case(routed)?);
         let caption = format!(
-            "For a token, the dense model uses all its {} parameters. The MoE uses {} of {}.",
-            figure::parameters(dense.shape().total_parameters()),
+            "For a token, the dense model uses all of its parameters. The MoE uses {} of {}.",
             figure::parameters(routed.shape().active_parameters()),
             figure::parameters(routed.shape().total_parameters())
         );
@@ -81,8 +82,7 @@ pub fn kv_cache() -> Option<Figure> {
             Meter::writing("Writing", rate),
         ];
         let caption = format!(
-            "Each token fetches {}, and the model writes at {} of its speed in a new chat.",
-            gigabytes(memory.weights + memory.caches),
+            "Each token fetches both, so the model writes at {} of its speed in a new chat.",
             figure::percent(rate / shortest)
         );
         case.stop(figure::counted(tokens, "token"), Panel::alone(meters), caption)
@@ -95,7 +95,8 @@ pub fn many_users() -> Option<Figure> {
     let case = |users| {
         Case::new("qwen3-32b", "h100-sxm", [Precision(Format::usual(8)), Prompt(512), Users(users)])
     };
-    let alone = case(1)?.timing()?.served_rate();
+    let together = |timing: &Timing| timing.writing_rate() * f64::from(timing.request.users);
+    let alone = together(&case(1)?.timing()?);
     let stop = |users: u32| {
         let case = case(users)?;
         let (timing, memory) = (case.timing()?, case.estimate.memory);
@@ -105,14 +106,14 @@ pub fn many_users() -> Option<Figure> {
         };
         let meters = [
             each,
-            Meter::writing("All together", timing.served_rate()),
+            Meter::writing("All together", together(&timing)),
             Meter::memory("Their KV caches", Hue::Capacity, memory.caches),
         ];
         let caption = match users {
             1 => "Most of the chip's arithmetic stands idle.".into(),
             _ => format!(
                 "The chip does {} times the work that it does for one.",
-                figure::rough(timing.served_rate() / alone)
+                figure::rough(together(&timing) / alone)
             ),
         };
         case.stop(users.to_string(), Panel::alone(meters), caption)
@@ -130,12 +131,14 @@ pub fn speculation() -> Option<Figure> {
     let stop = |chance| {
         let case = Case::new(LLAMA_70B, "dgx-spark", [Draft(4), Accept(chance)])?;
         let (timing, ceiling) = (case.timing()?, case.estimate.ceilings.decode());
+        let is_slower = timing.writing_rate() < plain.timing()?.writing_rate();
+        let worth = if is_slower { ", too few to pay for the guessing" } else { "" };
         let meters = [
             Meter::writing("Without guesses", plain.timing()?.writing_rate()).marked(ceiling),
             Meter::writing("With them", timing.writing_rate()).marked(ceiling),
         ];
         let caption = format!(
-            "A fetch gives {} tokens on average. The mark is the limit for one token a fetch.",
+            "A fetch gives {} tokens on average{worth}. The mark is the limit for one token a fetch.",
             figure::rounded(timing.step.tokens, 2)
         );
         case.stop(figure::percent(chance), Panel::alone(meters), caption)

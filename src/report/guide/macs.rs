@@ -1,9 +1,9 @@
-//! Apple's tiers across generations, on the reader's model.
+//! Apple's tiers across generations, on a model that they all hold.
 
-use crate::catalog::{Chip, Setup};
+use crate::catalog::{Chip, Model, Setup};
 use crate::report::explorer::{Outcome, outcomes};
 use crate::report::{Block, Cell, Hue, Line, Span, Table, sentence, words};
-use crate::scenario::{Change, Scenario, View};
+use crate::scenario::{Change, Scenario};
 use crate::text::figure;
 
 /// Each generation's base, Pro, Max and Ultra chip with the most GPU cores. There is no M4 Ultra.
@@ -15,12 +15,13 @@ const GRID: [(&str, [&str; 4]); 5] = [
     ("M5", ["m5-10c", "m5-pro-20c", "m5-max-40c", "m5-ultra-80c"]),
 ];
 
-pub fn table(scenario: &Scenario) -> Vec<Block> {
+pub fn table() -> Vec<Block> {
+    let scenario = &Scenario::default().with(Model::find("llama-3.1-8b", &[]).map(Change::Model));
     let row = |(generation, ids): (&str, [&str; 4])| {
         let setups = ids.iter().filter_map(|id| Chip::find(id, &[])).map(Setup::single);
-        let changes = [Change::Chips(setups.collect()), Change::View(View::Try)];
-        let outcomes = outcomes(&scenario.with(changes.clone()));
-        let mut row = vec![Cell::from(Span::action(generation, changes))];
+        let compared = scenario.with([Change::Chips(setups.collect())]);
+        let outcomes = outcomes(&compared);
+        let mut row = vec![Cell::from(Span::link(generation, compared.link()))];
         row.extend(outcomes.iter().map(speeds).map(Cell::from));
         row.resize(1 + ids.len(), Cell::blank());
         row

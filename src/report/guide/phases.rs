@@ -100,10 +100,10 @@ pub fn reading() -> Option<Figure> {
             "The same {tokens} tokens take {} times as long to write as to read.",
             figure::rough(written / read)
         );
-        case.stop(format!("{tokens} each way"), panels, caption)
+        case.stop(format!("{tokens} read, {tokens} written"), panels, caption)
     };
     Figure::new(
-        "Llama 3.3 70B at 4 bits on that same Mac",
+        "Llama 3.3 70B at 4 bits on a Mac Studio (M3 Ultra)",
         "Tokens",
         4,
         [4, 8, 16, 32, 64, 128].map(stop),
@@ -142,12 +142,12 @@ pub fn flops_per_byte() -> Option<Figure> {
         let panels = ["M3 Ultra", "DGX Spark"].into_iter().zip(&cases).map(panel).collect();
         cases[0].stop(tokens.to_string(), panels, caption)
     };
-    let title = "A 4-bit model on two chips, by their spec sheets";
+    let title = "A 4-bit model on two chips, if software wasted nothing";
     Figure::new(title, "Tokens that share a fetch", 3, [1, 2, 4, 16, 32, 64, 256].map(stop))
 }
 
 pub fn napkin() -> Option<Figure> {
-    let stop = |(model, machine, chip): (&str, &str, &str)| {
+    let stop = |(model, machine, chip, remark): (&str, &str, &str, &str)| {
         let case = Case::new(model, chip, [])?;
         let (timing, chip) = (case.timing()?, &case.setup().chip);
         let active = case.active_bytes();
@@ -174,7 +174,7 @@ pub fn napkin() -> Option<Figure> {
         let reading = [("Napkin", wait), ("Estimate", timing.ttft())]
             .map(|(name, time)| relative(name, Hue::Compute, time / longest, figure::time(time)));
         let caption = sentence!(
-            "The napkin has {} active parameters in {}, {} and {}.",
+            "From {} active parameters in {}, {} and {}. {remark}",
             figure::parameters(case.shape().active_parameters()),
             Hue::Capacity.on(gigabytes(active)),
             Hue::Bandwidth.on(figure::bandwidth(chip.bandwidth)),
@@ -184,12 +184,27 @@ pub fn napkin() -> Option<Figure> {
         case.stop(format!("{} on {machine}", case.model_name()), panels, caption)
     };
     let cases = [
-        ("llama-3.3-70b", "an H100", "h100-sxm"),
-        ("qwen3-32b", "an RTX 3090", "rtx-3090"),
-        ("llama-3.3-70b", "an M3 Ultra", "m3-ultra-80c"),
-        ("llama-3.3-70b", "Strix Halo", "ryzen-ai-max-395"),
-        ("qwen3-30b-a3b", "an M3 Ultra", "m3-ultra-80c"),
-        ("llama-3.2-1b", "an H100", "h100-sxm"),
+        ("llama-3.3-70b", "an H100", "h100-sxm", "Both rules hold."),
+        ("qwen3-32b", "an RTX 3090", "rtx-3090", "This card reads with faster, 8-bit math."),
+        ("llama-3.3-70b", "an M3 Ultra", "m3-ultra-80c", "This Mac reads near its peak."),
+        (
+            "llama-3.3-70b",
+            "Strix Halo",
+            "ryzen-ai-max-395",
+            "Its software reads far below its peak.",
+        ),
+        (
+            "qwen3-30b-a3b",
+            "an M3 Ultra",
+            "m3-ultra-80c",
+            "With so little to fetch, other costs take over.",
+        ),
+        (
+            "llama-3.2-1b",
+            "an H100",
+            "h100-sxm",
+            "Launching each layer takes longer than fetching it.",
+        ),
     ];
     Figure::new(
         "The napkin against our estimate, at 4 bits and 4,096 tokens",

@@ -1,7 +1,9 @@
 //! The words that the glossary explains, wherever a sentence has them.
 
 /// Each spelling, and the id of its entry in `assets/prose/glossary.html`.
-pub const TERMS: [(&str, &str); 12] = [
+pub const TERMS: [(&str, &str); 14] = [
+    ("80% range", "range"),
+    ("GPU limit", "gpu-limit"),
     ("active parameters", "active"),
     ("bandwidth", "bandwidth"),
     ("compute", "compute"),

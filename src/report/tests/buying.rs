@@ -1,5 +1,5 @@
 use crate::plan::buying::Search;
-use crate::report::plan::needs::{Detail, Listing, Section};
+use crate::report::plan::needs::{self, Detail, Listing, Section};
 use crate::report::{Span, plan, prose};
 use crate::scenario::{Change, Scenario};
 use crate::testing::open;
@@ -125,4 +125,18 @@ fn a_small_budget_is_not_offered_servers_of_unknown_price() {
     let search = Search::of(&open("model=qwen3.5-9b&budget=800"));
     assert!(!search.unpriced().is_empty());
     assert!(search.unpriced().iter().all(|it| !it.setup.chip.id.starts_with("gb")));
+}
+
+#[test]
+fn a_faster_machine_just_over_the_budget_is_named() {
+    let search =
+        |budget: f64| Search::of(&open(&format!("model=gpt-oss-120b&plan=needs&budget={budget}")));
+    let named = (2500..6000).step_by(250).map(f64::from).filter(|&budget| {
+        let search = search(budget);
+        let Some(over) = search.just_over_budget() else { return false };
+        assert!(over.price() > Some(budget) && over.price() <= Some(1.2 * budget));
+        assert!(search.found.iter().all(|within| within.time > over.time));
+        prose::plain(&needs::verdict(&search)).contains("Just over your budget")
+    });
+    assert!(named.count() > 0);
 }

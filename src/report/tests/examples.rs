@@ -62,8 +62,12 @@ const CLAIMS: &[Claim] = &[
     }),
     ("a tiny model on a fast chip", |it| it.writes(0) < 0.4 * it.estimate(0).ceilings.decode()),
     ("An M3 Ultra needs little of the doubling", |it| it.doubling() < 1.4),
-    ("Strix Halo needs more than all of it", |it| it.doubling() > 2.0),
-    ("a very long prompt", |it| it.reads(0) < 0.5 * it.with(Change::Prompt(2048)).reads(0)),
+    ("AMD's Strix Halo needs more", |it| it.doubling() > 2.0),
+    ("a very long prompt", |it| {
+        let slowed = |it: &Example| it.with(Change::Prompt(4096)).reads(0) / it.reads(0);
+        (1.8..2.6).contains(&slowed(it))
+            && (1.15..1.5).contains(&slowed(&it.with(Change::Prompt(32_000))))
+    }),
     ("a model that fits at 4 bits", |it| it.estimate(0).starts),
     ("not fit at 16", |it| !it.estimate(0).memory.fit.fits()),
     ("the larger gpt-oss-120b", |it| {
@@ -89,7 +93,7 @@ const CLAIMS: &[Claim] = &[
     ("the first word comes in seconds", |it| {
         it.timing(0).ttft().0 < 5.0 && it.with(Change::Cached(0)).timing(0).ttft().0 > 20.0
     }),
-    ("Plan times a whole conversation", |it| {
+    ("Plan estimates a whole conversation", |it| {
         (it.0.view, it.0.question) == (View::Plan, Question::Conversation)
             && it.0.conversation.miss > 0.0
     }),
@@ -137,7 +141,7 @@ fn the_claims_without_an_example_hold() {
     assert!((0..7).all(|machine| (0.48..0.82).contains(&share(&dense, machine))), "50 to 80%");
     let experts = Example(open("model=qwen3-30b-a3b"));
     assert!(
-        (0..7).filter(|&machine| share(&experts, machine) < 0.45).count() >= 4,
-        "many MoE get under half"
+        (0..7).filter(|&machine| (0.15..0.55).contains(&share(&experts, machine))).count() >= 5,
+        "often 20 to 50%"
     );
 }

@@ -3,6 +3,7 @@
 use crate::catalog::{Chip, Format, KvFormat, Model};
 use crate::report::guide::{self, Figure, terms};
 use crate::report::json::EstimateDocument;
+use crate::report::prose;
 use crate::scenario::{Anchor, View};
 use crate::testing::{number, open, table};
 use crate::text::figure::rounded;
@@ -165,4 +166,17 @@ fn reading_and_writing_trade_places_on_one_chip() {
     let last = |panel, name| *lengths(&figure, panel, name).last().unwrap();
     assert!(last(0, "Math") > 5.0 * last(0, "Memory") && last(1, "Memory") > 5.0 * last(1, "Math"));
     assert!(last(1, "fetch") > 5.0 * last(0, "fetch"));
+}
+
+#[test]
+fn every_mac_in_the_table_has_a_speed() {
+    let table = prose::plain(&guide::macs::table());
+    assert_eq!(
+        table
+            .lines()
+            .filter(|line| line.starts_with('M'))
+            .map(|line| line.matches(" / ").count())
+            .sum::<usize>(),
+        19
+    );
 }

@@ -133,7 +133,6 @@ proptest! {
         let mut blocks = [explorer::report, super::plan::report].map(|report| report(&scenario)).concat();
         blocks.extend(chips::report(&scenario.setups, scenario.open.as_ref(), false));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-        blocks.extend(super::guide::macs::table(&scenario));
         for table in blocks.iter().filter_map(Block::as_table) {
             prop_assert!(table.rows.iter().all(|row| row.len() == table.columns.len()), "{}", table.title);
         }

@@ -4,7 +4,6 @@
 mod figure;
 
 use super::lazy::{Lazy, Part};
-use super::page::use_page;
 use super::report::Report;
 use crate::report::guide;
 use figure::FigureView;
@@ -51,7 +50,7 @@ pub fn Figures() -> impl IntoView {
 fn Slot(name: String) -> impl IntoView {
     match name.as_str() {
         "print" => view! { <PrintButton /> }.into_any(),
-        "macs" => view! { <Report blocks=use_page().memo(guide::macs::table) /> }.into_any(),
+        "macs" => view! { <Report blocks=guide::macs::table() /> }.into_any(),
         section => guide::figure(section).map(|figure| view! { <FigureView figure /> }).into_any(),
     }
 }

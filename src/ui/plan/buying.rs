@@ -33,8 +33,10 @@ pub fn WhatToBuy() -> impl IntoView {
     let chart =
         Memo::new(move |_| Vec::from_iter(needs::frontier(&search.read(), open.read().as_ref())));
     let monthly = Memo::new(move |_| needs::monthly(&search.read()));
-    let total = page
-        .memo(|scenario| if scenario.needs.order == Order::Fastest { "All turns" } else { "Time" });
+    let total =
+        page.memo(
+            |scenario| if scenario.needs.order == Order::Fastest { "All turns" } else { "Total" },
+        );
     let toggle_unpriced = move |_| shows_unpriced.update(|shows| *shows = !*shows);
 
     view! {

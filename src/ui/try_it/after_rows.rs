@@ -1,14 +1,14 @@
 //! What follows the rows: their warnings, adding to them, their table, and the chart of the chips.
 
 use crate::report::comparison::Comparison;
-use crate::report::{chips, explorer};
+use crate::report::{chips, explorer, onward};
 use crate::scenario::Scenario;
 use crate::ui::browser::scroll;
 use crate::ui::controls::{Choice, Fold, Segmented};
 use crate::ui::messages::{Announcement, Warnings};
 use crate::ui::own::BringYourOwn;
 use crate::ui::page::use_page;
-use crate::ui::report::{ChartNumbers, Report};
+use crate::ui::report::{ChartNumbers, Report, Spans};
 use crate::ui::settings::AddMachine;
 use leptos::html::Section;
 use leptos::prelude::*;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 #[component]
 pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
     let page = use_page();
+    let onward = page.memo(onward::from_try_it);
     let chart = Signal::derive(move || {
         let scenario = page.scenario.read();
         Arc::new(explorer::chart(&scenario, &explorer::outcomes(&scenario)))
@@ -31,13 +32,16 @@ pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
             </Fold>
             <ChartNumbers chart />
         </div>
+        <p class="note onward">{move || view! { <Spans line=onward.get() /> }}</p>
         <ChipChart />
     }
 }
 
 #[component]
 fn ChipChart() -> impl IntoView {
-    let (whole_catalog, set_whole_catalog) = signal(false);
+    // One bubble alone would show nothing.
+    let is_alone = use_page().scenario.read_untracked().setups.len() == 1;
+    let (whole_catalog, set_whole_catalog) = signal(is_alone);
     let shown = use_page().memo(|Scenario { setups, open, .. }| (setups.clone(), open.clone()));
     let blocks = Memo::new(move |_| {
         let (setups, open) = &*shown.read();
@@ -53,7 +57,7 @@ fn ChipChart() -> impl IntoView {
             <h2>"Why they differ"</h2>
             <Segmented
                 label="Show"
-                choices=Choice::list([(false, "Your machines"), (true, "Whole catalog")])
+                choices=Choice::list([(false, "Those above"), (true, "Whole catalog")])
                 value=whole_catalog
                 on_change=move |whole| set_whole_catalog.set(whole)
             />

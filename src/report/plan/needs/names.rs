@@ -51,10 +51,12 @@ fn sort_of(setup: &Setup) -> String {
 
 /// Short enough for a chart: "2 × RTX 3090", "M5 Max 40-core" or "Strix Halo".
 pub fn label(setup: &Setup) -> String {
+    let is_smaller = setup.memory_gib != setup.chip.default_memory;
+    let size = if is_smaller { format!(", {} GB", setup.memory_gib) } else { String::new() };
     match (stands_in(&Item::Chip(setup.alone())), setup.count) {
         (false, _) => setup.name(),
-        (true, 1) => sort_of(setup),
-        (true, count) => format!("{count} × {}", sort_of(setup)),
+        (true, 1) => sort_of(setup) + &size,
+        (true, count) => format!("{count} × {}{size}", sort_of(setup)),
     }
 }
 

@@ -17,6 +17,7 @@ pub fn verdict(search: &Search) -> Vec<Block> {
     let paragraphs = [
         lead.map(|lead| reason(search, lead)),
         safer(&shortlist),
+        search.just_over_budget().map(just_over_budget),
         lead.and_then(|lead| load(search.scenario(), lead)),
         search.other_format().map(|other| other_format(search.scenario(), &other)),
     ];
@@ -51,7 +52,11 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
                     true if pick.is_untested() => " Its speed is untested.",
                     true => "",
                 };
-            sentence!("The {kind} is {}, at {}{used}.{doubt}", name(pick), price(pick))
+            let ram = match pick.workload.offload {
+                ram if ram.is_on() => format!(" and {} GB of RAM", ram.ram_gib),
+                _ => String::new(),
+            };
+            sentence!("The {kind} is {}{ram}, at {}{used}.{doubt}", name(pick), price(pick))
         }
         Some(&(Role::OverBudget, over)) => sentence!(
             "Nothing within {} meets your needs. The cheapest machine that does is {}, at {}.",
@@ -111,6 +116,17 @@ fn safer(shortlist: &[(Role, &Candidate)]) -> Option<Line> {
         }
         _ => None,
     }
+}
+
+fn just_over_budget(machine: &Candidate) -> Line {
+    let (timing, why) = (machine.speed.timing, Change::Why(Some(machine.setup.clone())));
+    sentence!(
+        "Just over your budget, {} costs {} and beats all that are within it: it takes {} and writes {}.",
+        Span::action(names::in_a_sentence(machine), [why]),
+        names::usd(machine.bill.known_part()),
+        figure::time(timing.total()),
+        figure::speed(timing.writing_rate())
+    )
 }
 
 fn load(Scenario { request, needs, .. }: &Scenario, lead: &Candidate) -> Option<Line> {
