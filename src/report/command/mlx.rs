@@ -3,6 +3,9 @@
 use super::{Case, Command};
 use crate::catalog::{KvFormat, Split};
 
+/// The server cuts an answer off at its cap, and a model that thinks first needs room for that.
+const LEAST_CAP: u32 = 4096;
+
 pub(super) fn server(case: &Case) -> Command {
     let Case { deployment, request, memory } = case;
     let mut command = Command::default();
@@ -15,7 +18,7 @@ pub(super) fn server(case: &Case) -> Command {
     }
     command.add("mlx_lm.server --model");
     command.add_model(deployment);
-    command.option("--max-tokens", Some(request.answer));
+    command.option("--max-tokens", Some(request.answer.max(LEAST_CAP)));
     command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
     match deployment.workload.kv {
         KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),

@@ -42,7 +42,7 @@ fn a_command_carries_what_the_estimate_assumed() {
         ),
         (
             "chips=m4-max-40c&kv=q8_0",
-            "--model mlx-community/Llama-3.3-70B-Instruct-4bit --max-tokens 512 --kv-bits 8",
+            "--model mlx-community/Llama-3.3-70B-Instruct-4bit --max-tokens 4096 --kv-bits 8",
         ),
         ("model=deepseek-v3&chips=2x-m3-ultra-80c&split=layer", "--pipeline"),
         (

@@ -121,11 +121,11 @@ fn safer(shortlist: &[(Role, &Candidate)]) -> Option<Line> {
 fn just_over_budget(machine: &Candidate) -> Line {
     let (timing, why) = (machine.speed.timing, Change::Why(Some(machine.setup.clone())));
     sentence!(
-        "Just over your budget, {} costs {} and beats all that are within it: it takes {} and writes {}.",
+        "Just over your budget, {} costs {} and is faster than any within it: it takes {} and writes {}.",
         Span::action(names::in_a_sentence(machine), [why]),
         names::usd(machine.bill.known_part()),
-        figure::time(timing.total()),
-        figure::speed(timing.writing_rate())
+        Hue::Ink.on(figure::time(timing.total())),
+        Hue::Ink.on(figure::speed(timing.writing_rate()))
     )
 }
 
