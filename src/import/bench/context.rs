@@ -1,5 +1,6 @@
 //! What the command above an output, and llama.cpp's log, say about the results that follow.
 
+use super::command;
 use super::devices::{self, Device};
 use super::fields::{after, assigned};
 use crate::text::label;
@@ -8,37 +9,6 @@ use std::collections::BTreeMap;
 /// The longest value that is kept.
 pub const MAX_VALUE_CHARS: usize = 512;
 
-const PROGRAMS: [&str; 7] =
-    ["llama-bench", "llama-batched-bench", "llama-server", "llama-cli", "ollama", "mlx_lm", "vllm"];
-
-/// The flags that take a value, under the key that each gives.
-const OPTIONS: [(&str, &[&str]); 16] = [
-    ("prompt_tokens", &["-p", "--prompt-tokens"]),
-    ("generation_tokens", &["-g", "--generation-tokens"]),
-    ("model_filename", &["-m", "--model", "-hf", "-hfr", "--hf-repo"]),
-    ("n_gpu_layers", &["-ngl", "--gpu-layers", "--n-gpu-layers"]),
-    ("n_cpu_moe", &["-ncmoe", "--n-cpu-moe"]),
-    ("tensor_buft_overrides", &["-ot", "--override-tensor"]),
-    ("type_k", &["-ctk", "--cache-type-k", "--kv-cache-dtype", "--kv-bits"]),
-    ("type_v", &["-ctv", "--cache-type-v", "--kv-cache-dtype", "--kv-bits"]),
-    ("n_ubatch", &["-ub", "--ubatch-size", "--prefill-step-size", "--max-num-batched-tokens"]),
-    ("batch_size", &["-b", "--batch-size"]),
-    ("flash_attn", &["-fa", "--flash-attn"]),
-    ("split_mode", &["-sm", "--split-mode"]),
-    ("tensor_split", &["-ts", "--tensor-split"]),
-    ("main_gpu", &["-mg", "--main-gpu"]),
-    ("devices", &["-dev", "--device"]),
-    ("drafter", &["--spec-type", "-md", "--model-draft", "--draft-model"]),
-];
-/// The flags that say something whatever follows them, with their key and what they set it to.
-const SWITCHES: [(&str, &str, &[&str]); 6] = [
-    ("is_placed", "1", &["-ngl", "--gpu-layers", "--n-gpu-layers"]),
-    ("n_cpu_moe", "4096", &["-cmoe", "--cpu-moe"]),
-    ("no_kv_offload", "1", &["-nkvo", "--no-kv-offload"]),
-    ("no_op_offload", "1", &["--no-op-offload"]),
-    ("is_pp_shared", "1", &["-pps"]),
-    ("rpc", "1", &["-rpc", "--rpc"]),
-];
 /// What llama.cpp logs as `name = value`, and its key.
 const LOGGED: [(&str, &str); 9] = [
     ("n_ubatch", "n_ubatch"),
@@ -95,7 +65,7 @@ impl Context {
     pub fn follow(&mut self, line: &str) -> bool {
         let words: Vec<&str> =
             line.split_whitespace().take(256).map(|word| word.trim_matches(['"', '\''])).collect();
-        let start = words.windows(2).position(|pair| is_command(pair[0], pair[1]));
+        let start = words.windows(2).position(|pair| command::begins(pair[0], pair[1]));
         // A benchmark's client says nothing of the server that it calls.
         if let Some(verb) = start.map(|start| words[start + 1]).filter(|&verb| verb != "bench") {
             self.restart();
@@ -121,26 +91,11 @@ impl Context {
     }
 
     fn read_command(&mut self, words: &[&str]) {
-        let is_name = |word: &&&str| !word.starts_with(['-', '\\']);
-        let named = match words {
-            [_, "run", rest @ ..] => rest.iter().find(is_name),
-            [_, "serve", name, ..] => Some(name).filter(is_name),
-            // A path may have spaces.
-            _ => words.iter().find(|word| word.ends_with(".gguf") && !word.contains("mmproj")),
-        };
-        let is_own_flag = |name: &&&str| !words.windows(2).any(|it| it == ["-md", name]);
-        if let Some(name) = named.filter(is_own_flag) {
+        if let Some(name) = command::model(words) {
             self.set("model_filename", name);
         }
-        for (index, word) in words.iter().enumerate() {
-            let next = words.get(index + 1).copied().unwrap_or_default();
-            let (flag, value) = word.split_once('=').unwrap_or((word, next));
-            for (key, _) in OPTIONS.iter().filter(|(_, flags)| flags.contains(&flag)) {
-                self.add(key, value);
-            }
-            for (key, value, _) in SWITCHES.iter().filter(|(.., flags)| flags.contains(&flag)) {
-                self.set(key, value);
-            }
+        for (key, value) in command::flags(words) {
+            self.add(key, value);
         }
     }
 
@@ -181,15 +136,6 @@ impl Context {
         }
         devices::follow(&mut self.devices, line);
     }
-}
-
-/// Whether two words begin a command, and not a log line or a sentence that names the program.
-fn is_command(word: &str, next: &str) -> bool {
-    let program = word.rsplit(['/', '\\', '$', '>']).next().unwrap_or(word);
-    let is_known = PROGRAMS.contains(&program.split('.').next().unwrap_or(program));
-    is_known
-        && (next.starts_with(['-', '\\'])
-            || matches!(next, "run" | "serve" | "bench" | "generate" | "benchmark"))
 }
 
 /// From `build: 0123abcd (7000)`, `build: 7000 (0123abcd)` or `build_info: b7000-0123abcd`.

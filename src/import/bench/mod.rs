@@ -1,5 +1,6 @@
 //! Runs from a benchmark tool's output. `docs/benchmark-readers.md` describes each format.
 
+mod command;
 mod context;
 mod devices;
 mod error;

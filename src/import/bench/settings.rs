@@ -15,13 +15,14 @@ const LAYERS_FOLLOWED: u32 = 160;
 const EXPERT_MATRICES: [&str; 3] = ["ffn_up_exps", "ffn_gate_exps", "ffn_down_exps"];
 /// An override that also moves one of these is of a kind that is not modelled.
 const OTHER_MATRICES: [&str; 4] = ["attn_q", "ffn_up", "ffn_gate", "ffn_down"];
+const REMOTE_GPUS: &str = "GPUs in other computers (--rpc)";
 /// Switches that change a speed in a way that is not modelled.
 const UNMODELLED: [(&str, &str); 5] = [
     ("no_op_offload", "--no-op-offload"),
     ("embeddings", "--embeddings"),
     ("is_pp_shared", "one prompt that all users share (-pps)"),
     ("is_tg_separate", "users who write one after another (-tgs)"),
-    ("rpc", "GPUs in other computers (--rpc)"),
+    ("rpc", REMOTE_GPUS),
 ];
 
 /// The model and the devices, as far as the output names them.
@@ -118,7 +119,7 @@ impl Settings {
         }
         let backend = devices::backend(row)?;
         let split = match row("split_mode").to_ascii_lowercase().as_str() {
-            _ if backend == "rpc" => return Err(LeftOut::Unmodelled(UNMODELLED[4].1).into()),
+            _ if backend == "rpc" => return Err(LeftOut::Unmodelled(REMOTE_GPUS).into()),
             "" | "none" => None,
             mode => Some(mode.parse().or(Err(LeftOut::Unmodelled("a split by rows or graphs")))?),
         };

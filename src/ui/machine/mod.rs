@@ -70,7 +70,8 @@ pub fn MyMachine() -> impl IntoView {
             <p class="note">
                 "To add a model, or to ask whether your machine is as fast as it should be, "
                 <a href="#own">"bring your own"</a> " address or benchmark. The "
-                <button class="link" popovertarget="glossary">"glossary"</button> " explains the words here."
+                <button class="link" popovertarget="glossary">"glossary"</button>
+                " explains the words here."
             </p>
             <Frontier ranking />
             <Announcement text=Signal::derive(move || verdict.read().text()) />

@@ -47,7 +47,12 @@ pub fn Intake() -> impl IntoView {
         Stage::Backup(backup) => view! { <BackupPreview desk backup /> }.into_any(),
     };
     view! {
-        <form class="intake" on:submit=submit on:dragover=|event| event.prevent_default() on:drop=dropped>
+        <form
+            class="intake"
+            on:submit=submit
+            on:dragover=|event| event.prevent_default()
+            on:drop=dropped
+        >
             <div class="field">
                 <label for="brought">
                     "A Hugging Face address, a config.json or a benchmark's output"

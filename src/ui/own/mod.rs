@@ -1,5 +1,6 @@
 //! Bring your own: one place for a model, a chip or a benchmark, and the list of what is saved.
 
+mod answers;
 mod by_hand;
 mod editor;
 mod form;

@@ -65,7 +65,11 @@ pub fn SavedList() -> impl IntoView {
                 <button class="link" hidden=is_empty on:click=export_all>
                     "Export all to a file"
                 </button>
-                <button class="link" hidden=move || page.scenario.read().own.runs.is_empty() on:click=export_runs>
+                <button
+                    class="link"
+                    hidden=move || page.scenario.read().own.runs.is_empty()
+                    on:click=export_runs
+                >
                     "Export the runs in use as CSV"
                 </button>
             </div>
@@ -100,7 +104,8 @@ fn SavedItem(
     view! {
         <li>
             <span>
-                {name.clone()} <small>{details} {move || is_in_use.get().then_some(" · in use")}</small>
+                {name.clone()}
+                <small>{details} {move || is_in_use.get().then_some(" · in use")}</small>
             </span>
             <div class="buttons">
                 <button class="link" aria-label=format!("Use {name}") on:click=put_in_use>

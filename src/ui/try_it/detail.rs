@@ -1,4 +1,5 @@
-//! An open row: three cards, where the model sits, its command, the working one step deeper, and the machine's own controls.
+//! An open row: three cards, where the model sits, its command, the working one step deeper,
+//! and the machine's own controls.
 
 use super::editor::MachineEditor;
 use crate::estimate::Limit;
