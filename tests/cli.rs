@@ -229,7 +229,9 @@ fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
     let table = include_str!("data/benchmarks/llama-bench.txt");
     let (_, rows, notes) = run(&["runs", "-", "chips=h200&precision=q8_0"], table);
     assert_eq!(rows, run(&["runs", "-"], table).1);
-    assert!(notes.contains("link's H200 is not used") && notes.contains("link's Q8_0 is not used"));
+    for overruled in ["H200 SXM", "Q8_0"] {
+        assert!(notes.contains(&format!("link's {overruled} is not used")), "{notes}");
+    }
 }
 
 #[test]
