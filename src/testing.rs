@@ -109,7 +109,7 @@ prop_compose! {
 
 /// Texts in any order, among which every setting finds one that it takes.
 fn any_texts() -> impl Strategy<Value = Vec<String>> {
-    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest fastest no after-start desktop:0,ram64:99.5 plan how accuracy h200:141:1234.5 \
+    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest fastest no yes after-start desktop:0,ram64:99.5 plan how accuracy h200:141:1234.5 \
         machine m4-10c:24 2x-rtx-3090+rtx-3060 code permissive 2025 qwen3-8b qwen3-8b::vllm phi-4:q6_k phi-4:q8_0,qwen3-8b:4:ollama";
     let texts = (vec(any_count(MAX_PROMPT), 3), 0..=20).prop_map(move |(counts, twentieths)| {
         let numbers = counts.into_iter().map(f64::from).chain([f64::from(twentieths) / 20.0, 8.0]);

@@ -77,6 +77,10 @@ impl Bytes {
         self.0 / GIB
     }
 
+    pub fn mib(self) -> f64 {
+        self.gib() * 1024.0
+    }
+
     pub fn gb(self) -> f64 {
         self.0 / 1e9
     }

@@ -66,12 +66,7 @@ impl Address {
         self.file.as_deref()
     }
 
-    /// The file's path, if it can stand in a command as it is.
-    pub fn plain_file(&self) -> Option<&str> {
-        self.file().filter(|file| escaped(file) == *file && !file.starts_with('-'))
-    }
-
-    /// Where the file's bytes are. It too can stand in a command as it is.
+    /// Where the file's bytes are. It can stand in a command as it is.
     pub fn download_url(&self) -> String {
         let file = escaped(self.file().unwrap_or_default());
         format!("{HUB}/{}/resolve/{}/{file}", self.repository, self.revision_in_url())

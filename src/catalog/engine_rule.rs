@@ -74,6 +74,8 @@ pub enum Subject {
     Kv,
     /// Holds only while speculation is on.
     Drafter,
+    /// Requests may hold images, and the model takes them.
+    Images,
     /// Of any of the chips.
     Platform,
     Family,
@@ -112,6 +114,8 @@ pub enum Consequence {
     OwnHead,
     /// Loading it runs code from the model's repository.
     RemoteCode,
+    /// It loads a vision model's projector even for text.
+    LoadsProjector,
     Running(u32),
     MicroBatch(u32),
 }
@@ -141,6 +145,7 @@ impl TryFrom<String> for Consequence {
             ("no-window", _) => Ok(Self::NoWindow),
             ("own-head", _) => Ok(Self::OwnHead),
             ("remote-code", _) => Ok(Self::RemoteCode),
+            ("loads-projector", _) => Ok(Self::LoadsProjector),
             ("running", Ok(count)) => Ok(Self::Running(count)),
             ("micro-batch", Ok(count)) => Ok(Self::MicroBatch(count)),
             _ => Err(ParseError::VariantNotFound),

@@ -77,7 +77,11 @@ fn rows_name_only_what_the_other_files_have() {
         );
     }
     let rated = Rating::all().iter().map(|rating| &rating.model);
-    let described = Traits::all().iter().map(|traits| &traits.model);
+    let described = Traits::all()
+        .iter()
+        .map(|traits| &traits.model)
+        .chain(Parsers::all().iter().map(|it| &it.model))
+        .chain(Projector::all().iter().map(|it| &it.model));
     for model in rated.chain(described).chain(FormatLoss::all().iter().map(|loss| &loss.model)) {
         assert!(Model::find(model, &[]).is_some(), "{model}");
     }

@@ -2,7 +2,8 @@
 
 use super::{Output, disk};
 use crate::plan::models::{Owner, Ranking};
-use crate::report::detail::{self, Part, Start};
+use crate::report::command::Command;
+use crate::report::detail::{self, Part};
 use crate::report::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
 use crate::report::{self, Block, explorer, machine, own, prose};
 use crate::scenario::link::{self, Opened};
@@ -66,7 +67,7 @@ pub fn estimate(query: &Query) -> Result<Output> {
     } else {
         let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
         blocks.extend(explorer::report(&scenario));
-        blocks.extend(detail::start(&scenario).into_iter().flat_map(Start::blocks));
+        blocks.extend(detail::start(&scenario).into_iter().flat_map(Command::blocks));
         blocks.extend(detail::placement(&scenario));
         blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
         prose::plain(&blocks)

@@ -30,6 +30,8 @@ const GGML_MARGIN_SHARE: f64 = 1.0 / 6.0;
 /// The sizes of head for which MLX has a kernel that stores no attention scores.
 const MLX_FUSED_HEADS: [f64; 3] = [64.0, 80.0, 128.0];
 
+/// What Ollama keeps free beside a projector, for the work on an image.
+const IMAGE_BUFFERS: Bytes = GIB;
 /// A server's own processes, where they share the GPU's memory.
 const SERVER_PROCESSES: Bytes = Bytes::from_gib(4.0);
 /// The most of such memory that a server takes unless it is told to.
@@ -46,6 +48,11 @@ impl Deployment<'_> {
             Runtime::Mlx => MLX_RUNTIME + slack + self.mlx_scores(request),
             Runtime::Server => self.server_buffers(),
         }
+    }
+
+    /// The projector's weights and its buffers, which are both on the first chip.
+    pub fn for_images(&self) -> (Bytes, Bytes) {
+        self.projector.map_or((NOTHING, NOTHING), |weights| (weights, IMAGE_BUFFERS))
     }
 
     /// Ollama cannot be told to use the margin.

@@ -7,7 +7,8 @@ use super::linking::Linking;
 use super::scope::Target;
 use super::{Calibration, Spill, Workload};
 use crate::catalog::{
-    Attention, Chip, Engine, Format, FormatKind, Math, Parts, Runtime, Setup, Shape, Split,
+    Attention, Chip, Engine, Format, FormatKind, Math, Parts, Projector, Runtime, Setup, Shape,
+    Split,
 };
 use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
@@ -30,6 +31,8 @@ pub struct Deployment<'a> {
     pub bytes: Parts<Bytes>,
     /// In the [file](Self::file_format) that is loaded, which the memory goes by.
     pub stored: Parts<Bytes>,
+    /// A vision model's projector, if it is loaded.
+    pub projector: Option<Bytes>,
     pub spill: Spill,
     pub constants: Constants,
 }
@@ -64,6 +67,7 @@ impl<'a> Deployment<'a> {
             bits,
             bytes: bits.bytes(parameters),
             stored: bits.bytes(parameters),
+            projector: None,
             spill: Spill::default(),
             constants: calibration.constants(Target::of(chip, engine, workload.settings)),
         };
@@ -73,7 +77,10 @@ impl<'a> Deployment<'a> {
             }
             _ => deployment.bytes,
         };
-        Self { launch: deployment.follow_rules(), stored, ..deployment }
+        let launch = deployment.follow_rules();
+        let is_loaded = workload.images || launch.always_loads_projector;
+        let projector = is_loaded.then(|| Projector::size_of(&workload.model)).flatten();
+        Self { launch, stored, projector, ..deployment }
     }
 
     /// The workload's format, or the engine's usual one that 16, 8 or 4-bit stands for.

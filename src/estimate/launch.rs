@@ -12,6 +12,7 @@ pub struct Launch {
     pub keeps_windows: bool,
     pub has_own_head: bool,
     pub runs_remote_code: bool,
+    pub always_loads_projector: bool,
     /// The most requests that run at once. Any more wait their turn.
     pub max_running: u32,
     /// The engine's own prompt tokens a pass.
@@ -26,6 +27,7 @@ impl Launch {
             keeps_windows: true,
             has_own_head: false,
             runs_remote_code: false,
+            always_loads_projector: false,
             max_running: engine.facts().max_running,
             micro_batch: engine.facts().micro_batch,
         }
@@ -43,6 +45,7 @@ impl Deployment<'_> {
                 Consequence::NoWindow => launch.keeps_windows = false,
                 Consequence::OwnHead => launch.has_own_head = true,
                 Consequence::RemoteCode => launch.runs_remote_code = true,
+                Consequence::LoadsProjector => launch.always_loads_projector = true,
                 Consequence::Running(requests) => launch.max_running = requests,
                 Consequence::MicroBatch(tokens) => launch.micro_batch = tokens,
             }
@@ -91,6 +94,7 @@ impl Deployment<'_> {
             Subject::Drafter => {
                 workload.speculation.is_on() && condition.names(workload.speculation.drafter.into())
             }
+            Subject::Images => workload.takes_images(),
             Subject::Platform => chips.any(|chip| condition.names(chip.family.platform.into())),
             Subject::Family => chips.any(|chip| condition.names(&chip.family.id)),
             Subject::Datacenter => self.chip.kind == ChipKind::Datacenter,

@@ -45,7 +45,7 @@ impl Fit {
 /// Summed over the chips of a set-up.
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
-    /// A drafter's included.
+    /// A drafter's and a projector's included.
     pub weights: Bytes,
     /// The part of them that stays in the host's RAM however much room the card has.
     pub host_embedding: Bytes,
@@ -71,6 +71,11 @@ impl Memory {
     /// What the chips would have to hold with nothing offloaded.
     pub fn needed(&self) -> Bytes {
         self.weights - self.host_embedding + self.caches + self.buffers
+    }
+
+    /// What the engine may use, with the limit as this fit has it.
+    pub fn room(&self) -> Bytes {
+        if self.load.is_raised { self.raised } else { self.usable }
     }
 }
 
@@ -114,12 +119,13 @@ impl Deployment<'_> {
             let groups = self.setup.groups();
             groups.map(|group| self.chip_limit(group, is_raised) * f64::from(group.count)).sum()
         };
+        let (projector, image_buffers) = self.for_images();
         Memory {
-            weights: self.stored.sum() + self.drafter_weights(),
+            weights: self.stored.sum() + self.drafter_weights() + projector,
             host_embedding: self.host_embedding(),
             one_cache,
             caches: per_user * running,
-            buffers: buffers * f64::from(self.setup.chips()),
+            buffers: buffers * f64::from(self.setup.chips()) + image_buffers,
             capacity: self.setup.capacity(),
             usable: limit(false),
             raised: limit(true),
@@ -177,7 +183,7 @@ impl Deployment<'_> {
     }
 
     /// One user's cache in a group of layers. llama.cpp keeps one pass beyond a window.
-    fn cache_of(&self, group: Attention, tokens: f64) -> Bytes {
+    pub(super) fn cache_of(&self, group: Attention, tokens: f64) -> Bytes {
         let pass = if self.runtime == Runtime::Ggml { self.micro_batch().into() } else { 0.0 };
         group.cache(tokens, self.workload.kv, self.padded(group.window + pass) - group.window)
     }

@@ -1,6 +1,7 @@
 //! The one calculation behind every bar, table, sentence, export and the CLI.
 
 mod accuracy;
+mod allowance;
 mod attention;
 mod buffers;
 mod calibration;
@@ -30,6 +31,7 @@ mod speculation;
 mod workload;
 
 pub use accuracy::{ErrorSummary, Trial, quantile};
+pub use allowance::Allowance;
 pub use calibration::{Calibration, Covered, Factor, RangeWidth, Tested};
 pub use ceiling::Ceilings;
 pub use choice::Options;

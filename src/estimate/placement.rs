@@ -72,7 +72,9 @@ impl<'a> Deployment<'a> {
         let (blocks, last) = (self.shape.blocks as u32, stages.len() - 1);
         let on_chips = load.caches * (1.0 - self.cache_share_in_ram(load.spill));
         let cache = on_chips / f64::from(blocks - load.spill.layers).max(1.0);
-        stages[0].weights += self.stored.input - self.host_embedding();
+        let (projector, image_buffers) = self.for_images();
+        stages[0].weights += self.stored.input - self.host_embedding() + projector;
+        stages[0].room = stages[0].room - image_buffers;
         stages[last].weights += self.stored.output + self.drafter_weights();
         let mut next = load.spill.layers;
         let from =

@@ -2,7 +2,7 @@
 
 use super::{Offload, Speculation};
 use crate::catalog::{
-    Engine, Format, KnownFile, KvFormat, Model, Parts, RunSettings, Runtime, Split,
+    Engine, Format, KnownFile, KvFormat, Model, Parts, Projector, RunSettings, Runtime, Split,
 };
 use crate::units::{Bits, Bytes};
 use std::sync::Arc;
@@ -25,6 +25,8 @@ pub struct Workload {
     pub gpu_share: Option<f64>,
     /// Prompt tokens a pass. `None` is the engine's own.
     pub micro_batch: Option<u32>,
+    /// Whether requests may hold images.
+    pub images: bool,
     /// Only a measured run has others than today's.
     pub settings: RunSettings,
 }
@@ -42,8 +44,14 @@ impl Workload {
             offload: Offload::OFF,
             gpu_share: None,
             micro_batch: None,
+            images: false,
             settings: RunSettings::TODAY,
         }
+    }
+
+    /// Whether images are asked for, and the model is known to take them.
+    pub fn takes_images(&self) -> bool {
+        self.images && Projector::size_of(&self.model).is_some()
     }
 
     pub fn bits(&self, runtime: Runtime) -> Parts<Bits> {

@@ -17,6 +17,8 @@ pub struct Turns {
     pub miss: Option<Seconds>,
     /// The first turn, from 1, that does not fit.
     pub out_of_memory: Option<u32>,
+    /// The first turn, from 1, that is longer than the model's context, if the memory lasts until then.
+    pub out_of_context: Option<u32>,
     /// Whether the engine's rules keep it from starting at all.
     pub is_refused: bool,
     /// Of the last turn that fits. An SRAM chip has none.
@@ -24,9 +26,14 @@ pub struct Turns {
 }
 
 impl Turns {
+    /// The first turn, from 1, that cannot be had.
+    pub fn stops_at(&self) -> Option<u32> {
+        self.out_of_memory.or(self.out_of_context)
+    }
+
     /// `None` unless every turn fits and is timed.
     pub fn total(&self) -> Option<Ranged<Seconds>> {
-        let (last, _) = self.last.as_ref().filter(|_| self.out_of_memory.is_none())?;
+        let (last, _) = self.last.as_ref().filter(|_| self.stops_at().is_none())?;
         let (ttft, writing) = (last.ttft(), last.decode.band.around_time(self.writing));
         Some(Ranged {
             value: self.reading + self.writing,
@@ -64,6 +71,10 @@ impl Conversation {
         let mut turns =
             Turns { is_refused: !estimator.deployment.is_allowed(), ..Turns::default() };
         for index in 0..self.turns {
+            if estimator.deployment.shape.is_exceeded_by(self.request(asked, index).context()) {
+                turns.out_of_context = Some(index + 1);
+                break;
+            }
             let Some(turn) = self.turn(estimator, asked, index) else {
                 // Without times, as on an SRAM chip, the memory still ends.
                 if estimator.deployment.holds(self.request(asked, index)) {

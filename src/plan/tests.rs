@@ -102,3 +102,14 @@ proptest! {
         prop_assert!(context > longest.into() || holds(context as u32), "{}", scenario.link());
     }
 }
+
+#[test]
+fn a_conversation_that_outgrows_the_model_does_not_finish() {
+    // Turn 20 ends at 16,384 + 20 × 1,280 = 41,984 tokens, and the model holds 40,960.
+    let turns = turns("model=qwen3-32b&chips=h200");
+    assert_eq!((turns.out_of_context, turns.out_of_memory), (Some(20), None));
+    assert!(turns.total().is_none());
+    let search =
+        super::buying::Search::of(&open("plan=needs&model=qwen3-32b&order=fastest&budget=3000"));
+    assert!(search.shortlist().is_empty());
+}

@@ -28,6 +28,9 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
         let context = figure::whole(shape.context);
         warnings.push(format!("{model} was built for a context of {context} tokens; prompt and answer together exceed that."));
     }
+    if workload.images && !workload.takes_images() {
+        warnings.push(format!("{model} is not known to take images."));
+    }
     if request.cached >= request.prompt {
         warnings.push("The whole prompt is cached, but one token is always read.".into());
     }

@@ -100,10 +100,10 @@ pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
 /// The folded settings that are in force, each with the change that takes it off.
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     use Setting::{
-        Cached, Draft, Engine, GpuShare, Kv, MicroBatch, Offload, Precision, Split, Users,
+        Cached, Draft, Engine, GpuShare, Images, Kv, MicroBatch, Offload, Precision, Split, Users,
     };
     let in_force =
-        [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch]
+        [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch, Images]
             .into_iter()
             .filter(|&setting| !scenario.is_default(setting))
             .filter_map(|setting| {
@@ -136,6 +136,7 @@ fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> 
         }
         Setting::GpuShare => format!("{} of each GPU", figure::percent(workload.gpu_share?)),
         Setting::MicroBatch => format!("micro-batch of {}", figure::whole(workload.micro_batch?)),
+        Setting::Images => "images".into(),
         _ => return None,
     })
 }

@@ -2,8 +2,7 @@
 
 use super::notation::{Spelling, Typed, ValueError};
 use super::{
-    Cost, Licence, MAX_SETUPS, OpenRow, Order, Overrides, Pin, Question, Reread, Scenario, Used,
-    View,
+    Cost, Licence, MAX_SETUPS, OpenRow, Order, Overrides, Pin, Question, Reread, Scenario, View,
 };
 use crate::catalog::{
     Engine, Format, KvFormat, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, MAX_USERS, Model, Part, Setup,
@@ -109,6 +108,7 @@ settings! {
     RamSpeed(f64) = workload.offload.ram_gb_per_s, ram_speed();
     GpuShare(Option<f64>) = workload.gpu_share, automatic(|typed| typed.share(0.1));
     MicroBatch(Option<u32>) = workload.micro_batch, automatic(|typed| typed.count(32, 65_536));
+    Images(bool) = workload.images, yes_or_no();
     Plan(Question) = question, variant();
     Start(u32) = conversation.start, count(0, MAX_PROMPT / 2);
     Turns(u32) = conversation.turns, count(1, 500);
@@ -122,7 +122,7 @@ settings! {
     Order(Order) = needs.order, variant();
     MaxChips(Option<u32>) = needs.max_chips, automatic(|typed| typed.count(1, MAX_CHIPS));
     Pause(Seconds) = needs.pause, seconds(0.0, 86_400.0);
-    Used(Used) = needs.used, variant();
+    Used(bool) = needs.used, yes_or_no();
     Years(f64) = costs.years, amount(&["years", "year"], 0.1, 20.0);
     Hours(f64) = costs.hours, amount(&["hours", "h"], 0.1, 24.0);
     Electricity(f64) = costs.electricity, unit_price(10.0);

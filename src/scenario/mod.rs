@@ -19,7 +19,7 @@ pub use choosing::{Choosing, Licence, MAX_PINS, OpenRow, Pin};
 pub use job::Job;
 pub use notation::{Typed, ValueError};
 pub use own::{OwnItems, OwnRun};
-pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question, Reread, Used};
+pub use plan::{Conversation, Cost, Costs, Needs, Order, Overrides, Question, Reread};
 pub use priced::Item;
 pub use view::{Anchor, View};
 

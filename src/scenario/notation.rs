@@ -1,7 +1,7 @@
 //! The values of settings as text, which is the same in a control and in a link.
 
 use super::entries::EntryErrors;
-use super::{Licence, MAX_PINS, Order, Question, Reread, Scenario, Used, View};
+use super::{Licence, MAX_PINS, Order, Question, Reread, Scenario, View};
 use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
@@ -138,6 +138,10 @@ impl Typed<'_> {
         self.one_of([None, Some(Split::Layer), Some(Split::Tensor)].into_iter())
     }
 
+    pub fn yes_or_no(self) -> Reading<bool> {
+        self.one_of([true, false].into_iter())
+    }
+
     pub fn variant<T: Copy + Spelling + VariantArray>(self) -> Reading<T> {
         self.one_of(T::VARIANTS.iter().copied())
     }
@@ -178,7 +182,8 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence, Reread, Used, Part => ToString::to_string;
+    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence, Reread, Part => ToString::to_string;
+    bool => |&is_so| if is_so { "yes" } else { "no" }.into();
     Seconds => |time| time.0.spelled();
     Option<Seconds> => |time| time.map(|time| time.0).spelled();
     Arc<Model>, &Format => |named| named.id.clone();

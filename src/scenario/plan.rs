@@ -68,14 +68,6 @@ pub enum Order {
     Fastest,
 }
 
-/// Whether the prices of used parts count.
-#[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum Used {
-    Yes,
-    No,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Needs {
     /// The longest wait for a first token. `None` leaves it to the view.
@@ -89,7 +81,8 @@ pub struct Needs {
     pub max_chips: Option<u32>,
     /// Between the end of one person's request and their next.
     pub pause: Seconds,
-    pub used: Used,
+    /// Whether the prices of used parts count.
+    pub used: bool,
 }
 
 impl Needs {
@@ -100,7 +93,7 @@ impl Needs {
         order: Order::Cheapest,
         max_chips: None,
         pause: Seconds(0.0),
-        used: Used::Yes,
+        used: true,
     };
 
     /// The wait that Plan holds a machine to.

@@ -33,7 +33,7 @@ test("the command follows the scenario, and is copied as it is shown", async ({ 
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.open("?model=qwen3-8b&chips=rtx-4070&chip=rtx-4070");
   const line = app.detail.locator(".command code");
-  await expect(line).toContainText("-c 4608");
+  await expect(line).toContainText(/-c \d{5,6} .* --host 127\.0\.0\.1/);
   await app.type("Prompt tokens", "16k");
   await expect(line).toContainText("-c 16896");
   await app.button("Copy the command").click();

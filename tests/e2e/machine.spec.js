@@ -50,7 +50,7 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
 test("a row's engine and format set its command, and pins are compared as bars and in a race", async ({ app, page }) => {
   await app.open(`${OWNED}&open=qwen3-8b`);
   const formats = page.getByRole("list", { name: "Formats" });
-  await expect(app.button("Q4_K_M", formats)).toContainText(/GiB[^]*Longest context[^]*% *same/);
+  await expect(app.button("Q4_K_M", formats)).toContainText(/GiB[^]*Context[^]*% *same/);
   await app.button("Q4_K_M", formats).click();
   await expect(page.locator(".command code")).toContainText(":Q4_K_M");
   await app.button("Pin to compare").click();

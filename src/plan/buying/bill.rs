@@ -2,7 +2,7 @@
 
 use crate::catalog::{ChipKind, Form, LinkKind, Month, Part, Price, PriceKind, Setup, Status};
 use crate::estimate::Offload;
-use crate::scenario::{Item, Scenario, Used};
+use crate::scenario::{Item, Scenario};
 
 /// Assumed: what a host draws beside its cards.
 pub const HOST_WATTS: f64 = 150.0;
@@ -15,8 +15,7 @@ impl Item {
         let yours = |usd| Quote { usd, kind: PriceKind::Yours, date: None, status: Status::Yours };
         match self {
             Self::Chip(chip) => costs.prices.get(chip).map(yours).or_else(|| {
-                let counts =
-                    |price: &&Price| price.kind != PriceKind::Used || needs.used == Used::Yes;
+                let counts = |price: &&Price| price.kind != PriceKind::Used || needs.used;
                 let rank = |price: &Price| (!price.kind.is_current(), price.usd as u64);
                 let &Price { usd, kind, date, status, .. } =
                     Price::of(chip).filter(counts).min_by_key(|price| rank(price))?;

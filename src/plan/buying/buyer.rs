@@ -58,7 +58,7 @@ impl Buyer {
         engines: Vec<Engine>,
         wanted: Wanted,
     ) -> Option<Candidate> {
-        if !self.may_hold(setup, self.most_ram(setup)) {
+        if self.outgrows_the_model() || !self.may_hold(setup, self.most_ram(setup)) {
             return None;
         }
         let (mut ways, Scenario { workload, needs, .. }) = (Vec::new(), &self.scenario);
@@ -74,6 +74,14 @@ impl Buyer {
             }
         }
         lowest(ways, Self::preference)
+    }
+
+    pub fn outgrows_the_model(&self) -> bool {
+        self.scenario
+            .workload
+            .model
+            .shape
+            .is_exceeded_by(self.scenario.longest_request(1).context())
     }
 
     /// The engines that have a build for the machine, with its usual one first.

@@ -3,8 +3,8 @@
 use super::{Bill, Load};
 use crate::catalog::{Engine, Math, Setup, Split};
 use crate::estimate::{Estimator, Fit, Memory, Request, Speed, Workload};
-use crate::plan::context::longest_context;
 use crate::plan::conversation::Turns;
+use crate::report::command::Command;
 use crate::scenario::{Change, Needs, Order, Scenario, Setting, View};
 use crate::units::Seconds;
 
@@ -128,9 +128,14 @@ impl Candidate {
         Estimator::new(&self.workload, &self.setup, self.request(scenario), &scenario.own_ratios())
     }
 
-    /// The most tokens that each request can have, as it is run.
-    pub fn longest_context(&self, scenario: &Scenario) -> u32 {
-        longest_context(&self.estimator(scenario).deployment, self.load.peak)
+    /// The tokens that each request can have, as it is started.
+    pub fn context(&self, scenario: &Scenario) -> u32 {
+        let job = scenario.longest_request(self.load.peak);
+        self.estimator(scenario).deployment.allowance(job).context
+    }
+
+    pub fn command(&self, scenario: &Scenario) -> Option<Command> {
+        Command::of(&self.estimator(scenario).deployment, scenario.longest_request(self.load.peak))
     }
 
     /// The scenario's whole conversation.

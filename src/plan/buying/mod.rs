@@ -80,11 +80,11 @@ impl Search {
     }
 
     /// The cheapest machine that costs a little more than the budget, and is clearly faster than any
-    /// within it.
-    pub fn just_over_budget(&self) -> Option<&Candidate> {
-        let (budget, time) =
-            (self.scenario().needs.budget?, |it: &Candidate| it.speed.timing.total());
-        let within = self.able.iter().filter(|it| it.bill.known_part() <= budget);
+    /// within it; and the best time within it.
+    pub fn just_over_budget(&self) -> Option<(&Candidate, Seconds)> {
+        let (budget, time) = (self.scenario().needs.budget?, |it: &Candidate| it.time);
+        let within =
+            self.able.iter().chain(&self.found).filter(|it| it.bill.known_part() <= budget);
         let fastest = within.map(time).reduce(Seconds::min)?;
         let is_worth_it = |it: &&Candidate| {
             it.bill.known_part() <= budget * JUST_OVER
@@ -95,6 +95,7 @@ impl Search {
             .iter()
             .filter(is_worth_it)
             .min_by(|a, b| a.bill.known_part().total_cmp(&b.bill.known_part()))
+            .map(|machine| (machine, fastest))
     }
 
     /// Of those that are fast enough, whatever the budget.

@@ -2,7 +2,7 @@
 
 use super::candidate::lowest;
 use super::{Bill, Candidate, Search};
-use crate::scenario::{Change, Order, Used};
+use crate::scenario::{Change, Order};
 
 /// A faster machine takes at most this share of the pick's time, and a cheaper one of its price.
 const CLEARLY: f64 = 0.67;
@@ -109,7 +109,7 @@ impl Search {
 
     /// What a machine would cost with no used part, if it can be had so within the budget.
     pub fn price_when_new(&self, candidate: &Candidate) -> Option<f64> {
-        let all_new = self.scenario().with([Change::Used(Used::No)]);
+        let all_new = self.scenario().with([Change::Used(false)]);
         let total = Bill::of(&candidate.setup, candidate.workload.offload, &all_new).total();
         total.filter(|&usd| candidate.needs.budget.is_none_or(|budget| usd <= budget))
     }

@@ -2,8 +2,8 @@
 
 use super::files::{ModelFile, files, has_download};
 use super::{Group, Rule, Trial};
-use crate::catalog::{Engine, Format, Model, Setup};
-use crate::estimate::{Deployment, Estimator, Fit, Offload, OwnRatio, Workload};
+use crate::catalog::{Engine, Format, Model, Setup, Use};
+use crate::estimate::{Deployment, Estimator, Offload, OwnRatio, Workload};
 use crate::plan::context::longest_context;
 use crate::scenario::{Change, Pin, Scenario, View};
 use itertools::Itertools;
@@ -26,6 +26,7 @@ impl Owner {
         if !machine.chip.is_card() {
             scenario.workload.offload = Offload::OFF;
         }
+        scenario.workload.images |= scenario.choosing.wanted_use == Some(Use::Vision);
         Self {
             machine,
             is_example: asked.choosing.machine.is_none(),
@@ -105,13 +106,9 @@ impl Owner {
         longest_context(&self.estimator(&trial.workload).deployment, self.scenario.request.users)
     }
 
-    /// For a file that is all in VRAM, the longest context at which it still is.
-    pub fn longest_context_in_place(&self, trial: &Trial) -> u32 {
-        let mut workload = trial.workload.clone();
-        if trial.estimate.memory.fit == Fit::Yes {
-            workload.offload = Offload::OFF;
-        }
-        longest_context(&self.estimator(&workload).deployment, self.scenario.request.users)
+    /// The context that the trial's command gives each user.
+    pub fn context(&self, trial: &Trial) -> u32 {
+        self.estimator(&trial.workload).deployment.allowance(self.scenario.request).context
     }
 
     /// It names its engine only where the format would lead to another.
@@ -132,6 +129,7 @@ impl Owner {
             Change::Precision(format),
             Change::Engine(engine),
             Change::Offload(ram.ram_gib),
+            Change::Images(trial.workload.images),
             Change::Chips(vec![self.machine.clone()]),
             Change::Show(self.machine.clone()),
             Change::View(View::Try),

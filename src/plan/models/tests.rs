@@ -110,8 +110,8 @@ fn the_context_of_a_file_in_vram_does_not_count_on_system_ram() {
     let ranking = rank("machine=rtx-3090&offload=64");
     let (owner, trial) = (&ranking.owner, trial_of(&ranking, "qwen3.8-27b"));
     let alone = rank("machine=rtx-3090");
-    let expected = alone.owner.longest_context(trial_of(&alone, "qwen3.8-27b"));
-    assert_eq!(owner.longest_context_in_place(trial), expected);
+    let expected = alone.owner.context(trial_of(&alone, "qwen3.8-27b"));
+    assert_eq!(owner.context(trial), expected);
     assert!(expected < owner.longest_context(trial));
 }
 

@@ -1,7 +1,7 @@
 //! Which of a model's downloads a command names.
 
 use super::Command;
-use crate::catalog::{Download, DownloadKind, Format, FormatKind, Runtime};
+use crate::catalog::{Download, DownloadKind, Engine, Format, FormatKind, Runtime};
 use crate::estimate::Deployment;
 
 /// A repository or a tag, and the format that it was chosen for.
@@ -46,15 +46,33 @@ impl Command {
     /// A repository that the engine loads, or else a path to fill in.
     pub(super) fn add_model(&mut self, deployment: &Deployment) {
         let kinds = DownloadKind::loaded_by(deployment.engine.backend(deployment.chip));
-        match (self.own_repository(deployment), find(deployment, kinds)) {
-            (Some(repository), _) => self.add(repository),
-            (None, Some(found)) => self.add_download(found.id),
-            (None, None) => {
-                let path = self.placeholder(deployment);
-                self.add(path);
+        let found = find(deployment, kinds);
+        match &found {
+            Some(found) => self.add_download(found.id),
+            None => {
+                let model =
+                    self.own_repository(deployment).unwrap_or_else(|| self.placeholder(deployment));
+                self.add(model);
             }
         }
-        self.trust_remote_code(deployment);
+        // A link can give any repository any architecture, so only the catalog's own are trusted.
+        match found {
+            _ if !deployment.launch.runs_remote_code => {}
+            Some(found) => self.trust_remote_code(found.id),
+            None => self.note("Such a model may need to run a program from its repository. This command does not let it, as we cannot vouch for these files."),
+        }
+    }
+
+    fn trust_remote_code(&mut self, repository: &str) {
+        self.add("--trust-remote-code");
+        self.note(format!(
+            "The model needs a program in {repository}, which the command lets run."
+        ));
+        if self.engine == Engine::Mlx {
+            // Its server would fetch and trust any repository that a request names, for any web page.
+            self.first("Download the model.", format!("hf download {repository}"));
+            self.line = format!("HF_HUB_OFFLINE=1 {}", self.line);
+        }
     }
 
     pub(super) fn add_download(&mut self, id: &str) {
@@ -67,10 +85,8 @@ impl Command {
         let (model, format) = (&deployment.workload.model, deployment.file_format());
         self.note(match model.origin().address {
             Some(address) => format!(
-                "{} cannot load it in {} from {}. Put in the path of such a file; that page lists \
-                 the model's quantizations.",
-                deployment.engine.name(),
-                format.name,
+                "Put in the path of its files in {}, for {}. The model was read from {}, which is not \
+                 in our catalog.", format.name, deployment.engine.name(),
                 address.page_url()
             ),
             None if model.is_own() => format!("Put in the path of your model, in {}.", format.name),

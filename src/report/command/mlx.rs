@@ -3,12 +3,12 @@
 use super::{Case, Command};
 use crate::catalog::{KvFormat, Split};
 
+pub(super) const PORT: u16 = 8080;
 /// The server cuts an answer off at its cap, and a model that thinks first needs room for that.
 const LEAST_CAP: u32 = 4096;
 
-pub(super) fn server(case: &Case) -> Command {
-    let Case { deployment, request, memory } = case;
-    let mut command = Command::default();
+pub(super) fn server(command: &mut Command, case: &Case) {
+    let Case { deployment, request, memory, allowance } = case;
     if deployment.split().is_some() {
         let backend = if deployment.link().rdma == Some(true) { "jaccl" } else { "ring" };
         command.add(format_args!(
@@ -33,5 +33,8 @@ pub(super) fn server(case: &Case) -> Command {
         let path = command.drafter_path(&drafting);
         command.add(format_args!("--draft-model {path} --num-draft-tokens {drafts}"));
     }
-    command
+    command.option("--prompt-cache-size", allowance.saved_states);
+    // By default it answers any web page that the user opens.
+    command.option("--allowed-origins", Some(command.address.clone()));
+    command.listen(PORT);
 }

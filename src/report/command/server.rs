@@ -1,24 +1,27 @@
 //! vLLM and SGLang.
 
 use super::{Case, Command, Drafting};
-use crate::catalog::{FormatKind, KvFormat, Packing, Runtime};
+use crate::catalog::{FormatKind, KvFormat, Packing, Parsers, Runtime};
 use crate::estimate::Deployment;
 
+pub(super) const VLLM_PORT: u16 = 8000;
+pub(super) const SGLANG_PORT: u16 = 30000;
+const PRIVATE_NETWORK: &str =
+    "The machines talk to each other without a key, so join them by a network of their own.";
 /// The rows that share a scale in FP8 and 4-bit files. A chip's slice has to hold whole blocks.
 const BLOCK_ROWS: f64 = 128.0;
 /// SGLang caches sparse attention in pages of up to this many tokens, and a pass has to fill them.
 const SPARSE_PAGE: u32 = 256;
 const SGLANG_RESERVE: u32 = 8;
 
-pub(super) fn vllm(case: &Case) -> Command {
-    let Case { deployment, memory, .. } = case;
-    let mut command = Command::default();
+pub(super) fn vllm(command: &mut Command, case: &Case) {
+    let Case { deployment, memory, allowance, .. } = case;
     command.add_if(case.is_beyond_context(), "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1");
     command.add("vllm serve");
     command.add_model(deployment);
     // A vision tower would take memory that the estimate does not count.
-    command.add("--language-model-only");
-    command.option("--max-model-len", Some(case.request.context()));
+    command.add_if(!deployment.workload.takes_images(), "--language-model-only");
+    command.option("--max-model-len", Some(allowance.context));
     // vLLM takes less than it is allowed where it would leave itself no margin.
     let share = deployment.workload.gpu_share.or(deployment.share_in_use());
     command.option("--gpu-memory-utilization", share);
@@ -52,20 +55,26 @@ pub(super) fn vllm(case: &Case) -> Command {
     if let Some(machines) = above_one(deployment.setup.machines().into()) {
         command.add(format_args!("--nnodes {machines} --node-rank 0 --master-addr MACHINE-1"));
         command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank and --headless.");
+        command.note(PRIVATE_NETWORK);
     }
-    command
+    if let Some(parsers) = Parsers::of(&deployment.workload.model) {
+        command.option("--enable-auto-tool-choice --tool-call-parser", parsers.vllm_tools.as_ref());
+        command.option("--reasoning-parser", parsers.vllm_reasoning.as_ref());
+    }
+    command.listen(VLLM_PORT);
 }
 
-pub(super) fn sglang(case: &Case) -> Command {
+pub(super) fn sglang(command: &mut Command, case: &Case) {
     let deployment = case.deployment;
-    let mut command = Command::default();
     let is_on_a_mac = deployment.runtime == Runtime::Mlx;
     command.add_if(is_on_a_mac, "SGLANG_USE_MLX=1");
     command.add_if(case.is_beyond_context(), "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN=1");
     command.add("python -m sglang.launch_server --model-path");
     command.add_model(deployment);
     command.add_if(deployment.workload.format.kind == FormatKind::Gguf, "--load-format gguf");
-    command.option("--context-length", Some(sglang_context(case)));
+    command.add_if(deployment.workload.takes_images(), "--enable-multimodal");
+    command.context = sglang_context(case);
+    command.option("--context-length", Some(command.context));
     command.option("--mem-fraction-static", deployment.share_in_use());
     if deployment.share_in_use().is_some_and(|share| Some(share) < deployment.workload.gpu_share) {
         command.note("The share is lower than you set, to leave room for a pass.");
@@ -99,16 +108,35 @@ pub(super) fn sglang(case: &Case) -> Command {
             "--nnodes {machines} --node-rank 0 --dist-init-addr MACHINE-1:25000"
         ));
         command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank.");
+        command.note(PRIVATE_NETWORK);
     }
-    command
+    add_sglang_parsers(command, deployment);
+    command.listen(SGLANG_PORT);
+}
+
+/// Where we know no parser's name, SGLang finds it from the model's chat template.
+fn add_sglang_parsers(command: &mut Command, deployment: &Deployment) {
+    let model = &deployment.workload.model;
+    let (tools, reasoning) = match Parsers::of(model) {
+        _ if model.is_own() => (Some("auto"), Some("auto")),
+        Some(Parsers { vllm_tools, vllm_reasoning, sglang_tools, sglang_reasoning, .. }) => (
+            sglang_tools.as_deref().or(vllm_tools.as_ref().map(|_| "auto")),
+            sglang_reasoning.as_deref().or(vllm_reasoning.as_ref().map(|_| "auto")),
+        ),
+        None => (None, None),
+    };
+    command.option("--tool-call-parser", tools);
+    command.option("--reasoning-parser", reasoning);
 }
 
 /// SGLang keeps a few tokens of the context for itself and for drafts.
-fn sglang_context(case: &Case) -> f64 {
+fn sglang_context(case: &Case) -> u32 {
     let (context, shape) = (case.request.context(), case.deployment.shape);
     let with_reserve =
         context + f64::from(SGLANG_RESERVE + case.deployment.workload.speculation.draft);
-    if shape.is_exceeded_by(with_reserve) { context.max(shape.context) } else { with_reserve }
+    let least =
+        if shape.is_exceeded_by(with_reserve) { context.max(shape.context) } else { with_reserve };
+    case.allowance.context.max(least as u32)
 }
 
 fn above_one(count: f64) -> Option<f64> {

@@ -21,8 +21,7 @@ pub struct Card {
     pub aside: String,
     pub picture: Vec<Stripe>,
     pub sentence: Line,
-    /// A remedy that lies outside the page, such as a command to run.
-    pub instruction: Option<Line>,
+
     pub offers: Vec<Action>,
 }
 
@@ -65,13 +64,10 @@ fn capacity(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate) -
         Segment::solid(Hue::Muted, memory.buffers.0),
     ];
     let ticks = Vec::from_iter((memory.needed() > room).then_some(room.0));
-    let mut sentence = sentence!(
+    let sentence = sentence!(
         "It takes {weights} of weights, {caches} of KV cache and {buffers} of buffers{rest}."
     );
-    if estimate.starts {
-        sentence.push(" ");
-        sentence.append(memory::longest(deployment, scenario.request.users));
-    }
+
     Card {
         limit: Limit::Capacity,
         headline: headline.into(),
@@ -79,8 +75,7 @@ fn capacity(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate) -
         aside: format!("needs {needed}, has {usable}"),
         picture: Bar { segments, ticks, ..Bar::default() }.stripes(room.max(memory.needed()).0),
         sentence,
-        instruction: (estimate.starts && memory.fit == Fit::RaiseLimit)
-            .then(|| memory::how_to_raise(deployment, memory)),
+
         offers: if estimate.starts {
             Vec::new()
         } else {
@@ -115,17 +110,8 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
         let starts = estimate.starts;
         sentence.push(if starts { "but real systems run far slower." } else { "if it started." });
         let headline = if starts { "No estimate" } else { "Not until it starts" }.into();
-        let (aside, picture, instruction, offers) = Default::default();
-        return Card {
-            limit,
-            headline,
-            is_refusal: !starts,
-            aside,
-            picture,
-            sentence,
-            instruction,
-            offers,
-        };
+        let (aside, picture, offers) = Default::default();
+        return Card { limit, headline, is_refusal: !starts, aside, picture, sentence, offers };
     };
     let timing = speed.timing;
     let (rate, aside, binds) = match phase {
@@ -185,7 +171,7 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
         aside,
         picture: bar.stripes(ceiling.max(rate)),
         sentence,
-        instruction: None,
+
         offers: offers::to_speed_up(scenario, speed, phase),
     }
 }

@@ -1,10 +1,10 @@
 //! A set-up's memory: what fills it, the limit, and the longest context.
 
-use crate::catalog::{ChipKind, LimitSetting, Runtime};
+use crate::catalog::{ChipKind, Runtime};
 use crate::estimate::{Deployment, Fit, Memory, Request};
 use crate::plan::context::{cache_tokens, longest_context};
 use crate::report::{
-    Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, offers, problems, sentence,
+    Bar, Bars, Block, Cell, Hue, Line, Segment, Table, cells, offers, problems, sentence,
 };
 use crate::scenario::Scenario;
 use crate::text::figure;
@@ -87,9 +87,11 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
             sentence!("It fits: it needs {} of the {usable} that {engine} may use.", needs)
         }
         Fit::RaiseLimit => {
-            let mut line = sentence!("It needs {}, but the GPU may use only {usable}. ", needs);
-            line.append(how_to_raise(deployment, memory));
-            line
+            let raised = figure::memory(memory.raised);
+            sentence!(
+                "It needs {}, but the GPU may use only {usable} until its limit is raised to {raised}.",
+                needs
+            )
         }
         Fit::Offload { in_ram, .. } => {
             let in_ram = figure::memory(in_ram);
@@ -120,19 +122,6 @@ pub fn excess(deployment: &Deployment, memory: &Memory, shortfall: Bytes) -> Str
         false => " for the fullest chip, as layers stay whole",
     };
     format!("{} too much{why}", figure::memory(shortfall))
-}
-
-/// The setting that lets the GPU use [`Memory::raised`].
-pub fn how_to_raise(deployment: &Deployment, memory: Memory) -> Line {
-    let raised = figure::memory(memory.raised);
-    let each = memory.raised / f64::from(deployment.setup.chips());
-    if deployment.chip.memory_policy.raised_by == Some(LimitSetting::Sysctl) {
-        let command = format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
-        sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
-    } else {
-        let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
-        sentence!("To allow {raised}, boot Linux with {}", Span::Code(option))
-    }
 }
 
 fn chart(deployment: &Deployment, memory: Memory) -> Block {
@@ -180,7 +169,11 @@ pub fn longest(deployment: &Deployment, users: u32) -> Line {
     let tokens = longest_context(deployment, users);
     let count = Hue::Capacity.on(figure::counted(tokens, "token"));
     let memory = deployment.memory(Request { prompt: tokens, answer: 0, cached: 0, users });
-    let each = if memory.running > 1 && memory.pool.is_none() { " for each user" } else { "" };
+    let each = match (memory.running, memory.pool) {
+        _ if users == 1 => "",
+        (2.., None) => " for each user",
+        _ => " for one user while the others wait",
+    };
     let condition = match memory.fit {
         Fit::RaiseLimit => ", with the GPU limit raised",
         Fit::Offload { .. } => ", with offload",

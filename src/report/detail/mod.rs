@@ -14,9 +14,9 @@ use crate::catalog::Chip;
 use crate::estimate::{Estimate, Estimator};
 use crate::scenario::Scenario;
 pub use cards::{Card, cards};
-pub use memory::how_to_raise;
+
 pub use placement::placement;
-pub use start::{Start, start};
+pub use start::start;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Part {

@@ -1,5 +1,6 @@
 //! One request on each chip.
 
+use super::start::StartFields;
 use crate::catalog::{Engine, Split};
 use crate::estimate::{Effect, Estimator};
 use crate::plan::context::{cache_tokens, longest_context};
@@ -37,7 +38,8 @@ struct ChipResult {
     starts: bool,
     problems: Vec<String>,
     remedies: Vec<Remedy>,
-    command: Option<String>,
+    #[serde(flatten)]
+    start: StartFields,
     fit: &'static str,
     weights_bytes: Bytes,
     kv_bytes: Bytes,
@@ -124,7 +126,7 @@ fn result(scenario: &Scenario, estimator: &Estimator) -> ChipResult {
         starts: estimate.starts,
         problems: problems(deployment, memory.fit),
         remedies: offers.into_iter().map(remedy).collect(),
-        command: Command::of(deployment, request).map(|command| command.line),
+        start: Command::of(deployment, request).into(),
         fit: memory.fit.into(),
         weights_bytes: memory.weights,
         kv_bytes: memory.one_cache,

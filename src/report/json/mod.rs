@@ -5,6 +5,7 @@ mod estimate;
 mod models;
 mod needs;
 mod plan;
+mod start;
 
 pub use estimate::EstimateDocument;
 pub use models::ModelsDocument;

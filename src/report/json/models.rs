@@ -1,5 +1,6 @@
 //! Every model on one machine.
 
+use super::start::StartFields;
 use crate::catalog::{Engine, Rating, RatingScale};
 use crate::plan::models::{Owner, Ranked, Ranking, Trial};
 use crate::report::command::Command;
@@ -49,7 +50,8 @@ struct ModelResult {
     total_s: Option<Seconds>,
     longest_context: u32,
     quality: Option<f64>,
-    command: Option<String>,
+    #[serde(flatten)]
+    start: StartFields,
     link: String,
 }
 
@@ -100,7 +102,7 @@ fn result(owner: &Owner, trial: &Trial) -> ModelResult {
         total_s: timing.map(|timing| timing.total()),
         longest_context: owner.longest_context(trial),
         quality: Rating::main_score(model),
-        command: Command::of(&deployment, owner.scenario.request).map(|command| command.line),
+        start: Command::of(&deployment, owner.scenario.request).into(),
         link: owner.scenario.with(owner.open_in_try_it(trial)).link(),
     }
 }

@@ -1,5 +1,6 @@
 //! The answer to "What to buy".
 
+use super::start::StartFields;
 use crate::catalog::{Engine, Split};
 use crate::estimate::Effect;
 use crate::plan::buying::{
@@ -31,6 +32,8 @@ struct Recommendation {
     split: Option<Split>,
     offload_gb: f64,
     link: String,
+    #[serde(flatten)]
+    start: StartFields,
     mean_load: f64,
     peak_load: u32,
     first_token_s: Seconds,
@@ -105,6 +108,7 @@ impl Recommendation {
             split: candidate.split,
             offload_gb: candidate.workload.offload.ram_gib,
             link: scenario.with(candidate.open_in_try_it(scenario)).link(),
+            start: candidate.command(scenario).into(),
             mean_load: load.mean,
             peak_load: load.peak,
             first_token_s: speed.timing.ttft(),

@@ -45,6 +45,7 @@ struct ConversationResult {
     waits_s: Vec<Seconds>,
     miss_s: Option<Seconds>,
     out_of_memory_at_turn: Option<u32>,
+    out_of_context_at_turn: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -103,6 +104,7 @@ fn conversation(scenario: &Scenario) -> Answer {
             waits_s: turns.waits,
             miss_s: turns.miss,
             out_of_memory_at_turn: turns.out_of_memory,
+            out_of_context_at_turn: turns.out_of_context,
         }
     };
     Answer::Conversation { results: conversations(scenario).into_iter().map(result).collect() }

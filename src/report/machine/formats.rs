@@ -3,9 +3,9 @@
 use super::quality::Losses;
 use super::rows::{self, ModelRow};
 use crate::catalog::Engine;
-use crate::estimate::Fit;
+
 use crate::plan::models::{Owner, Ranking, Trial, Width};
-use crate::report::detail::{Start, how_to_raise};
+use crate::report::command::Command;
 use crate::report::{Action, Line};
 use crate::scenario::{OpenRow, Pin};
 use itertools::Itertools;
@@ -64,9 +64,7 @@ impl Formats {
 /// What a person can do with one file of a model.
 #[derive(Clone, PartialEq)]
 pub struct NextSteps {
-    /// Has to be done before the command, where the model needs it.
-    pub raise_limit: Option<Line>,
-    pub start: Option<Start>,
+    pub command: Option<Command>,
     pub pin: Pin,
     pub try_it: Action,
     /// `None` where no well-known machine does clearly better.
@@ -75,13 +73,10 @@ pub struct NextSteps {
 
 impl NextSteps {
     pub fn of(owner: &Owner, trial: &Trial) -> Self {
-        let (deployment, memory) =
-            (owner.estimator(&trial.workload).deployment, trial.estimate.memory);
-        let needs_raising = trial.runs() && memory.fit == Fit::RaiseLimit;
+        let deployment = owner.estimator(&trial.workload).deployment;
         let upgrades = owner.compare_upgrades(trial);
         Self {
-            raise_limit: needs_raising.then(|| how_to_raise(&deployment, memory)),
-            start: Start::of(&deployment, owner.scenario.request).filter(|_| trial.runs()),
+            command: Command::of(&deployment, owner.scenario.request).filter(|_| trial.runs()),
             pin: owner.pin(trial),
             try_it: Action::new("Open in Try it", owner.open_in_try_it(trial)),
             upgrade: upgrades.map(|changes| Action::new("What would an upgrade give me?", changes)),

@@ -14,7 +14,7 @@ pub use quality::{credit, facts};
 pub use rows::{ModelRow, Section, group_name};
 pub use verdict::{advised_row, alternatives, example, verdict};
 
-use super::detail::Start;
+use super::command::Command;
 use super::{Action, Block, words};
 use crate::plan::models::{Group, Owner, Ranked, Ranking, Trial};
 use crate::scenario::{Licence, Scenario, Setting};
@@ -52,8 +52,7 @@ fn answer(ranking: &Ranking) -> Vec<Block> {
     blocks.extend(alternatives(ranking).into_iter().map(Block::Paragraph));
     if let Some(Ranked { trial, .. }) = ranking.pick() {
         let next = NextSteps::of(&ranking.owner, trial);
-        blocks.extend(next.raise_limit.map(Block::Paragraph));
-        blocks.extend(next.start.into_iter().flat_map(Start::blocks));
+        blocks.extend(next.command.into_iter().flat_map(Command::blocks));
     }
     blocks
 }

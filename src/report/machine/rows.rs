@@ -20,7 +20,7 @@ pub struct ModelRow {
     /// "Q4_K_M · 17 GiB · all in VRAM".
     pub about: String,
     pub standing: Standing,
-    /// The longest context, where it runs.
+    /// The context that its command gives each user, where it runs.
     pub context: Option<Figure>,
     /// A model's rating, or a format's published loss.
     pub quality: Option<Figure>,
@@ -92,7 +92,7 @@ pub fn rows(owner: &Owner, trials: &[&Trial]) -> Vec<ModelRow> {
         name: trial.model().name.clone(),
         about: format!("{} · {}", trial.workload.format.name, size_and_place(owner, trial)),
         standing: standing(trial, outcome, extent),
-        context: trial.runs().then(|| longest_context(owner, trial)),
+        context: trial.runs().then(|| Figure::plain(in_k(owner.context(trial)))),
         quality: Some(quality::rating(trial.model())),
     };
     trials.iter().zip(&outcomes).map(row).collect()
@@ -142,16 +142,6 @@ pub fn size_and_place(owner: &Owner, trial: &Trial) -> String {
     format!("{size} · {place}")
 }
 
-fn longest_context(owner: &Owner, trial: &Trial) -> Figure {
-    let tokens = owner.longest_context_in_place(trial);
-    let caveat = match trial.estimate.memory.fit {
-        Fit::Offload { .. } => "with RAM",
-        _ if tokens < owner.longest_context(trial) => "in VRAM",
-        _ => "",
-    };
-    Figure { value: in_k(tokens), caveat: caveat.into() }
-}
-
 /// Rounded down, in the units that contexts are quoted in: "128k" is 131,072.
 fn in_k(tokens: u32) -> String {
     match tokens >> 10 {
@@ -172,7 +162,7 @@ pub fn table(title: &str, owner: &Owner, trials: &[&Trial]) -> Table {
         let rating = Cell::maybe(Rating::main_score(model), |score| format!("{score:.0}"));
         let mut row = cells![model.name.clone(), rating, format, memory];
         if let Some(speed) = &outcome.estimate.speed {
-            let context = owner.longest_context_in_place(trial);
+            let context = owner.context(trial);
             row.extend([
                 Cell::from(speed.timing.ttft()),
                 Cell::rate(speed.timing.writing_rate()),
@@ -188,6 +178,7 @@ pub fn table(title: &str, owner: &Owner, trials: &[&Trial]) -> Table {
         row.resize(9, Cell::blank());
         row
     };
-    let columns = "Model|Rating []|Format|Memory|First word [s]|Tokens/s []|Total [s]|Longest context [tokens]|Basis";
+    let columns =
+        "Model|Rating []|Format|Memory|First word [s]|Tokens/s []|Total [s]|Context [tokens]|Basis";
     Table::new(title, columns, trials.iter().map(row))
 }

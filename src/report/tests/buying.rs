@@ -133,7 +133,7 @@ fn a_faster_machine_just_over_the_budget_is_named() {
         |budget: f64| Search::of(&open(&format!("model=gpt-oss-120b&plan=needs&budget={budget}")));
     let named = (2500..6000).step_by(250).map(f64::from).filter(|&budget| {
         let search = search(budget);
-        let Some(over) = search.just_over_budget() else { return false };
+        let Some((over, _)) = search.just_over_budget() else { return false };
         assert!(over.price() > Some(budget) && over.price() <= Some(1.2 * budget));
         assert!(search.found.iter().all(|within| within.time > over.time));
         prose::plain(&needs::verdict(&search)).contains("Just over your budget")

@@ -1,7 +1,9 @@
 //! Commands, and what is said of a set-up that does not start.
 
 use crate::catalog::{Download, Engine, Model, Origin, Shape};
+use crate::estimate::Request;
 use crate::import::by_hand;
+use crate::plan::models::Ranking;
 use crate::report::command::Command;
 use crate::report::{detail, explorer, offers, problems::problems, prose};
 use crate::scenario::Scenario;
@@ -17,9 +19,9 @@ fn a_command_carries_what_the_estimate_assumed() {
     let cases = [
         (
             "model=qwen3-8b&chips=rtx-4070&prompt=1000&answer=100&users=3&kv=q8_0",
-            "-c 3840 -np 3 -fa on -ctk q8_0 -ctv q8_0 -ngl 999",
+            "-np 3 -fa on -ctk q8_0 -ctv q8_0 -ngl 999",
         ),
-        ("model=qwen3-14b&chips=rtx-3090+rtx-3060", "-sm layer -ts 27,14"),
+        ("model=qwen3-14b&chips=rtx-3090+rtx-3060", "-sm layer -ts 28,13"),
         (
             "model=gpt-oss-120b&chips=rtx-3090&offload=64&micro-batch=4096",
             "--n-cpu-moe 24 -ub 4096 -b 4096",
@@ -35,7 +37,7 @@ fn a_command_carries_what_the_estimate_assumed() {
             "model=qwen3.6-27b&chips=rtx-3090&draft=2&drafter=head",
             "--spec-type draft-mtp --spec-draft-n-max 2",
         ),
-        ("model=gemma-4-31b&chips=3x-m4-max-40c", "--rpc MACHINE-2:50052,MACHINE-3:50052"),
+        ("model=gemma-4-31b&chips=3x-m4-max-40c", "--rpc 127.0.0.1:50052,127.0.0.1:50053"),
         (
             "model=llama-3.1-8b&precision=q4_k_m&chips=rtx-4070&engine=ollama&kv=q4_0",
             "OLLAMA_KV_CACHE_TYPE=q4_0 ollama serve & sleep 3; ollama run llama3.1:8b-instruct-q4_K_M",
@@ -47,13 +49,13 @@ fn a_command_carries_what_the_estimate_assumed() {
         ("model=deepseek-v3&chips=2x-m3-ultra-80c&split=layer", "--pipeline"),
         (
             "precision=fp8&chips=2x-h200&gpu-share=0.8&kv=fp8",
-            "vllm serve nvidia/Llama-3.3-70B-Instruct-FP8 --language-model-only --max-model-len 4608 --gpu-memory-utilization 0.8 --tensor-parallel-size 2 --kv-cache-dtype fp8",
+            "vllm serve nvidia/Llama-3.3-70B-Instruct-FP8 --language-model-only --max-model-len 131072 --gpu-memory-utilization 0.8 --tensor-parallel-size 2 --kv-cache-dtype fp8",
         ),
         ("model=qwen3-235b-a22b&precision=fp8&chips=8x-h200", "--enable-expert-parallel"),
         ("model=qwen3-8b&prompt=64k&chips=h200", "VLLM_ALLOW_LONG_MAX_MODEL_LEN=1 vllm"),
         (
             "model=gpt-oss-120b&chips=2x-h200&engine=sglang",
-            "--model-path openai/gpt-oss-120b --context-length 4616 --mem-fraction-static 0.9 --tp-size 2",
+            "--model-path openai/gpt-oss-120b --context-length 131072 --mem-fraction-static 0.9 --tp-size 2",
         ),
     ];
     for (link, words) in cases {
@@ -115,20 +117,15 @@ fn a_model_from_the_hub_is_started_by_its_address() {
             "chips=rtx-4090",
             gguf,
             "a/b:b-Q4_K_M.gguf",
-            "llama-server -hf a/b -hff b-Q4_K_M.gguf --no",
+            "llama-server -mu https://huggingface.co/a/b/resolve/main/b-Q4_K_M.gguf -c",
         ),
         (
             "chips=rtx-4090&precision=q8_0",
             gguf,
             "a/b:b-Q4_K_M.gguf",
-            "llama-server -hf a/b:Q8_0 --no",
+            "llama-server -m /path/to/my-mine-",
         ),
-        (
-            "chips=rtx-4090&engine=ollama",
-            gguf,
-            "a/b:b-Q4_K_M.gguf",
-            "ollama run hf.co/a/b:b-Q4_K_M.gguf",
-        ),
+        ("chips=rtx-4090&engine=ollama", gguf, "a/b:b-Q4_K_M.gguf", "FROM ./my-mine-"),
         (
             "chips=rtx-4090",
             gguf,
@@ -141,7 +138,7 @@ fn a_model_from_the_hub_is_started_by_its_address() {
             "a/b:it's $(x) `y`.gguf",
             "/main/it%27s%20%24%28x%29%20%60y%60.gguf ",
         ),
-        ("chips=rtx-4090&engine=ollama", gguf, "a/b:it's.gguf", "FROM /path/to/my-mine-"),
+        ("chips=rtx-4090&engine=ollama", gguf, "a/b:it's.gguf", "FROM ./my-mine-"),
         ("chips=h200&precision=16", "", "a/b", "vllm serve a/b --"),
         ("chips=h200", "file:fp8:gb=9", "a/b@v1", "vllm serve a/b --revision v1 --"),
         ("chips=m4-max-40c", "file:mlx-4bit:gb=4.6", "a/b", "mlx_lm.server --model a/b --"),
@@ -180,6 +177,126 @@ fn the_picture_names_each_card_and_the_ram() {
     assert!(detail::placement(&open("chip=h100-sxm")).is_empty());
 }
 
+fn flag(command: &Command, name: &str) -> u32 {
+    let mut words = command.line.split(' ').skip_while(|word| *word != name);
+    words.nth(1).unwrap_or_else(|| panic!("no {name} in {}", command.line)).parse().unwrap()
+}
+
+fn pick(link: &str) -> Command {
+    let ranking = Ranking::of(&open(link));
+    let (owner, trial) = (&ranking.owner, &ranking.pick().unwrap().trial);
+    Command::of(&owner.estimator(&trial.workload).deployment, owner.scenario.request).unwrap()
+}
+
+#[test]
+fn a_links_repository_is_named_and_never_trusted() {
+    let shape = Model::find("llama-3.1-8b", &[])
+        .unwrap()
+        .shape
+        .to_string()
+        .replace("type:llama", "type:kimi_k2");
+    let origin = Origin { engine: None, address: "that/repo".parse().ok() };
+    let model = Model::own("", &shape.parse().unwrap()).unwrap().renamed("Llama 3.1 8B", origin);
+    for (chip, engine) in [
+        ("h200", "vllm"),
+        ("h200", "sglang"),
+        ("m3-ultra-80c", "mlx"),
+        ("h200", "llama.cpp"),
+        ("h200", "ollama"),
+    ] {
+        let mut scenario = open(&format!("chips={chip}&engine={engine}&precision=16"));
+        scenario.use_model(&model.clone().into());
+        let command = command(&open(&scenario.link())).unwrap();
+        assert!(command.explanation().contains("that/repo"), "{}", command.explanation());
+        for unsafe_words in ["trust-remote-code", " -hf ", "hf.co/"] {
+            assert!(!command.line.contains(unsafe_words), "{}", command.line);
+        }
+    }
+}
+
+#[test]
+fn mlx_fetches_nothing_once_it_trusts_code() {
+    let command = command(&open("model=kimi-k2.5&chips=2x-m3-ultra-80c")).unwrap();
+    assert!(
+        command.line.starts_with("HF_HUB_OFFLINE=1 ")
+            && command.line.contains("--trust-remote-code")
+    );
+    assert!(command.before.iter().any(|step| step.line.starts_with("hf download ")));
+}
+
+#[test]
+fn the_context_is_what_fits_for_free_and_not_only_the_job() {
+    let command = pick("machine=rtx-4090");
+    assert!(command.context >= 32_768 && command.context.is_multiple_of(1024), "{command:?}");
+    assert_eq!(flag(&command, "-c"), command.context);
+}
+
+#[test]
+fn a_team_is_given_each_persons_context() {
+    let scenario = open("model=llama-3.1-8b&precision=8&chips=h100-sxm&users=50");
+    let (command, deployment) = (command(&scenario).unwrap(), scenario.estimators()[0].deployment);
+    let pool = crate::plan::context::cache_tokens(&deployment, scenario.request);
+    assert!(command.context > 4608 && u64::from(command.context) * 50 <= pool);
+    assert_eq!(flag(&command, "--max-model-len"), command.context);
+}
+
+#[test]
+fn prompt_caches_are_held_to_the_memory_that_is_left() {
+    let scenario = open("model=gemma-4-12b&precision=q4_k_m&chips=m4-10c:16");
+    let (command, deployment) = (command(&scenario).unwrap(), scenario.estimators()[0].deployment);
+    let needed = deployment.allowance(scenario.request).memory.needed();
+    assert!(needed.gib() + f64::from(flag(&command, "--cache-ram")) / 1024.0 < 12.0);
+    assert!((2..32).contains(&flag(&command, "--ctx-checkpoints")), "{}", command.line);
+
+    let mlx = self::command(&open("model=llama-3.1-8b&chips=m4-10c:16")).unwrap();
+    assert_eq!(flag(&mlx, "--prompt-cache-size"), 1);
+}
+
+#[test]
+fn servers_get_the_parsers_of_a_model_that_has_them() {
+    let line = |model, engine| {
+        command(&open(&format!("model={model}&chips=h200&engine={engine}"))).unwrap().line
+    };
+    assert!(
+        line("qwen3-8b", "vllm").contains(
+            "--enable-auto-tool-choice --tool-call-parser hermes --reasoning-parser qwen3"
+        )
+    );
+    assert!(
+        line("qwen3-8b", "sglang").contains("--tool-call-parser qwen --reasoning-parser qwen3")
+    );
+    assert!(line("llama-3.1-8b", "vllm").contains("--tool-call-parser llama3_json --host"));
+    assert!(line("llama-3.1-8b", "sglang").contains("--tool-call-parser auto --host"));
+    assert!(!line("llama-2-7b&prompt=1000", "vllm").contains("parser"));
+}
+
+#[test]
+fn a_vision_pick_takes_images_and_has_room_for_its_projector() {
+    for machine in ["m4-max-40c", "rtx-3090", "h100-sxm"] {
+        let line = pick(&format!("machine={machine}&use=vision")).line;
+        for refusal in ["mlx_lm", "--no-mmproj", "--language-model-only"] {
+            assert!(!line.contains(refusal), "{line}");
+        }
+    }
+    let needed = |more| {
+        crate::testing::estimate(&format!("model=gemma-3-27b&chips=rtx-5090&{more}"))
+            .memory
+            .needed()
+            .gb()
+    };
+    // Its projector is published as a file of 0.85 GB, and Ollama loads it for text too.
+    assert!(needed("images=yes") > needed("") + 0.8);
+    assert_eq!(needed("engine=ollama"), needed("engine=ollama&images=yes"));
+}
+
+#[test]
+fn a_raised_limit_is_the_first_step() {
+    let command =
+        command(&open("chips=m1-max-32c:64&model=llama-3.3-70b&precision=q5_k_m&prompt=16k"))
+            .unwrap();
+    assert!(command.steps().next().unwrap().line.starts_with("sudo sysctl iogpu.wired_limit_mb="));
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
@@ -194,7 +311,17 @@ proptest! {
         let has_command = estimate.starts && !matches!(deployment.engine, Engine::TensorRtLlm | Engine::Vendor);
         let command = command(&scenario);
         prop_assert_eq!(command.is_some(), has_command);
-        if let Some(Command { line, .. }) = command {
+        if let Some(Command { line, context, address, users, .. }) = command {
+            let port = address.strip_prefix("http://127.0.0.1:").unwrap();
+            let bindings = [format!("--host 127.0.0.1 --port {port}"), format!("OLLAMA_HOST=127.0.0.1:{port}")];
+            prop_assert!(bindings.iter().any(|binding| line.contains(binding)), "{line}");
+            let (job, longer) = (estimate.memory, Request { prompt: context, answer: 0, ..scenario.request });
+            prop_assert!(f64::from(context) >= scenario.request.context(), "{line}");
+            // SGLang adds a few tokens of its own to a job that leaves no room.
+            if deployment.engine != Engine::Sglang {
+                let full = deployment.memory(longer);
+                prop_assert!(full.fit.fits() && full.load.spill == job.load.spill && full.running == users, "{line}");
+            }
             let mut own = Download::all().iter().filter(|download| download.model == scenario.workload.model.id);
             let is_placeholder = line.contains(&format!("/path/to/{}-", scenario.workload.model.id));
             prop_assert!(is_placeholder || own.any(|download| line.contains(&download.id)), "{line}");

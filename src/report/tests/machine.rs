@@ -104,7 +104,7 @@ fn a_loss_is_shown_only_for_the_model_that_it_was_measured_on() {
 fn the_command_follows_the_chosen_engine_and_format() {
     let command = |chosen| {
         let next = formats(&format!("machine=m4-max-40c&open=qwen3-8b:{chosen}")).next;
-        next.unwrap().start.unwrap().line
+        next.unwrap().command.unwrap().line
     };
     assert!(command("q8_0:llama.cpp").contains(":Q8_0"));
     assert!(command("mlx-4bit").contains("Qwen3-8B-MLX-4bit"));
@@ -116,7 +116,7 @@ fn a_shared_command_can_be_pasted_into_a_shell() {
     let link = "view=machine&machine=rtx-3090";
     let ranking = Ranking::of(&open(link));
     let start =
-        machine::NextSteps::of(&ranking.owner, &ranking.pick().unwrap().trial).start.unwrap();
+        machine::NextSteps::of(&ranking.owner, &ranking.pick().unwrap().trial).command.unwrap();
     assert!(start.line.contains('_'));
     assert!(share::markdown(&open(link), None, "").contains(&format!("`{}`", start.line)));
 }

@@ -98,8 +98,9 @@ fn a_format_that_changes_a_machines_engine_says_so() {
 fn doubts_reach_the_headlines_and_the_exports() {
     assert!(verdict("model=qwen3-32b&prompt=96k").starts_with("This exceeds the model's context."));
     assert!(!verdict("prompt=96k").contains("context"));
-    let needs =
-        super::plan::report(&open("plan=needs&engine=vllm&model=qwen3.5-9b&prompt=300k&wait=3000"));
+    let needs = super::plan::report(&open(
+        "plan=needs&engine=vllm&model=llama-4-scout&prompt=300k&wait=3000&speed=1",
+    ));
     assert!(needs[0].line().unwrap().text().contains("untested"));
     let markdown = share::markdown(&open("engine=llama.cpp&chips=h200"), None, "");
     assert!(

@@ -56,7 +56,7 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
         }
     };
     let next = move || formats.read().next.clone();
-    let raise_limit = move || next()?.raise_limit.map(|line| view! { <Note line /> });
+
     let onward = move || {
         let NextSteps { try_it, upgrade, .. } = next()?;
         let button = |action: Action| view! { <ActionButton class="plain" action /> };
@@ -78,8 +78,7 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
             </ul>
             {move || view! { <Note line=formats.read().loss.clone() /> }}
             <div class="steps" tabindex="-1">
-                {raise_limit}
-                <StartCommand start=Memo::new(move |_| next()?.start) />
+                <StartCommand command=Memo::new(move |_| next()?.command) />
             </div>
             <div class="buttons">
                 <PinButton pin=Memo::new(move |_| next().map(|next| next.pin)) />

@@ -126,7 +126,7 @@ pub fn RowButton(
         let ModelRow { standing, context, quality: figure, .. } = row.get();
         view! {
             <Results standing />
-            {context.map(|figure| view! { <Column class="context" name="Longest context" figure /> })}
+            {context.map(|figure| view! { <Column class="context" name="Context" figure /> })}
             {figure.map(|figure| view! { <Column class="quality" name=quality figure /> })}
         }
     };

@@ -40,7 +40,7 @@ pub fn MachineDetail(search: Memo<Search>, setup: Setup) -> impl IntoView {
             </li>
             <For each=move || detail.get().power key=|_| () children=power />
         </ul>
-        <StartCommand start=Memo::new(move |_| detail.read().start.clone()) />
+        <StartCommand command=Memo::new(move |_| detail.read().start.clone()) />
         {try_it}
     }
 }

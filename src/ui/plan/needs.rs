@@ -4,7 +4,7 @@ use super::compared::ConversationFields;
 use crate::catalog::Part;
 use crate::report::Action;
 use crate::report::plan::needs::modifiers;
-use crate::scenario::{Change, Job, Order, Setting, Used};
+use crate::scenario::{Change, Job, Order, Setting};
 use crate::ui::controls::{Choice, Fold, Select, SettingField};
 use crate::ui::page::use_page;
 use crate::ui::settings::{SettingSelect, Settings};
@@ -49,7 +49,7 @@ pub fn NeedsControls() -> impl IntoView {
                 <div class="fields">
                     <SettingSelect
                         label="Used parts"
-                        choices=Choice::list([(Used::Yes, "allowed"), (Used::No, "new only")])
+                        choices=Choice::list([(true, "allowed"), (false, "new only")])
                         value=|scenario| scenario.needs.used
                         change=Change::Used
                     />

@@ -53,6 +53,12 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
             <Group legend="Load">
                 <SettingField label="Users at once" setting=Setting::Users />
                 <SettingField label="Cached tokens" setting=Setting::Cached />
+                <SettingSelect
+                    label="Requests hold"
+                    choices=Choice::list([(false, "Text"), (true, "Text and images")])
+                    value=|scenario| scenario.workload.images
+                    change=Change::Images
+                />
             </Group>
             <Group legend="More memory">
                 <SettingSelect

@@ -41,7 +41,7 @@ pub fn RowDetail() -> impl IntoView {
             <div class="placement">
                 <Report blocks=page.memo(detail::placement) />
             </div>
-            <StartCommand start=page.memo(detail::start) />
+            <StartCommand command=page.memo(detail::start) />
             <div class="deeper">
                 <div class="parts">
                     <For each=move || available.get() key=|part| part.title() let(part)>
@@ -71,15 +71,6 @@ fn CardView(card: Memo<Card>) -> impl IntoView {
         Limit::Compute => "Compute: how fast does it read?",
         Limit::Bandwidth => "Bandwidth: how fast does it write?",
     };
-    let instruction = move || {
-        card.get().instruction.map(|line| {
-            view! {
-                <p>
-                    <Spans line />
-                </p>
-            }
-        })
-    };
     let offers_label = if limit == Limit::Capacity { "Would run with" } else { "Faster with" };
 
     view! {
@@ -95,7 +86,6 @@ fn CardView(card: Memo<Card>) -> impl IntoView {
             </p>
             {move || view! { <Track stripes=card.read().picture.clone() /> }}
             <p>{move || view! { <Spans line=card.read().sentence.clone() /> }}</p>
-            {instruction}
             <div class="offers" role="group" aria-label=offers_label>
                 <For each=move || card.get().offers key=|action| action.text.clone() let(action)>
                     <ActionButton class="pill" action />

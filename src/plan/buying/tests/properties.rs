@@ -2,7 +2,7 @@
 
 use crate::catalog::{ChipKind, Engine, Model, PriceKind, Split};
 use crate::plan::buying::{Buyer, Candidate, Search};
-use crate::scenario::{Change, Order, Scenario, Setting, Used};
+use crate::scenario::{Change, Order, Scenario, Setting};
 use crate::testing::{any_count, any_launch, open, seeded};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -84,9 +84,7 @@ fn check_recommendations(scenario: &Scenario) -> Result<(), TestCaseError> {
         .flat_map(|pick| &pick.bill.lines)
         .map(|line| line.quote.unwrap().kind);
     for kind in kinds {
-        prop_assert!(
-            kind == PriceKind::New || (kind == PriceKind::Used && needs.used == Used::Yes)
-        );
+        prop_assert!(kind == PriceKind::New || (kind == PriceKind::Used && needs.used));
     }
     prop_assert!(search.unpriced().iter().all(|apart| apart.price().is_none()));
     Ok(())

@@ -11,8 +11,11 @@ use crate::text::figure;
 const MAX_POINTS: usize = 20;
 
 pub fn outcome(turns: &Turns) -> String {
-    match (turns.out_of_memory, &turns.last) {
+    match (turns.stops_at(), &turns.last) {
         _ if turns.is_refused => "Won't start".into(),
+        (Some(turn), _) if turns.out_of_context.is_some() => {
+            format!("Outgrows the model at turn {turn}")
+        }
         (Some(1), _) => "Doesn't fit".into(),
         (Some(turn), _) => format!("Out of memory at turn {turn}"),
         (None, None) => "Ceilings only".into(),

@@ -89,7 +89,7 @@ fn row(scenario: &Scenario, on: &ConversationOn, bar: Vec<Stripe>) -> PlanRow {
             times.total.value = figure::time(total.value);
             Standing::Timed(times)
         }
-        _ if turns.out_of_memory.is_none() && !turns.is_refused => Standing::Untimed,
+        _ if turns.stops_at().is_none() && !turns.is_refused => Standing::Untimed,
         _ => Standing::Stopped { label: outcome(turns), reason: String::new() },
     };
     PlanRow {
@@ -116,8 +116,11 @@ fn detail(scenario: &Scenario, ConversationOn { turns, .. }: &ConversationOn) ->
         ));
     }
     let [reading, writing] = [turns.reading, turns.writing].map(figure::time);
-    line.add_sentence(match turns.out_of_memory {
+    line.add_sentence(match turns.stops_at() {
         _ if turns.is_refused => sentence!("the engine does not start with these settings"),
+        Some(turn) if turns.out_of_context.is_some() => {
+            sentence!("turn {turn} is longer than the model's context")
+        }
         Some(turn) => sentence!("turn {turn} does not fit in its memory"),
         None if turns.last.is_none() => sentence!("it holds every turn, but has no estimates"),
         None => sentence!(
@@ -126,7 +129,7 @@ fn detail(scenario: &Scenario, ConversationOn { turns, .. }: &ConversationOn) ->
             Hue::Bandwidth.on("writing")
         ),
     });
-    let turn = turns.out_of_memory.unwrap_or(scenario.conversation.turns);
+    let turn = turns.stops_at().unwrap_or(scenario.conversation.turns);
     let Request { prompt, answer, cached, .. } =
         scenario.conversation.request(scenario.request, turn - 1);
     let [prompt, cached] = [prompt, cached].map(|tokens| tokens.min(MAX_PROMPT));
@@ -141,14 +144,18 @@ fn detail(scenario: &Scenario, ConversationOn { turns, .. }: &ConversationOn) ->
 
 fn verdict(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
     let is_untimed =
-        |row: &ConversationOn| row.setup.chip.is_sram() && row.turns.out_of_memory.is_none();
+        |row: &ConversationOn| row.setup.chip.is_sram() && row.turns.stops_at().is_none();
     with_sram(ranked(scenario, rows), rows.iter().any(is_untimed)).unwrap_or_else(|| {
         if rows.iter().all(|row| row.turns.is_refused) {
             return sentence!(
                 "None of these machines starts with these settings. Try it says why."
             );
         }
-        sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)
+        if let Some(turn) = rows.iter().find_map(|row| row.turns.out_of_context) {
+let model = &scenario.workload.model;
+return sentence!("No machine can finish this: {} holds {} tokens, which the conversation passes at turn {turn}.", model.name.clone(), figure::whole(model.shape.context));
+}
+sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)
     })
 }
 

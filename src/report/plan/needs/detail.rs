@@ -3,7 +3,7 @@
 use super::{names, standing};
 use crate::catalog::{Part, PriceKind, Setup};
 use crate::plan::buying::{Bill, BillLine, Candidate, HOST_WATTS, Search, chip_watts, is_fanless};
-use crate::report::detail::Start;
+use crate::report::command::Command;
 use crate::report::{Action, Block, Cell, Line, Table, cells};
 use crate::scenario::{Item, Scenario};
 use crate::text::figure;
@@ -16,7 +16,7 @@ pub struct Detail {
     pub bill: Vec<BillRow>,
     pub total: String,
     pub power: Option<Power>,
-    pub start: Option<Start>,
+    pub start: Option<Command>,
     pub try_it: Option<Action>,
 }
 
@@ -65,11 +65,8 @@ impl Detail {
 }
 
 /// In another engine, where the candidate's has no command.
-pub fn start(search: &Search, candidate: &Candidate) -> Option<Start> {
-    let start = |way: &Candidate| {
-        let request = search.scenario().longest_request(way.load.peak);
-        Start::of(&way.estimator(search.scenario()).deployment, request)
-    };
+pub fn start(search: &Search, candidate: &Candidate) -> Option<Command> {
+    let start = |way: &Candidate| way.command(search.scenario());
     start(candidate).or_else(|| start(&search.buyer.with_a_command(candidate)?))
 }
 

@@ -17,7 +17,7 @@ pub use verdict::verdict;
 
 use crate::catalog::Setup;
 use crate::plan::buying::Search;
-use crate::report::detail::Start;
+use crate::report::command::Command;
 use crate::report::{Action, Block, words};
 use crate::scenario::{Order, Scenario, Setting};
 use crate::text::figure;
@@ -72,7 +72,7 @@ pub fn report(search: &Search, why: Option<&Setup>) -> Vec<Block> {
     blocks.extend(charts::shortlist(search));
     if let Some(pick) = search.pick() {
         blocks.extend([Block::Heading(names::of(pick)), detail::bill_table(&pick.bill)]);
-        blocks.extend(detail::start(search, pick).into_iter().flat_map(Start::blocks));
+        blocks.extend(detail::start(search, pick).into_iter().flat_map(Command::blocks));
     }
     if let Some(setup) = why.filter(|&setup| !search.is_the_pick(setup)) {
         let name = names::machine(setup, &search.buyer.plain_bill(setup));

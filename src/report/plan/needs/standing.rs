@@ -5,7 +5,7 @@ use crate::catalog::Setup;
 use crate::estimate::{Basis, Estimator, Fit, Offload, Workload};
 use crate::plan::buying::{Buyer, Candidate, Need, SOCKET_WATTS, Search};
 use crate::report::{Line, Span, problems, sentence, words};
-use crate::scenario::{Change, Order};
+use crate::scenario::{Change, Order, Scenario};
 use crate::text::{figure, listed};
 use crate::units::Seconds;
 use itertools::Itertools;
@@ -20,8 +20,9 @@ pub fn pace(candidate: &Candidate) -> String {
 
 /// "It has room for a context of 19,200 tokens."
 pub fn room(search: &Search, candidate: &Candidate) -> String {
-    let tokens = figure::whole(candidate.longest_context(search.scenario()));
-    format!("It has room for a context of {tokens} tokens.")
+    let tokens = figure::whole(candidate.context(search.scenario()));
+    let each = if candidate.load.peak > 1 { " for each person" } else { "" };
+    format!("It has room for a context of {tokens} tokens{each}.")
 }
 
 /// Completes "It…" with each need that it misses. Empty where it misses none.
@@ -160,6 +161,9 @@ pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
         _ if setup.chip.is_sram() => {
             ("No estimate", "SRAM chips have ceilings, but no estimates.".into())
         }
+        _ if scenario.workload.model.shape.is_exceeded_by(request.context()) => {
+            ("Too long", outgrown(scenario))
+        }
         _ if engines.is_empty() => {
             ("Won't start", "The engine that you chose has no build for it.".into())
         }
@@ -183,6 +187,17 @@ pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
     let mut line = Line::from(reason);
     line.append(would_do(search, setup));
     (label.into(), line)
+}
+
+/// Why no machine can do work that is longer than the model's context.
+pub fn outgrown(scenario: &Scenario) -> String {
+    let model = &scenario.workload.model;
+    let [needed, held] =
+        [scenario.longest_request(1).context(), model.shape.context].map(figure::whole);
+    format!(
+        "This work grows to {needed} tokens, and {} holds only {held}, on any machine.",
+        model.name
+    )
 }
 
 /// The machine of the same chip that does qualify, if there is one.

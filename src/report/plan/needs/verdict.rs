@@ -6,6 +6,7 @@ use crate::plan::buying::{Candidate, Load, OtherFormat, Role, Search};
 use crate::report::{Block, Hue, Line, Span, sentence};
 use crate::scenario::{Change, Order, Scenario};
 use crate::text::figure;
+use crate::units::Seconds;
 
 /// As a share of the pick's price.
 const LITTLE_MORE: f64 = 0.3;
@@ -74,6 +75,10 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
             standing::misses(nearest),
             standing::relax(nearest)
         ),
+        None if search.buyer.outgrows_the_model() => sentence!(
+            "{} Shorten the work, or choose a model with a longer context.",
+            standing::outgrown(search.scenario())
+        ),
         None => sentence!(
             "No machine that the search allows can start this: they lack the memory, or no engine takes these \
              settings. Try fewer bits, fewer people, a shorter prompt or more chips."
@@ -118,14 +123,15 @@ fn safer(shortlist: &[(Role, &Candidate)]) -> Option<Line> {
     }
 }
 
-fn just_over_budget(machine: &Candidate) -> Line {
-    let (timing, why) = (machine.speed.timing, Change::Why(Some(machine.setup.clone())));
+fn just_over_budget((machine, best_within): (&Candidate, Seconds)) -> Line {
+    let why = Change::Why(Some(machine.setup.clone()));
+    let task = if machine.needs.order == Order::Fastest { "the conversation" } else { "a request" };
     sentence!(
-        "Just over your budget, {} costs {} and is faster than any within it: it takes {} and writes {}.",
+        "Just over your budget, {} costs {} and is faster than any within it: {task} takes {}, against {}.",
         Span::action(names::in_a_sentence(machine), [why]),
         names::usd(machine.bill.known_part()),
-        Hue::Ink.on(figure::time(timing.total())),
-        Hue::Ink.on(figure::speed(timing.writing_rate()))
+        Hue::Ink.on(figure::time(machine.time)),
+        figure::time(best_within)
     )
 }
 

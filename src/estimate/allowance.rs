@@ -1,0 +1,121 @@
+//! What a server is started with beyond the job: a longer context, and room for earlier prompts.
+//! Both come out of spare memory alone, so neither changes a figure of the estimate.
+
+use super::{Deployment, Fit, Memory, Request, largest};
+use crate::catalog::{MemoryPolicy, Runtime};
+use crate::units::Bytes;
+use std::mem::discriminant;
+
+/// A context grows in steps of this many tokens, up to the longest that agents' makers advise.
+const CONTEXT_STEP: u32 = 1024;
+const ROOMY_CONTEXT: u32 = 131_072;
+/// What a longer context has to leave free on each chip.
+const LEAST_FREE: Bytes = Bytes::from_gib(0.5);
+/// A server refuses a context that its pool cannot hold, and a real pool has been 13% under ours.
+const POOL_SHARE: f64 = 0.8;
+/// The RAM that llama.cpp gets for earlier prompts, unless its fewest checkpoints need more.
+const PROMPT_RAM: Bytes = Bytes::from_gib(4.0);
+/// Assumed for a card's host whose RAM is not given.
+const HOST_RAM_GIB: f64 = 32.0;
+/// The engines' own limits: checkpoints for each user in llama.cpp, and caches in all in MLX.
+const GGML_CHECKPOINTS: f64 = 32.0;
+const MLX_CACHES: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// The tokens that each user may have, prompt and answer together.
+    pub context: u32,
+    /// With that context.
+    pub memory: Memory,
+    /// Saved states to resume a conversation from: llama.cpp's checkpoints for each user, or MLX's
+    /// caches. `None` where the engine saves none outside its caches.
+    pub saved_states: Option<u32>,
+    /// The RAM in which llama.cpp keeps idle conversations.
+    pub prompt_ram: Bytes,
+}
+
+impl Deployment<'_> {
+    /// The longest round context that moves no layer, needs no higher limit and sends nobody to the
+    /// queue. It is never less than `job`.
+    pub fn allowance(&self, job: Request) -> Allowance {
+        let needed = self.memory(job);
+        let with = |tokens: f64| self.memory(Request { prompt: tokens as u32, answer: 0, ..job });
+        let costs_nothing = |steps: u32| {
+            let tokens = f64::from(steps * CONTEXT_STEP);
+            let memory = with(if needed.pool.is_some() { tokens / POOL_SHARE } else { tokens });
+            discriminant(&memory.fit) == discriminant(&needed.fit)
+                && (memory.load.spill, memory.running) == (needed.load.spill, needed.running)
+                && self.leaves_room(&memory)
+        };
+        let built_for = Some(self.shape.context as u32).filter(|&tokens| tokens > 0);
+        let most = built_for.map_or(ROOMY_CONTEXT, |tokens| tokens.min(ROOMY_CONTEXT));
+        let grown = largest(most / CONTEXT_STEP, costs_nothing) * CONTEXT_STEP;
+        let (context, memory) = match self.allocated(job) as u32 {
+            least if least >= grown => (least, needed),
+            _ => (grown, with(grown.into())),
+        };
+
+        let (state, users) = (self.saved_state(&memory), f64::from(memory.running));
+        let (spare, least) = (self.spare_for_prompts(&memory), self.least_saved(&memory));
+        let (saved_states, prompt_ram) = match self.runtime {
+            Runtime::Ggml if state.0 > 0.0 => {
+                let room = (PROMPT_RAM.min(spare) / 2.0).max(least).min(spare);
+                let each = (room / (state * users) + 1e-9).floor().min(GGML_CHECKPOINTS);
+                (Some(each), PROMPT_RAM.min(spare) - state * (each * users))
+            }
+            Runtime::Ggml => (None, PROMPT_RAM.min(spare)),
+            Runtime::Mlx => (Some((spare / state).min(MLX_CACHES.max(least / state))), Bytes(0.0)),
+            Runtime::Server => (None, Bytes(0.0)),
+        };
+        let saved_states = saved_states.map(|count| count as u32);
+        Allowance { context, memory, saved_states, prompt_ram: prompt_ram.max(Bytes(0.0)) }
+    }
+
+    fn leaves_room(&self, memory: &Memory) -> bool {
+        let chips = f64::from(self.setup.chips());
+        let margin = match self.runtime {
+            Runtime::Ggml => self.ggml_margin(memory.caches / chips),
+            Runtime::Mlx | Runtime::Server => Bytes(0.0),
+        };
+        // With offload, each card keeps its whole margin already.
+        let is_offloaded = matches!(memory.fit, Fit::Offload { .. });
+        (is_offloaded || (memory.room() - memory.needed()) / chips + margin >= LEAST_FREE)
+            && self.spare_for_prompts(memory) >= self.least_saved(memory)
+    }
+
+    /// The size of one saved state. llama.cpp saves only the layers that it cannot rewind.
+    fn saved_state(&self, memory: &Memory) -> Bytes {
+        match self.runtime {
+            Runtime::Ggml => {
+                let windows = self.attention().filter(|group| group.window > 0.0);
+                let sizes = windows.map(|group| self.cache_of(group, f64::MAX));
+                sizes.sum::<Bytes>() + self.shape.recurrent.state_bytes()
+            }
+            Runtime::Mlx => memory.one_cache,
+            Runtime::Server => Bytes(0.0),
+        }
+    }
+
+    /// With less than this saved, each turn of a conversation reads all of it again. A model that
+    /// cannot be rewound needs a state from before the last answer too.
+    fn least_saved(&self, memory: &Memory) -> Bytes {
+        let rewinds =
+            self.shape.recurrent.layers == 0.0 && self.attention().all(|group| group.window == 0.0);
+        self.saved_state(memory) * (f64::from(memory.running) * if rewinds { 1.0 } else { 2.0 })
+    }
+
+    /// MLX keeps earlier prompts in the GPU's memory, and llama.cpp in the first computer's RAM.
+    fn spare_for_prompts(&self, memory: &Memory) -> Bytes {
+        let system = |gib| Bytes::from_gib(MemoryPolicy::spare_system_gib(gib));
+        let ram = self.workload.offload;
+        let spare = match memory.fit {
+            _ if self.runtime != Runtime::Ggml => memory.room() - memory.needed(),
+            Fit::Offload { in_ram, .. } => system(ram.ram_gib) - in_ram,
+            _ if self.chip.is_card() => {
+                system(if ram.is_on() { ram.ram_gib } else { HOST_RAM_GIB }) - memory.host_embedding
+            }
+            _ => system(self.setup.memory_gib) - memory.needed() / f64::from(self.setup.chips()),
+        };
+        spare.max(Bytes(0.0))
+    }
+}
