@@ -47,7 +47,7 @@ async function answerPage(event) {
   const whole = fresh.then(async (page) => {
     // A host can also hang after its headers.
     await page.clone().arrayBuffer();
-    return page.status >= 500 ? stored : page;
+    return page.status >= 400 ? stored : page;
   });
   /** @type {Promise<Response>} */
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, stored));

@@ -124,11 +124,11 @@ test.describe("with the service worker", () => {
     site.close();
   });
 
-  for (const trouble of ["away", "hanging", "answering 503"]) {
+  for (const trouble of ["away", "hanging", "answering 503", "answering 404", "answering 403"]) {
     test(`after one visit, every view works while the host is ${trouble}`, async ({ app }) => {
       const site = await visitOnce(app);
       if (trouble === "away") site.close();
-      else site.answerWith((response) => trouble === "hanging" || response.writeHead(503).end("Unavailable"));
+      else site.answerWith((response) => trouble === "hanging" || response.writeHead(Number(trouble.slice(-3))).end("Unavailable"));
       await app.open(`${site.url}?model=qwen3-8b`);
       await expect(app.list("Model")).toHaveValue("Qwen3 8B");
       await expectEveryViewToWork(app);
