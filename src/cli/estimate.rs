@@ -5,10 +5,10 @@ use crate::plan::models::{Owner, Ranking};
 use crate::report::detail::{self, Part, Start};
 use crate::report::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
 use crate::report::{self, Block, explorer, machine, own, prose};
-use crate::scenario::link::{self, Opened};
+use crate::scenario::link::{self, Notice, Opened};
 use crate::scenario::{Scenario, Setting, View};
 use crate::text::quoted;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -45,18 +45,19 @@ impl Query {
     }
 }
 
-/// A link's scenario, the settings that it gave, and the notices of reading it.
+/// A link's scenario, the settings that it gave, and the notices of reading it. A script may
+/// never read those, so a link is refused where the answer would be for another model or machine.
 pub fn open(link: Option<&OsStr>) -> Result<(Scenario, Vec<Setting>, Vec<String>)> {
     let link = link.unwrap_or_default().to_string_lossy();
     let Opened { scenario, notices, given, .. } = Scenario::open(&link)?;
-    let mut notices: Vec<String> = notices.iter().map(ToString::to_string).collect();
     if link::is_plain_words(&link) {
-        let words = quoted(&link);
-        notices.push(format!(
-            "{words} has no settings such as model=qwen3-8b, so the defaults are used."
-        ));
+        bail!("{} has no settings such as model=qwen3-8b or machine=rtx-4090.", quoted(&link));
     }
-    Ok((scenario, given, notices))
+    let wrong_names: Vec<String> = notices.iter().filter_map(Notice::wrong_name).collect();
+    if !wrong_names.is_empty() {
+        bail!(wrong_names.join(" "));
+    }
+    Ok((scenario, given, notices.iter().map(ToString::to_string).collect()))
 }
 
 pub fn estimate(query: &Query) -> Result<Output> {

@@ -3,7 +3,7 @@
 
 use super::notation::{Reading, Spelling, Typed, spellings};
 use super::{Change, Cost, MAX_SETUPS, Overrides, Scenario, ValueError};
-use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Setup};
+use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Setup, nearest_chips};
 use crate::text::{listed, number, quoted};
 use itertools::Itertools;
 use std::fmt;
@@ -14,7 +14,7 @@ const SIZE_UNITS: [&str; 3] = ["gib", "gb", "g"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 enum EntryError {
-    #[error("there is no chip {}", quoted(.0))]
+    #[error("there is no chip {}{}", quoted(.0), nearest_chips(&unlisted_ids(.0)))]
     UnknownChip(String),
     #[error("{} must link 1 to 4,096 chips", quoted(.0))]
     BadCount(String),
@@ -37,6 +37,12 @@ pub struct EntryErrors {
     errors: Vec<EntryError>,
     /// What can be used in spite of them.
     pub usable: Option<Box<Change>>,
+}
+
+impl EntryErrors {
+    pub(super) fn are_about_a_name(&self) -> bool {
+        self.errors.iter().any(|it| !matches!(it, EntryError::NoFigure(_) | EntryError::TooMany))
+    }
 }
 
 impl fmt::Display for EntryErrors {
@@ -143,7 +149,7 @@ impl Typed<'_> {
     /// A bad size or count falls back alone, with a word in `errors`.
     fn setup(self, entry: &str, errors: &mut Vec<EntryError>) -> Option<Setup> {
         let mut setup: Option<Setup> = None;
-        for part in parts(&entry.to_ascii_lowercase().replace('×', "x")) {
+        for part in parts(entry) {
             let group = self.group(&part, entry, errors)?;
             setup = setup.map_or(Some(group.clone()), |setup| setup.joined(&group));
             if setup.is_none() {
@@ -156,11 +162,8 @@ impl Typed<'_> {
 
     /// One `part` of an entry: like chips, with their count and size.
     fn group(self, part: &str, entry: &str, errors: &mut Vec<EntryError>) -> Option<Setup> {
-        let (head, size) = part.split_once(':').unwrap_or((part, ""));
-        let counted =
-            head.split_once('x').and_then(|(count, id)| Some((number::count(count)?, id)));
-        let (count, id) = counted.unwrap_or((1.0, head));
-        let Some(chip) = Chip::find(id.trim_matches([' ', '-']), &self.scenario.own.chips) else {
+        let (count, id, size) = count_id_and_size(part);
+        let Some(chip) = Chip::find(id, &self.scenario.own.chips) else {
             errors.push(EntryError::UnknownChip(entry.into()));
             return None;
         };
@@ -179,6 +182,20 @@ impl Typed<'_> {
     }
 }
 
+fn count_id_and_size(part: &str) -> (f64, &str, &str) {
+    let (head, size) = part.split_once(':').unwrap_or((part, ""));
+    let counted = head.split_once('x').and_then(|(count, id)| Some((number::count(count)?, id)));
+    let (count, id) = counted.unwrap_or((1.0, head));
+    (count, id.trim_matches([' ', '-']), size)
+}
+
+/// Together, since they may be the words of one name: `RTX 4090`.
+fn unlisted_ids(entry: &str) -> String {
+    let parts = parts(entry);
+    let ids = parts.iter().map(|part| count_id_and_size(part).1);
+    ids.filter(|id| Chip::find(id, &[]).is_none()).collect()
+}
+
 fn name_and_figure(entry: &str) -> Reading<(&str, &str)> {
     entry.rsplit_once(':').ok_or_else(|| refusal(vec![EntryError::NoFigure(entry.into())], None))
 }
@@ -186,6 +203,7 @@ fn name_and_figure(entry: &str) -> Reading<(&str, &str)> {
 /// An entry's kinds of chip. A `+` reaches a link as a space, so a word begins a new part unless it
 /// goes on with the last, as in `2 x rtx-5090` and `m4-10c: 16 gb`. Never empty.
 fn parts(entry: &str) -> Vec<String> {
+    let entry = entry.to_ascii_lowercase().replace('×', "x");
     let (mut parts, mut part) = (Vec::new(), String::new());
     for word in entry.split(|c: char| c == '+' || c.is_whitespace()).filter(|word| !word.is_empty())
     {

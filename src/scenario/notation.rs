@@ -2,7 +2,7 @@
 
 use super::entries::EntryErrors;
 use super::{Licence, MAX_PINS, Order, Question, Reread, Scenario, Used, View};
-use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use};
+use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use, nearest_models};
 use crate::estimate::Drafter;
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
@@ -32,7 +32,9 @@ pub enum ValueError {
     OutOfRange { text: String, kind: NumberKind, min: f64, max: f64 },
     #[error("{} is not {}", quoted(text), listed(choices, "or"))]
     NotAChoice { text: String, choices: Vec<String> },
-    #[error("there is no model {}", quoted(.0))]
+    #[error("{} has more decimals than a link can keep", quoted(.0))]
+    TooFine(String),
+    #[error("there is no model {}{}", quoted(.0), nearest_models(.0))]
     UnknownModel(String),
     #[error("{} is not 16, 8, 4 or a known format such as q4_k_m", quoted(.0))]
     UnknownFormat(String),
@@ -40,6 +42,17 @@ pub enum ValueError {
     NotPins(String),
     #[error(transparent)]
     Entries(#[from] EntryErrors),
+}
+
+impl ValueError {
+    /// Whether going on without the value would answer for another model or machine.
+    pub fn is_about_a_name(&self) -> bool {
+        match self {
+            Self::UnknownModel(_) => true,
+            Self::Entries(entries) => entries.are_about_a_name(),
+            _ => false,
+        }
+    }
 }
 
 /// Text that is to become a value of `scenario`, whose own models and chips it may name.
@@ -53,13 +66,12 @@ pub type Reading<T> = Result<T, ValueError>;
 
 impl Typed<'_> {
     pub fn count(self, min: u32, max: u32) -> Reading<u32> {
-        let count = number::count(self.text);
-        Ok(self.within(count, NumberKind::Count, min.into(), max.into())? as u32)
+        Ok(self.within(number::count, NumberKind::Count, min.into(), max.into())? as u32)
     }
 
     /// A number that may be followed by one of `units`.
     pub fn amount(self, units: &[&str], min: f64, max: f64) -> Reading<f64> {
-        self.within(number::measure(self.text, units), NumberKind::Amount, min, max)
+        self.within(|text| number::measure(text, units), NumberKind::Amount, min, max)
     }
 
     pub fn seconds(self, min: f64, max: f64) -> Reading<Seconds> {
@@ -67,18 +79,20 @@ impl Typed<'_> {
     }
 
     pub fn chance(self) -> Reading<f64> {
-        self.within(number::share(self.text), NumberKind::Chance, 0.0, 1.0)
+        self.within(number::share, NumberKind::Chance, 0.0, 1.0)
     }
 
     /// A chance, which may be written as two counts: `171 / 297`.
     pub fn fraction(self) -> Reading<f64> {
-        let Some((part, all)) = self.text.split_once(['/', '÷']) else { return self.chance() };
-        let ratio = number::decimal(part.trim()).zip(number::decimal(all.trim()));
-        self.within(ratio.map(|(part, all)| part / all), NumberKind::Chance, 0.0, 1.0)
+        let read = |text: &str| match text.split_once(['/', '÷']) {
+            Some((part, all)) => Some(number::decimal(part)? / number::decimal(all)?),
+            None => number::share(text),
+        };
+        self.within(read, NumberKind::Chance, 0.0, 1.0)
     }
 
     pub fn share(self, min: f64) -> Reading<f64> {
-        self.within(number::share(self.text), NumberKind::Share, min, 1.0)
+        self.within(number::share, NumberKind::Share, min, 1.0)
     }
 
     /// GB/s, or a kind of RAM such as `ddr4-2ch`.
@@ -89,17 +103,17 @@ impl Typed<'_> {
 
     /// The price of a machine, where `4.000` is four thousand.
     pub fn price(self) -> Reading<f64> {
-        self.within(number::dollars(self.text), NumberKind::Price, 1.0, 1e9)
+        self.within(number::dollars, NumberKind::Price, 1.0, 1e9)
     }
 
     /// The same, but nothing for a part that one has already.
     pub fn part_price(self) -> Reading<f64> {
-        self.within(number::dollars(self.text), NumberKind::Price, 0.0, 1e9)
+        self.within(number::dollars, NumberKind::Price, 0.0, 1e9)
     }
 
     /// The price of electricity or tokens, where `0.170` is seventeen cents.
     pub fn unit_price(self, max: f64) -> Reading<f64> {
-        self.within(number::decimal(&self.text.replace('$', "")), NumberKind::Price, 0.0, max)
+        self.within(|text| number::decimal(&text.replace('$', "")), NumberKind::Price, 0.0, max)
     }
 
     /// Empty text is `None`.
@@ -151,10 +165,22 @@ impl Typed<'_> {
         })
     }
 
-    fn within(self, number: Option<f64>, kind: NumberKind, min: f64, max: f64) -> Reading<f64> {
-        match number {
-            Some(number) if (min..=max).contains(&number) => Ok(figure::rounded(number, 9)),
-            _ => Err(ValueError::OutOfRange { text: self.text.into(), kind, min, max }),
+    /// A number is taken only if `read` gives it back from the text that a link would have.
+    fn within(
+        self,
+        read: impl Fn(&str) -> Option<f64>,
+        kind: NumberKind,
+        min: f64,
+        max: f64,
+    ) -> Reading<f64> {
+        let kept = |text: &str| {
+            let number = read(text).filter(|number| (min..=max).contains(number))?;
+            Some(figure::rounded(number, 9))
+        };
+        match kept(self.text) {
+            Some(number) if kept(&number.spelled()) == Some(number) => Ok(number),
+            Some(_) => Err(ValueError::TooFine(self.text.into())),
+            None => Err(ValueError::OutOfRange { text: self.text.into(), kind, min, max }),
         }
     }
 }

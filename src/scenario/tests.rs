@@ -163,6 +163,47 @@ fn a_bad_value_falls_back_alone_and_is_named() {
 }
 
 #[test]
+fn an_unknown_name_is_answered_with_the_nearest() {
+    for (link, nearest) in [
+        ("chips=rtx-4070-ti", "rtx-4070-ti-super"),
+        ("chips=h200,4090", "rtx-4090"),
+        ("machine=RTX 4090", "rtx-4090"),
+        ("machine=2x-rtx-3090+p40", "tesla-p40"),
+        ("why=strix-halo", "ryzen-ai-max-395"),
+        ("model=llama-70b", "llama-3.3-70b"),
+        ("pins=qwen3-23b:4", "qwen3-"),
+        ("model=gptoss120b", "gpt-oss-120b"),
+    ] {
+        let notice = open_with_notice(link).1;
+        assert!(notice.contains(&format!("(did you mean {nearest}")), "{notice}");
+    }
+    assert!(!open_with_notice("model=zzz").1.contains("did you mean"));
+}
+
+#[test]
+fn an_extreme_number_survives_the_link_or_is_refused() {
+    let numbers = "1e-308 5e-324 1e-400 1.23456789e-30 1e-38 1e-39 1e-12 1e308 1e999 -0 0e999 NaN \
+        0.99999999999 1234e-3 1.2340 4294967296 1e-306%";
+    let lists = ["", "h200:141:", "desktop:"];
+    for (&setting, number) in Setting::VARIANTS.iter().cartesian_product(numbers.split(' ')) {
+        for text in lists.map(|start| format!("{start}{number}")) {
+            let scenario = Scenario::default();
+            let scenario = scenario.with(setting.parse(&text, &scenario));
+            assert_eq!(open(&scenario.link()), scenario, "{setting}={text}");
+        }
+    }
+    assert!(open_with_notice("accept=1e-308").1.contains("“1e-308” has more decimals"));
+    assert_eq!(open("accept=1e-12").workload.speculation.accept, 1e-12);
+}
+
+#[test]
+fn a_saved_run_opens_with_cells_that_score_refuses() {
+    let run = "yours,rtx-3090,1,,qwen3-8b,x,q4_0,,f16,llama.cpp,b1,someday,decode,direct,0,128,0,1,\
+        41.5,0,warp,shiny,fa=perhaps";
+    assert_eq!(open(&format!("#own-run={run}&v=1")).own.runs[0].run.tokens_per_s, Some(41.5));
+}
+
+#[test]
 fn a_misspelt_key_is_named_and_a_tracking_key_is_not() {
     let slips = [
         ("modle", "model"),

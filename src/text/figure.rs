@@ -10,6 +10,9 @@ pub fn rounded(value: f64, digits: i32) -> f64 {
     }
     let places = digits - 1 - value.abs().log10().floor() as i32;
     let factor = 10f64.powi(places.abs());
+    if factor.is_infinite() {
+        return value;
+    }
     if places >= 0 { (value * factor).round() / factor } else { (value / factor).round() * factor }
 }
 

@@ -1,6 +1,8 @@
 //! Text in and out, as people type, save and read it. Knows nothing of chips or models.
 
 pub mod figure;
+pub mod name;
+pub mod nearest;
 pub mod number;
 pub mod query;
 pub mod records;

@@ -4,22 +4,9 @@
 #[error("{} is not a number", super::quoted(.0))]
 pub struct NotANumber(String);
 
-/// A number as programs write it: `-12.5` or `1e-5`. It is exact up to 15 digits and a scale of
-/// 10²². `str::parse` is exact beyond that, with a table that is 5% of the page's size budget.
+/// A number as programs write it: `-12.5` or `1e-5`.
 pub fn plain(text: &str) -> Result<f64, NotANumber> {
-    let read = || {
-        let (sign, unsigned) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
-        let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        let mut digits =
-            whole.chars().chain(fraction.chars()).map(|c| c.to_digit(10).map(f64::from));
-        let first = digits.next()??;
-        let mantissa = digits.try_fold(first, |sum, digit| Some(sum * 10.0 + digit?))?;
-        let power = exponent.parse::<i32>().ok()?.saturating_sub(fraction.len() as i32);
-        let scale = 10f64.powi(power.saturating_abs());
-        Some(sign * if power < 0 { mantissa / scale } else { mantissa * scale })
-    };
-    read().filter(|value| value.is_finite()).ok_or_else(|| NotANumber(text.into()))
+    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| NotANumber(text.into()))
 }
 
 /// How to read one separator before exactly three digits, as in `32.768`.

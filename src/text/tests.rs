@@ -70,13 +70,7 @@ fn a_written_cell_is_never_a_formula() {
     assert_eq!(records::line(cells), "'=1+1,'@x,-3.5,\"a,\"\"b\"\"\"\n");
 }
 
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded(2000))]
-
-    #[test]
-    fn a_plain_number_is_read_as_the_standard_library_reads_it(
-        text in r"-?[0-9]{0,8}\.?[0-9]{0,7}(e-?(1[0-4]|[0-9]))?|[-.e1x]{0,4}",
-    ) {
-        proptest::prop_assert_eq!(super::number::plain(&text).ok(), text.parse().ok());
-    }
+#[test]
+fn rounding_keeps_the_smallest_numbers() {
+    assert_eq!([1e-308, 5e-324].map(|value| figure::rounded(value, 9)), [1e-308, 5e-324]);
 }

@@ -38,6 +38,18 @@ pub enum Notice {
     Refused(#[from] LinkTooLong),
 }
 
+impl Notice {
+    /// For a model or a machine that cannot be had: what is wrong, without what takes its place.
+    pub fn wrong_name(&self) -> Option<String> {
+        match self {
+            Self::BadValue { setting, cause, .. } if cause.is_about_a_name() => {
+                Some(format!("In the link, {setting}: {cause}."))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// What takes the place of a bad value.
 #[derive(Debug, strum::Display)]
 pub enum Fallback {
