@@ -1,5 +1,6 @@
 //! What is typed into a search, and how well a thing's names answer it.
 
+use super::name::pieces;
 use super::squeezed;
 use itertools::Itertools;
 
@@ -22,27 +23,32 @@ enum Phrase {
 }
 
 pub struct Query {
-    words: Vec<String>,
+    /// Each word as [`words`] has it, and as it was typed.
+    words: Vec<(String, String)>,
 }
 
 impl Query {
     pub fn new(text: &str) -> Self {
-        Self { words: words(text).collect() }
+        Self { words: words(text).zip(spaced(text).map(String::from)).collect() }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.words.iter().map(String::as_str)
+        self.words.iter().map(|(word, _)| word.as_str())
+    }
+
+    pub fn pieces(&self) -> Vec<String> {
+        self.words.iter().flat_map(|(_, typed)| pieces(typed)).collect()
     }
 
     /// The same with only some of its words.
     pub fn only(&self, is_kept: impl Fn(&str) -> bool) -> Self {
-        Self { words: self.words.iter().filter(|word| is_kept(word)).cloned().collect() }
+        Self { words: self.words.iter().filter(|(word, _)| is_kept(word)).cloned().collect() }
     }
 
     /// Drops some words, but never all of them.
     pub fn pass_over(&mut self, is_noise: impl Fn(&str) -> bool) {
         if !self.words().all(&is_noise) {
-            self.words.retain(|word| !is_noise(word));
+            self.words.retain(|(word, _)| !is_noise(word));
         }
     }
 
@@ -57,7 +63,7 @@ impl Query {
         if !self.words().all(is_found) {
             return None;
         }
-        let phrase = match (joined.first()?, self.words.concat()) {
+        let phrase = match (joined.first()?, self.words().join("")) {
             (shown, typed) if *shown == typed => Phrase::Equal,
             (shown, typed) if shown.contains(&typed) => Phrase::Inside,
             _ => Phrase::Scattered,
@@ -73,6 +79,34 @@ impl Query {
             phrase,
         })
     }
+
+    /// Whether `names` have every word in full, alone or joined to the one before it: `qwen 3 32`
+    /// is in `Qwen3 32B`, but not in `Qwen3.5 32B`.
+    pub fn is_spelt_out_in(&self, names: &[&str]) -> bool {
+        let typed = self.words.iter().map(|(_, typed)| pieces(typed).concat()).collect_vec();
+        let is_in = |text: &str| names.iter().any(|name| has_in_full(name, text));
+        let is_spelt_out = |at: usize| {
+            typed[at].is_empty()
+                || (at.saturating_sub(1)..=at).any(|first| is_in(&typed[first..=at].concat()))
+        };
+        !typed.is_empty() && (0..typed.len()).all(is_spelt_out)
+    }
+}
+
+/// Whether `typed` runs from the start of a word of `name` to the end of a piece. One character has
+/// to be a whole word, since the 4 of "Gemma 4" is not that of `4B`.
+fn has_in_full(name: &str, typed: &str) -> bool {
+    let words = spaced(name).map(pieces).collect_vec();
+    if typed.len() == 1 {
+        return words.iter().any(|word| *word == [typed]);
+    }
+    (0..words.len()).any(|first| {
+        let mut run = String::new();
+        words[first..].iter().flatten().any(|piece| {
+            run += piece;
+            run == typed
+        })
+    })
 }
 
 /// Whether `typed` begins where a word of `name` does, or where letters give way to digits.
@@ -92,8 +126,12 @@ fn is_whole(typed: &str, word: &str) -> bool {
 
 /// In lower case, without punctuation. A word with no ASCII letter or digit stays as it is.
 fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(SEPARATORS).filter(|word| !word.is_empty()).map(|word| match squeezed(word) {
+    spaced(text).map(|word| match squeezed(word) {
         plain if plain.is_empty() => word.to_lowercase(),
         plain => plain,
     })
+}
+
+fn spaced(text: &str) -> impl Iterator<Item = &str> {
+    text.split(SEPARATORS).filter(|word| !word.is_empty())
 }

@@ -73,7 +73,7 @@ test("a search commits on Enter or a tap, and on no other key", async ({ app, pa
   await search.press("Tab");
   await expect(app.rows).toHaveCount(1);
   await search.fill("rtx 50");
-  for (const key of ["ArrowDown", "Enter"]) await search.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await search.press(key);
   await search.fill("gx10");
   await page.getByRole("option", { name: /DGX Spark.*ASUS/ }).click();
   await app.expectKey("chips", "h200,rtx-5080,dgx-spark");
@@ -81,6 +81,29 @@ test("a search commits on Enter or a tap, and on no other key", async ({ app, pa
   await expect(page.getByText("No such model is listed")).toBeVisible();
   await app.list("Model").blur();
   await expect(app.list("Model")).toHaveValue("Llama 3.3 70B");
+});
+
+test("a near match is said to be one, and is taken only once it is chosen", async ({ app, page }) => {
+  await app.open("?chips=h200");
+  const note = page.getByText("No exact match");
+  await app.search("Model", "llama 3 8b");
+  await expect(note).toBeVisible();
+  await app.list("Model").blur();
+  await expect(app.list("Model")).toHaveValue("Llama 3.3 70B");
+
+  await app.search("Add a machine", "4070 ti");
+  await expect(note).toBeVisible();
+  await expect(page.getByRole("option", { name: /RTX 4070 Ti Super.*16 GB/ })).toHaveAttribute("aria-selected", "false");
+  await expect(app.rows).toHaveCount(1);
+  for (const key of ["ArrowDown", "Enter"]) await app.list("Add a machine").press(key);
+  await app.search("Add a machine", "3090");
+  await app.expectKey("chips", "h200,rtx-4070-ti-super,rtx-3090");
+  await expect(note).toHaveCount(0);
+});
+
+test("a link's unknown names are answered with the nearest of the whole catalog", async ({ app }) => {
+  await app.open("?model=qwen-8b&chips=rtx-4070-ti");
+  await expect(app.notices.locator("p")).toHaveText([/did you mean qwen3-8b/, /did you mean rtx-4070-ti-super/]);
 });
 
 test("rows sort by their total, and then keep that order", async ({ app }) => {

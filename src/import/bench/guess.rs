@@ -4,12 +4,18 @@ use super::devices::Device;
 use super::{Bench, Subject};
 use crate::catalog::{Chip, Download, Engine, Format, FormatKind, Model, Runtime, Setup};
 use crate::import::by_hand;
+use crate::text::name::{self, pieces};
 use crate::text::{number, squeezed};
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// Words after a chip's name that make it another chip, as in RTX 3090 Ti.
-const VARIANT_WORDS: [&str; 8] = ["ti", "super", "laptop", "mobile", "0", "nvl", "144", "withmaxq"];
+/// What makes a chip another one right after its name, as in RTX 3090 Ti.
+const VARIANT_WORDS: [&str; 10] =
+    ["ti", "super", "pro", "ultra", "nvl", "144", "d", "s", "nano", "nx"];
+/// The same anywhere after it, as in RTX PRO 5000 Blackwell Laptop.
+const LATER_VARIANT_WORDS: [&str; 3] = ["laptop", "mobile", "max"];
+/// The shares of its size that a card may report. Error correction and drivers take some.
+const REPORTED_MEMORY: std::ops::RangeInclusive<f64> = 0.85..=1.02;
 const SERVER_CPUS: [&str; 3] = ["epyc", "xeon", "threadripper"];
 
 /// llama.cpp's names for a format's size, and their letters in its id.
@@ -37,17 +43,17 @@ impl Subject {
     /// The user's own chip, if every device has its name.
     pub fn own_machine(&self, own: &[Arc<Chip>]) -> Option<Setup> {
         let is_it = |chip: &&Arc<Chip>| {
-            let name = squeezed(&chip.name);
-            name.len() > 3 && self.devices.iter().all(|it| squeezed(&it.name).contains(&name))
+            squeezed(&chip.name).len() > 3 && self.devices.iter().all(|it| it.is_named(&chip.name))
         };
         let chip = own.iter().find(is_it).filter(|_| !self.devices.is_empty())?;
         Some(Setup { count: self.devices.len() as u32, ..Setup::single(chip.clone()) })
     }
 
-    /// The first device that has a name and is not in the catalog.
-    pub fn unlisted_device(&self) -> Option<&str> {
+    /// The first device that has a name and is not in the catalog, with the memory that it reports.
+    pub fn unlisted_device(&self) -> Option<String> {
         let is_unlisted = |device: &&Device| !device.name.is_empty() && device.setup().is_none();
-        self.devices.iter().find(is_unlisted).map(|device| device.name.as_str())
+        let Device { name, memory_gib, .. } = self.devices.iter().find(is_unlisted)?;
+        Some(memory_gib.map_or(name.clone(), |gib| format!("{name}, {} GB", gib.ceil())))
     }
 
     /// The model of that name and size, or else a typical one of that size.
@@ -110,20 +116,27 @@ fn size_in(name: &str) -> Option<f64> {
 }
 
 impl Device {
-    /// The chip with the longest of the names that this has, in the memory size that it reports.
+    /// Whether it has that name, and is no variant of it.
+    fn is_named(&self, name: &str) -> bool {
+        name::after(&pieces(&self.name), &pieces(name)).is_some_and(|rest| {
+            !rest.first().is_some_and(|next| VARIANT_WORDS.contains(&next.as_str()))
+                && !rest.iter().any(|later| LATER_VARIANT_WORDS.contains(&later.as_str()))
+        })
+    }
+
+    /// The chip with the longest of the names that this has, in the memory size that it reports. A
+    /// card of a size that is not listed is another card, as the RTX 3060 with 8 GB is.
     fn setup(&self) -> Option<Setup> {
-        let device = squeezed(&self.name);
-        let matched_length = |name: &String| {
-            let (_, rest) = device.split_once(&squeezed(name))?;
-            (!VARIANT_WORDS.iter().any(|word| rest.starts_with(word)))
-                .then_some(squeezed(name).len())
-        };
+        let matched_length = |name: &String| self.is_named(name).then(|| squeezed(name).len());
         let longest = |chip: &Chip| chip.device_names.iter().filter_map(matched_length).max();
         let named = Chip::all().iter().filter(|chip| longest(chip).is_some());
         let chip = named.max_by_key(|chip| longest(chip))?;
-        let reported = self.memory_gib.filter(|_| chip.is_card());
-        let holds = |size: &&f64| reported.is_some_and(|gib| gib <= **size);
-        let memory_gib = *chip.memory_options.iter().find(holds).unwrap_or(&chip.default_memory);
+        let memory_gib = match self.memory_gib.filter(|_| chip.is_card()) {
+            Some(gib) => {
+                *chip.memory_options.iter().find(|&size| REPORTED_MEMORY.contains(&(gib / size)))?
+            }
+            None => chip.default_memory,
+        };
         Some(Setup { memory_gib, ..Setup::single(chip.clone()) })
     }
 }

@@ -290,6 +290,14 @@ fn a_device_is_not_taken_for_its_namesake() {
         ("NVIDIA H200 NVL", "?"),
         ("NVIDIA GeForce RTX 3080 Ti", "?"),
         ("NVIDIA L40", "?"),
+        ("NVIDIA GeForce RTX 4070 Ti", "?"),
+        ("NVIDIA GeForce RTX 5090 D v2", "?"),
+        ("NVIDIA RTX PRO 5000 Blackwell Generation Laptop GPU", "?"),
+        ("Apple M6 Pro", "?"),
+        ("NVIDIA GeForce RTX 3060, compute capability 8.6, VRAM: 7966 MiB", "?"),
+        ("NVIDIA GeForce RTX 4090, compute capability 8.9, VRAM: 48639 MiB", "?"),
+        ("Tesla T4, compute capability 7.5, VRAM: 14912 MiB", "t4"),
+        ("NVIDIA A100-SXM4-80GB", "a100-sxm"),
         ("NVIDIA GeForce RTX 4090 Laptop GPU", "?"),
     ];
     for (device, entry) in cases {

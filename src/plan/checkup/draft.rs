@@ -141,9 +141,7 @@ impl Draft {
     pub(super) fn checked(&self) -> Result<(&Setup, &Arc<Model>), DraftError> {
         let subject = &self.bench.subject;
         let machine = self.answers.machine.as_ref().ok_or_else(|| {
-            subject
-                .unlisted_device()
-                .map_or(DraftError::NoMachine, |name| DraftError::UnlistedMachine(name.into()))
+            subject.unlisted_device().map_or(DraftError::NoMachine, DraftError::UnlistedMachine)
         })?;
         let model = self.answers.model.as_ref().ok_or_else(|| match subject.name.as_str() {
             "" => DraftError::NoModel,

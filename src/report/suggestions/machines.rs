@@ -3,6 +3,7 @@
 use super::{Suggestion, best_first};
 use crate::catalog::{Chip, ChipKind, MAX_CARDS, MAX_CHIPS, Product, Setup};
 use crate::report::words;
+use crate::text::name::{self, pieces};
 use crate::text::query::{Closeness, Query};
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -16,8 +17,8 @@ const DESKTOP_CPUS: [&str; 9] =
 const SERVER_CPUS: [&str; 3] = ["xeon", "epyc", "threadripper"];
 /// A desktop's RAM has at most this bandwidth.
 const DESKTOP_GB_PER_S: f64 = 150.0;
-/// Words that make a chip another one: an M4 Pro is not what "M4" asks for.
-const TIERS: [&str; 5] = ["pro", "max", "ultra", "ti", "super"];
+/// What people leave out of a chip's name, and still mean that chip.
+const UNSAID: [&str; 5] = ["core", "sxm", "pcie", "gb", "with"];
 
 /// The memory that a machine is found with, where the text gives none.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +38,9 @@ pub fn machines(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Sugges
             .into_iter()
             .next()
             .filter(|found| found.value.chip.is_card())?;
-        Some(cards_to_join(&first.value, last, own))
+        let mut found = cards_to_join(&first.value, last, own);
+        found.iter_mut().for_each(|pair| pair.is_exact &= first.is_exact);
+        Some(found)
     };
     // "Ryzen AI Max+ 395" has a plus sign too.
     let is_short = text.matches('+').count() < MAX_CARDS as usize;
@@ -54,6 +57,7 @@ pub fn cards_to_join(setup: &Setup, text: &str, own: &[Arc<Chip>]) -> Vec<Sugges
         Some(Suggestion {
             label: value.name(),
             hint: format!("{} GB in all", value.capacity().gib()),
+            is_exact: card.is_exact,
             value,
         })
     };
@@ -76,16 +80,17 @@ fn like_chips(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Suggesti
     let is_number = |word: &str| {
         word.matches(|c: char| c.is_ascii_digit()).count() >= 3 && !word.ends_with("gb")
     };
-    let (mut found, note) = if is_server || has_any(&DESKTOP_CPUS) {
+    let mut found = if is_server || has_any(&DESKTOP_CPUS) {
         let mut cpus = named_by(&Query::new("cpu only"), count, &[], size);
         cpus.retain(|cpu| (cpu.value.chip.bandwidth.gb_per_s() > DESKTOP_GB_PER_S) == is_server);
-        (cpus, "CPUs go by their RAM")
+        cpus.iter_mut().for_each(|cpu| cpu.hint.insert_str(0, "CPUs go by their RAM · "));
+        cpus
     } else if query.words().any(is_number) {
-        (named_by(&query.only(is_number), count, own, size), "Not an exact match")
+        named_by(&query.only(is_number), count, own, size)
     } else {
         return named;
     };
-    found.iter_mut().for_each(|nearest| nearest.hint = format!("{note} · {}", nearest.hint));
+    found.iter_mut().for_each(|nearest| nearest.is_exact = false);
     found
 }
 
@@ -123,8 +128,9 @@ fn named_by(
         let products = [None].into_iter().chain(Product::with_chip(chip).map(Some));
         let found =
             products.filter_map(|product| Some((find(query, chip, product, size)?, product)));
-        let ((closeness, memory_gib), product) =
-            found.min_by_key(|((closeness, _), _)| *closeness)?;
+        let (((is_partial, closeness), memory_gib), product) =
+            found.min_by_key(|((fit, _), _)| *fit)?;
+        let is_other_tier = is_other_tier(query, chip);
         let setup = Setup { memory_gib, count, ..Setup::single(chip.clone()) };
         let sort = match product {
             // "Strix Halo" is every maker's box, so it is not answered with one of them.
@@ -135,12 +141,13 @@ fn named_by(
             None => words::known_as(&setup),
         };
         // The catalog lists older chips first, but "MacBook" most likely means a recent one.
-        let rank = (is_other_tier(query, chip), closeness, product.map(|_| Reverse(place)));
+        let rank = (is_other_tier, is_partial, closeness, product.map(|_| Reverse(place)));
         Some((
             rank,
             Suggestion {
                 label: setup.name(),
                 hint: format!("{sort} · {memory_gib} GB"),
+                is_exact: !is_other_tier && !is_partial,
                 value: setup,
             },
         ))
@@ -148,23 +155,28 @@ fn named_by(
     best_first(own.iter().chain(Chip::all()).enumerate().filter_map(suggest))
 }
 
-/// Whether a query names a chip's series, but not its tier.
+/// Whether a query has the number of a chip, but not the words that go with it: an M4 Pro is not
+/// what "M4" or "MacBook Pro M4" asks for. Those before the first that was typed can be left out.
 fn is_other_tier(query: &Query, chip: &Chip) -> bool {
-    let (name, is_typed) =
-        (Query::new(&chip.short_name), |word: &str| query.words().contains(&word));
-    let is_series = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
-    let is_left_out =
-        |word: &str| TIERS.contains(&word) && !query.words().any(|typed| typed.contains(word));
-    name.words().find(is_series).is_some_and(is_typed) && name.words().any(is_left_out)
+    let (typed, own) = (query.pieces(), pieces(&chip.short_name));
+    let is_number = |piece: &String| piece.starts_with(|c: char| c.is_ascii_digit());
+    let Some(series) = own.iter().find(|piece| is_number(piece)) else { return false };
+    let is_telling = |piece: &&String| {
+        *piece == series || !(is_number(piece) || UNSAID.contains(&piece.as_str()))
+    };
+    let telling = |pieces: &[String]| pieces.iter().filter(is_telling).cloned().collect_vec();
+    let first = own.iter().position(|piece| typed.contains(piece)).unwrap_or(0);
+    typed.contains(series) && name::after(&telling(&typed), &telling(&own[first..])).is_none()
 }
 
-/// How well a query names a chip, or a product that has it, and in which memory size.
+/// How well a query names a chip, or a product that has it, and in which memory size. The flag says
+/// that some word is only part of one of theirs.
 fn find(
     query: &Query,
     chip: &Chip,
     product: Option<&Product>,
     unstated: UnstatedSize,
-) -> Option<(Closeness, f64)> {
+) -> Option<((bool, Closeness), f64)> {
     let mut names = vec![chip.short_name.as_str(), &chip.name];
     names.extend((chip.kind == ChipKind::Cpu).then_some(CPU_NAMES));
     if let Some(Product { name, known_as, aliases, .. }) = product {
@@ -173,11 +185,13 @@ fn find(
     let sizes = product.map_or(&chip.memory_options, |product| &product.memory_gb);
     let in_size = |&size: &f64| {
         let (bare, with_unit) = (size.to_string(), format!("{size}gb"));
-        Some((query.closeness(&[&names[..], &[&bare, &with_unit]].concat())?, size))
+        let names = [&names[..], &[&bare, &with_unit]].concat();
+        let closeness = query.closeness(&names)?;
+        Some(((!query.is_spelt_out_in(&names), closeness), size))
     };
     let found = sizes.iter().filter_map(in_size);
     match unstated {
-        UnstatedSize::Largest => found.rev().min_by_key(|(closeness, _)| *closeness),
-        UnstatedSize::Smallest => found.min_by_key(|(closeness, _)| *closeness),
+        UnstatedSize::Largest => found.rev().min_by_key(|(fit, _)| *fit),
+        UnstatedSize::Smallest => found.min_by_key(|(fit, _)| *fit),
     }
 }

@@ -11,6 +11,9 @@ pub use models::{NamedModel, models};
 pub struct Suggestion<T> {
     pub label: String,
     pub hint: String,
+    /// Whether it is what was typed, and not only near it. "3090" is an RTX 3090, but "4070 ti" is
+    /// no RTX 4070 Ti Super.
+    pub is_exact: bool,
     pub value: T,
 }
 

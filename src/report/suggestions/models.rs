@@ -4,12 +4,15 @@ use super::{Suggestion, best_first};
 use crate::catalog::{Format, FormatKind, Model};
 use crate::estimate::Workload;
 use crate::report::words;
+use crate::text::name::pieces;
 use crate::text::query::Query;
 use crate::text::{figure, squeezed};
 use std::sync::Arc;
 
 /// Words in the names of downloads that say nothing about a model's shape.
 const NOT_SHAPE: [&str; 8] = ["instruct", "it", "chat", "gguf", "latest", "qat", "meta", "mlx"];
+/// Words that make a model another one: DeepSeek V2 Lite is not what "DeepSeek V2" asks for.
+const TIERS: [&str; 5] = ["mini", "lite", "air", "flash", "pro"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedModel {
@@ -28,6 +31,7 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
     let is_quant =
         |word: &str| matches!(word.as_bytes(), [b'q', b'0'..=b'9', ..] | b"fp8" | b"bf16");
     query.pass_over(|word| NOT_SHAPE.contains(&word) || is_quant(word));
+    let typed = query.pieces();
     let suggest = |model: &Arc<Model>| {
         let format = format.or(model.own_format());
         let kind = if model.shape.has_experts() { "MoE" } else { "dense" };
@@ -43,8 +47,11 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
         // "Llama 70B" more likely means Meta's than a distillation of it.
         let is_other_make =
             query.words().next().is_some_and(|word| !squeezed(&model.name).starts_with(word));
-        let value = NamedModel { model: model.clone(), format };
-        Some(((is_other_make, closeness), Suggestion { label: model.name.clone(), hint, value }))
+        let is_left_out = |word: &String| TIERS.contains(&word.as_str()) && !typed.contains(word);
+        let is_exact = query.is_spelt_out_in(&[&model.name, kind])
+            && !pieces(&model.name).iter().any(is_left_out);
+        let (label, value) = (model.name.clone(), NamedModel { model: model.clone(), format });
+        Some(((is_other_make, !is_exact, closeness), Suggestion { label, hint, is_exact, value }))
     };
     best_first(own.iter().chain(Model::all()).filter_map(suggest))
 }

@@ -2,14 +2,20 @@ use crate::catalog::{Chip, Model};
 use crate::report::suggestions::{UnstatedSize, machines, models};
 use crate::scenario::Scenario;
 
+/// What Enter takes.
 fn first_model(text: &str) -> Option<String> {
     models(text, &[], &Scenario::default().workload)
         .first()
+        .filter(|found| found.is_exact)
         .map(|found| found.value.model.id.clone())
 }
 
+/// What Enter takes.
 fn first_machine(text: &str) -> Option<String> {
-    machines(text, &[], UnstatedSize::Largest).first().map(|found| found.value.entry())
+    machines(text, &[], UnstatedSize::Largest)
+        .first()
+        .filter(|found| found.is_exact)
+        .map(|found| found.value.entry())
 }
 
 #[test]
@@ -24,6 +30,8 @@ fn models_are_found_as_people_type_them() {
         ("llama 70b q4_k_m", "llama-3.3-70b"),
         ("qwen3 coder 30b", "qwen3-coder-30b-a3b"),
         ("Qwen/Qwen3-4B-Instruct-2507", "qwen3-4b-instruct-2507"),
+        ("qwen3 32", "qwen3-32b"),
+        ("qwen 3 8b", "qwen3-8b"),
         ("qwq", "qwq-32b"),
         ("qwen3:8b-q8_0", "qwen3-8b"),
         ("llama3.1:8b-instruct-q8_0", "llama-3.1-8b"),
@@ -57,8 +65,14 @@ fn machines_are_found_by_chip_product_or_nickname() {
         ("3090 x2", "2x-rtx-3090"),
         ("8xh100", "8x-h100-sxm"),
         ("evo x2", "ryzen-ai-max-395"),
-        ("epyc 9654", "cpu-ddr5-12ch"),
-        ("i7-12700k", "cpu-ddr5-2ch"),
+        ("3090", "rtx-3090"),
+        ("rtx3090", "rtx-3090"),
+        ("4070 ti super", "rtx-4070-ti-super"),
+        ("7900 xt", "rx-7900-xt"),
+        ("h100", "h100-sxm"),
+        ("dgx spark", "dgx-spark"),
+        ("macbook pro m4", "m4-10c"),
+        ("macbook pro m4 pro 20", "m4-pro-20c:48"),
         ("GX10", "dgx-spark"),
         ("mac studio m3 ultra 80", "m3-ultra-80c"),
         ("m4 max 64 GB", "m4-max-40c:64"),
@@ -86,11 +100,16 @@ fn a_download_names_its_format_too() {
 
 #[test]
 fn a_machine_that_is_not_listed_is_never_passed_off_as_another() {
-    for text in ["3060 ti", "legion 5 4060"] {
-        assert!(
-            machines(text, &[], UnstatedSize::Largest)[0].hint.starts_with("Not an exact match"),
-            "{text}"
-        );
+    let near = "4070 ti; RTX 4070ti; 4070 16gb; 3060 ti; legion 5 4060; 3080 12gb; rx 9070; 7900; \
+        l40; a10; 2080; rtx 5000; rtx 6000; rtx 50; m2 32gb; i7-12700k; 2x 4070 ti; 4070 ti + 3060; \
+        3090 + 4070 ti";
+    for text in near.split("; ") {
+        let first = &machines(text, &[], UnstatedSize::Largest)[0];
+        assert!(!first.is_exact, "{text} passes for {}", first.label);
+    }
+    assert_eq!(machines("4070 ti", &[], UnstatedSize::Largest)[0].label, "RTX 4070 Ti Super");
+    for (text, entry) in [("epyc 9654", "cpu-ddr5-12ch"), ("i7-12700k", "cpu-ddr5-2ch")] {
+        assert_eq!(machines(text, &[], UnstatedSize::Largest)[0].value.entry(), entry);
     }
     for text in ["ryzen 5 5600", "n100"] {
         let names: Vec<_> = machines(text, &[], UnstatedSize::Largest)
@@ -102,6 +121,16 @@ fn a_machine_that_is_not_listed_is_never_passed_off_as_another() {
                 && names.iter().all(|name| name.contains("CPU")),
             "{names:?}"
         );
+    }
+}
+
+#[test]
+fn a_model_that_is_not_listed_is_never_passed_off_as_another() {
+    let near = "llama 3 8b; llama3 70b; llama 3; qwen3 27b; qwen3 3b; qwen 15b; gemma 4 4b; \
+        deepseek v2; deepseek v4; phi 4 reasoning; mistral 7b v0";
+    for text in near.split("; ") {
+        let first = &models(text, &[], &Scenario::default().workload)[0];
+        assert!(!first.is_exact, "{text} passes for {}", first.label);
     }
 }
 

@@ -1,5 +1,5 @@
 //! A long list that is searched by typing: the ARIA combobox pattern. Nothing is chosen until Enter
-//! or a tap.
+//! or a tap, and Enter takes a near match only once the arrow keys have moved to it.
 
 use crate::report::suggestions::Suggestion;
 use crate::text::squeezed;
@@ -7,6 +7,8 @@ use crate::ui::browser::scroll;
 use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
+
+const ONLY_NEAR: &str = "No exact match. Choose one of the nearest, or keep typing.";
 
 #[component]
 pub fn Combobox<T>(
@@ -29,19 +31,31 @@ where
     let typed = RwSignal::new(None::<String>);
     // `None` while the list is closed.
     let suggestions = RwSignal::new(None::<Vec<Suggestion<T>>>);
-    let active = RwSignal::new(0);
+    let active = RwSignal::new(None::<usize>);
 
     let count = move || suggestions.read().as_ref().map(Vec::len);
     let is_listing = move || count().is_some_and(|count| count > 0);
     let activate = move |index: usize| {
-        active.set(index);
+        active.set(Some(index));
         scroll::keep_in_view(format!("#{}", option_id(index)));
     };
     let open = move || {
         let found = search.run(typed.get().unwrap_or_default());
         let current = found.iter().position(|suggestion| suggestion.label == *chosen.read());
-        activate(current.filter(|_| typed.read().is_none()).unwrap_or(0));
+        if typed.read().is_none() {
+            activate(current.unwrap_or(0));
+        } else {
+            activate(0);
+            active.set(found.first().filter(|first| first.is_exact).map(|_| 0));
+        }
         suggestions.set(Some(found));
+    };
+    let status = move || {
+        let has_text = typed.read().as_ref().is_some_and(|text| !text.trim().is_empty());
+        match suggestions.read().as_ref()?.first() {
+            None => Some(nothing_found),
+            Some(first) => (has_text && !first.is_exact).then_some(ONLY_NEAR),
+        }
     };
     let close = move || {
         typed.set(None);
@@ -66,9 +80,13 @@ where
     let press = move |event: KeyboardEvent| {
         match (event.key().as_str(), count()) {
             ("ArrowDown" | "ArrowUp", None) => open(),
-            ("ArrowDown", Some(count @ 1..)) => activate((active.get() + 1) % count),
-            ("ArrowUp", Some(count @ 1..)) => activate((active.get() + count - 1) % count),
-            ("Enter", Some(_)) if !event.is_composing() => pick(active.get()),
+            ("ArrowDown", Some(count @ 1..)) => {
+                activate(active.get().map_or(0, |at| (at + 1) % count))
+            }
+            ("ArrowUp", Some(count @ 1..)) => {
+                activate((active.get().unwrap_or(0) + count - 1) % count)
+            }
+            ("Enter", Some(_)) if !event.is_composing() => active.get().into_iter().for_each(pick),
             ("Escape", Some(_)) => close(),
             _ => return,
         }
@@ -76,7 +94,7 @@ where
     };
 
     let option = move |(index, Suggestion { label, hint, .. }): (usize, Suggestion<T>)| {
-        let is_active = move || (active.get() == index).to_string();
+        let is_active = move || (active.get() == Some(index)).to_string();
         view! {
             <li
                 id=option_id(index)
@@ -107,7 +125,7 @@ where
                 aria-autocomplete="list"
                 aria-controls=id("list")
                 aria-expanded=move || is_listing().to_string()
-                aria-activedescendant=move || is_listing().then(|| option_id(active.get()))
+                aria-activedescendant=move || active.get().filter(|_| is_listing()).map(option_id)
                 prop:value=move || typed.get().unwrap_or_else(|| chosen.get())
                 node_ref=input
                 on:click=move |_| {
@@ -122,17 +140,22 @@ where
                 on:blur=move |_| close()
             />
             // A press on the list must not take the focus, which would close it before the click.
-            <ul
-                id=id("list")
-                role="listbox"
-                tabindex="-1"
-                aria-label=label
-                hidden=move || !is_listing()
+            <div
+                class="found"
+                class:open=move || count().is_some()
                 on:mousedown=|event| event.prevent_default()
             >
-                {options}
-            </ul>
-            <p role="status">{move || (count() == Some(0)).then_some(nothing_found)}</p>
+                <p role="status">{status}</p>
+                <ul
+                    id=id("list")
+                    role="listbox"
+                    tabindex="-1"
+                    aria-label=label
+                    hidden=move || !is_listing()
+                >
+                    {options}
+                </ul>
+            </div>
         </div>
     }
 }
