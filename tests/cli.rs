@@ -36,11 +36,33 @@ fn models_picks_one_whose_link_opens_in_estimate() {
 }
 
 #[test]
-fn an_unknown_machine_is_named_and_the_rest_is_kept() {
-    let document = json(&["models", "machine=rtx-9999&prompt=32k"]);
-    let notices = document["notices"].to_string();
-    assert!(notices.contains("“rtx-9999”") && notices.contains("an example"), "{notices}");
-    assert!(document["link"].as_str().unwrap().contains("prompt=32768"));
+fn a_wrong_name_exits_2_with_the_nearest_and_no_answer() {
+    let cases = [
+        ("model=llama-70b", "llama-3.3-70b"),
+        ("chips=h200,rtx-4070-ti", "rtx-4070-ti-super"),
+        ("chip=h100", "h100-sxm"),
+        ("chip=b200", "not one of the chips"),
+        ("machine=m4-pro", "m4-pro-20c"),
+        ("machine=rtx-4090:48", "(24 GB)"),
+        ("machine=0x-rtx-4090", "1 to 4,096"),
+        ("why=3090", "rtx-3090"),
+        ("open=qwen-8b", "qwen3-8b"),
+        ("pins=phi4:4", "phi-4"),
+        ("prices=h20:141:9000", "h200"),
+        ("watts=rtx-3090:12:300", "(24 GB)"),
+        ("chips=", "no chip"),
+        ("rtx-4090", "machine=rtx-4090"),
+    ];
+    let output = "tests/data/benchmarks/llama-bench.txt";
+    let commands: [&[&str]; 5] =
+        [&["estimate"], &["estimate", "--json"], &["models"], &["plan"], &["runs", output]];
+    for (link, offer) in cases {
+        for command in commands {
+            let (code, out, error) = run(&[command, &[link]].concat(), "");
+            assert!(code == 2 && out.is_empty() && error.contains(offer), "{link}: {error}");
+            assert!(!error.contains("Using") && !error.contains("is used"), "{error}");
+        }
+    }
 }
 
 #[test]
@@ -147,9 +169,9 @@ fn score_names_the_line_and_cause_and_scores_the_rest() {
 fn score_reads_every_shipped_run() {
     let (code, out, error) = run(&["score", "assets/data/measurements.csv"], "");
     let shipped = include_str!("../assets/data/measurements.csv");
-    assert_eq!((code, out.lines().count()), (2, shipped.lines().count()));
-    let refused: Vec<_> = error.lines().filter(|line| line.starts_with("tokenpace:")).collect();
-    assert!(refused.len() == 2 && refused.iter().all(|line| line.contains(": model “")), "{error}");
+    assert_eq!((code, out.lines().count()), (0, shipped.lines().count()), "{error}");
+    assert_eq!(out.lines().filter(|line| line.ends_with(",,,,,,")).count(), 2);
+    assert!(error.contains("2 runs of a model that is not listed"), "{error}");
 }
 
 #[test]
@@ -218,7 +240,6 @@ fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
     let chat = include_str!("data/benchmarks/ollama.txt");
     let (code, rows, error) = run(&["runs", "-"], chat);
     assert!(code == 2 && rows.is_empty() && error.contains("which machine"), "{error}");
-    assert!(run(&["runs", "-", "chips=m4-pro"], chat).2.contains("“m4-pro”"));
     let (_, rows, notes) = run(&["runs", "-", "chips=2x-rtx-3060&precision=q8_0&kv=q4_0"], chat);
     assert!(rows.contains("yours,rtx-3060,2,layer,qwen3-8b,qwen3:8b,q8_0,,q4_0,ollama,"), "{rows}");
     assert!(

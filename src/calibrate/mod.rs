@@ -78,7 +78,7 @@ fn cases<'a>(rows: &'a [RunRow], sources: &[Source]) -> Result<Vec<Case<'a>>, Ca
             Ok(run) => {
                 cases.push(Case { row, replay: Replay::new(run), origin, fold: source.fold })
             }
-            Err(cause) if cause.is_unlisted_model() => {}
+            Err(RunError::UnlistedModel) => {}
             Err(cause) => return Err(CalibrationError::BadRun { line, cause }),
         }
     }

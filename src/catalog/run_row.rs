@@ -4,7 +4,7 @@
 use super::run_settings::stand_in;
 use super::{
     Chip, Engine, FileSizeError, Format, FormatKind, KnownFile, KvFormat, MAX_ANSWER, MAX_PROMPT,
-    MAX_USERS, Math, Metric, Model, Phase, Run, Split, digest,
+    MAX_USERS, Math, Metric, Model, Phase, Run, Split, digest, nearest_chips, nearest_models,
 };
 use crate::text::records::{self, RecordError};
 use crate::text::{figure, number, quoted};
@@ -31,6 +31,10 @@ macro_rules! run_row {
             pub fn cells(&self) -> Vec<&str> {
                 vec![$(&self.$column),*]
             }
+
+            pub fn cells_mut(&mut self) -> Vec<&mut String> {
+                vec![$(&mut self.$column),*]
+            }
         }
     };
 }
@@ -48,33 +52,33 @@ pub enum RunError {
     Record(#[from] RecordError),
     #[error("{0} is empty")]
     Empty(&'static str),
-    #[error("{column} {} is not known", quoted(text))]
+    #[error("{column} {} is not known{}", quoted(text), nearest(column, text))]
     Unknown { column: &'static str, text: String },
+    #[error("its model is not in the catalog, as its flags say")]
+    UnlistedModel,
     #[error("{column} is {}, which is not a number", quoted(text))]
     NotANumber { column: &'static str, text: String },
     #[error("{column} is {}, which is not a whole number", quoted(text))]
     NotACount { column: &'static str, text: String },
-    #[error("{column} must be from {min} to {}", figure::whole(*max))]
-    OutOfRange { column: &'static str, min: u32, max: u32 },
+    #[error("{column} is {}, but must be from {} to {}", quoted(text), figure::exact(*min), figure::exact(*max))]
+    OutOfRange { column: &'static str, text: String, min: f64, max: f64 },
     #[error("{0} is empty or 0, and flags lacks lengths-unknown")]
     NoLength(&'static str),
-    #[error("{0} is out of its range")]
-    Impossible(&'static str),
     #[error("it has no speed")]
     NoSpeed,
-    #[error("tokens_per_s must be above 0 and under a billion")]
-    ImpossibleSpeed,
     #[error("metric {} does not measure {phase}", quoted(metric))]
     WrongMetric { metric: String, phase: Phase },
     #[error("{} does not run on {chip}", engine.name())]
     WrongEngine { engine: Engine, chip: String },
-    #[error(transparent)]
-    FileSize(#[from] FileSizeError),
+    #[error("weights_gb is {}: {cause}", quoted(text))]
+    FileSize { text: String, cause: FileSizeError },
 }
 
-impl RunError {
-    pub fn is_unlisted_model(&self) -> bool {
-        matches!(self, Self::Unknown { column: "model", .. })
+fn nearest(column: &str, text: &str) -> String {
+    match column {
+        "chip" => nearest_chips(text),
+        "model" => nearest_models(text),
+        _ => String::new(),
     }
 }
 
@@ -98,7 +102,10 @@ impl RunRow {
     pub fn to_run(&self, chips: &[Arc<Chip>], models: &[Arc<Model>]) -> Result<Run, RunError> {
         let setup = self.setup(chips)?;
         let chip = &setup.chip;
-        let model = required("model", &self.model, |id| Model::find(id, models))?;
+        let model = required("model", &self.model, |id| Model::find(id, models));
+        let is_unlisted = self.has_flag("unlisted-model");
+        let model =
+            model.map_err(|cause| if is_unlisted { RunError::UnlistedModel } else { cause })?;
         let size = decimal("weights_gb", &self.weights_gb)?.map(Bytes::from_gb);
         let format = required("quant", &self.quant, |name| format_as_run(name, &model, size))?;
         let engine =
@@ -109,16 +116,15 @@ impl RunRow {
         let phase = required("phase", &self.phase, |name| name.parse().ok())?;
         let (prompt, answer) = self.lengths(phase)?;
         let (drafts, in_ram) = (self.drafts()?, self.in_ram()?);
-        let tokens_per_s = decimal("tokens_per_s", &self.tokens_per_s)?;
-        if tokens_per_s.is_some_and(|rate| !(1e-4..=1e9).contains(&rate)) {
-            return Err(RunError::ImpossibleSpeed);
-        }
+        let tokens_per_s = within("tokens_per_s", &self.tokens_per_s, 1e-4, 1e9)?;
+        let file = size.map(|size| KnownFile::of_size(&model.shape, format, size)).transpose();
         let split = optional("split", &self.split, |name| name.parse().ok())?;
         let usual_depth = if phase == Phase::Decode { prompt } else { 0 };
         Ok(Run {
             source: self.source.clone(),
             split: split.unwrap_or(Split::usual(engine)),
-            file: size.map(|size| KnownFile::of_size(&model.shape, format, size)).transpose()?,
+            file: file
+                .map_err(|cause| RunError::FileSize { text: self.weights_gb.clone(), cause })?,
             model,
             format,
             kv: self.kv_format(format)?,
@@ -226,9 +232,18 @@ pub(super) fn required<T>(
     optional(column, text, find)?.ok_or(RunError::Empty(column))
 }
 
-pub(super) fn decimal(column: &'static str, text: &str) -> Cell<f64> {
+fn decimal(column: &'static str, text: &str) -> Cell<f64> {
     optional(column, text, number::decimal)
         .map_err(|_| RunError::NotANumber { column, text: text.into() })
+}
+
+pub(super) fn within(column: &'static str, text: &str, min: f64, max: f64) -> Cell<f64> {
+    match decimal(column, text)? {
+        Some(figure) if !(min..=max).contains(&figure) => {
+            Err(RunError::OutOfRange { column, text: text.into(), min, max })
+        }
+        figure => Ok(figure),
+    }
 }
 
 fn milliseconds(column: &'static str, text: &str) -> Cell<Seconds> {
@@ -239,9 +254,12 @@ pub(super) fn count(column: &'static str, text: &str, min: u32, max: u32) -> Cel
     // Data frames save a column of counts as `512.000`, which is not 512,000.
     match optional(column, text.strip_suffix(".000").unwrap_or(text), number::count) {
         Err(_) => Err(RunError::NotACount { column, text: text.into() }),
-        Ok(Some(count)) if count < min.into() || count > max.into() => {
-            Err(RunError::OutOfRange { column, min, max })
-        }
+        Ok(Some(count)) if count < min.into() || count > max.into() => Err(RunError::OutOfRange {
+            column,
+            text: text.into(),
+            min: min.into(),
+            max: max.into(),
+        }),
         Ok(count) => Ok(count.map(|count| count as u32)),
     }
 }

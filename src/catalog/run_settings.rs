@@ -2,7 +2,7 @@
 
 use super::data::shipped;
 use super::run::{Drafts, InRam};
-use super::run_row::{Cell, count, decimal, optional, required};
+use super::run_row::{Cell, count, optional, required, within};
 use super::{
     Arrival, Chip, ChipKind, Engine, Exclusion, Interconnect, MAX_CHIPS, Phase, RunError, RunRow,
     RunSettings, Setup, Status,
@@ -29,13 +29,6 @@ pub(super) fn stand_in(name: &str) -> Option<Engine> {
 fn named_link(text: &str) -> Option<&'static Interconnect> {
     let is_named = |link: &&Interconnect| squeezed(&link.id.replace(".0", "")) == squeezed(text);
     Interconnect::all().iter().find(is_named)
-}
-
-fn within(column: &'static str, text: &str, min: f64, max: f64) -> Cell<f64> {
-    match decimal(column, text)? {
-        Some(figure) if !(min..=max).contains(&figure) => Err(RunError::Impossible(column)),
-        figure => Ok(figure),
-    }
 }
 
 impl RunRow {
@@ -99,21 +92,22 @@ impl RunRow {
         let Some(drafts) = count("draft", &self.draft, 0, 64)?.filter(|&drafts| drafts > 0) else {
             return Ok(None);
         };
-        let (accept, most) = (decimal("accept", &self.accept)?, f64::from(drafts));
         let is_share =
             optional("accept_kind", &self.accept_kind, |kind| match squeezed(kind).as_str() {
                 "drafted" => Some(true),
                 "length" => Some(false),
                 _ => None,
             })?;
-        let tokens_per_pass = match (accept, is_share) {
-            (Some(share), Some(true)) => Some(1.0 + most * share),
-            (Some(_), None) => return Err(RunError::Empty("accept_kind")),
-            (length, _) => length,
+        let (most, accept) =
+            (f64::from(drafts), |min, max| within("accept", &self.accept, min, max));
+        let tokens_per_pass = match is_share {
+            Some(true) => accept(0.0, 1.0)?.map(|share| 1.0 + most * share),
+            Some(false) => accept(1.0, 1.0 + most)?,
+            None if accept(0.0, 1.0 + most)?.is_some() => {
+                return Err(RunError::Empty("accept_kind"));
+            }
+            None => None,
         };
-        if tokens_per_pass.is_some_and(|tokens| !(1.0..=1.0 + most).contains(&tokens)) {
-            return Err(RunError::Impossible("accept"));
-        }
         Ok(Some(Drafts {
             count: drafts,
             by_head: self.drafter.eq_ignore_ascii_case("head"),

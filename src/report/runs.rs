@@ -62,7 +62,7 @@ impl Published {
         let (mut entries, mut exclusions) = (Vec::new(), Vec::new());
         for (line, row) in (2..).zip(rows) {
             let run = match row.to_run(&[], &[]) {
-                Err(cause) if cause.is_unlisted_model() => {
+                Err(RunError::UnlistedModel) => {
                     exclusions.push(Exclusion::NotInCatalog);
                     continue;
                 }

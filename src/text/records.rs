@@ -22,6 +22,7 @@ pub enum RecordError {
 /// A table with named columns.
 pub struct Records {
     pub header: Vec<String>,
+    pub separator: char,
     /// The header in `snake_case`.
     names: StringRecord,
     /// Each row's line number and cells.
@@ -31,7 +32,7 @@ pub struct Records {
 /// One row of a table.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    names: &'a StringRecord,
+    pub names: &'a StringRecord,
     pub line: usize,
     pub cells: &'a [String],
 }
@@ -58,7 +59,16 @@ impl Records {
             rows: rows.filter(|(_, cells)| holds_data(cells)).collect(),
             names: header.iter().map(|name| name.to_lowercase().replace([' ', '-'], "_")).collect(),
             header,
+            separator,
         })
+    }
+
+    /// Gives a column the name among `columns` that has its letters: `weights_gb` for "Weights (GB)".
+    /// Returns the headings that are none of them.
+    pub fn name_columns(&mut self, columns: &[&str]) -> Vec<String> {
+        let find = |name: &str| columns.iter().find(|it| squeezed(it) == squeezed(name)).copied();
+        self.names = self.names.iter().map(|name| find(name).unwrap_or(name)).collect();
+        self.header.iter().filter(|name| find(name).is_none()).cloned().collect()
     }
 
     pub fn has(&self, column: &str) -> bool {
