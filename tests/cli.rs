@@ -235,6 +235,15 @@ fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
 }
 
 #[test]
+fn runs_says_that_settings_do_not_fit_and_expects_no_speed_of_them() {
+    let table = include_str!("data/benchmarks/slow-offload.txt");
+    assert!(run(&["runs", "-"], table).2.contains("Yes, at writing. It writes 12 tokens/s"));
+    let (code, _, notes) = run(&["runs", "-"], &table.replace("| 26 |", "| 10 |"));
+    assert!(code == 0 && notes.contains("These settings do not fit."), "{notes}");
+    assert!(!notes.contains("our estimate of") && !notes.contains("we expect"), "{notes}");
+}
+
+#[test]
 fn a_name_in_an_output_stays_text_in_its_rows() {
     let table = include_str!("data/benchmarks/llama-bench.txt").replace("llama 8B", "=cmd(1,2) 8B");
     assert!(run(&["runs", "-"], &table).1.contains(",\"'=cmd(1,2) 8B Q4_K - Medium\","));

@@ -1,7 +1,7 @@
 //! One request on each set-up: the bars, and their table.
 
 use super::{Bar, Bars, Block, Cell, Chart, Hue, Line, Segment, Table, cells, sentence, verdict};
-use super::{offers, problems, words};
+use super::{offers, own, problems, words};
 use crate::catalog::{Engine, Setup, Split};
 use crate::estimate::{Estimate, Estimator, Fit, Speed};
 use crate::plan::remedy::chips_needed;
@@ -45,7 +45,7 @@ pub fn outcomes(scenario: &Scenario) -> Vec<Outcome> {
     scenario.estimators().iter().map(|estimator| Outcome::of(estimator, scenario)).collect()
 }
 
-/// The verdict, then the bars.
+/// The verdict, the bars, and what the user's runs say of their machine.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
     let outcomes = outcomes(scenario);
     let mut blocks = vec![
@@ -55,6 +55,7 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
     let refusals = outcomes.iter().filter(|outcome| !outcome.refusal.is_empty());
     let named = |outcome: &Outcome| format!("{}: {}", outcome.setup.full_name(), outcome.refusal);
     blocks.extend(refusals.map(named).chain(untested(&outcomes)).map(Block::note));
+    blocks.extend(own::diagnosis(&scenario.own.runs));
     blocks
 }
 

@@ -8,6 +8,9 @@ use crate::import::bench::MAX_RUNS;
 use std::iter::once;
 use std::sync::Arc;
 
+/// The flag of a run that was doubted, and that the user did not vouch for.
+const QUESTIONED: &str = "questioned";
+
 /// A run of the user's, with the row that it is saved and exported as.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnRun {
@@ -20,7 +23,26 @@ pub struct OwnRun {
 impl OwnRun {
     pub fn new(row: RunRow, own: &OwnItems) -> Result<Self, RunError> {
         let run = row.to_measured_run(&own.chips, &own.models)?;
-        Ok(Self { ratio: Replay::new(run.clone()).own_ratio(), run, row })
+        let is_questioned = row.flags.contains(QUESTIONED);
+        Ok(Self { ratio: None, run, row }.questioned(is_questioned))
+    }
+
+    /// A questioned run is compared with the estimate, but corrects none.
+    pub fn is_questioned(&self) -> bool {
+        self.row.flags.contains(QUESTIONED)
+    }
+
+    pub fn questioned(mut self, is_questioned: bool) -> Self {
+        let others = self.row.flags.replace(QUESTIONED, "");
+        let flag = if is_questioned { QUESTIONED } else { "" };
+        self.row.flags = format!("{} {flag}", others.trim()).trim().into();
+        self.ratio = Replay::new(self.run.clone()).own_ratio().filter(|_| !is_questioned);
+        self
+    }
+
+    /// Whether the two differ at most in their flags, as when a questioned run is vouched for.
+    fn is_same_as(&self, other: &Self) -> bool {
+        self.row == RunRow { flags: self.row.flags.clone(), ..other.row.clone() }
     }
 }
 
@@ -58,7 +80,7 @@ impl OwnItems {
     pub fn add_run(&mut self, own: &OwnRun) {
         self.add_model(&own.run.model);
         own.run.setup.groups().for_each(|group| self.add_chip(&group.chip));
-        upsert(&mut self.runs, own, |known| known.row == own.row);
+        upsert(&mut self.runs, own, |known| known.is_same_as(own));
     }
 
     pub fn add_models_and_chips(&mut self, other: &Self) {
@@ -105,7 +127,7 @@ impl Scenario {
 
     /// Puts runs in force, and changes nothing else.
     pub fn add_runs(&mut self, runs: &[OwnRun]) -> Result<(), ScenarioError> {
-        let new = runs.iter().filter(|run| !self.own.runs.contains(run));
+        let new = runs.iter().filter(|run| !self.own.runs.iter().any(|it| it.is_same_as(run)));
         if self.own.runs.len() + new.count() > MAX_RUNS {
             return Err(ScenarioError::TooManyRuns);
         }
@@ -122,13 +144,17 @@ impl Scenario {
         }
         let workload = &mut self.workload;
         (workload.model, workload.format, workload.kv) = (run.model.clone(), run.format, run.kv);
+        let is_unusual = |tokens: &u32| {
+            (32..=65_536).contains(tokens) && *tokens != run.engine.facts().micro_batch
+        };
+        workload.micro_batch = run.micro_batch.filter(is_unusual);
         if Deployment::options(workload, &run.setup)[0].engine != run.engine {
             workload.engine = Some(run.engine);
         }
         if self.estimator(&run.setup).deployment.split().is_some_and(|split| split != run.split) {
             self.workload.split = Some(run.split);
         }
-        if let Some(gb_per_s) = run.in_ram.and_then(|in_ram| in_ram.gb_per_s) {
+        if let Some(gb_per_s) = runs.iter().find_map(|own| own.run.in_ram?.gb_per_s) {
             self.workload.offload.ram_gb_per_s = gb_per_s;
             self.add_ram_for(&run.setup);
         }

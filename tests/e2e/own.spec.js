@@ -160,7 +160,7 @@ test("llama-bench runs are compared, correct the estimates, and export as rows",
   await expect(app.row("RTX 5080")).toContainText("Tokens/s100your 1 run");
   const rows = String(await app.download("Export the runs in use as CSV")).split("\n");
   expect(rows[0]).toMatch(/^source,chip,chips,split,model,/);
-  expect(rows[2]).toMatch(/^yours,rtx-5080,1,,llama-3.1-8b,.*,decode,direct,0,128,4096,1,100,/);
+  expect(rows[2]).toMatch(/^yours-[0-9a-f]{8},rtx-5080,1,,llama-3.1-8b,.*,decode,direct,0,128,4096,1,100,/);
   await page.getByRole("button", { name: "Remove: your 2 runs" }).click();
   await expect(app.row("RTX 5080")).toContainText("est.");
 });
@@ -176,7 +176,7 @@ test("an offloaded run is named with its mend, and leaves the card's own speed a
   await expect(app.row("RTX 5080")).toHaveText(before);
 });
 
-test("what an output does not say is asked, and a run far from the estimate is used only if vouched for", async ({ app, page }) => {
+test("what an output does not say is asked, and a run far from the estimate corrects it only if vouched for", async ({ app, page }) => {
   await app.openOwn("?chips=rtx-4090");
   await app.bring(benchmark("ollama.txt"));
   await expect(app.own).toContainText("The output does not say the machine, the weight format or the KV cache format");
@@ -186,10 +186,43 @@ test("what an output does not say is asked, and a run far from the estimate is u
   await expect(app.own).toContainText("Left out: prompts that were cached");
   await expect(app.own).toContainText("See that ollama ps says 100% GPU");
   await app.button("Use these runs").click();
-  await expect(app.own).toContainText("No run would be used");
-  expect(await storedCount(page)).toBe(0);
+  await expect(app.own).toContainText("No estimate changes");
+  await expect(page.locator(".diagnosis")).toContainText("Questioned, and so correcting no estimate");
+  await expect(app.row("RTX 4090")).not.toContainText("your");
+  await app.saved.getByRole("button", { name: /^Delete/ }).click();
+  await expect(page.locator(".diagnosis")).toBeHidden();
+  await app.bring(benchmark("ollama.txt"));
+  await app.search("Machine that ran it", "4090");
   await app.own.locator(".question", { hasText: "Writing at 56" }).getByRole("checkbox").check();
   await app.button("Use these runs").click();
-  await expect(app.saved).toContainText("2 runs of Qwen3 8B Q4_K_M on RTX 4090");
+  await expect(app.saved).toContainText("3 runs of Qwen3 8B Q4_K_M on RTX 4090");
   await expect(app.row("RTX 4090")).toContainText("your 2 runs");
+});
+
+test("a slow run's diagnosis stands once it is used, and is what Share gives", async ({ app, page, browser }) => {
+  const answer = "Yes, at writing. It writes 12 tokens/s, below";
+  await app.openOwn("?chips=rtx-3090");
+  await app.bring(benchmark("slow-offload.txt"));
+  await expect(app.own).toContainText(answer);
+  await app.button("Use these runs").click();
+  await expect(app.own).toContainText("Kept 2 runs");
+  await expect(app.own).toContainText(answer);
+  await expect(page.locator(".diagnosis")).toContainText(answer);
+  await expect(app.row("RTX 3090")).toContainText("in RAM");
+  expect(await app.copy("Copy as Markdown")).toContain(answer);
+
+  const reader = new Tokenpace(await browser.newPage(), app.url);
+  await reader.open(await app.copy("Copy link"));
+  await expect(reader.page.locator(".diagnosis")).toBeVisible();
+  await expect(reader.page.locator(".diagnosis")).toContainText(answer);
+  await reader.page.close();
+});
+
+test("settings that cannot fit the card are named, before and after they are used", async ({ app, page }) => {
+  await app.openOwn("?chips=rtx-3090");
+  await app.bring(benchmark("slow-offload.txt").replaceAll("| 26 |", "| 10 |"));
+  await expect(app.own).toContainText("These settings do not fit.");
+  await expect(app.own.locator(".question")).toHaveCount(0);
+  await app.button("Use these runs").click();
+  await expect(page.locator(".diagnosis")).toContainText(/These settings do not fit.*--n-cpu-moe 2\d fits/);
 });

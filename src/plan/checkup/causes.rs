@@ -79,7 +79,8 @@ impl Checkup {
     }
 }
 
-fn predicted(run: &Run) -> f64 {
+/// A run's speed on a typical machine.
+pub fn predicted(run: &Run) -> f64 {
     Replay::new(run.clone()).predict(Calibration::shipped()).rate.value
 }
 

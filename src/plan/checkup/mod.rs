@@ -2,24 +2,28 @@
 
 mod causes;
 mod draft;
+mod kept;
 mod rows;
 
-pub use causes::{Cause, Mend};
+pub use causes::{Cause, Mend, predicted};
 pub use draft::{Answers, Draft, DraftError, Gap};
-pub use rows::Runs;
+pub use kept::{Question, pastes, to_keep};
+pub use rows::{Runs, needed_in_ram};
 
 use crate::catalog::{Phase, Run};
 use crate::estimate::{Calibration, Deployment, Ranged, Replay, RunRatio, quantile};
 use crate::scenario::OwnRun;
+use crate::units::Bytes;
 use itertools::Itertools;
 
 /// A run outside its range is questioned if it is also this many times from the estimate.
 const FAR: f64 = 1.5;
 
-/// Why a run is not used until the user vouches for it.
+/// Why a run corrects no estimate, unless the user vouches for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Doubt {
-    /// The weights are more than the machine's memory, and the output mentions no offload.
+    /// The weights that its settings put on the chips are more than their memory. Its estimate
+    /// means nothing, so nobody can vouch for it.
     DoesNotFit,
     AboveCeiling,
     FarAbove,
@@ -52,6 +56,8 @@ pub struct Checkup {
     /// With the run's own settings, and without any run of the user's.
     pub estimate: Ranged<f64>,
     pub ceiling: f64,
+    /// The weights that its settings do not leave in system RAM.
+    pub on_the_chips: Bytes,
     pub others: Option<Others>,
     pub doubt: Option<Doubt>,
 }
@@ -63,24 +69,31 @@ impl Checkup {
         let (measured, estimate) = (run.tokens_per_s?, replay.predict(calibration).rate);
         let deployment = replay.deployment(calibration);
         let ceiling = ceiling(run, &deployment);
-        let on_the_chips = deployment.stored.sum() - deployment.host_embedding();
+        let in_ram = deployment.spilled(deployment.stored, deployment.spill).sum();
+        let on_the_chips = deployment.stored.sum() - deployment.host_embedding() - in_ram;
         let doubts = [
-            (Doubt::DoesNotFit, run.in_ram.is_none() && on_the_chips > run.setup.capacity()),
+            (Doubt::DoesNotFit, on_the_chips > run.setup.capacity()),
             (Doubt::AboveCeiling, measured > ceiling),
             (Doubt::FarAbove, measured > estimate.high.max(estimate.value * FAR)),
             (Doubt::FarBelow, measured < estimate.low.min(estimate.value / FAR)),
         ];
         let doubt = doubts.into_iter().find(|(_, applies)| *applies).map(|(doubt, _)| doubt);
-        let others = others(&replay, &deployment, measured);
+        let others =
+            others(&replay, &deployment, measured).filter(|_| doubt != Some(Doubt::DoesNotFit));
         Some(Self {
             run: run.clone(),
             backend: row.backend.clone(),
             measured,
             estimate,
             ceiling,
+            on_the_chips,
             others,
             doubt,
         })
+    }
+
+    pub fn fits(&self) -> bool {
+        self.doubt != Some(Doubt::DoesNotFit)
     }
 
     pub fn standing(&self) -> Standing {
@@ -91,22 +104,23 @@ impl Checkup {
         }
     }
 
-    /// Of the runs of one phase, the middle one by how it compares with its estimate.
+    /// Of the runs of one phase that fit, the middle one by how it compares with its estimate.
     pub fn typical(checkups: &[Self], phase: Phase) -> Option<&Self> {
-        let mut runs: Vec<&Self> = checkups.iter().filter(|it| it.run.phase == phase).collect();
+        let mut runs: Vec<&Self> =
+            checkups.iter().filter(|it| it.run.phase == phase && it.fits()).collect();
         runs.sort_by(|a, b| a.share().total_cmp(&b.share()));
         runs.get(runs.len() / 2).copied()
     }
 
-    /// The doubted runs, in groups of one phase and one doubt.
+    /// The doubted runs that the user may vouch for, in groups of one phase and one doubt.
     pub fn questioned(checkups: &[Self]) -> Vec<Vec<&Self>> {
-        let doubted = checkups.iter().filter(|checkup| checkup.doubt.is_some());
+        let doubted = checkups.iter().filter(|checkup| checkup.doubt.is_some() && checkup.fits());
         let group = |kind| doubted.clone().filter(|it| it.question() == kind).collect();
         doubted.clone().map(Self::question).unique().map(group).collect()
     }
 
     /// What its group of doubted runs goes by.
-    pub fn question(&self) -> (Phase, Option<Doubt>) {
+    pub fn question(&self) -> Question {
         (self.run.phase, self.doubt)
     }
 

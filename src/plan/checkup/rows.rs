@@ -192,7 +192,7 @@ fn stated_in_ram(
 }
 
 /// The least that a run's cards have to leave in system RAM.
-pub(super) fn needed_in_ram(run: &Run) -> Option<InRam> {
+pub fn needed_in_ram(run: &Run) -> Option<InRam> {
     let Replay { workload, request, .. } = Replay::new(run.clone());
     let workload =
         Workload { offload: Offload { ram_gib: AMPLE_RAM, ..workload.offload }, ..workload };

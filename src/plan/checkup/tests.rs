@@ -1,7 +1,7 @@
 use super::*;
 use crate::catalog::{InRam, KvFormat, Split};
 use crate::estimate::{Basis, Speed};
-use crate::report::{own, prose};
+use crate::report::{own, prose, share};
 use crate::scenario::{Change, OwnRun, Scenario};
 use crate::testing::{LLAMA_8B, assert_near, benchmark, draft, llama_bench, open};
 
@@ -256,4 +256,76 @@ fn the_answer_says_yes_or_no_and_compares_with_others() {
     let others = checkups(&published)[1].others.unwrap();
     // The published runs of this very test on an RTX 3090 lie between these.
     assert!(others.are_of_same_model && others.low > 130.0 && others.high < 170.0, "{others:?}");
+}
+
+fn experts_in_ram(layers: u32, writes: f64) -> Vec<OwnRun> {
+    on_a_3090(GPT_OSS_120B, &[&format!("n_cpu_moe={layers}")], [300.0, writes])
+}
+
+/// The scenario of the link that Share gives, once each paste has been used.
+fn shared(pastes: &[&[OwnRun]], vouched: &[Question]) -> Scenario {
+    let mut scenario = open("chips=rtx-3090");
+    pastes.iter().for_each(|runs| scenario.use_runs(&to_keep(runs.to_vec(), vouched)).unwrap());
+    open(&scenario.link())
+}
+
+fn writing_basis(scenario: &Scenario) -> Basis {
+    scenario.estimators()[0].estimate(scenario.request).speed.unwrap().decode.basis
+}
+
+#[test]
+fn a_slow_runs_diagnosis_stands_once_it_is_used_and_is_shared() {
+    let slow = experts_in_ram(26, 12.0);
+    let preview = own::is_it_slow(&checkups(&slow));
+    let answer = "Yes, at writing. It writes 12 tokens/s, below";
+    assert!(prose::plain(&preview).contains(answer), "{}", prose::plain(&preview));
+    let vouched = [(Phase::Decode, Some(Doubt::FarBelow))];
+    for (vouched, basis) in [(&[][..], Basis::Estimated), (&vouched, Basis::Yours(1))] {
+        let scenario = shared(&[&slow], vouched);
+        assert!(own::diagnosis(&scenario.own.runs).starts_with(&preview));
+        let text = share::markdown(&scenario, None, "");
+        assert!(text.contains(answer) && share::json(&scenario, &[]).unwrap().contains(answer));
+        assert_eq!(text.contains("correcting no estimate: writing 128"), vouched.is_empty());
+        assert_eq!(writing_basis(&scenario), basis);
+    }
+}
+
+#[test]
+fn each_paste_keeps_its_own_diagnosis_and_is_in_force_once() {
+    let (healthy, slow) = (experts_in_ram(26, 28.0), experts_in_ram(26, 12.0));
+    let mut scenario = shared(&[&healthy, &slow], &[]);
+    let text = prose::plain(&own::diagnosis(&scenario.own.runs));
+    assert!(text.find("Yes, at writing.").unwrap() < text.find("It writes 28").unwrap(), "{text}");
+    scenario.use_runs(&to_keep(slow, &[(Phase::Decode, Some(Doubt::FarBelow))])).unwrap();
+    assert_eq!((scenario.own.runs.len(), writing_basis(&scenario)), (4, Basis::Yours(2)));
+}
+
+#[test]
+fn settings_that_cannot_fit_are_named_and_expect_no_speed() {
+    // The experts of 26 of the 36 layers stay on the card, and each layer's take 1.58 GiB.
+    let runs = experts_in_ram(10, 12.0);
+    let scenario = shared(&[&runs], &[(Phase::Decode, Some(Doubt::DoesNotFit))]);
+    assert_near(checkups(&runs)[1].on_the_chips.0 / 2f64.powi(30), 42.6, 0.02, "on the card");
+    assert!(scenario.own.runs.iter().all(|own| own.ratio.is_none()));
+    let text = prose::plain(&own::diagnosis(&scenario.own.runs));
+    assert!(text.contains("These settings do not fit. With -ngl 999 --n-cpu-moe 10,"), "{text}");
+    assert!(text.matches("does not fit").count() == 2 && !text.contains("we expect"), "{text}");
+    let needed = needed_in_ram(&runs[1].run).unwrap().layers;
+    assert!(text.contains(&format!("--n-cpu-moe {needed} fits")), "{text}");
+    assert!(checkups(&experts_in_ram(needed, 12.0))[1].fits());
+
+    let sweep =
+        prose::plain(&own::is_it_slow(&checkups(&[runs, experts_in_ram(26, 28.0)].concat())));
+    assert!(sweep.contains("It writes 28") && sweep.contains("Some of these settings"), "{sweep}");
+    let dense = "llama 70B Q4_K - Medium | 39.59 GiB | 70.55 B";
+    let fits = |column| checkups(&on_a_3090(dense, &[column], [100.0, 2.0]))[1].fits();
+    assert_eq!(["ngl=40", "ngl=60"].map(fits), [true, false]);
+}
+
+#[test]
+fn using_runs_takes_their_micro_batch_and_the_ram_of_any_that_offload() {
+    let whole = on_a_3090(GPT_OSS_120B, &["n_ubatch=2048"], [300.0, 12.0]);
+    let scenario = shared(&[&[whole, experts_in_ram(26, 28.0)].concat()], &[]);
+    assert_eq!(scenario.workload.micro_batch, Some(2048));
+    assert_eq!(writing_basis(&scenario), Basis::Yours(1));
 }

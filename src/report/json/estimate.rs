@@ -7,7 +7,7 @@ use crate::plan::remedy::chips_needed;
 use crate::report::command::Command;
 use crate::report::explorer::outcomes;
 use crate::report::problems::problems;
-use crate::report::{Action, offers, verdict, warnings};
+use crate::report::{Action, Block, Line, offers, own, verdict, warnings};
 use crate::scenario::Scenario;
 use crate::units::{Bytes, Seconds};
 use serde::Serialize;
@@ -17,6 +17,7 @@ pub struct EstimateDocument {
     link: String,
     pub(super) verdict: String,
     pub(super) notices: Vec<String>,
+    diagnosis: Vec<String>,
     model: ModelSummary,
     results: Vec<ChipResult>,
 }
@@ -89,10 +90,12 @@ impl EstimateDocument {
     /// `notices` are those of reading the input; the scenario's warnings follow them.
     pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
         let (model, outcomes) = (&scenario.workload.model, outcomes(scenario));
+        let diagnosis = own::diagnosis(&scenario.own.runs);
         Self {
             link: scenario.link(),
             verdict: verdict(scenario, &outcomes).text(),
             notices: [notices, &warnings(scenario)].concat(),
+            diagnosis: diagnosis.iter().filter_map(Block::line).map(Line::text).collect(),
             model: ModelSummary {
                 name: model.name.clone(),
                 total_parameters: model.shape.total_parameters().round() as u64,

@@ -2,7 +2,7 @@
 
 use super::checkup::test_name;
 use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Split};
-use crate::plan::checkup::{Cause, Checkup, Mend, Standing};
+use crate::plan::checkup::{Cause, Checkup, Mend, Standing, needed_in_ram, predicted};
 use crate::report::{Line, Span, sentence};
 use crate::text::{figure, listed};
 use itertools::Itertools;
@@ -57,17 +57,10 @@ fn advice(run: &Run, mend: Mend) -> Line {
             code("-ot"),
             code("--n-cpu-moe")
         ),
-        Mend::Offload(Some(InRam { layers, experts_only, .. })) => {
-            let shape = &run.model.shape;
-            let flags = match experts_only {
-                true => format!("-ngl 999 --n-cpu-moe {}", shape.cpu_moe_flag(layers)),
-                false => format!("-ngl {}", shape.gpu_layers_flag(layers)),
-            };
-            sentence!(
-                "More was in system RAM than has to be. For a context as short as this test's, {} fits.",
-                Span::Code(flags)
-            )
-        }
+        Mend::Offload(Some(in_ram)) => sentence!(
+            "More was in system RAM than has to be. For a context as short as this test's, {} fits.",
+            offload_flags(run, in_ram)
+        ),
         Mend::FlashAttention => {
             sentence!("Flash attention was off. Turn it on with {}.", code("-fa on"))
         }
@@ -112,6 +105,44 @@ fn advice(run: &Run, mend: Mend) -> Line {
     }
 }
 
+fn offload_flags(run: &Run, InRam { layers, experts_only, .. }: InRam) -> Span {
+    let shape = &run.model.shape;
+    Span::Code(match experts_only {
+        true => format!("-ngl 999 --n-cpu-moe {}", shape.cpu_moe_flag(layers)),
+        false => format!("-ngl {}", shape.gpu_layers_flag(layers)),
+    })
+}
+
+/// Why a run cannot have gone as its settings say, and the settings that would fit.
+pub fn overflow(Checkup { run, on_the_chips, .. }: &Checkup) -> Line {
+    let mut line = match run.in_ram {
+        Some(in_ram) => sentence!("With {}", offload_flags(run, in_ram)),
+        None => "With nothing in system RAM".into(),
+    };
+    line.push(format!(
+        ", {} in {} puts {} of weights on {}, which has {}.",
+        run.model.name,
+        run.format.name,
+        figure::memory(*on_the_chips),
+        run.setup.name(),
+        figure::memory(run.setup.capacity())
+    ));
+    let can_offload = run.setup.chip.is_card() && run.engine == Engine::LlamaCpp;
+    let Some(needed) = needed_in_ram(run).filter(|_| can_offload) else {
+        line.push(" Is the machine right, and the format?");
+        return line;
+    };
+    let doing = if run.phase == Phase::Prefill { "read" } else { "write" };
+    let speed = figure::rough(predicted(&Run { in_ram: Some(needed), ..run.clone() }));
+    line.append(sentence!(
+        " If the machine and the format are right, the driver moved the rest to system RAM, which \
+         is slow. For a context as short as this test's, {} fits, and would {doing} about {speed} \
+         tokens/s.",
+        offload_flags(run, needed)
+    ));
+    line
+}
+
 /// What an output cannot show, for runs that are slower than their own settings explain.
 pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
     let slow = typical.iter().find(|checkup| checkup.standing() == Standing::Below)?;
@@ -122,7 +153,11 @@ pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
     let (run, chip) = (&slow.run, &slow.run.setup.chip);
     let uses_ram = run.in_ram.is_some() || chip.kind == ChipKind::Cpu;
     let is_mac = chip.family.platform == Platform::Metal;
+    let is_crowded = run.in_ram.zip(needed_in_ram(run)).is_some_and(|(stated, needed)| {
+        stated.experts_only == needed.experts_only && stated.layers < needed.layers
+    });
     let suspects = [
+        (is_crowded, "VRAM so full that the driver moves some of it to system RAM"),
         (!uses_ram && slow.share() < FAR_TOO_SLOW, "a GPU that is not being used at all"),
         (
             chip.family.platform == Platform::Cuda && run.settings.vulkan == Some(true),

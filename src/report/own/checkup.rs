@@ -1,10 +1,11 @@
 //! "Is my machine slow?"
 
-use super::causes;
+use super::{causes, saved};
 use crate::catalog::Phase;
-use crate::plan::checkup::{Checkup, Doubt, Standing};
+use crate::plan::checkup::{Checkup, Doubt, Standing, pastes};
 use crate::report::runs::test_words;
 use crate::report::{Block, Cell, Hue, Line, Table, cells, sentence, words};
+use crate::scenario::OwnRun;
 use crate::text::figure;
 use itertools::Itertools;
 
@@ -12,27 +13,52 @@ use itertools::Itertools;
 const DEEP: u32 = 8192;
 const PHASES: [Phase; 2] = [Phase::Decode, Phase::Prefill];
 
+/// The answer for each paste among the runs in force, which is the answer that its preview gave.
+pub fn diagnosis(runs: &[OwnRun]) -> Vec<Block> {
+    let of_paste = |runs: Vec<OwnRun>| {
+        let mut blocks = is_it_slow(&runs.iter().filter_map(Checkup::of).collect_vec());
+        let subject = format!("From {}, in {}.", saved::runs(&runs), runs[0].run.engine.name());
+        blocks.push(Block::note(subject));
+        blocks.extend(still_questioned(&runs).map(Block::note));
+        blocks
+    };
+    pastes(runs).into_iter().flat_map(of_paste).collect()
+}
+
+fn still_questioned(runs: &[OwnRun]) -> Option<String> {
+    let questioned = runs.iter().filter(|own| own.is_questioned());
+    let tests = questioned.map(|own| test_words(&own.run)).unique().join("; ");
+    (!tests.is_empty()).then(|| format!("Questioned, and so correcting no estimate: {tests}."))
+}
+
 pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
-    let typical =
-        PHASES.iter().filter_map(|&phase| Checkup::typical(checkups, phase)).collect_vec();
-    if typical.is_empty() {
+    if checkups.is_empty() {
         return Vec::new();
     }
-    let mut blocks = vec![Block::Heading("Is my machine slow?".into())];
+    let typical =
+        PHASES.iter().filter_map(|&phase| Checkup::typical(checkups, phase)).collect_vec();
+    let mut lines = Vec::new();
     if typical.iter().any(|checkup| checkup.doubt.is_some_and(|doubt| doubt != Doubt::FarBelow)) {
-        let mut answer = Line::from(Hue::Ink.on("We cannot tell."));
-        answer.push(" These runs do not match that machine and model.");
-        blocks.push(Block::Paragraph(answer));
-    } else {
+        let answer = Hue::Ink.on("We cannot tell.");
+        lines.push(sentence!("{} These runs do not match that machine and model.", answer));
+    } else if !typical.is_empty() {
         let mends = causes::mends(checkups);
         let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !mends.is_empty())));
         let slow_first = typical.iter().sorted_by_key(|it| it.standing() != Standing::Below);
         slow_first.for_each(|checkup| answer.add_sentence(comparison(checkup)));
-        let lines = [answer].into_iter().chain(mends).chain(causes::unseen(&typical));
-        blocks.extend(lines.map(Block::Paragraph));
+        lines.extend([answer].into_iter().chain(mends).chain(causes::unseen(&typical)));
     }
-    blocks.push(Block::table(table(checkups)));
-    blocks
+    // Writing is what people ask about, so such a run stands for those that do not fit.
+    let too_large = checkups.iter().filter(|checkup| !checkup.fits());
+    if let Some(checkup) = too_large.max_by_key(|checkup| checkup.run.phase) {
+        let which = if typical.is_empty() { "These" } else { "Some of these" };
+        let mut line = sentence!("{} ", Hue::Ink.on(format!("{which} settings do not fit.")));
+        line.append(causes::overflow(checkup));
+        lines.push(line);
+    }
+    let heading = Block::Heading("Is my machine slow?".into());
+    let paragraphs = lines.into_iter().map(Block::Paragraph);
+    [heading].into_iter().chain(paragraphs).chain([Block::table(table(checkups))]).collect()
 }
 
 fn verdict(typical: &[&Checkup], has_mends: bool) -> &'static str {
@@ -82,7 +108,11 @@ fn table(checkups: &[Checkup]) -> Table {
         cells![
             test_name(checkup, checkups),
             Cell::maybe(Some(checkup.measured), figure::precise),
-            words::rate_range(checkup.estimate),
+            if checkup.fits() {
+                words::rate_range(checkup.estimate)
+            } else {
+                "does not fit".into()
+            },
             others.unwrap_or("none published".into())
         ]
     };
@@ -135,11 +165,6 @@ pub fn question(runs: &[&Checkup]) -> String {
     let speed = format!("{doing} at {} tokens/s{more}", figure::precise(first.measured));
     let estimate = figure::rough(first.estimate.value);
     match first.doubt {
-        Some(Doubt::DoesNotFit) => format!(
-            "{speed} cannot have been on {machine} alone, which has too little memory for {} in {}. \
-             Is the machine right, and the format?",
-            run.model.name, run.format.name
-        ),
         Some(Doubt::AboveCeiling) => format!(
             "{speed} is above the {} that the specification of {machine} allows. Is the model right, \
              and its format? Were drafts on?",
@@ -155,8 +180,8 @@ pub fn question(runs: &[&Checkup]) -> String {
                 figure::percent(first.share())
             )
         }
-        Some(Doubt::FarBelow) | None => format!(
-            "{speed} is only {} of our estimate of {estimate}. Used as it is, it would slow {}.",
+        _ => format!(
+            "{speed} is only {} of our estimate of {estimate}. Taken as right, it would slow {}.",
             figure::percent(first.share()),
             if run.in_ram.is_some() {
                 "this model's estimates with offload"

@@ -67,13 +67,17 @@ pub fn in_force(runs: &[OwnRun]) -> String {
     let (run, count) = (&runs[0].run, figure::counted(runs.len() as u32, "run"));
     let (machine, engine) = (run.setup.name(), run.engine.name());
     let correcting = || runs.iter().filter(|own| own.ratio.is_some());
+    let them = match runs.iter().any(OwnRun::is_questioned) {
+        true => "those that are not questioned",
+        false => "them",
+    };
     let effect = match correcting().next() {
         None => "No estimate changes.".into(),
         Some(_) if correcting().all(|own| own.run.in_ram.is_some()) => format!(
-            "The estimates for {} on {machine} follow them where it offloads. Those of models that fit stay as they were.",
+            "The estimates for {} on {machine} follow {them} where it offloads. Those of models that fit stay as they were.",
             run.model.name
         ),
-        Some(_) => format!("The estimates for {machine} with {engine} now follow them."),
+        Some(_) => format!("The estimates for {machine} with {engine} now follow {them}."),
     };
     format!("Kept {count}, and turned to {} in {}. {effect}", run.model.name, run.format.name)
 }

@@ -6,7 +6,7 @@ mod draft;
 mod model;
 mod saved;
 
-pub use checkup::{is_it_slow, question};
+pub use checkup::{diagnosis, is_it_slow, question};
 pub use draft::{gap, how_to_test, in_force, measurements, read_as, reservations};
 pub use model::{assumed, understood};
 pub use saved::{describe, details, in_backup};

@@ -2,8 +2,8 @@
 
 use crate::catalog::Run;
 use crate::report::{Block, words};
-use crate::scenario::Item;
 use crate::scenario::saved::{Backup, Library, Saved};
+use crate::scenario::{Item, OwnRun};
 use crate::text::{figure, listed};
 use itertools::Itertools;
 
@@ -17,13 +17,16 @@ pub fn describe(saved: &Saved) -> String {
     }
 }
 
+/// "2 runs of Llama 3.1 8B Q4_K_M on RTX 5080". `runs` is not empty.
+pub(super) fn runs(runs: &[OwnRun]) -> String {
+    let Run { model, format, setup, .. } = &runs[0].run;
+    let count = figure::counted(runs.len() as u32, "run");
+    format!("{count} of {} {} on {}", model.name, format.name, setup.name())
+}
+
 fn contents(saved: &Saved) -> String {
     match saved {
-        Saved::Runs { runs, .. } => {
-            let Run { model, format, setup, .. } = &runs[0].run;
-            let count = figure::counted(runs.len() as u32, "run");
-            format!("{count} of {} {} on {}", model.name, format.name, setup.name())
-        }
+        Saved::Runs { runs: kept, .. } => runs(kept),
         Saved::Price { item, usd, .. } => {
             let name = match item {
                 Item::Chip(chip) => chip.full_name(),

@@ -12,6 +12,8 @@ mod runs;
 mod saved_list;
 mod stage;
 
+pub use runs::Diagnosis;
+
 use super::browser::scroll;
 use super::controls::Fold;
 use super::page::use_page;

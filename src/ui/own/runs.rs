@@ -3,18 +3,16 @@
 use super::answers::AnswerFields;
 use super::previews::DiscardButton;
 use super::stage::Desk;
-use crate::catalog::Phase;
-use crate::plan::checkup::{Checkup, Doubt, Draft, DraftError, Gap};
+use crate::plan::checkup::{Checkup, Draft, DraftError, Gap, Question, to_keep};
 use crate::report::{Block, own};
 use crate::scenario::saved::Saved;
 use crate::text::listed;
 use crate::ui::messages::Warnings;
+use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
 use crate::ui::report::Report;
 use itertools::Itertools;
 use leptos::prelude::*;
-
-type Question = (Phase, Option<Doubt>);
 
 /// What follows from a draft's answers.
 #[derive(Clone, Default, PartialEq)]
@@ -68,7 +66,7 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
         };
         Checkup::questioned(checkups).into_iter().map(ask).collect_view()
     };
-    let keep = move |_| match trusted(&draft.read_untracked(), &vouched.read_untracked()) {
+    let keep = move |_| match kept(&draft.read_untracked(), &vouched.read_untracked()) {
         Ok((runs, report)) => desk.keep(&runs, report),
         Err(problem) => desk.outcome.say(Err(problem)),
     };
@@ -90,19 +88,32 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
     }
 }
 
-/// The runs that raise no doubt or that the user vouched for, and what to say once they are kept.
-fn trusted(draft: &Draft, vouched: &[Question]) -> Result<(Saved, Vec<Block>), Problem> {
-    let is_trusted =
-        |checkup: &Checkup| checkup.doubt.is_none() || vouched.contains(&checkup.question());
-    let checked = draft.runs()?.runs.into_iter().filter_map(|own| Some((Checkup::of(&own)?, own)));
-    let (checkups, runs): (Vec<_>, Vec<_>) = checked.filter(|(it, _)| is_trusted(it)).unzip();
+/// All of the runs, and what to say once they are kept.
+fn kept(draft: &Draft, vouched: &[Question]) -> Result<(Saved, Vec<Block>), Problem> {
+    let runs = to_keep(draft.runs()?.runs, vouched);
     if runs.is_empty() {
-        let text = "No run would be used. Correct the answers, or tick those that you trust.";
-        return Err(Problem(text.into()));
+        return Err(Problem("Every run was left out, so there is none to use.".into()));
     }
-    let report =
-        [vec![Block::Paragraph(own::in_force(&runs).into())], own::is_it_slow(&checkups)].concat();
+    let report = vec![
+        Block::Paragraph(own::in_force(&runs).into()),
+        Block::Paragraph(
+            format!("Is my machine slow? {}", Block::headline(&own::diagnosis(&runs))).into(),
+        ),
+        Block::note("The whole answer is under the machines' rows, and Share gives it."),
+    ];
     Ok((Saved::Runs { name: String::new(), runs }, report))
+}
+
+/// What the runs in force say of the user's machine. It follows the scenario, so a link shows it.
+#[component]
+pub fn Diagnosis() -> impl IntoView {
+    let runs = use_page().memo(|scenario| scenario.own.runs.clone());
+    let blocks = Memo::new(move |_| own::diagnosis(&runs.read()));
+    view! {
+        <div class="diagnosis" hidden=move || blocks.read().is_empty()>
+            <Report blocks />
+        </div>
+    }
 }
 
 #[component]
@@ -122,7 +133,7 @@ fn QuestionBox(
             <p>{text}</p>
             <label>
                 <input type="checkbox" prop:checked=is_vouched on:change=toggle />
-                "It is right; use it"
+                "It is right; correct the estimates by it"
             </label>
         </div>
     }

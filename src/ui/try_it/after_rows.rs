@@ -6,7 +6,7 @@ use crate::scenario::Scenario;
 use crate::ui::browser::scroll;
 use crate::ui::controls::{Choice, Fold, Segmented};
 use crate::ui::messages::{Announcement, Warnings};
-use crate::ui::own::BringYourOwn;
+use crate::ui::own::{BringYourOwn, Diagnosis};
 use crate::ui::page::use_page;
 use crate::ui::report::{ChartNumbers, Report, Spans};
 use crate::ui::settings::AddMachine;
@@ -25,6 +25,7 @@ pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
     view! {
         <Announcement text=Signal::derive(move || comparison.read().verdict.text()) />
         <Warnings texts=page.memo(explorer::all_warnings) />
+        <Diagnosis />
         <div class="after-rows">
             <AddMachine />
             <Fold title="Bring your own" class="bring" attr:id="own" attr:tabindex="-1">
