@@ -11,7 +11,7 @@ const HEAD_SIZE: f64 = 128.0;
 const KV_HEADS: f64 = 8.0;
 /// Typical routing, as in Qwen3 and DeepSeek V3: eight experts a token, and about half of the
 /// active weights outside the experts.
-const ACTIVE_EXPERTS: f64 = 8.0;
+pub(super) const ACTIVE_EXPERTS: f64 = 8.0;
 const ALWAYS_READ: f64 = 0.5;
 
 /// Why typed figures gave no model or chip.
@@ -33,22 +33,43 @@ pub enum FormError {
 
 /// `active` and `kv` (KiB a token at 16 bits) may be blank.
 pub fn model(name: &str, total: &str, active: &str, kv: &str) -> Result<Imported, FormError> {
-    let hint = "a size such as 70B, from 10M to 100T";
-    let parameters = |name, text| field(name, text, number::parameters, 1e7..=1e14, hint);
-    let total = parameters("Total parameters", total)?;
-    let active = match active.trim() {
-        "" => total,
-        text => parameters("Active parameters", text)?,
-    };
+    let total = total_parameters(total)?;
+    let active = active_parameters(active)?.unwrap_or(total);
     if active > total {
         return Err(FormError::ActiveOverTotal);
     }
+    Ok(of_size(name, total, active, cache(kv)?)?)
+}
+
+pub fn total_parameters(text: &str) -> Result<f64, FormError> {
+    parameters("Total parameters", text)
+}
+
+/// `None` for a blank field, which stands for all of them.
+pub fn active_parameters(text: &str) -> Result<Option<f64>, FormError> {
+    (!text.trim().is_empty()).then(|| parameters("Active parameters", text.trim())).transpose()
+}
+
+fn parameters(name: &'static str, text: &str) -> Result<f64, FormError> {
+    field(name, text, number::parameters, 1e7..=1e14, "a size such as 70B, from 10M to 100T")
+}
+
+/// The cache of one token. `None` for a blank field, which stands for a typical one.
+pub fn cache(text: &str) -> Result<Option<Bytes>, FormError> {
     let kib = |text: &str| number::measure(text, &["kib", "kb", "k"]);
-    let kv = match kv.trim() {
-        "" => None,
-        text => Some(field("KV cache", text, kib, 1.0..=16_384.0, "1 to 16,384 KiB a token")?),
-    };
-    Ok(of_size(name, total, active, kv.map(|kib| Bytes(kib * 1024.0)))?)
+    let read = |text| field("KV cache", text, kib, 1.0..=16_384.0, "1 to 16,384 KiB a token");
+    let kib = Some(text.trim()).filter(|text| !text.is_empty()).map(read).transpose()?;
+    Ok(kib.map(|kib| Bytes(kib * 1024.0)))
+}
+
+/// A key and a value of 16 bits, for each head of each layer.
+pub fn typical_cache(blocks: f64) -> Bytes {
+    Bytes(4.0 * blocks * KV_HEADS * HEAD_SIZE)
+}
+
+/// Whether so few of the parameters are active that the model has experts.
+pub(super) fn is_routed(total: f64, active: f64) -> bool {
+    active < total * 0.99
 }
 
 /// A model of typical proportions for its size.
@@ -65,7 +86,7 @@ pub(super) fn of_size(
     let key = cache_per_token.map_or(HEAD_SIZE, |bytes| bytes.0 / (4.0 * blocks * KV_HEADS));
     let kv_heads = (KV_HEADS * key / HEAD_SIZE).round().max(1.0);
     let key = figure::rounded(key * KV_HEADS / kv_heads, 7);
-    let routed = active < total * 0.99;
+    let routed = is_routed(total, active);
     let always = if routed { active * ALWAYS_READ } else { total };
     let attention = Attention {
         layers: blocks,

@@ -9,6 +9,7 @@ pub mod hub;
 mod json;
 mod recognise;
 pub mod renderer;
+pub mod resize;
 
 use crate::catalog::{Model, Origin, Shape, ShapeError};
 use crate::text::label;
@@ -35,6 +36,8 @@ pub enum ImportError {
     NoFile,
     #[error("Choose one file, the shards of one GGUF model, or the results of one benchmark.")]
     SeveralFiles,
+    #[error("This file of saved items is over 64 MB, which is more than a browser stores.")]
+    ExportTooLarge,
     #[error("This is a safetensors file. Use the config.json beside it.")]
     Safetensors,
     #[error("This is not a GGUF file: it does not begin with “GGUF”.")]

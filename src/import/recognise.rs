@@ -7,6 +7,9 @@ use super::{check_size, name_in, read_config, read_model, read_text, refuse_weig
 use crate::text::listed;
 use crate::text::records::Records;
 
+/// A browser stores about 5 million characters, which are under 32 MB once they are exported.
+const MAX_EXPORT_BYTES: u64 = 64 << 20;
+
 #[derive(Debug)]
 pub enum Input {
     Model(Box<Imported>),
@@ -69,6 +72,13 @@ pub async fn recognise_files(files: &[impl Source]) -> Result<Content, ImportErr
         return Ok(Content::Model(Box::new(read_model(files).await?)));
     }
     refuse_weights(first, &start)?;
+    let is_export = String::from_utf8_lossy(&start).contains("\"tokenpace\"");
+    if is_export && files.len() == 1 {
+        if first.size() > MAX_EXPORT_BYTES {
+            return Err(ImportError::ExportTooLarge);
+        }
+        return Ok(Content::Text { text: first.decode().await?, name: None });
+    }
     check_size(files.iter().map(|file| file.size().min(MAX_TEXT_BYTES + 1)).sum())?;
     let mut texts = Vec::new();
     for file in files {

@@ -5,6 +5,8 @@ use gloo::storage::{LocalStorage, Storage};
 use leptos::ev;
 use leptos::prelude::*;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
@@ -16,9 +18,21 @@ pub enum StorageError {
 
 /// It follows what other tabs save too.
 static LIBRARY: LazyLock<ArcRwSignal<Library>> = LazyLock::new(|| {
-    window_event_listener(ev::storage, |_| LIBRARY.set(load()));
+    window_event_listener(ev::storage, |_| reload_soon());
     ArcRwSignal::new(load())
 });
+
+/// An import in another tab sends an event for each of its items, so they share one reading.
+fn reload_soon() {
+    static IS_DUE: AtomicBool = AtomicBool::new(false);
+    if !IS_DUE.swap(true, Relaxed) {
+        let reload = || {
+            IS_DUE.store(false, Relaxed);
+            LIBRARY.set(load());
+        };
+        set_timeout(reload, Duration::from_millis(50));
+    }
+}
 
 /// What is saved now. A closure that reads it runs again when that changes.
 pub fn library() -> Library {

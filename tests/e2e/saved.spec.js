@@ -68,6 +68,31 @@ test("a chip is renamed and corrected on screen too, and each change can be undo
   expect(await stored(page)).toEqual(items);
 });
 
+test("a corrected chip is corrected in the remembered machine, though it is not on screen", async ({ app, page }) => {
+  await app.openOwn();
+  await app.addChip("Garage");
+  await app.visit("My machine");
+  await app.search("Your machine", "Garage");
+  await expect.poll(async () => (await stored(page))["tokenpace-machine"]).toContain("garage");
+  await app.openOwn();
+  await app.edit("Garage (96 GB)", { "Memory, GB": "24" });
+  await app.visit("My machine");
+  await expect(app.list("Your machine")).toHaveValue("Garage");
+  await expect(app.list("VRAM").locator("option")).toHaveText(["24 GB"]);
+});
+
+test("a typed dense model stays dense when its total is corrected", async ({ app }) => {
+  await app.openOwn();
+  await app.unfold("Type a model's figures");
+  await app.type("Total parameters", "3B");
+  await app.button("Add this model").click();
+  await app.saved.getByRole("button", { name: /^Edit/ }).click();
+  await app.saved.getByRole("textbox", { name: "Total parameters" }).fill("32B");
+  await app.button("Save").click();
+  await expect(app.saved).toContainText("My model (32");
+  await expect(app.saved).not.toContainText("active");
+});
+
 test("a model is renamed and given an address", async ({ app }) => {
   await app.openOwn("?chips=rtx-4090&chip=rtx-4090");
   await app.own.locator("input[type=file]").setInputFiles(fixture("tiny-experts.gguf"));
@@ -129,6 +154,34 @@ test("two tabs see each other's items, and lose none", async ({ app, context }) 
   await other.edit("Two (96 GB)", { "Chip name": "Three" });
   await app.button("Undo").click();
   for (const tab of [app, other]) await expect(tab.saved).toContainText([RUNS, "One", "Three"]);
+});
+
+test("an open edit outlasts another tab's save of the same item, and both are kept", async ({ app, context }) => {
+  await app.openOwn();
+  await app.addChip("Garage");
+  const other = new Tokenpace(await context.newPage(), app.url);
+  await other.openOwn();
+  await app.button("Edit Garage (96 GB)").click();
+  const name = app.saved.getByRole("textbox", { name: "Chip name" });
+  await name.fill("Shed");
+  await other.edit("Garage (96 GB)", { "Chip name": "Attic" });
+  await expect(app.saved).toContainText(["Attic", "changed or deleted while you edited it"]);
+  await expect(name).toHaveValue("Shed");
+  await app.button("Save").click();
+  for (const tab of [app, other]) await expect(tab.saved).toHaveText([/Attic/, /Shed/]);
+});
+
+test("an export of over a thousand items is imported", async ({ app, page }) => {
+  const chip = (index) => [`tokenpace:${index}`, `own-chip=my-box-${index},cpu,192,460.8,2.5,Box+${index}&v=1`];
+  await app.open();
+  await store(page, Object.fromEntries(Array.from({ length: 1001 }, (_, index) => chip(index))));
+  await app.openOwn();
+  const buffer = await app.download("Export all to a file");
+  await store(page, {});
+  await app.openOwn();
+  await app.own.locator("input[type=file]").setInputFiles({ name: "tokenpace-saved.json", mimeType: "application/json", buffer });
+  await app.button("Add them").click();
+  await expect(app.saved).toHaveCount(1001);
 });
 
 const BROKEN = {

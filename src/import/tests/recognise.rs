@@ -40,3 +40,21 @@ fn only_a_benchmarks_results_may_come_in_several_files() {
     assert_eq!(read(&[BENCH.as_bytes(); 2]).unwrap(), format!("{BENCH}\n{BENCH}"));
     assert_refused(read(&[BENCH.as_bytes(), CONFIG.as_bytes()]), "Choose one");
 }
+
+#[test]
+fn the_export_of_a_full_browser_is_read_whole() {
+    use crate::import::{Content, MAX_TEXT_BYTES, by_hand, recognise_files};
+    use crate::scenario::saved::{Backup, Library, Saved};
+    let chip = |index| by_hand::chip(&format!("Box {index}"), "24", "900", "70", "geforce");
+    let chips: Vec<_> = (0..15_000).map(|index| Saved::Chip(chip(index).unwrap().into())).collect();
+    let export = Library { entries: Library::default().keep(&chips).added }.to_backup();
+    assert!(export.len() as u64 > MAX_TEXT_BYTES);
+    let mut files = [super::Memory::new(export.as_bytes())];
+    let Ok(Content::Text { text, .. }) = pollster::block_on(recognise_files(&files)) else {
+        panic!("the export was refused")
+    };
+    assert!(Backup::read(&text).unwrap().unwrap().saved == chips);
+    files[0].size = 1 << 30;
+    let refusal = pollster::block_on(recognise_files(&files)).err().unwrap().to_string();
+    assert!(refusal.contains("over 64 MB"), "{refusal}");
+}

@@ -5,15 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const MARK: &str = "saved items";
-const MAX_ENTRIES: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
-pub enum BackupError {
-    #[error("This file of saved items is damaged: {0}.")]
-    Damaged(#[from] serde_json::Error),
-    #[error("This file has more than 1,000 saved items, which is the limit.")]
-    TooMany,
-}
+#[error("This file of saved items is damaged: {0}.")]
+pub struct BackupError(#[from] serde_json::Error);
 
 /// Each entry has its own version, so the file needs none.
 #[derive(Deserialize, Serialize)]
@@ -46,9 +41,6 @@ impl Backup {
         let is_ours = text.contains("\"tokenpace\"") && text.contains(MARK);
         is_ours.then(|| {
             let File { entries, .. } = serde_json::from_str(text)?;
-            if entries.len() > MAX_ENTRIES {
-                return Err(BackupError::TooMany);
-            }
             let read = |entry: &Value| match entry {
                 Value::String(text) => Saved::from_text(text),
                 other => Saved::from_text(&other.to_string()),

@@ -1,9 +1,10 @@
 //! Corrections to saved things, from the text of their fields.
 
-use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup};
+use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup, ShapeError};
 use crate::import::MAX_NAME_CHARS;
 use crate::import::by_hand::{self, FormError};
 use crate::import::hub::{HubError, Wanted};
+use crate::import::resize;
 use crate::scenario::{OwnItems, OwnRun};
 use crate::text::{figure, label};
 use std::sync::Arc;
@@ -14,6 +15,10 @@ pub enum EditError {
     Figures(#[from] FormError),
     #[error(transparent)]
     Address(#[from] HubError),
+    #[error("This model cannot be used: {0}.")]
+    Shape(#[from] ShapeError),
+    #[error("This model has no KV cache that grows with each token, so leave that field empty.")]
+    NoCache,
     #[error("The model needs a name.")]
     NoName,
     #[error("Run {0} cannot be used: {1}.")]
@@ -25,7 +30,7 @@ pub enum EditError {
 #[derive(Clone, Default, PartialEq)]
 pub struct ModelEdit {
     pub name: String,
-    /// Total parameters, active parameters, and KiB of KV cache a token.
+    /// Total parameters, active parameters unless it is dense, and KiB of KV cache a token.
     pub figures: [String; 3],
     pub address: String,
 }
@@ -33,18 +38,18 @@ pub struct ModelEdit {
 impl ModelEdit {
     pub fn of(model: &Model) -> Self {
         let (shape, cache) = (&model.shape, model.shape.cache_per_token(KvFormat::F16).0 / 1024.0);
-        let [total, active] =
-            [shape.total_parameters(), shape.active_parameters()].map(figure::parameters);
+        let total = figure::parameters(shape.total_parameters());
+        let active = shape.has_experts().then(|| figure::parameters(shape.active_parameters()));
         let cache =
             if cache >= 1.0 { figure::rounded(cache, 4).to_string() } else { String::new() };
         Self {
             name: model.name.clone(),
-            figures: [total, active, cache],
+            figures: [total, active.unwrap_or_default(), cache],
             address: model.origin().address.map(|address| address.page_url()).unwrap_or_default(),
         }
     }
 
-    /// The layers stay as they were read unless a figure is changed, which makes them typical ones.
+    /// Only the fields that were changed are read, since the others show rounded figures.
     pub fn applied_to(&self, model: &Model) -> Result<Model, EditError> {
         let name = Some(label(&self.name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
         let name = name.ok_or(EditError::NoName)?;
@@ -52,12 +57,26 @@ impl ModelEdit {
             "" => None,
             text => Some(Wanted::read(text)?.model_address()),
         };
-        if self.figures == Self::of(model).figures {
-            return Ok(model.renamed(&name, Origin { address, ..model.origin() }));
+        let ([total, active, cache], before) = (&self.figures, Self::of(model).figures);
+        let is_changed = |index: usize| self.figures[index].trim() != before[index];
+        let mut shape = model.shape.clone();
+        if is_changed(0) || is_changed(1) {
+            let in_all = match is_changed(0) {
+                true => by_hand::total_parameters(total)?,
+                false => shape.total_parameters(),
+            };
+            let in_use = match is_changed(1) || !shape.has_experts() {
+                _ if active == total => None,
+                true => by_hand::active_parameters(active)?,
+                false => Some(shape.active_parameters()),
+            };
+            shape = resize::parameters(&shape, in_all, in_use.unwrap_or(in_all))?;
         }
-        let [total, active, cache] = &self.figures;
-        let typical = by_hand::model(&name, total, active, cache)?.model;
-        Ok(typical.renamed(&name, Origin { address, engine: None }))
+        if is_changed(2) {
+            let per_token = by_hand::cache(cache)?.unwrap_or(by_hand::typical_cache(shape.blocks));
+            shape = resize::cache(&shape, per_token).ok_or(EditError::NoCache)?;
+        }
+        Ok(Model::own(&name, &shape)?.renamed(&name, Origin { address, ..model.origin() }))
     }
 }
 

@@ -6,6 +6,7 @@ use super::Saved;
 use crate::catalog::{RunError, own_id};
 use crate::scenario::{Item, OwnItems, Scenario};
 use itertools::Itertools;
+use std::collections::HashSet;
 
 const PREFIX: &str = "tokenpace:";
 
@@ -70,13 +71,14 @@ impl Library {
 
     /// Adds those that are not there yet.
     pub fn keep<'a>(&self, things: impl IntoIterator<Item = &'a Saved>) -> Revision {
-        let mut added: Vec<Entry> = Vec::new();
+        let mut texts: HashSet<String> = self.saved().map(Saved::to_text).collect();
+        let mut keys: HashSet<String> = self.entries.iter().map(|it| it.key.clone()).collect();
+        let mut added = Vec::new();
         for saved in things {
-            let all = || self.entries.iter().chain(&added);
-            if all().all(|entry| entry.saved.as_ref() != Some(saved)) {
-                let text = saved.to_text();
+            let text = saved.to_text();
+            if texts.insert(text.clone()) {
                 let mut key = format!("{PREFIX}{}", own_id("", &text));
-                while all().any(|entry| entry.key == key) {
+                while !keys.insert(key.clone()) {
                     key.push('+');
                 }
                 added.push(Entry { key, text, saved: Some(saved.clone()) });
@@ -109,7 +111,8 @@ impl Library {
         }
         changes.retain(|(before, after)| *before != after);
         let removed = self.holding(|saved| changes.iter().any(|(before, _)| *before == saved));
-        Ok(Revision { removed, ..self.keep(changes.iter().map(|(_, after)| after)) })
+        // `old` may have left storage since it was read, so `new` is kept even if it is the same.
+        Ok(Revision { removed, ..self.keep(changes.iter().map(|(_, after)| after).chain([new])) })
     }
 
     fn holding(&self, is_wanted: impl Fn(&Saved) -> bool) -> Vec<Entry> {

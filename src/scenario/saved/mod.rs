@@ -118,7 +118,15 @@ impl Scenario {
         if let Some((old, new)) = old.zip(new)
             && let Some(ids) = old.id().zip(new.id())
         {
-            *self = self.with_id_replaced(ids, &self.own_in_use().following(old, new)?)?;
+            let own = self.own_in_use().following(old, new)?;
+            // A price or a power names its chip's memory too, which may be what was corrected.
+            if let Saved::Chip(chip) = new {
+                let figures = self.costs.prices.0.iter_mut().chain(&mut self.costs.watts.0);
+                for (setup, _) in figures.filter(|(setup, _)| setup.chip.id == ids.0) {
+                    *setup = Setup::single(chip.clone());
+                }
+            }
+            *self = self.with_id_replaced(ids, &own)?;
             return Ok(());
         }
         match old {
@@ -128,6 +136,13 @@ impl Scenario {
         }
         self.own = self.own_in_use();
         new.map_or(Ok(()), |new| self.put_in_force(new))
+    }
+
+    /// A [remembered machine](Self::machine_link) once `old` has become `new`, if it names `old`.
+    pub fn machine_following(link: &str, old: &Saved, new: &Saved) -> Option<String> {
+        let mut remembered = Self::default().with(Self::machine_in(link));
+        remembered.uses(old).then(|| remembered.follow(Some(old), Some(new)))?.ok()?;
+        remembered.machine_link()
     }
 
     fn put_in_force(&mut self, saved: &Saved) -> Result<(), ScenarioError> {

@@ -1,8 +1,8 @@
 use super::*;
-use crate::catalog::{Engine, Origin, Part};
+use crate::catalog::{Engine, Format, KnownFile, KvFormat, Origin, Part, Shape};
 use crate::import::by_hand;
 use crate::report::own;
-use crate::testing::{benchmark, draft, open};
+use crate::testing::{assert_near, benchmark, draft, open};
 use serde_json::Value;
 
 fn chip(name: &str, bandwidth: &str) -> Arc<Chip> {
@@ -151,16 +151,115 @@ fn a_typed_price_replaces_the_last_unless_that_was_named() {
 }
 
 #[test]
-fn a_renamed_model_keeps_its_layers_and_a_changed_figure_is_taken() {
+fn a_renamed_model_keeps_its_layers() {
     let mut model = Model::own("Mine", &Model::find("gpt-oss-20b", &[]).unwrap().shape).unwrap();
     model = model.renamed("Mine", model_from_the_hub().origin());
     assert_eq!(ModelEdit::of(&model).applied_to(&model).unwrap(), model);
     let renamed =
         ModelEdit { name: "Other".into(), ..ModelEdit::of(&model) }.applied_to(&model).unwrap();
     assert_eq!((&renamed.shape, renamed.origin()), (&model.shape, model.origin()));
-    let mut edit = ModelEdit::of(&model);
-    edit.figures[0] = "30B".into();
-    assert_eq!((edit.applied_to(&model).unwrap().shape.total_parameters() / 1e9).round(), 30.0);
+}
+
+fn edited(model: &Model, index: usize, text: &str) -> Result<Model, edits::EditError> {
+    let mut edit = ModelEdit::of(model);
+    edit.figures[index] = text.into();
+    edit.applied_to(model)
+}
+
+#[test]
+fn a_typed_dense_model_stays_dense_when_its_total_is_corrected() {
+    let typed = |total, active| by_hand::model("Mine", total, active, "100").unwrap().model;
+    let corrected = edited(&typed("3B", ""), 0, "32B").unwrap().shape;
+    assert!(!corrected.has_experts());
+    assert_eq!(corrected.blocks, typed("32B", "").shape.blocks);
+    assert_near(corrected.active_parameters(), 32e9, 1e-6, "active");
+    assert!(!edited(&typed("32B", ""), 0, "3B").unwrap().shape.has_experts());
+    assert!(edited(&typed("32B", ""), 1, "3B").unwrap().shape.has_experts());
+    assert!(!edited(&typed("32B", "3B"), 1, "").unwrap().shape.has_experts());
+    let refusal = edited(&typed("32B", "3B"), 0, "2B").unwrap_err().to_string();
+    assert!(refusal.contains("cannot be more than total"), "{refusal}");
+}
+
+#[test]
+fn correcting_one_figure_of_any_model_changes_only_that_figure() {
+    let typed = [("3B", ""), ("30B", "3B")]
+        .map(|(total, active)| by_hand::model("", total, active, "").unwrap().model.shape);
+    let figures = |shape: &Shape| {
+        let cache = shape.cache_per_token(KvFormat::F16).0 / 1024.0;
+        [shape.total_parameters(), shape.active_parameters(), cache]
+    };
+    let width = |shape: &Shape| shape.size(shape.files[0].bits).0 / shape.total_parameters();
+    for mut shape in Model::all().iter().map(|model| model.shape.clone()).chain(typed) {
+        let size = crate::units::Bytes(shape.total_parameters() * 0.7);
+        shape.files =
+            vec![KnownFile::of_size(&shape, Format::with_id("q4_k_m").unwrap(), size).unwrap()];
+        let model =
+            Model::own("Mine", &shape).unwrap().renamed("Mine", model_from_the_hub().origin());
+        if shape.has_experts() {
+            let dense = edited(&model, 1, "").unwrap().shape;
+            assert_near(dense.active_parameters(), shape.total_parameters(), 1e-4, "made dense");
+            assert_near(figures(&dense)[2], figures(&shape)[2], 1e-4, "made dense");
+        }
+        for (index, factor) in [(0, 1.7), (0, 0.9), (1, 0.6), (2, 0.8), (2, 2.3)] {
+            let mut expected = figures(&shape);
+            expected[index] = (expected[index] * factor).ceil();
+            if index == 0 && !shape.has_experts() {
+                expected[1] = expected[0];
+            }
+            let (result, what) = (
+                edited(&model, index, &expected[index].to_string()),
+                format!("{index} of {shape}"),
+            );
+            if expected[index] == 0.0 {
+                assert!(result.is_err(), "{what}");
+                continue;
+            }
+            let result = result.unwrap_or_else(|cause| panic!("{what}: {cause}"));
+            for (found, expected) in figures(&result.shape).into_iter().zip(expected) {
+                assert_near(found, expected, 1e-4, &what);
+            }
+            assert_near(width(&result.shape), width(&shape), 1e-4, &what);
+            assert_eq!((result.shape.context, result.origin()), (shape.context, model.origin()));
+            if index == 2 || (index == 0 && shape.output > 0.0) {
+                assert_eq!(
+                    (result.shape.blocks, &result.shape.architecture),
+                    (shape.blocks, &shape.architecture)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_corrected_chip_keeps_its_price_and_is_corrected_in_the_remembered_machine() {
+    let [old, new] = [("24", "900"), ("48", "1000")].map(|(memory, bandwidth)| {
+        Arc::new(by_hand::chip("Garage", memory, bandwidth, "70", "geforce").unwrap())
+    });
+    let owning = |chip: &Arc<Chip>| {
+        let (mut scenario, one) =
+            (open("offload=64&prices=rtx-3090:24:555"), Setup::single(chip.clone()));
+        scenario.choosing.machine = Some(Setup { count: 2, ..one.clone() });
+        scenario
+            .use_saved(&Saved::Price { name: String::new(), item: Item::Chip(one), usd: 649.0 })
+            .unwrap();
+        scenario
+    };
+    let (mut scenario, expected) = (owning(&old), owning(&new));
+    let (old, new, remembered) =
+        (Saved::Chip(old), Saved::Chip(new), scenario.machine_link().unwrap());
+    assert_eq!(Scenario::machine_following(&remembered, &old, &new), expected.machine_link());
+    assert_eq!(Scenario::machine_following("machine=rtx-3090", &old, &new), None);
+    scenario.follow(Some(&old), Some(&new)).unwrap();
+    assert_eq!(scenario.link(), expected.link());
+}
+
+#[test]
+fn an_edit_is_kept_though_another_tab_deleted_what_it_corrects() {
+    let [old, new] = ["Garage", "Shed"].map(|name| Saved::Chip(chip(name, "900")));
+    for saved in [&old, &new] {
+        let revision = Library::default().correct(&old, saved).unwrap();
+        assert!(revised(&Library::default(), &revision).saved().eq([saved]));
+    }
 }
 
 #[test]

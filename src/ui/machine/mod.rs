@@ -4,7 +4,7 @@ mod detect;
 mod formats;
 mod hardware;
 mod job;
-mod remembered;
+pub mod remembered;
 mod rows;
 
 use super::browser::scroll;

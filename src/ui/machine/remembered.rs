@@ -1,6 +1,7 @@
 //! The machine that this browser remembers, as the text of a link.
 
 use crate::scenario::Scenario;
+use crate::scenario::saved::Saved;
 use crate::ui::page::Page;
 use crate::ui::saved::is_allowed;
 use gloo::storage::{LocalStorage, Storage};
@@ -27,6 +28,16 @@ pub fn recall_and_keep(page: Page) {
 /// Where storage is full, the machine is still in the link.
 fn keep(link: &str) {
     LocalStorage::set(KEY, link).ok();
+}
+
+/// Corrects a saved chip in it, whether or not it is on screen.
+pub fn follow(old: &Saved, new: &Saved) {
+    if is_allowed()
+        && let Ok(link) = LocalStorage::get::<String>(KEY)
+        && let Some(corrected) = Scenario::machine_following(&link, old, new)
+    {
+        keep(&corrected);
+    }
 }
 
 pub fn forget() {

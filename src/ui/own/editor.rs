@@ -24,8 +24,16 @@ use std::sync::Arc;
 /// A form's fields, and the thing as they now describe it.
 type Fields = (AnyView, Box<dyn Fn() -> Result<Saved, Problem>>);
 
+const GONE: &str =
+    "This was changed or deleted while you edited it. Save keeps your version as another item.";
+
 #[component]
-pub fn Editor(thing: Saved, on_close: Callback<()>) -> impl IntoView {
+pub fn Editor(
+    thing: Saved,
+    /// Whether it has left storage, as when another tab corrects it.
+    is_gone: Signal<bool>,
+    on_close: Callback<()>,
+) -> impl IntoView {
     let page = use_page();
     let (fields, read): Fields = match &thing {
         Saved::Model(model) => model_fields(model.clone()),
@@ -64,6 +72,9 @@ pub fn Editor(thing: Saved, on_close: Callback<()>) -> impl IntoView {
             <Form button="Save" on_submit=save aside=cancel_button>
                 {fields}
             </Form>
+            <div role="status">
+                {move || is_gone.try_get()?.then(|| view! { <p class="note">{GONE}</p> })}
+            </div>
             <p class="problem" role="alert">
                 {move || problem.get().map(|Problem(text)| text)}
             </p>
@@ -78,7 +89,6 @@ fn model_fields(model: Arc<Model>) -> Fields {
     let fields = view! {
         <ModelInputs name figures />
         <TextInput label="Hugging Face address" placeholder="none" text=address />
-        <p class="note">"Changing a figure replaces the layers that were read with typical ones."</p>
     };
     let read = move || {
         let edit = ModelEdit {
@@ -131,7 +141,10 @@ fn runs_fields(name: &str, runs: Vec<OwnRun>) -> Fields {
         if let Some(doubted) = Checkup::questioned(&checkups).first().filter(|_| !is_vouched_for) {
             return Err(Problem(format!("{} If it is right, save again.", own::question(doubted))));
         }
-        Ok(Saved::Runs { name: label(&name.get(), MAX_NAME_CHARS), runs: corrected })
+        let vouched: Vec<_> = checkups.iter().map(Checkup::question).collect();
+        let judged = |own: OwnRun| if runs.contains(&own) { own } else { own.judged(&vouched) };
+        let runs = corrected.into_iter().map(judged).collect();
+        Ok(Saved::Runs { name: label(&name.get(), MAX_NAME_CHARS), runs })
     };
     (fields.into_any(), Box::new(read))
 }

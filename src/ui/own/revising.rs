@@ -3,6 +3,7 @@
 use crate::report::own;
 use crate::scenario::saved::{Revision, Saved};
 use crate::scenario::{ScenarioError, link};
+use crate::ui::machine::remembered;
 use crate::ui::page::Page;
 use crate::ui::problem::Problem;
 use crate::ui::saved;
@@ -32,12 +33,14 @@ pub fn last_step() -> Option<String> {
 /// Puts `new` in the place of `old`, or with `None` deletes it.
 pub fn replace(page: Page, old: Saved, new: Option<Saved>) -> Result<(), Problem> {
     let revision = match &new {
-        Some(new) if *new == old => return Ok(()),
+        Some(new) if *new == old && saved::load().saved().any(|saved| saved == new) => {
+            return Ok(());
+        }
         Some(new) => saved::load().correct(&old, new).map_err(ScenarioError::from)?,
         None => saved::load().delete(&old),
     };
     let was_in_use = page.scenario.read_untracked().uses(&old);
-    make(page, &revision, was_in_use.then_some((Some(&old), new.as_ref())))?;
+    make(page, &revision, (Some(&old), new.as_ref()), was_in_use)?;
     STEPS.write().push(Step { revision, old, new, was_in_use });
     Ok(())
 }
@@ -49,21 +52,27 @@ pub fn undo(page: Page) -> Result<(), Problem> {
     };
     let is_on_screen =
         new.as_ref().map_or(was_in_use, |new| page.scenario.read_untracked().uses(new));
-    make(page, &revision.inverse(), is_on_screen.then_some((new.as_ref(), Some(&old))))?;
+    make(page, &revision.inverse(), (new.as_ref(), Some(&old)), is_on_screen)?;
     STEPS.write().pop();
     Ok(())
 }
 
-/// Changes storage and the scenario, or neither. `on_screen` has what goes and what comes.
+/// Changes storage, the remembered machine and the scenario, or none of them.
 fn make(
     page: Page,
     revision: &Revision,
-    on_screen: Option<(Option<&Saved>, Option<&Saved>)>,
+    (old, new): (Option<&Saved>, Option<&Saved>),
+    is_on_screen: bool,
 ) -> Result<(), Problem> {
     let mut changed = page.scenario.get_untracked();
-    on_screen.map_or(Ok(()), |(old, new)| changed.follow(old, new))?;
+    if is_on_screen {
+        changed.follow(old, new)?;
+    }
     link::check_length(&changed.link())?;
     saved::revise(revision).map_err(|cause| Problem(format!("Nothing was changed: {cause}.")))?;
+    if let Some((old, new)) = old.zip(new) {
+        remembered::follow(old, new);
+    }
     Ok(page.edit(|scenario| {
         *scenario = changed;
         Ok(())

@@ -17,19 +17,22 @@ use leptos::prelude::*;
 #[component]
 pub fn SavedList() -> impl IntoView {
     let page = use_page();
-    let entries = || {
+    // The one entry whose form is open, and its key. It stays listed whatever another tab does.
+    let editing = RwSignal::new(None::<(String, Saved)>);
+    let entries = move || {
         let readable = saved::library().entries.into_iter();
         let readable = readable.filter_map(|entry| Some((entry.key, entry.saved?)));
-        readable.sorted_by_key(|(_, thing)| own::describe(thing))
+        let listed = readable.chain(editing.get()).unique_by(|(key, _)| key.clone());
+        listed.sorted_by_cached_key(|(key, thing)| (own::describe(thing), key.clone()))
     };
-    let is_empty = || saved::library().entries.is_empty();
+    let has_none = || saved::library().entries.is_empty();
+    let is_empty = move || has_none() && editing.read().is_none();
     let unreadable = || {
         let count = Some(saved::library().unreadable() as u32).filter(|&count| count > 0)?;
         let items = figure::counted(count, "saved item");
         Some(format!("{items} could not be read here, and will be left untouched."))
     };
-    // The key of the one entry whose form is open.
-    let (editing, problem) = (RwSignal::new(None::<String>), RwSignal::new(None::<Problem>));
+    let problem = RwSignal::new(None::<Problem>);
     let undo = move |event: MouseEvent| {
         scroll::hand_on_focus(&event_target(&event));
         problem.set(revising::undo(page).err());
@@ -62,7 +65,7 @@ pub fn SavedList() -> impl IntoView {
             </p>
             {move || unreadable().map(|text| view! { <p class="note">{text}</p> })}
             <div class="exports">
-                <button class="link" hidden=is_empty on:click=export_all>
+                <button class="link" hidden=has_none on:click=export_all>
                     "Export all to a file"
                 </button>
                 <button
@@ -81,13 +84,18 @@ pub fn SavedList() -> impl IntoView {
 fn SavedItem(
     key: String,
     thing: Saved,
-    editing: RwSignal<Option<String>>,
+    editing: RwSignal<Option<(String, Saved)>>,
     problem: RwSignal<Option<Problem>>,
 ) -> impl IntoView {
     let page = use_page();
     let (name, details) = (own::describe(&thing), own::details(&thing));
     let (key, thing) = (StoredValue::new(key), StoredValue::new(thing));
-    let is_open = move || editing.get() == key.try_get_value();
+    let is_open =
+        move || editing.read().as_ref().map(|(key, _)| key.clone()) == key.try_get_value();
+    let is_gone = move || {
+        let key = key.try_get_value();
+        key.is_some_and(|key| saved::library().entries.iter().all(|entry| entry.key != key))
+    };
     let is_in_use = page.memo(move |scenario| scenario.uses(&thing.read_value()));
     let put_in_use = move |_| {
         let used = page.edit(|scenario| scenario.use_saved(&thing.read_value()));
@@ -97,9 +105,12 @@ fn SavedItem(
         if !is_repeat(&event) {
             scroll::hand_on_focus(&event_target(&event));
             problem.set(revising::replace(page, thing.get_value(), None).err());
+            if is_open() {
+                editing.set(None);
+            }
         }
     };
-    let toggle = move |_| editing.set((!is_open()).then(|| key.get_value()));
+    let toggle = move |_| editing.set((!is_open()).then(|| (key.get_value(), thing.get_value())));
     let on_close = Callback::new(move |()| editing.set(None));
     view! {
         <li>
@@ -124,7 +135,7 @@ fn SavedItem(
                 </button>
             </div>
             <Show when=is_open>
-                <Editor thing=thing.get_value() on_close />
+                <Editor thing=thing.get_value() is_gone=Signal::derive(is_gone) on_close />
             </Show>
         </li>
     }
