@@ -109,7 +109,7 @@ fn gguf_choices(files: &[File], repository: &Address) -> Vec<Choice> {
         // A vision projector or an importance matrix. Many models mention the latter too.
         let is_other =
             name.contains("mmproj") || (name.contains("imatrix") && format_in(&path).is_none());
-        is_gguf(&path) && !is_other
+        is_gguf(&path) && !is_other && !is_drafter(name)
     };
     let mut models: BTreeMap<String, (u32, f64)> = BTreeMap::new();
     for file in files.iter().filter(is_model) {
@@ -124,6 +124,13 @@ fn gguf_choices(files: &[File], repository: &Address) -> Vec<Choice> {
         Some(Choice { label, size: Bytes(bytes), shards, address: repository.with_file(path)? })
     };
     models.iter().filter_map(choice).collect()
+}
+
+/// Whether a lower-case file name is that of a drafter, which sits beside the model's own files. A
+/// whole model that includes its head often has `-mtp-` further on in its name.
+fn is_drafter(name: &str) -> bool {
+    let has_word = |mark: &&str| name.split(['-', '.', '_']).any(|word| word == *mark);
+    name.starts_with("mtp-") || ["eagle3", "dflash", "dspark"].iter().any(has_word)
 }
 
 /// The format that a file's name ends on, such as `UD-Q4_K_XL`. It need not be in the catalog.
