@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub enum LimitSetting {
     /// `iogpu.wired_limit_mb` on macOS.
     Sysctl,
-    /// `ttm.pages_limit` on Linux.
+    /// `ttm.pages_limit` on Linux, which AMD's `amd-ttm` sets.
     Ttm,
 }
 
