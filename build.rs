@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     let is_default = |cell: &str| cell == DEFAULT_MODEL || DEFAULT_CHIPS.contains(&cell);
-    for name in ["chips.csv", "models.csv", "products.csv"] {
+    for name in ["chips.csv", "models.csv", "products.csv", "downloads.csv", "files.csv"] {
         copy(&data.join(name), &out.join("first").join(name), is_default)?;
     }
     let ratios = Path::new("fitted/ratios.csv");

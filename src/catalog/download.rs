@@ -1,7 +1,9 @@
 //! Where a model's files can be had. The addresses were matched by name, and not tried.
 
-use super::data::{self, shipped};
-use super::{Engine, Model};
+use super::data::{self, read_shipped};
+use super::{Engine, Lists, Model};
+use crate::units::Bytes;
+use itertools::Itertools;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -29,7 +31,7 @@ impl DownloadKind {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct Download {
     pub model: String,
     pub kind: DownloadKind,
@@ -37,6 +39,27 @@ pub struct Download {
     #[serde(deserialize_with = "data::list")]
     pub formats: Vec<String>,
     pub id: String,
+    #[serde(skip)]
+    pub files: Vec<DownloadFile>,
+}
+
+/// What is known of a download's file in one format.
+#[derive(Debug, PartialEq, Deserialize)]
+pub struct DownloadFile {
+    model: String,
+    download: String,
+    /// One of its download's `formats`.
+    pub format: String,
+    gb: Option<f64>,
+    /// Its repository and tag, where the format's name is not that tag.
+    pub fetched_as: Option<String>,
+    sharded: Option<bool>,
+}
+
+impl DownloadFile {
+    pub fn size(&self) -> Option<Bytes> {
+        self.gb.map(Bytes::from_gb)
+    }
 }
 
 impl Download {
@@ -55,14 +78,36 @@ impl Download {
         self.formats.is_empty() && Self::COMMON_GGUF.contains(&format)
     }
 
+    pub fn file(&self, format: &str) -> Option<&DownloadFile> {
+        self.files.iter().find(|file| file.format == format)
+    }
+
+    /// Ollama cannot pull a file that comes in shards.
+    pub fn can_be_fetched(&self, format: &str, engine: Engine) -> bool {
+        engine != Engine::Ollama || self.file(format).is_none_or(|file| file.sharded != Some(true))
+    }
+
     pub fn all() -> &'static [Self] {
-        shipped!(Download, "downloads.csv")
+        &Lists::get().downloads
     }
 
     /// Those of this very checkpoint: another of its shape has other weights.
     pub fn of(model: &Model, kind: DownloadKind) -> impl Iterator<Item = &'static Self> {
-        Self::all()
-            .iter()
-            .filter(move |download| download.kind == kind && download.model == model.id)
+        let first = Self::all().partition_point(|download| download.model < model.id);
+        let own = Self::all()[first..].iter().take_while(|download| download.model == model.id);
+        own.filter(move |download| download.kind == kind)
+    }
+
+    pub(super) fn read_all(downloads: &str, files: &str) -> Vec<Self> {
+        let mut files = read_shipped::<DownloadFile>("files.csv", files)
+            .into_iter()
+            .into_group_map_by(|file| (file.model.clone(), file.download.clone()));
+        let mut all = read_shipped::<Self>("downloads.csv", downloads);
+        for download in &mut all {
+            let key = (download.model.clone(), download.id.clone());
+            download.files = files.remove(&key).unwrap_or_default();
+        }
+        all.sort_by(|a, b| a.model.cmp(&b.model));
+        all
     }
 }

@@ -54,6 +54,11 @@ pub struct Format {
     pub input_bits: Bits,
     /// Of the output table.
     pub output_bits: Bits,
+    /// Of the ggml type of most matrices, where that has blocks of 256 weights.
+    pub main_bits: Option<Bits>,
+    /// Of the types that feed-forward layers' down matrices then have, in equal shares.
+    #[serde(deserialize_with = "data::numbers")]
+    pub down_bits: Vec<f64>,
     pub packing: Packing,
     /// What a server engine computes it in, on a chip that has such units.
     pub server_math: Math,

@@ -2,13 +2,15 @@
 //! is given the rest once it has fetched them. Every other build has them all from the start.
 
 use super::data::{compiled, read_shipped};
-use super::{Chip, Model, Product};
+use super::{Chip, Download, Model, Product};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 pub struct Lists {
     pub chips: Vec<Arc<Chip>>,
     pub models: Vec<Arc<Model>>,
     pub products: Vec<Product>,
+    /// In the order of their models' ids.
+    pub downloads: Vec<Download>,
     /// The text of `fitted/ratios.csv`, which the estimate reads.
     pub ratios: &'static str,
 }
@@ -19,6 +21,8 @@ pub struct ListFiles {
     models: &'static str,
     checkpoints: &'static str,
     products: &'static str,
+    downloads: &'static str,
+    download_files: &'static str,
     ratios: &'static str,
 }
 
@@ -29,6 +33,8 @@ static FIRST: LazyLock<Lists> = LazyLock::new(|| {
         models: compiled!("first/models.csv"),
         checkpoints: "",
         products: compiled!("first/products.csv"),
+        downloads: compiled!("first/downloads.csv"),
+        download_files: compiled!("first/files.csv"),
         ratios: compiled!("first/fitted/ratios.csv"),
     })
 });
@@ -40,6 +46,8 @@ impl ListFiles {
             models: compiled!("models.csv"),
             checkpoints: compiled!("checkpoints.csv"),
             products: compiled!("products.csv"),
+            downloads: compiled!("downloads.csv"),
+            download_files: compiled!("files.csv"),
             ratios: compiled!("fitted/ratios.csv"),
         }
     }
@@ -67,6 +75,7 @@ impl Lists {
             chips: read_shipped("chips.csv", files.chips),
             models: Model::read_all(files.models, files.checkpoints),
             products: read_shipped("products.csv", files.products),
+            downloads: Download::read_all(files.downloads, files.download_files),
             ratios: files.ratios,
         }
     }
@@ -78,4 +87,6 @@ fn the_first_rows_are_the_defaults_as_the_whole_lists_have_them() {
     assert_eq!([FIRST.chips.len(), FIRST.models.len()], [super::DEFAULT_CHIPS.len(), 1]);
     assert!(FIRST.chips.iter().all(|chip| whole.chips.contains(chip)));
     assert!(FIRST.models.iter().all(|model| whole.models.contains(model)));
+    let of_the_default = whole.downloads.iter().filter(|it| it.model == super::DEFAULT_MODEL);
+    assert!(FIRST.downloads.iter().eq(of_the_default));
 }

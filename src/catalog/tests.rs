@@ -1,5 +1,4 @@
 use super::*;
-use crate::estimate::Workload;
 use crate::testing::{assert_near, number, open, table};
 use crate::text::records::Record;
 use crate::units::Bytes;
@@ -76,6 +75,9 @@ fn rows_name_only_what_the_other_files_have() {
             "{id} needs quoting"
         );
     }
+    let listed =
+        Download::all().iter().flat_map(|it| it.files.iter().filter(|file| it.lists(&file.format)));
+    assert_eq!(listed.count(), table("assets/data/files.csv", "model").iter().count());
     let rated = Rating::all().iter().map(|rating| &rating.model);
     let described = Traits::all().iter().map(|traits| &traits.model);
     for model in rated.chain(described).chain(FormatLoss::all().iter().map(|loss| &loss.model)) {
@@ -162,7 +164,7 @@ fn standard_formats_have_the_logged_file_sizes() {
         };
         let model = Model::find(row.text("model"), &[]).unwrap();
         let share = if model.shape.total_parameters() < 4e9 { 0.06 } else { 0.03 };
-        (Workload::plain(model, Format::find(name).unwrap()).weights(), share)
+        (model.shape.size(model.shape.bits(Format::find(name).unwrap(), Runtime::Ggml)), share)
     });
 }
 

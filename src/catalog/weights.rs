@@ -1,15 +1,14 @@
 //! How large a model's weights are in a format.
 
+use super::fallback::fills_blocks;
 use super::{Format, FormatKind, Runtime, Shape};
 use crate::text::figure;
 use crate::units::{Bits, Bytes};
 use std::ops::{Add, Mul};
 
 /// The width of Q8_0, where llama.cpp and mixed formats keep what they do not squeeze.
-const Q8: Bits = Bits(8.5);
+pub(super) const Q8: Bits = Bits(8.5);
 const MXFP4: Bits = Bits(4.25);
-/// The weights in a block of llama.cpp's K and I formats.
-const GGUF_BLOCK: f64 = 256.0;
 
 /// One quantity for each part of a model. A plain `f64` is a count of parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -142,7 +141,7 @@ impl Shape {
     pub fn keeps_native_experts(&self, format: &Format) -> bool {
         let is_kept = match format.kind {
             FormatKind::Width => true,
-            FormatKind::Gguf => format.layer_bits >= MXFP4 || self.hidden % GGUF_BLOCK != 0.0,
+            FormatKind::Gguf => format.layer_bits >= MXFP4 || !fills_blocks(self.hidden),
             _ => format.layer_bits > Bits(5.0),
         };
         self.native_experts().is_some() && is_kept
@@ -152,13 +151,17 @@ impl Shape {
         bits.bytes(self.parameters()).sum()
     }
 
-    fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
+    /// By the format alone, whatever is known of real files.
+    pub fn usual_bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
         let mut bits = if format.kind == FormatKind::Mxfp4 && self.has_experts() {
             let rest = if runtime == Runtime::Server { Bits(16.0) } else { Q8 };
             Parts { experts: format.layer_bits, ..Parts::uniform(rest) }
         } else {
             let layers = Parts::uniform(format.layer_bits);
-            Parts { input: format.input_bits, output: format.output_bits, ..layers }
+            self.with_fallbacks(
+                format,
+                Parts { input: format.input_bits, output: format.output_bits, ..layers },
+            )
         };
         if let Some(native) = self.native_experts() {
             if format.kind == FormatKind::Width {

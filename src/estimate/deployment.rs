@@ -67,13 +67,7 @@ impl<'a> Deployment<'a> {
             spill: Spill::default(),
             constants: calibration.constants(Target::of(chip, engine, workload.settings)),
         };
-        let stored = match workload.format.kind {
-            FormatKind::Width if workload.file.is_none() && shape.native_experts().is_none() => {
-                shape.bits(deployment.file_format(), runtime).bytes(parameters)
-            }
-            _ => deployment.bytes,
-        };
-        Self { launch: deployment.follow_rules(), stored, ..deployment }
+        Self { launch: deployment.follow_rules(), stored: deployment.stored_bytes(), ..deployment }
     }
 
     /// The workload's format, or the engine's usual one that 16, 8 or 4-bit stands for.

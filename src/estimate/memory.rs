@@ -4,11 +4,13 @@ use super::buffers::GGML_MARGIN;
 use super::deployment::Deployment;
 use super::placement::Load;
 use super::{Request, Spill};
-use crate::catalog::{Attention, MemoryPolicy, Runtime};
+use crate::catalog::{Attention, ChipKind, MemoryPolicy, Runtime};
 use crate::units::Bytes;
 
 /// llama.cpp allocates its caches in steps of this many tokens.
 const GGML_PADDING: f64 = 256.0;
+/// With less than this free on each GPU, a desktop or a slightly larger file can tip it over.
+const TIGHT: Bytes = Bytes::from_gib(0.5);
 
 /// Converts into its name in the JSON document.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
@@ -45,6 +47,8 @@ impl Fit {
 /// Summed over the chips of a set-up.
 #[derive(Clone, Copy, Debug)]
 pub struct Memory {
+    /// The model's own weights, as they are downloaded.
+    pub file: Bytes,
     /// A drafter's included.
     pub weights: Bytes,
     /// The part of them that stays in the host's RAM however much room the card has.
@@ -65,6 +69,8 @@ pub struct Memory {
     pub pool: Option<Bytes>,
     pub load: Load,
     pub fit: Fit,
+    /// Whether it fits on the GPU with almost nothing to spare.
+    pub is_tight: bool,
 }
 
 impl Memory {
@@ -114,7 +120,8 @@ impl Deployment<'_> {
             let groups = self.setup.groups();
             groups.map(|group| self.chip_limit(group, is_raised) * f64::from(group.count)).sum()
         };
-        Memory {
+        let memory = Memory {
+            file: self.stored.sum(),
             weights: self.stored.sum() + self.drafter_weights(),
             host_embedding: self.host_embedding(),
             one_cache,
@@ -127,7 +134,21 @@ impl Deployment<'_> {
             pool,
             load: Load { caches: per_user * running, ..load },
             fit,
-        }
+            is_tight: false,
+        };
+        Memory { is_tight: self.is_tight(&memory), ..memory }
+    }
+
+    /// A server fills its share whatever the model, and a CPU has no limit but the RAM.
+    fn is_tight(&self, memory: &Memory) -> bool {
+        let room = match memory.fit {
+            _ if self.runtime == Runtime::Server || self.chip.is_sram() => return false,
+            _ if self.chip.kind == ChipKind::Cpu => return false,
+            Fit::Yes => memory.usable,
+            Fit::RaiseLimit => memory.raised,
+            Fit::Offload { .. } | Fit::No { .. } => return false,
+        };
+        room - memory.needed() < TIGHT * f64::from(self.setup.chips())
     }
 
     /// The first way that `plain` fits: as it is, with the limit raised, or with layers in RAM.

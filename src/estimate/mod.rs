@@ -13,6 +13,7 @@ mod decode;
 mod deployment;
 mod effect;
 mod estimator;
+mod fetch;
 mod kernel;
 mod launch;
 mod linking;

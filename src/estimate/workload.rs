@@ -1,8 +1,10 @@
 //! What is asked of the chips.
 
+use super::fetch::Fetch;
 use super::{Offload, Speculation};
 use crate::catalog::{
-    Engine, Format, KnownFile, KvFormat, Model, Parts, RunSettings, Runtime, Split,
+    DownloadKind, Engine, Format, FormatKind, KnownFile, KvFormat, Model, Parts, RunSettings,
+    Runtime, Split,
 };
 use crate::units::{Bits, Bytes};
 use std::sync::Arc;
@@ -50,9 +52,21 @@ impl Workload {
         self.file.map_or_else(|| self.model.shape.bits(self.format, runtime), |file| file.bits)
     }
 
-    /// The size of the weights, whatever the chip. Only MXFP4 differs by engine.
+    /// The size of the weights, whatever the chip: in its engine, or in one that suits the format.
     pub fn weights(&self) -> Bytes {
-        self.model.shape.size(self.bits(self.engine.map_or(Runtime::Ggml, Engine::runtime)))
+        self.weights_in(self.engine.unwrap_or(match self.format.kind {
+            FormatKind::Mlx => Engine::Mlx,
+            FormatKind::Server => Engine::Vllm,
+            _ => Engine::LlamaCpp,
+        }))
+    }
+
+    /// That of the download where it is known. 16, 8 and 4-bit name no file until there is a chip.
+    pub fn weights_in(&self, engine: Engine) -> Bytes {
+        let names_a_file = self.file.is_none() && self.format.kind != FormatKind::Width;
+        let fetch = self.fetch(self.format, engine, DownloadKind::loaded_by(engine));
+        let real = fetch.filter(|_| names_a_file).and_then(Fetch::size);
+        real.unwrap_or_else(|| self.model.shape.size(self.bits(engine.runtime())))
     }
 }
 

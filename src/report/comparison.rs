@@ -99,7 +99,11 @@ fn standing(outcome: &Outcome, extent: f64) -> Standing {
     let estimate = &outcome.estimate;
     match (&estimate.speed, estimate.memory.fit) {
         (Some(speed), fit) => {
-            Standing::Timed(times(speed, fit, explorer::wordless(outcome).stripes(extent)))
+            let mut times = times(speed, fit, explorer::wordless(outcome).stripes(extent));
+            if estimate.memory.is_tight && times.total.caveat.is_empty() {
+                times.total.caveat = "only just fits".into();
+            }
+            Standing::Timed(times)
         }
         (None, _) if !outcome.refusal.is_empty() => Standing::Stopped {
             label: explorer::wont_start(outcome),

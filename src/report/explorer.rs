@@ -154,6 +154,7 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
             }
         }
         _ if sram => "Fits; ceilings only".into(),
+        Fit::Yes if outcome.estimate.memory.is_tight => "Only just fits".into(),
         Fit::Yes => "Fits".into(),
         Fit::RaiseLimit => "Fits with the GPU limit raised".into(),
         Fit::Offload { in_ram, .. } => {

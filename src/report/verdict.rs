@@ -189,6 +189,7 @@ fn how_many(outcomes: &[Outcome]) -> Line {
     };
     let mut line = Line::default();
     line.add_sentence(Line::from(match (fitting, outcomes.len()) {
+        (_, 1) if outcomes[0].estimate.memory.is_tight => "it fits, but only just".into(),
         (_, 1) => "it fits".into(),
         (2, 2) => "both can run it".into(),
         (fitting, all) if fitting == all => format!("all {} can run it", spelled(all)),

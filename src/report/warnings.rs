@@ -1,7 +1,9 @@
 //! What the numbers of a scenario quietly assume, said aloud.
 
 use super::words;
-use crate::catalog::{Format, FormatKind, KvFormat, Model, Setup, Split, Status};
+use crate::catalog::{
+    DownloadKind, Engine, Format, FormatKind, KvFormat, Model, Setup, Split, Status,
+};
 use crate::estimate::{Deployment, Estimator, Workload};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
@@ -40,8 +42,10 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
             "{format} has under 4 bits a weight, which makes answers clearly worse."
         ));
     }
-    if stored.status == Status::Unverified && !shape.files.iter().any(|file| file.format == stored)
-    {
+    let fetch = workload.fetch(stored, Engine::LlamaCpp, &[DownloadKind::Gguf]);
+    let is_known = shape.files.iter().any(|file| file.format == stored)
+        || fetch.is_some_and(|fetch| fetch.size().is_some());
+    if stored.status == Status::Unverified && !is_known {
         warnings.push(format!("{format} files vary by model; this size is a typical one."));
     }
     if *status == Status::Unverified {

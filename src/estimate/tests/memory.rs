@@ -1,5 +1,6 @@
 //! Memory against what engines logged in public reports, and where the layers go.
 
+use crate::catalog::KnownFile;
 use crate::estimate::{Fit, Spill};
 use crate::import::read_config;
 use crate::plan::context::{cache_tokens, longest_context};
@@ -41,13 +42,20 @@ fn the_pool_of_an_imported_int4_model_agrees_with_its_report() {
 
 #[test]
 fn what_people_run_fits() {
-    for link in [
-        "model=qwen3.6-27b&precision=iq4_xs&kv=q4_0&prompt=32767&answer=1&draft=4&drafter=head&chips=rtx-5060-ti",
-        "model=deepseek-v4-flash&precision=iq2_xxs&prompt=100000&chips=ryzen-ai-max-395",
-    ] {
-        let estimate = estimate(link);
-        assert!(estimate.starts && estimate.memory.fit == Fit::Yes, "{link}");
-    }
+    let on_a_ryzen =
+        "model=deepseek-v4-flash&precision=iq2_xxs&prompt=100000&chips=ryzen-ai-max-395";
+    let on_a_ryzen = estimate(on_a_ryzen);
+    assert!(on_a_ryzen.starts && on_a_ryzen.memory.fit == Fit::RaiseLimit);
+
+    // In sudoingX/qwen38-mtp 52, IQ4_XS runs out of memory, and a file of 15.06 GB with its head fits.
+    let link = "model=qwen3.6-27b&precision=iq4_xs&kv=q4_0&prompt=32767&answer=1&draft=4&drafter=head&chips=rtx-5060-ti";
+    let (memory, mut scenario) = (estimate(link).memory, open(link));
+    assert!(!memory.fit.fits());
+    let (workload, head) = (&mut scenario.workload, memory.weights - memory.file);
+    let size = Bytes::from_gb(15.06) - head;
+    workload.file = KnownFile::of_size(&workload.model.shape, workload.format, size).ok();
+    let smaller = scenario.estimators()[0].estimate(scenario.request);
+    assert!(smaller.starts && smaller.memory.fit == Fit::Yes);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod answers;
 mod engines;
 mod evidence;
+mod files;
 mod memory;
 mod modifiers;
 mod orders;

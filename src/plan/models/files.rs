@@ -4,9 +4,11 @@
 use crate::catalog::{
     Chip, Download, DownloadKind, Engine, Format, FormatLoss, Model, Runtime, Shape,
 };
+use crate::estimate::Workload;
 use crate::plan::LEAST_FOR_3_BITS;
 use crate::units::Bytes;
 use Width::{Narrow, NotAdvised, Usual, Wide};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Width {
@@ -57,8 +59,8 @@ impl ModelFile {
         self.width != NotAdvised
     }
 
-    pub fn size(&self, Model { shape, .. }: &Model) -> Bytes {
-        shape.size(shape.bits(self.format, self.engine.runtime()))
+    pub fn size(&self, model: &Arc<Model>) -> Bytes {
+        Workload::plain(model.clone(), self.format).weights_in(self.engine)
     }
 }
 

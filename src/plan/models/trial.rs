@@ -59,6 +59,6 @@ impl Trial {
     }
 
     pub fn size(&self) -> Bytes {
-        self.model().shape.size(self.workload.bits(self.engine.runtime()))
+        self.estimate.memory.file
     }
 }

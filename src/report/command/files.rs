@@ -1,45 +1,23 @@
 //! Which of a model's downloads a command names.
 
 use super::Command;
-use crate::catalog::{Download, DownloadKind, Format, FormatKind, Runtime};
+use crate::catalog::{DownloadKind, Format, FormatKind, Runtime};
 use crate::estimate::Deployment;
 
 /// A repository or a tag, and the format that it was chosen for.
 pub struct Found {
     pub id: &'static str,
-    /// `None` where the download is of the model as released, and has no other format.
+    /// `None` where the id alone names the file.
     pub format: Option<&'static Format>,
-}
-
-/// The format of the files, and any other that does as well.
-fn formats(deployment: &Deployment) -> Vec<&'static Format> {
-    let format = deployment.file_format();
-    let other = match format.id.as_str() {
-        _ if deployment.workload.format.kind != FormatKind::Width => None,
-        "bf16" => Format::with_id("f16"),
-        "awq-4bit" => Format::with_id("gptq-4bit"),
-        _ => None,
-    };
-    [format].into_iter().chain(other).collect()
 }
 
 /// In a download of the first of `kinds` that has it.
 pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
-    let (model, asked) = (&deployment.workload.model, deployment.workload.format);
-    let downloads = || kinds.iter().flat_map(|&kind| Download::of(model, kind));
-    let having = |id: &str| downloads().find(|download| download.lists(id));
-    let as_released = having(Download::AS_RELEASED)
-        .filter(|_| matches!(asked.kind, FormatKind::Width | FormatKind::Mxfp4))
-        .map(|download| Found { id: &download.id, format: None });
-    let formats = formats(deployment);
-    let found =
-        |download: &'static Download, format| Found { id: &download.id, format: Some(format) };
-    let listed = || formats.iter().find_map(|format| Some(found(having(&format.id)?, format)));
-    let likely = || {
-        let likely_in = |id: &str| downloads().find(|download| download.is_likely_to_have(id));
-        formats.iter().find_map(|format| Some(found(likely_in(&format.id)?, format)))
-    };
-    as_released.or_else(listed).or_else(likely)
+    let fetch = deployment.workload.fetch(deployment.file_format(), deployment.engine, kinds)?;
+    Some(match fetch.file().and_then(|file| file.fetched_as.as_deref()) {
+        Some(id) => Found { id, format: None },
+        None => Found { id: &fetch.download.id, format: fetch.format },
+    })
 }
 
 impl Command {

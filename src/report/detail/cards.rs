@@ -42,7 +42,7 @@ fn capacity(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate) -
     let (headline, room) = match memory.fit {
         Fit::No { .. } => ("No", memory.raised),
         _ if !estimate.starts => ("Yes, but it won't start", memory.raised),
-        Fit::Yes if memory::is_tight(deployment, &memory) => ("Only just", memory.usable),
+        Fit::Yes if memory.is_tight => ("Only just", memory.usable),
         Fit::Yes => ("Yes", memory.usable),
         Fit::RaiseLimit => ("With a raised limit", memory.raised),
         Fit::Offload { .. } => ("With system RAM", memory.raised),

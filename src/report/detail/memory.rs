@@ -10,14 +10,8 @@ use crate::scenario::Scenario;
 use crate::text::figure;
 use crate::units::Bytes;
 
-/// With less than this free on each card, a desktop or a slightly larger file can tip it over.
-const TIGHT: Bytes = Bytes::from_gib(0.5);
-
 pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> Vec<Block> {
     let mut outcome = outcome(deployment, memory);
-    if is_tight(deployment, &memory) {
-        outcome.push(" Little is left, so close other programs that use the GPU.");
-    }
     for rule in deployment.refusals() {
         outcome.push(format!(" {}", problems::refusal(deployment, rule)));
     }
@@ -33,7 +27,13 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
             tokens
         ));
     }
-    let file = figure::file_size(deployment.stored.sum());
+    let is_known = deployment.fetch().is_some_and(|fetch| fetch.size().is_some());
+    let estimated = if is_known || deployment.workload.model.own_format().is_some() {
+        ""
+    } else {
+        ", by estimate"
+    };
+    let file = figure::file_size(memory.file);
     let format = &deployment.file_format().name;
     vec![
         Block::Heading("Memory".into()),
@@ -41,16 +41,10 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
         chart(deployment, memory),
         Block::Paragraph(room),
         Block::note(format!(
-            "The weights are a {file} download in {format}. {}",
+            "The weights are a {file} download in {format}{estimated}. {}",
             habits(deployment, memory)
         )),
     ]
-}
-
-pub fn is_tight(deployment: &Deployment, memory: &Memory) -> bool {
-    let is_on_cards =
-        memory.fit == Fit::Yes && deployment.runtime == Runtime::Ggml && deployment.chip.is_card();
-    is_on_cards && memory.usable - memory.needed() < TIGHT * f64::from(deployment.setup.chips())
 }
 
 /// How the engine uses memory, and the release that this was read from.
@@ -79,7 +73,12 @@ fn habits(deployment: &Deployment, memory: Memory) -> String {
 fn outcome(deployment: &Deployment, memory: Memory) -> Line {
     let needs = Hue::Capacity.on(figure::memory(memory.needed()));
     let (usable, engine) = (figure::memory(memory.usable), deployment.engine.name());
+    let advice = "Little is left, so close other programs that use the GPU.";
     match memory.fit {
+        Fit::Yes if memory.is_tight => sentence!(
+            "It only just fits: it needs {} of the {usable} that {engine} may use. {advice}",
+            needs
+        ),
         Fit::Yes if deployment.chip.is_sram() => {
             sentence!("It fits: it needs {} of the {usable} of SRAM.", needs)
         }
@@ -88,6 +87,9 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
         }
         Fit::RaiseLimit => {
             let mut line = sentence!("It needs {}, but the GPU may use only {usable}. ", needs);
+            if memory.is_tight {
+                line.push(format!("With that raised, it only just fits. {advice} "));
+            }
             line.append(how_to_raise(deployment, memory));
             line
         }
@@ -130,8 +132,13 @@ pub fn how_to_raise(deployment: &Deployment, memory: Memory) -> Line {
         let command = format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor());
         sentence!("To allow {raised} until the next restart, run {}", Span::Code(command))
     } else {
-        let option = format!("ttm.pages_limit={}", (each.0 / 4096.0).floor());
-        sentence!("To allow {raised}, boot Linux with {}", Span::Code(option))
+        let command = format!("amd-ttm --set {}", each.gib().floor());
+        sentence!(
+            "On Windows, raise Variable Graphics Memory in AMD's Adrenalin, which may allow less. To \
+             allow {raised} on Linux, set the BIOS's graphics memory to its least, install \
+             amd-debug-tools with pipx, and restart after running {}",
+            Span::Code(command)
+        )
     }
 }
 

@@ -131,6 +131,7 @@ pub fn standing(trial: &Trial, outcome: &Outcome, extent: f64) -> Standing {
 pub fn size_and_place(owner: &Owner, trial: &Trial) -> String {
     let (size, machine) = (figure::memory(trial.size()), &owner.machine);
     let place = match trial.estimate.memory.fit {
+        Fit::Yes if trial.estimate.memory.is_tight => "only just fits",
         Fit::Yes if matches!(machine.chip.kind, ChipKind::Card | ChipKind::LaptopCard) => {
             "all in VRAM"
         }

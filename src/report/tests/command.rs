@@ -180,6 +180,36 @@ fn the_picture_names_each_card_and_the_ram() {
     assert!(detail::placement(&open("chip=h100-sxm")).is_empty());
 }
 
+#[test]
+fn a_download_is_named_only_as_its_engine_can_load_it() {
+    let line = |link: &str| command(&open(&format!("chips=rtx-pro-6000&{link}"))).unwrap().line;
+    for (link, name) in [
+        ("model=qwen3.6-35b-a3b&precision=mxfp4", "unsloth/Qwen3.6-35B-A3B-GGUF:MXFP4_MOE "),
+        ("model=gpt-oss-20b&precision=mxfp4", "bartowski/openai_gpt-oss-20b-GGUF:MXFP4 "),
+        ("model=qwen2.5-coder-7b&precision=16", "Qwen/Qwen2.5-Coder-7B-Instruct-GGUF:fp16 "),
+        ("model=qwen3-4b-instruct-2507&precision=f16", "-GGUF:F16 "),
+        ("model=mixtral-8x7b&precision=q4_k_m", "/path/to/mixtral"),
+        ("model=qwen2.5-7b&precision=q5_0", "Qwen/Qwen2.5-7B-Instruct-GGUF:Q5_0 "),
+        ("model=qwen2.5-7b&precision=q5_0&engine=ollama", "/path/to/qwen2.5-7b"),
+    ] {
+        assert!(line(link).contains(name), "{}", line(link));
+    }
+}
+
+#[test]
+fn no_engine_drafts_for_deepseek_v4_1_with_a_head() {
+    for engine in ["llama.cpp", "ollama", "vllm", "sglang"] {
+        let link =
+            format!("model=deepseek-v4.1-flash&chips=8x-b200&engine={engine}&drafter=head&draft=2");
+        let scenario = open(&link);
+        let deployment = scenario.estimators()[0].deployment;
+        assert!(
+            deployment.refusals().any(|rule| rule.says.contains("no built-in head")),
+            "{engine}"
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 

@@ -36,6 +36,10 @@ fn the_verdict_says_what_a_buyer_needs_to_hear() {
             "for others' prompts",
         ),
         ("chips=m3-ultra-80c:96,m3-ultra-80c", "are close, both at about"),
+        (
+            "model=gpt-oss-20b&chips=m4-10c:16&engine=llama.cpp&precision=mxfp4&prompt=4000&answer=96",
+            "It fits, but only just.",
+        ),
         ("chips=m4-pro-20c:48", "(with its GPU limit raised) takes"),
         ("chips=h200&engine=llama.cpp", "H200 SXM (untested) takes"),
         ("chips=rtx-5090", "It does not fit: llama.cpp needs"),
