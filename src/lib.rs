@@ -12,6 +12,7 @@ mod catalog;
 mod chart;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
+mod command;
 mod estimate;
 mod import;
 mod plan;

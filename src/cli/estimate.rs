@@ -1,8 +1,8 @@
 //! `tokenpace estimate`, `models`, `plan` and `describe`.
 
 use super::{Output, disk};
+use crate::command::Command;
 use crate::plan::models::{Owner, Ranking};
-use crate::report::command::Command;
 use crate::report::detail::{self, Part};
 use crate::report::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
 use crate::report::{self, Block, explorer, machine, own, prose};

@@ -1,6 +1,7 @@
 //! What a server is started with beyond the job: a longer context, and room for earlier prompts.
 //! Both come out of spare memory alone, so neither changes a figure of the estimate.
 
+use super::memory::TIGHT;
 use super::{Deployment, Fit, Memory, Request, largest};
 use crate::catalog::{MemoryPolicy, Runtime};
 use crate::units::Bytes;
@@ -9,8 +10,7 @@ use std::mem::discriminant;
 /// A context grows in steps of this many tokens, up to the longest that agents' makers advise.
 const CONTEXT_STEP: u32 = 1024;
 const ROOMY_CONTEXT: u32 = 131_072;
-/// What a longer context has to leave free on each chip.
-const LEAST_FREE: Bytes = Bytes::from_gib(0.5);
+
 /// A server refuses a context that its pool cannot hold, and a real pool has been 13% under ours.
 const POOL_SHARE: f64 = 0.8;
 /// The RAM that llama.cpp gets for earlier prompts, unless its fewest checkpoints need more.
@@ -79,7 +79,7 @@ impl Deployment<'_> {
         };
         // With offload, each card keeps its whole margin already.
         let is_offloaded = matches!(memory.fit, Fit::Offload { .. });
-        (is_offloaded || (memory.room() - memory.needed()) / chips + margin >= LEAST_FREE)
+        (is_offloaded || (memory.room() - memory.needed()) / chips + margin >= TIGHT)
             && self.spare_for_prompts(memory) >= self.least_saved(memory)
     }
 

@@ -1,14 +1,15 @@
 //! A workload placed on a set-up: the facts that every formula starts from.
 
 use super::constants::{Constant, Constants};
+use super::fetch::Fetch;
 use super::kernel::Kernel;
 use super::launch::Launch;
 use super::linking::Linking;
 use super::scope::Target;
 use super::{Calibration, Spill, Workload};
 use crate::catalog::{
-    Attention, Chip, Engine, Format, FormatKind, Math, Parts, Projector, Runtime, Setup, Shape,
-    Split,
+    Attention, Chip, DownloadKind, Engine, Format, FormatKind, Math, Parts, Projector, Runtime,
+    Setup, Shape, Split,
 };
 use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
@@ -71,16 +72,16 @@ impl<'a> Deployment<'a> {
             spill: Spill::default(),
             constants: calibration.constants(Target::of(chip, engine, workload.settings)),
         };
-        let stored = match workload.format.kind {
-            FormatKind::Width if workload.file.is_none() && shape.native_experts().is_none() => {
-                shape.bits(deployment.file_format(), runtime).bytes(parameters)
-            }
-            _ => deployment.bytes,
-        };
         let launch = deployment.follow_rules();
         let is_loaded = workload.images || launch.always_loads_projector;
         let projector = is_loaded.then(|| Projector::size_of(&workload.model)).flatten();
-        Self { launch, stored, projector, ..deployment }
+        // The size of a tag in Ollama's library includes its projector.
+        let is_in_the_file =
+            |fetch: Fetch| fetch.download.kind == DownloadKind::Ollama && fetch.size().is_some();
+        let projector = projector.map(|size| {
+            if deployment.fetch().is_some_and(is_in_the_file) { Bytes(0.0) } else { size }
+        });
+        Self { launch, stored: deployment.stored_bytes(), projector, ..deployment }
     }
 
     /// The workload's format, or the engine's usual one that 16, 8 or 4-bit stands for.

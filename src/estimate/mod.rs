@@ -14,6 +14,7 @@ mod decode;
 mod deployment;
 mod effect;
 mod estimator;
+mod fetch;
 mod kernel;
 mod launch;
 mod linking;

@@ -3,7 +3,6 @@
 pub mod accuracy;
 mod block;
 pub mod chips;
-pub mod command;
 pub mod comparison;
 pub mod detail;
 mod drawing;

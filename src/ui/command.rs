@@ -1,6 +1,6 @@
 //! The steps that start an engine, each to copy.
 
-use crate::report::command::{Command, Step};
+use crate::command::{Command, Step};
 use crate::ui::copy::{CopyStatus, use_copier};
 use leptos::prelude::*;
 

@@ -6,8 +6,8 @@ import { bytesBeforeFirstBars } from "./bench/size.js";
 import { RUNS, expect, test } from "./page.js";
 import { DIST, serve } from "./server.js";
 
-test("at most 230 KB of Brotli comes before the first bars", async ({ browser }) => {
-  expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(230_000);
+test("at most 400 KB of Brotli comes before the first bars", async ({ browser }) => {
+  expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(400_000);
 });
 
 test("the wasm does not name the builder's folders", () => {

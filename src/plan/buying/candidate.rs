@@ -2,9 +2,9 @@
 
 use super::{Bill, Load};
 use crate::catalog::{Engine, Math, Setup, Split};
+use crate::command::Command;
 use crate::estimate::{Estimator, Fit, Memory, Request, Speed, Workload};
 use crate::plan::conversation::Turns;
-use crate::report::command::Command;
 use crate::scenario::{Change, Needs, Order, Scenario, Setting, View};
 use crate::units::Seconds;
 

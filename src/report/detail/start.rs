@@ -1,6 +1,6 @@
 //! How to start the open set-up.
 
-use crate::report::command::Command;
+use crate::command::Command;
 use crate::report::{Block, Span, sentence};
 use crate::scenario::Scenario;
 

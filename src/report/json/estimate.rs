@@ -2,10 +2,10 @@
 
 use super::start::StartFields;
 use crate::catalog::{Engine, Split};
+use crate::command::Command;
 use crate::estimate::{Effect, Estimator};
 use crate::plan::context::{cache_tokens, longest_context};
 use crate::plan::remedy::chips_needed;
-use crate::report::command::Command;
 use crate::report::explorer::outcomes;
 use crate::report::problems::problems;
 use crate::report::{Action, Block, Line, offers, own, verdict, warnings};
@@ -42,6 +42,7 @@ struct ChipResult {
     #[serde(flatten)]
     start: StartFields,
     fit: &'static str,
+    only_just: bool,
     weights_bytes: Bytes,
     kv_bytes: Bytes,
     needed_bytes: Bytes,
@@ -131,6 +132,7 @@ fn result(scenario: &Scenario, estimator: &Estimator) -> ChipResult {
         remedies: offers.into_iter().map(remedy).collect(),
         start: Command::of(deployment, request).into(),
         fit: memory.fit.into(),
+        only_just: memory.is_tight,
         weights_bytes: memory.weights,
         kv_bytes: memory.one_cache,
         needed_bytes: memory.needed(),

@@ -2,8 +2,8 @@
 
 use super::start::StartFields;
 use crate::catalog::{Engine, Rating, RatingScale};
+use crate::command::Command;
 use crate::plan::models::{Owner, Ranked, Ranking, Trial};
-use crate::report::command::Command;
 use crate::report::machine;
 use crate::report::problems::problems;
 use crate::scenario::Scenario;

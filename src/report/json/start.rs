@@ -1,6 +1,6 @@
 //! The fields that say how to start a set-up, which every document has.
 
-use crate::report::command::Command;
+use crate::command::Command;
 use serde::Serialize;
 
 #[derive(Serialize)]

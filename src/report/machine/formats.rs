@@ -4,8 +4,8 @@ use super::quality::Losses;
 use super::rows::{self, ModelRow};
 use crate::catalog::Engine;
 
+use crate::command::Command;
 use crate::plan::models::{Owner, Ranking, Trial, Width};
-use crate::report::command::Command;
 use crate::report::{Action, Line};
 use crate::scenario::{OpenRow, Pin};
 use itertools::Itertools;

@@ -14,8 +14,8 @@ pub use quality::{credit, facts};
 pub use rows::{ModelRow, Section, group_name};
 pub use verdict::{advised_row, alternatives, example, verdict};
 
-use super::command::Command;
 use super::{Action, Block, words};
+use crate::command::Command;
 use crate::plan::models::{Group, Owner, Ranked, Ranking, Trial};
 use crate::scenario::{Licence, Scenario, Setting};
 use crate::text::figure;

@@ -1,10 +1,10 @@
 //! Commands, and what is said of a set-up that does not start.
 
 use crate::catalog::{Download, Engine, Model, Origin, Shape};
+use crate::command::Command;
 use crate::estimate::Request;
 use crate::import::by_hand;
 use crate::plan::models::Ranking;
-use crate::report::command::Command;
 use crate::report::{detail, explorer, offers, problems::problems, prose};
 use crate::scenario::Scenario;
 use crate::testing::{any_launch, open, seeded};
@@ -295,6 +295,36 @@ fn a_raised_limit_is_the_first_step() {
         command(&open("chips=m1-max-32c:64&model=llama-3.3-70b&precision=q5_k_m&prompt=16k"))
             .unwrap();
     assert!(command.steps().next().unwrap().line.starts_with("sudo sysctl iogpu.wired_limit_mb="));
+}
+
+#[test]
+fn a_download_is_named_only_as_its_engine_can_load_it() {
+    let line = |link: &str| command(&open(&format!("chips=rtx-pro-6000&{link}"))).unwrap().line;
+    for (link, name) in [
+        ("model=qwen3.6-35b-a3b&precision=mxfp4", "unsloth/Qwen3.6-35B-A3B-GGUF:MXFP4_MOE "),
+        ("model=gpt-oss-20b&precision=mxfp4", "bartowski/openai_gpt-oss-20b-GGUF:MXFP4 "),
+        ("model=qwen2.5-coder-7b&precision=16", "Qwen/Qwen2.5-Coder-7B-Instruct-GGUF:fp16 "),
+        ("model=qwen3-4b-instruct-2507&precision=f16", "-GGUF:F16 "),
+        ("model=mixtral-8x7b&precision=q4_k_m", "/path/to/mixtral"),
+        ("model=qwen2.5-7b&precision=q5_0", "Qwen/Qwen2.5-7B-Instruct-GGUF:Q5_0 "),
+        ("model=qwen2.5-7b&precision=q5_0&engine=ollama", "/path/to/qwen2.5-7b"),
+    ] {
+        assert!(line(link).contains(name), "{}", line(link));
+    }
+}
+
+#[test]
+fn no_engine_drafts_for_deepseek_v4_1_with_a_head() {
+    for engine in ["llama.cpp", "ollama", "vllm", "sglang"] {
+        let link =
+            format!("model=deepseek-v4.1-flash&chips=8x-b200&engine={engine}&drafter=head&draft=2");
+        let scenario = open(&link);
+        let deployment = scenario.estimators()[0].deployment;
+        assert!(
+            deployment.refusals().any(|rule| rule.says.contains("no built-in head")),
+            "{engine}"
+        );
+    }
 }
 
 proptest! {

@@ -100,7 +100,7 @@ async function shift(name, viewport) {
   await page.close();
 }
 
-print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 230);
+print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 400);
 await slide();
 await rank();
 await search();

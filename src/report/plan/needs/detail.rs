@@ -2,8 +2,8 @@
 
 use super::{names, standing};
 use crate::catalog::{Part, PriceKind, Setup};
+use crate::command::Command;
 use crate::plan::buying::{Bill, BillLine, Candidate, HOST_WATTS, Search, chip_watts, is_fanless};
-use crate::report::command::Command;
 use crate::report::{Action, Block, Cell, Line, Table, cells};
 use crate::scenario::{Item, Scenario};
 use crate::text::figure;

@@ -16,8 +16,8 @@ pub use names::{chip_price, item as item_name, of as machine_name};
 pub use verdict::verdict;
 
 use crate::catalog::Setup;
+use crate::command::Command;
 use crate::plan::buying::Search;
-use crate::report::command::Command;
 use crate::report::{Action, Block, words};
 use crate::scenario::{Order, Scenario, Setting};
 use crate::text::figure;

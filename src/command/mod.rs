@@ -162,8 +162,13 @@ impl Step {
                 line: format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor()),
             },
             LimitSetting::Ttm => Self {
-                purpose: format!("Let the GPU use {size}{place}: boot Linux with this."),
-                line: format!("ttm.pages_limit={}", (each.0 / 4096.0).floor()),
+                purpose: format!(
+                    "Let the GPU use {size}{place}. On Linux, set the BIOS's graphics memory to its least, run this, and restart. On Windows, raise Variable Graphics Memory in AMD's Adrenalin instead, which may allow less."
+                ),
+                line: format!(
+                    "pipx install amd-debug-tools && amd-ttm --set {}",
+                    each.gib().floor()
+                ),
             },
         })
     }
