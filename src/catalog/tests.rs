@@ -252,7 +252,7 @@ fn every_rule_has_a_version_and_a_source_and_names_only_what_exists() {
 
 #[test]
 fn released_experts_cap_a_size_from_above_only() {
-    let gb = |link: &str| open(link).workload.weights().gb();
+    let gb = |link: &str| open(link).config.weights().gb();
     assert_near(
         gb("model=deepseek-v4-flash&precision=iq2_xxs"),
         76.0,

@@ -31,14 +31,14 @@ impl Query {
     fn read(&self) -> Result<(Scenario, Vec<String>)> {
         let (mut scenario, given, mut notices) = open(self.link.as_deref())?;
         if let Some(path) = &self.model_file {
-            let (imported, asked) = (disk::read_model(path)?, scenario.workload.format);
+            let (imported, asked) = (disk::read_model(path)?, scenario.config.format);
             scenario.use_model(&imported.model.clone().into());
-            if given.contains(&Setting::Precision) && scenario.workload.format != asked {
-                let (stored, name) = (&scenario.workload.format.name, &asked.name);
+            if given.contains(&Setting::Precision) && scenario.config.format != asked {
+                let (stored, name) = (&scenario.config.format.name, &asked.name);
                 notices.push(format!(
                     "The file is in {stored}, but the link's precision, {name}, is used."
                 ));
-                scenario.workload.format = asked;
+                scenario.config.format = asked;
             }
             notices.extend(imported.warnings.iter().cloned().chain(own::assumed(&imported)));
         }

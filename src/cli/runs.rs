@@ -85,7 +85,7 @@ fn named_machine(scenario: &Scenario, given: &[Setting]) -> Option<Setup> {
 /// The link answers what the output leaves open. Gives a notice for each thing that they both say,
 /// and differently.
 fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec<String> {
-    let (workload, is_given) = (&scenario.workload, |setting| given.contains(&setting));
+    let (config, is_given) = (&scenario.config, |setting| given.contains(&setting));
     let mut overruled = Vec::new();
     if let Some(named) = &scenario.choosing.machine {
         match draft.answers.machine.get_or_insert_with(|| named.clone()) {
@@ -94,18 +94,18 @@ fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec
         }
     }
     if is_given(Setting::Model) {
-        draft.choose_model(workload.model.clone());
+        draft.choose_model(config.model.clone());
     }
     let (stated, answers) = (draft.bench.format(), &mut draft.answers);
-    match stated.filter(|&stated| stated != workload.format) {
+    match stated.filter(|&stated| stated != config.format) {
         _ if !is_given(Setting::Precision) => {}
-        None => answers.format = workload.format,
-        Some(_) if workload.format.kind == FormatKind::Width => {}
-        Some(stated) => overruled.push((stated.name.clone(), workload.format.name.clone())),
+        None => answers.format = config.format,
+        Some(_) if config.format.kind == FormatKind::Width => {}
+        Some(stated) => overruled.push((stated.name.clone(), config.format.name.clone())),
     }
-    (answers.kv, answers.earlier_tokens) = (workload.kv, scenario.request.cached);
-    answers.split = workload.split.unwrap_or(answers.split);
-    if let Some(engine) = workload.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
+    (answers.kv, answers.earlier_tokens) = (config.kv, scenario.request.cached);
+    answers.split = config.split.unwrap_or(answers.split);
+    if let Some(engine) = config.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
         draft.answers.engine = engine;
     }
     let notice =

@@ -13,7 +13,7 @@ pub struct Found {
 
 /// In a download of the first of `kinds` that has it.
 pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
-    let fetch = deployment.workload.fetch(deployment.file_format(), deployment.engine, kinds)?;
+    let fetch = deployment.config.fetch(deployment.file_format(), deployment.engine, kinds)?;
     Some(match fetch.file().and_then(|file| file.fetched_as.as_deref()) {
         Some(id) => Found { id, format: None },
         None => Found { id: &fetch.download.id, format: fetch.format },
@@ -68,7 +68,7 @@ impl Command {
 
     /// A path that stands for the model's files.
     pub(super) fn placeholder(&mut self, deployment: &Deployment) -> String {
-        let (model, format) = (&deployment.workload.model, deployment.file_format());
+        let (model, format) = (&deployment.config.model, deployment.file_format());
         self.note(match model.origin().address {
             Some(address) => format!(
                 "Put in the path of its files in {}, for {}. The model was read from {}, which is not \

@@ -17,7 +17,7 @@ const USUAL_BATCH: u32 = 2048;
 
 pub(super) fn server(command: &mut Command, case: &Case) {
     let Case { deployment, memory, allowance, .. } = case;
-    let takes_images = deployment.workload.takes_images();
+    let takes_images = deployment.config.takes_images();
     command.add("llama-server");
     if let Some(found) = files::find(deployment, &[DownloadKind::Gguf]) {
         command.add("-hf");
@@ -40,7 +40,7 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     command.add_if(deployment.chip.kind == ChipKind::Cpu, "-dev none");
     command.option("--n-cpu-moe", layers_without_experts(case));
     add_split(command, case);
-    let micro_batch = deployment.workload.micro_batch;
+    let micro_batch = deployment.config.micro_batch;
     command.option("-ub", micro_batch);
     command.option("-b", micro_batch.filter(|&tokens| tokens > USUAL_BATCH));
     if let Some((drafting, drafts)) = case.drafting() {
@@ -73,7 +73,7 @@ pub(super) fn with_format(Found { id, format }: Found) -> String {
 }
 
 pub(super) fn cache_type(deployment: &Deployment) -> Option<&'static str> {
-    match deployment.workload.kv {
+    match deployment.config.kv {
         KvFormat::F16 => None,
         KvFormat::Fp8 => Some("f8_e4m3"),
         quantized => Some(quantized.into()),

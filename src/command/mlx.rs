@@ -20,12 +20,12 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     command.add_model(deployment);
     command.option("--max-tokens", Some(request.answer.max(LEAST_CAP)));
     command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
-    match deployment.workload.kv {
+    match deployment.config.kv {
         KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),
         KvFormat::Q4 => command.add("--kv-bits 4 --quantized-kv-start 0"),
         KvFormat::F16 | KvFormat::Fp8 => {}
     }
-    command.option("--prefill-step-size", deployment.workload.micro_batch);
+    command.option("--prefill-step-size", deployment.config.micro_batch);
     if memory.running > 1 {
         command.add(format_args!("--decode-concurrency {} --prompt-concurrency 1", memory.running));
     }

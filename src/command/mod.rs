@@ -177,7 +177,7 @@ impl Step {
 impl Case<'_> {
     /// The way, and the drafts a pass.
     fn drafting(&self) -> Option<(Drafting, u32)> {
-        let speculation = self.deployment.workload.speculation;
+        let speculation = self.deployment.config.speculation;
         let way = match speculation.drafter {
             Drafter::Model => Drafting::Model,
             Drafter::Head if self.deployment.launch.has_own_head => Drafting::OwnHead,

@@ -30,7 +30,7 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     // Ollama leaves experts in RAM by itself, and has no setting for them.
     let parameters = [
         ("num_gpu", layers_on_cards(case).filter(|_| layers_without_experts(case).is_none())),
-        ("num_batch", deployment.workload.micro_batch),
+        ("num_batch", deployment.config.micro_batch),
         ("draft_num_predict", case.drafting().map(|(_, drafts)| drafts)),
     ];
     let parameters: String = parameters
@@ -47,7 +47,7 @@ pub(super) fn server(command: &mut Command, case: &Case) {
             command.add_download(&download);
         }
         download => {
-            let name = &deployment.workload.model.id;
+            let name = &deployment.config.model.id;
             let from = download.unwrap_or_else(|| local_file(command, case));
             command.add(format_args!("printf 'FROM {from}\\n{parameters}' > {MODELFILE} &&"));
             command.add(format_args!(
@@ -63,7 +63,7 @@ fn local_file(command: &mut Command, Case { deployment, .. }: &Case) -> String {
     let is_whole = |file: &str| !file.contains("-of-0");
     match command.own_gguf(deployment).filter(|address| address.file().is_some_and(is_whole)) {
         Some(address) => {
-            let path = format!("./{}.gguf", deployment.workload.model.id);
+            let path = format!("./{}.gguf", deployment.config.model.id);
             command.first(
                 "Download the file.",
                 format!("curl -fL -o {path} {}", address.download_url()),

@@ -14,7 +14,7 @@ fn is_gguf(model: &Model) -> bool {
 
 /// The model's address, if the deployment runs the very files that were read there.
 fn address(deployment: &Deployment) -> Option<Address> {
-    let (model, format) = (&deployment.workload.model, deployment.file_format());
+    let (model, format) = (&deployment.config.model, deployment.file_format());
     let is_same = match model.own_format() {
         Some(read) => read == format,
         None => format.kind == FormatKind::Float || model.shape.native_experts().is_some(),

@@ -20,16 +20,16 @@ pub(super) fn vllm(command: &mut Command, case: &Case) {
     command.add("vllm serve");
     command.add_model(deployment);
     // A vision tower would take memory that the estimate does not count.
-    command.add_if(!deployment.workload.takes_images(), "--language-model-only");
+    command.add_if(!deployment.config.takes_images(), "--language-model-only");
     command.option("--max-model-len", Some(allowance.context));
     // vLLM takes less than it is allowed where it would leave itself no margin.
-    let share = deployment.workload.gpu_share.or(deployment.share_in_use());
+    let share = deployment.config.gpu_share.or(deployment.share_in_use());
     command.option("--gpu-memory-utilization", share);
     command.option("--tensor-parallel-size", above_one(deployment.linking.width));
     command.option("--pipeline-parallel-size", above_one(deployment.linking.stages));
     command.add_if(needs_whole_experts(deployment), "--enable-expert-parallel");
-    command.add_if(deployment.workload.kv == KvFormat::Fp8, "--kv-cache-dtype fp8");
-    command.option("--max-num-batched-tokens", deployment.workload.micro_batch);
+    command.add_if(deployment.config.kv == KvFormat::Fp8, "--kv-cache-dtype fp8");
+    command.option("--max-num-batched-tokens", deployment.config.micro_batch);
     // It refuses more requests at once than it has recurrent states or tokens in a pass for.
     let is_limited = deployment.shape.recurrent.layers > 0.0
         || deployment.micro_batch() < deployment.launch.max_running;
@@ -57,7 +57,7 @@ pub(super) fn vllm(command: &mut Command, case: &Case) {
         command.note("Put in the first machine's address. Run it on each other machine too, with its own --node-rank and --headless.");
         command.note(PRIVATE_NETWORK);
     }
-    if let Some(parsers) = Parsers::of(&deployment.workload.model) {
+    if let Some(parsers) = Parsers::of(&deployment.config.model) {
         command.option("--enable-auto-tool-choice --tool-call-parser", parsers.vllm_tools.as_ref());
         command.option("--reasoning-parser", parsers.vllm_reasoning.as_ref());
     }
@@ -71,22 +71,22 @@ pub(super) fn sglang(command: &mut Command, case: &Case) {
     command.add_if(case.is_beyond_context(), "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN=1");
     command.add("python -m sglang.launch_server --model-path");
     command.add_model(deployment);
-    command.add_if(deployment.workload.format.kind == FormatKind::Gguf, "--load-format gguf");
-    command.add_if(deployment.workload.takes_images(), "--enable-multimodal");
+    command.add_if(deployment.config.format.kind == FormatKind::Gguf, "--load-format gguf");
+    command.add_if(deployment.config.takes_images(), "--enable-multimodal");
     command.context = sglang_context(case);
     command.option("--context-length", Some(command.context));
     command.option("--mem-fraction-static", deployment.share_in_use());
-    if deployment.share_in_use().is_some_and(|share| Some(share) < deployment.workload.gpu_share) {
+    if deployment.share_in_use().is_some_and(|share| Some(share) < deployment.config.gpu_share) {
         command.note("The share is lower than you set, to leave room for a pass.");
     }
     command.option("--tp-size", above_one(deployment.linking.width));
     command.option("--pp-size", above_one(deployment.linking.stages));
     command
         .option("--ep-size", needs_whole_experts(deployment).then_some(deployment.linking.width));
-    command.add_if(deployment.workload.kv == KvFormat::Fp8, "--kv-cache-dtype fp8_e4m3");
+    command.add_if(deployment.config.kv == KvFormat::Fp8, "--kv-cache-dtype fp8_e4m3");
     let is_paged = deployment.shape.attention.iter().any(|group| group.top > 0.0);
     let whole_pages = |tokens: u32| tokens.next_multiple_of(if is_paged { SPARSE_PAGE } else { 1 });
-    command.option("--chunked-prefill-size", deployment.workload.micro_batch.map(whole_pages));
+    command.option("--chunked-prefill-size", deployment.config.micro_batch.map(whole_pages));
     command.option("--cpu-offload-gb", offloaded_gib(case));
     if let Some((drafting, drafts)) = case.drafting() {
         command.option(
@@ -116,7 +116,7 @@ pub(super) fn sglang(command: &mut Command, case: &Case) {
 
 /// Where we know no parser's name, SGLang finds it from the model's chat template.
 fn add_sglang_parsers(command: &mut Command, deployment: &Deployment) {
-    let model = &deployment.workload.model;
+    let model = &deployment.config.model;
     let (tools, reasoning) = match Parsers::of(model) {
         _ if model.is_own() => (Some("auto"), Some("auto")),
         Some(Parsers { vllm_tools, vllm_reasoning, sglang_tools, sglang_reasoning, .. }) => (
@@ -133,7 +133,7 @@ fn add_sglang_parsers(command: &mut Command, deployment: &Deployment) {
 fn sglang_context(case: &Case) -> u32 {
     let (context, shape) = (case.request.context(), case.deployment.shape);
     let with_reserve =
-        context + f64::from(SGLANG_RESERVE + case.deployment.workload.speculation.draft);
+        context + f64::from(SGLANG_RESERVE + case.deployment.config.speculation.draft);
     let least =
         if shape.is_exceeded_by(with_reserve) { context.max(shape.context) } else { with_reserve };
     case.allowance.context.max(least as u32)
@@ -153,7 +153,7 @@ fn offloaded_gib(Case { deployment, memory, .. }: &Case) -> Option<f64> {
 /// They can give each chip whole experts in place of slices.
 fn needs_whole_experts(deployment: &Deployment) -> bool {
     let (shape, format, chips) =
-        (deployment.shape, deployment.workload.format, deployment.linking.width);
+        (deployment.shape, deployment.config.format, deployment.linking.width);
     let rows = shape.experts.weights / (3.0 * shape.hidden);
     let is_in_blocks = format.packing != Packing::None && !shape.is_mxfp4_in(format);
     chips > 1.0 && is_in_blocks && rows / chips % BLOCK_ROWS != 0.0

@@ -107,7 +107,7 @@ impl Deployment<'_> {
     /// MLX keeps earlier prompts in the GPU's memory, and llama.cpp in the first computer's RAM.
     fn spare_for_prompts(&self, memory: &Memory) -> Bytes {
         let system = |gib| Bytes::from_gib(MemoryPolicy::spare_system_gib(gib));
-        let ram = self.workload.offload;
+        let ram = self.config.offload;
         let spare = match memory.fit {
             _ if self.runtime != Runtime::Ggml => memory.room() - memory.needed(),
             Fit::Offload { in_ram, .. } => system(ram.ram_gib) - in_ram,

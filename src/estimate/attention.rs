@@ -40,7 +40,7 @@ impl Deployment<'_> {
 
     /// Without flash attention, every score makes trips to memory.
     fn stored_scores(&self, from: f64, to: f64) -> Seconds {
-        if self.workload.settings.flash_attention || self.runtime != Runtime::Ggml {
+        if self.config.settings.flash_attention || self.runtime != Runtime::Ggml {
             return Seconds(0.0);
         }
         let scores =
@@ -65,12 +65,12 @@ impl Deployment<'_> {
             Runtime::Server => self.chip.compute * self.linking.width,
             Runtime::Ggml | Runtime::Mlx => self.vector_compute(),
         };
-        let is_in_blocks = matches!(self.workload.kv, KvFormat::Q8 | KvFormat::Q4);
+        let is_in_blocks = matches!(self.config.kv, KvFormat::Q8 | KvFormat::Q4);
         let unpacking = if is_in_blocks { self.constants[QuantizedCacheCost] } else { 1.0 };
         let compute = peak * (self.constants[DecodeAttentionEfficiency] / unpacking);
         let attend = |group: Attention| {
             let entries = users * group.layers * mean_entries(&group, true, from, to);
-            let bytes = entries * group.entry_elements() * self.workload.kv.bytes_per_element();
+            let bytes = entries * group.entry_elements() * self.config.kv.bytes_per_element();
             let operations = 2.0 * entries * tokens * group.heads * (group.key + group.value);
             let reading = Bytes(bytes / self.linking.cache_ways(&group)) / bandwidth;
             self.blend(reading, Flops(operations) / compute)

@@ -70,10 +70,10 @@ impl Deployment<'_> {
         let pass = Bytes(
             tokens.min(context * users) * (self.shape.hidden * GGML_ACTIVATIONS + context * 2.0),
         );
-        let passes = if self.workload.speculation.is_on() { 2.0 } else { 1.0 };
+        let passes = if self.config.speculation.is_on() { 2.0 } else { 1.0 };
         let widest =
             self.attention().map(|group| group.one_layer(context)).fold(NOTHING, Bytes::max);
-        let copy = if self.workload.kv == KvFormat::F16 {
+        let copy = if self.config.kv == KvFormat::F16 {
             NOTHING
         } else {
             widest * (users / self.linking.width)
@@ -85,9 +85,7 @@ impl Deployment<'_> {
     fn mlx_scores(&self, request: Request) -> Bytes {
         let tokens = f64::from(self.micro_batch()).min(request.prompt.into());
         let is_fused = |group: &Attention| {
-            !group.latent
-                && MLX_FUSED_HEADS.contains(&group.key)
-                && self.workload.kv == KvFormat::F16
+            !group.latent && MLX_FUSED_HEADS.contains(&group.key) && self.config.kv == KvFormat::F16
         };
         let scores = |group: Attention| {
             let reach = if group.window > 0.0 { group.window + tokens } else { f64::INFINITY };
@@ -155,6 +153,6 @@ impl Deployment<'_> {
             (leaving(least.max(peak * 0.75)), usual)
         };
         let usual = if self.chip.is_card() { usual } else { usual.min(UNIFIED_SHARE) };
-        Some(self.workload.gpu_share.unwrap_or(usual).min(most))
+        Some(self.config.gpu_share.unwrap_or(usual).min(most))
     }
 }

@@ -26,8 +26,7 @@ impl<'a> Deployment<'a> {
             return time(self);
         }
         let on = |group: &'a Setup, cards: u32| {
-            let kernel =
-                Kernel::choose(self.workload.format, self.shape, self.runtime, &group.chip);
+            let kernel = Kernel::choose(self.config.format, self.shape, self.runtime, &group.chip);
             time(&Self { chip: &group.chip, kernel, ..*self })
                 * (self.card_share(group) * f64::from(cards))
         };

@@ -53,8 +53,7 @@ impl Deployment<'_> {
         let sharing = if self.linking.split == Split::Tensor { chips } else { 1.0 };
         let one_byte = self.over_cards(|cards| Bytes(1.0) / cards.chip.bandwidth);
         let peak = |group: &Setup| {
-            let kernel =
-                Kernel::choose(self.workload.format, self.shape, self.runtime, &group.chip);
+            let kernel = Kernel::choose(self.config.format, self.shape, self.runtime, &group.chip);
             kernel.for_experts().peak.0 * f64::from(group.count)
         };
         let (bandwidth, compute) = match self.setup.is_mixed() {

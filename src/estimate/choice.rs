@@ -1,6 +1,6 @@
 //! `auto`: an engine and a split that start, and of two splits not a much slower one.
 
-use super::{Calibration, Deployment, Estimator, OwnRatio, Request, Workload};
+use super::{Calibration, Deployment, EngineConfig, Estimator, OwnRatio, Request};
 use crate::catalog::{Engine, Runtime, Setup, Split};
 
 /// How many times as fast another split has to be to take the usual one's place.
@@ -9,12 +9,12 @@ const CLEARLY: f64 = 1.25;
 const CLEARLY_FOR_AN_EXPERIMENT: f64 = 1.5;
 
 impl<'a> Deployment<'a> {
-    /// For each split that the workload leaves open, the first engine that starts it, with the
+    /// For each split that the config leaves open, the first engine that starts it, with the
     /// usual way first. Where nothing starts, the usual way alone. Never empty.
-    pub fn options(workload: &'a Workload, setup: &'a Setup) -> Vec<Self> {
-        let deploy = |way| Self::new(workload, setup, way, Calibration::shipped());
+    pub fn options(config: &'a EngineConfig, setup: &'a Setup) -> Vec<Self> {
+        let deploy = |way| Self::new(config, setup, way, Calibration::shipped());
         let (mut options, mut fallback): (Vec<Self>, Option<Self>) = (Vec::new(), None);
-        for (engine, split) in ways(workload, setup) {
+        for (engine, split) in ways(config, setup) {
             if options.iter().any(|option| option.split().is_none_or(|taken| taken == split)) {
                 continue;
             }
@@ -30,13 +30,13 @@ impl<'a> Deployment<'a> {
 }
 
 /// In order of preference. An engine that has no build for the chips gives way to the usual one.
-fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
+fn ways(config: &EngineConfig, setup: &Setup) -> Vec<(Engine, Split)> {
     let chip = &setup.largest_group().chip;
     let runs = |engine: &Engine| engine.runs_on_all_of(setup);
     let usual = if setup.is_mixed() { Engine::LlamaCpp } else { Engine::usual(chip) };
-    let mut engines = Vec::from_iter(workload.engine.filter(runs));
+    let mut engines = Vec::from_iter(config.engine.filter(runs));
     if engines.is_empty() {
-        let suits = |engine: &Engine| engine.is_made_for(workload.format);
+        let suits = |engine: &Engine| engine.is_made_for(config.format);
         engines.extend([usual, Engine::LlamaCpp, Engine::Vllm].into_iter().filter(suits));
         // llama.cpp also loads some formats that were made for others.
         engines.extend([usual, Engine::LlamaCpp]);
@@ -49,9 +49,9 @@ fn ways(workload: &Workload, setup: &Setup) -> Vec<(Engine, Split)> {
     let is_linked = setup.chips() > 1;
     let mut ways = Vec::new();
     for engine in engines {
-        let split = workload.split.filter(|_| is_linked).unwrap_or(Split::usual(engine));
+        let split = config.split.filter(|_| is_linked).unwrap_or(Split::usual(engine));
         ways.push((engine, split));
-        if is_linked && workload.split.is_none() && !chip.is_sram() {
+        if is_linked && config.split.is_none() && !chip.is_sram() {
             ways.push((engine, split.other()));
         }
     }
@@ -63,9 +63,9 @@ pub struct Options<'a>(Vec<Estimator<'a>>);
 
 impl<'a> Options<'a> {
     /// `own` holds the user's runs, which come before published ones.
-    pub fn new(workload: &'a Workload, setup: &'a Setup, own: &[OwnRatio]) -> Self {
+    pub fn new(config: &'a EngineConfig, setup: &'a Setup, own: &[OwnRatio]) -> Self {
         let estimator = |deployment| Estimator::of(deployment, own);
-        Self(Deployment::options(workload, setup).into_iter().map(estimator).collect())
+        Self(Deployment::options(config, setup).into_iter().map(estimator).collect())
     }
 
     /// The one that `auto` takes for `request`.
@@ -93,11 +93,11 @@ impl<'a> Estimator<'a> {
 
     /// For the option that `auto` takes for `request`.
     pub fn new(
-        workload: &'a Workload,
+        config: &'a EngineConfig,
         setup: &'a Setup,
         request: Request,
         own: &[OwnRatio],
     ) -> Self {
-        Options::new(workload, setup, own).chosen(request)
+        Options::new(config, setup, own).chosen(request)
     }
 }

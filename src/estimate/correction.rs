@@ -72,7 +72,7 @@ impl RunRatio {
     /// Whether it is of the same model, at about the same width.
     pub fn has_model_of(&self, deployment: &Deployment) -> bool {
         let is_near = (self.bits.0 - deployment.layer_bits().0).abs() <= WIDTH_TOLERANCE + 1e-9;
-        is_near && self.model == deployment.workload.model.shape_id
+        is_near && self.model == deployment.config.model.shape_id
     }
 }
 
@@ -128,7 +128,7 @@ impl<'a> Deployment<'a> {
     pub fn run_key(&self) -> RunKey<'a> {
         let (chips, split) = (self.setup.chips(), self.split());
         let chip = if self.setup.is_mixed() { "" } else { &self.chip.id };
-        RunKey { chips, split, engine: self.engine, chip, model: &self.workload.model.shape_id }
+        RunKey { chips, split, engine: self.engine, chip, model: &self.config.model.shape_id }
     }
 
     /// The user's `own` runs come before published ones. Old software gets no correction.
@@ -138,7 +138,7 @@ impl<'a> Deployment<'a> {
         calibration: &Calibration,
         own: &[OwnRatio],
     ) -> Corrections {
-        let is_old = self.workload.settings.old_build;
+        let is_old = self.config.settings.old_build;
         let published = if is_old { &[] } else { calibration.ratios_of(&self.shape.architecture) };
         let yours = |many_users, is_offloaded| {
             self.own_level(own, Kind { phase, many_users, is_offloaded })

@@ -53,7 +53,7 @@ impl Step {
 impl Deployment<'_> {
     pub fn step(&self, request: Request) -> Step {
         let users = self.users_per_pass(request.users.into());
-        let tried = 1.0 + f64::from(self.workload.speculation.draft);
+        let tried = 1.0 + f64::from(self.config.speculation.draft);
         let pass = self.pass(users * tried, users * tried);
         let attention =
             self.decode_attention(request.prompt.into(), request.context(), users, tried);

@@ -1,4 +1,4 @@
-//! A workload placed on a set-up: the facts that every formula starts from.
+//! A config placed on a set-up: the facts that every formula starts from.
 
 use super::constants::{Constant, Constants};
 use super::fetch::Fetch;
@@ -6,7 +6,7 @@ use super::kernel::Kernel;
 use super::launch::Launch;
 use super::linking::Linking;
 use super::scope::Target;
-use super::{Calibration, Spill, Workload};
+use super::{Calibration, EngineConfig, Spill};
 use crate::catalog::{
     Attention, Chip, DownloadKind, Engine, Format, FormatKind, Math, Parts, Projector, Runtime,
     Setup, Shape, Split,
@@ -15,7 +15,7 @@ use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
 #[derive(Clone, Copy)]
 pub struct Deployment<'a> {
-    pub workload: &'a Workload,
+    pub config: &'a EngineConfig,
     pub shape: &'a Shape,
     pub setup: &'a Setup,
     /// Of unlike cards, the kind that holds most of the model.
@@ -28,7 +28,7 @@ pub struct Deployment<'a> {
     pub kernel: Kernel,
     pub parameters: Parts<f64>,
     pub bits: Parts<Bits>,
-    /// At the workload's widths, which the speeds go by.
+    /// At the config's widths, which the speeds go by.
     pub bytes: Parts<Bytes>,
     /// In the [file](Self::file_format) that is loaded, which the memory goes by.
     pub stored: Parts<Bytes>,
@@ -40,17 +40,17 @@ pub struct Deployment<'a> {
 
 impl<'a> Deployment<'a> {
     pub fn new(
-        workload: &'a Workload,
+        config: &'a EngineConfig,
         setup: &'a Setup,
         (engine, split): (Engine, Split),
         calibration: &Calibration,
     ) -> Self {
-        let (chip, shape) = (&*setup.largest_group().chip, &workload.model.shape);
+        let (chip, shape) = (&*setup.largest_group().chip, &config.model.shape);
         let runtime = engine.backend(chip).runtime();
-        let (parameters, bits) = (shape.parameters(), workload.bits(runtime));
-        let kernel = Kernel::choose(workload.format, shape, runtime, chip);
+        let (parameters, bits) = (shape.parameters(), config.bits(runtime));
+        let kernel = Kernel::choose(config.format, shape, runtime, chip);
         let deployment = Self {
-            workload,
+            config,
             shape,
             setup,
             chip,
@@ -59,7 +59,7 @@ impl<'a> Deployment<'a> {
             launch: Launch::usual(engine),
             linking: Linking::new(setup, split),
             // Narrow math came to the engines after 2024.
-            kernel: if workload.settings.old_build || workload.settings.weight_only {
+            kernel: if config.settings.old_build || config.settings.weight_only {
                 kernel.weight_only()
             } else {
                 kernel
@@ -70,11 +70,11 @@ impl<'a> Deployment<'a> {
             stored: bits.bytes(parameters),
             projector: None,
             spill: Spill::default(),
-            constants: calibration.constants(Target::of(chip, engine, workload.settings)),
+            constants: calibration.constants(Target::of(chip, engine, config.settings)),
         };
         let launch = deployment.follow_rules();
-        let is_loaded = workload.images || launch.always_loads_projector;
-        let projector = is_loaded.then(|| Projector::size_of(&workload.model)).flatten();
+        let is_loaded = config.images || launch.always_loads_projector;
+        let projector = is_loaded.then(|| Projector::size_of(&config.model)).flatten();
         // The size of a tag in Ollama's library includes its projector.
         let is_in_the_file =
             |fetch: Fetch| fetch.download.kind == DownloadKind::Ollama && fetch.size().is_some();
@@ -84,9 +84,9 @@ impl<'a> Deployment<'a> {
         Self { launch, stored: deployment.stored_bytes(), projector, ..deployment }
     }
 
-    /// The workload's format, or the engine's usual one that 16, 8 or 4-bit stands for.
+    /// The config's format, or the engine's usual one that 16, 8 or 4-bit stands for.
     pub fn file_format(&self) -> &'static Format {
-        let format = self.workload.format;
+        let format = self.config.format;
         // A model that was released with 4-bit experts has no wider files.
         let bits =
             if self.shape.native_experts().is_some() { 4 } else { format.layer_bits.0 as u8 };
@@ -106,7 +106,7 @@ impl<'a> Deployment<'a> {
     }
 
     pub fn target(&self) -> Target {
-        Target::of(self.chip, self.engine, self.workload.settings)
+        Target::of(self.chip, self.engine, self.config.settings)
     }
 
     /// `None` for one chip.
@@ -116,7 +116,7 @@ impl<'a> Deployment<'a> {
 
     /// Prompt tokens a pass.
     pub fn micro_batch(&self) -> u32 {
-        self.workload.micro_batch.unwrap_or(self.launch.micro_batch)
+        self.config.micro_batch.unwrap_or(self.launch.micro_batch)
     }
 
     /// The model's attention layers, as this engine runs them.
@@ -139,7 +139,7 @@ impl<'a> Deployment<'a> {
 
     /// The share of the compute that a power cap and older software leave.
     pub fn compute_left(&self) -> f64 {
-        let settings = self.workload.settings;
+        let settings = self.config.settings;
         settings.power_share.powf(self.constants[Constant::PowerCompute])
             / self.constants[Constant::MathAgeing].powf(settings.age)
     }

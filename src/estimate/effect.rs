@@ -64,12 +64,10 @@ impl Deployment<'_> {
         let over = |kind| by_tensors && link.kind == kind;
         let on = |platform| self.setup.groups().any(|group| group.chip.family.platform == platform);
         match effect {
-            Effect::Speculation => self.workload.speculation.is_on(),
+            Effect::Speculation => self.config.speculation.is_on(),
             Effect::Offload => self.is_offloaded(),
-            Effect::Fp8Kv => self.workload.kv == KvFormat::Fp8 && runtime == Runtime::Server,
-            Effect::BlockKv => {
-                self.workload.kv != KvFormat::F16 && !self.has(Effect::Fp8Kv, request)
-            }
+            Effect::Fp8Kv => self.config.kv == KvFormat::Fp8 && runtime == Runtime::Server,
+            Effect::BlockKv => self.config.kv != KvFormat::F16 && !self.has(Effect::Fp8Kv, request),
             Effect::Fabric => over(LinkKind::Fabric),
             Effect::Pcie => over(LinkKind::Pcie),
             Effect::Ethernet => over(LinkKind::Ethernet),
@@ -82,7 +80,7 @@ impl Deployment<'_> {
             Effect::Ollama => self.engine == Engine::Ollama,
             Effect::MlxBatch => runtime == Runtime::Mlx && request.users > 1,
             Effect::ForeignFormat => {
-                !self.engine.backend(self.chip).is_made_for(self.workload.format)
+                !self.engine.backend(self.chip).is_made_for(self.config.format)
             }
             Effect::Compressed => self.shape.attention.iter().any(|group| group.ratio > 0.0),
             Effect::FarContext => request.context() > FAR_CONTEXT,

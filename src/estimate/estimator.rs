@@ -17,7 +17,7 @@ const FEWEST_RUNS: u32 = 5;
 /// With fewer origins than this, no majority shows which of them is the odd one.
 const FEWEST_ORIGINS: u32 = 3;
 
-/// Answers requests for one workload on one set-up.
+/// Answers requests for one config on one set-up.
 #[derive(Clone, Copy)]
 pub struct Estimator<'a> {
     pub deployment: Deployment<'a>,
@@ -148,7 +148,7 @@ impl<'a> Estimator<'a> {
         let confidence = |phase: Phase, class: Class, headroom: f64| {
             let mut correction = self.correction(deployment, phase, request);
             let is_unlike_the_runs = request.context() > FAR_CONTEXT
-                || (phase == Phase::Decode && deployment.workload.speculation.is_on());
+                || (phase == Phase::Decode && deployment.config.speculation.is_on());
             if is_unlike_the_runs {
                 correction = correction.borrowed();
             }

@@ -1,6 +1,6 @@
 //! The download that a command names, whose size the memory goes by.
 
-use super::{Deployment, Workload};
+use super::{Deployment, EngineConfig};
 use crate::catalog::{
     Download, DownloadFile, DownloadKind, Engine, Format, FormatKind, KnownFile, Parts,
 };
@@ -23,7 +23,7 @@ impl Fetch {
     }
 }
 
-impl Workload {
+impl EngineConfig {
     /// A file of `format` that `engine` can fetch, from the first of `kinds` that has one.
     pub fn fetch(
         &self,
@@ -61,12 +61,12 @@ impl Deployment<'_> {
     /// The download that its command names.
     pub fn fetch(&self) -> Option<Fetch> {
         let backend = self.engine.backend(self.chip);
-        self.workload.fetch(self.file_format(), self.engine, DownloadKind::loaded_by(backend))
+        self.config.fetch(self.file_format(), self.engine, DownloadKind::loaded_by(backend))
     }
 
     /// The weights in the file that is loaded: a run's own, the download, or else a usual one.
     pub(super) fn stored_bytes(&self) -> Parts<Bytes> {
-        if self.workload.file.is_some() || self.chip.is_sram() {
+        if self.config.file.is_some() || self.chip.is_sram() {
             return self.bytes;
         }
         let (shape, format) = (self.shape, self.file_format());

@@ -70,7 +70,7 @@ impl Deployment<'_> {
     }
 
     fn meets(&self, condition: &Condition) -> bool {
-        let Self { workload, shape, setup, linking, .. } = self;
+        let Self { config, shape, setup, linking, .. } = self;
         let any_layer = |has: fn(&Attention) -> bool| shape.attention.iter().any(has);
         // The engines divide the heads of attention proper, and copy an indexer's.
         let any_heads = |has: fn(&Attention, f64) -> bool| {
@@ -88,13 +88,13 @@ impl Deployment<'_> {
             Subject::HeadsNotIn => {
                 shape.attention.iter().any(|group| group.key % condition.count() > 0.0)
             }
-            Subject::Format => workload.format.is_among(&condition.values),
-            Subject::Mxfp4 => shape.is_mxfp4_in(workload.format),
-            Subject::Kv => condition.names(workload.kv.into()),
+            Subject::Format => config.format.is_among(&condition.values),
+            Subject::Mxfp4 => shape.is_mxfp4_in(config.format),
+            Subject::Kv => condition.names(config.kv.into()),
             Subject::Drafter => {
-                workload.speculation.is_on() && condition.names(workload.speculation.drafter.into())
+                config.speculation.is_on() && condition.names(config.speculation.drafter.into())
             }
-            Subject::Images => workload.takes_images(),
+            Subject::Images => config.takes_images(),
             Subject::Platform => chips.any(|chip| condition.names(chip.family.platform.into())),
             Subject::Family => chips.any(|chip| condition.names(&chip.family.id)),
             Subject::Datacenter => self.chip.kind == ChipKind::Datacenter,

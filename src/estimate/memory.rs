@@ -164,7 +164,7 @@ impl Deployment<'_> {
         if shortfall.0 <= 0.0 {
             return (Fit::RaiseLimit, raised);
         }
-        if !self.chip.is_card() || !self.workload.offload.is_on() {
+        if !self.chip.is_card() || !self.config.offload.is_on() {
             return (Fit::No { shortfall }, raised);
         }
         let roomy = Load { buffers: plain.buffers + self.offload_buffers(attention), ..raised };
@@ -172,7 +172,7 @@ impl Deployment<'_> {
         let (load, spilled) = (Load { spill, ..roomy }, self.spilled(self.stored, spill).sum());
         let in_ram =
             spilled + self.host_embedding() + plain.caches * self.cache_share_in_ram(spill);
-        let ram = Bytes::from_gib(MemoryPolicy::spare_system_gib(self.workload.offload.ram_gib));
+        let ram = Bytes::from_gib(MemoryPolicy::spare_system_gib(self.config.offload.ram_gib));
         let lacking = (in_ram - ram).max(Bytes(0.0)) + self.overflow(load).max(Bytes(0.0));
         match lacking {
             Bytes(..=0.0) => (Fit::Offload { spilled, in_ram }, load),
@@ -203,7 +203,7 @@ impl Deployment<'_> {
     /// One user's cache in a group of layers. llama.cpp keeps one pass beyond a window.
     pub(super) fn cache_of(&self, group: Attention, tokens: f64) -> Bytes {
         let pass = if self.runtime == Runtime::Ggml { self.micro_batch().into() } else { 0.0 };
-        group.cache(tokens, self.workload.kv, self.padded(group.window + pass) - group.window)
+        group.cache(tokens, self.config.kv, self.padded(group.window + pass) - group.window)
     }
 
     fn extra_copies(&self, group: &Attention) -> f64 {

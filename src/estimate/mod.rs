@@ -8,6 +8,7 @@ mod calibration;
 mod cards;
 mod ceiling;
 mod choice;
+mod config;
 mod constants;
 mod correction;
 mod decode;
@@ -29,13 +30,13 @@ mod replay;
 mod scope;
 mod serving;
 mod speculation;
-mod workload;
 
 pub use accuracy::{ErrorSummary, Trial, quantile};
 pub use allowance::Allowance;
 pub use calibration::{Calibration, Covered, Factor, RangeWidth, Tested};
 pub use ceiling::Ceilings;
 pub use choice::Options;
+pub use config::{EngineConfig, Request};
 pub use constants::Constant;
 pub use correction::{Basis, Correction, RunRatio};
 pub use decode::{Limit, Step};
@@ -53,7 +54,6 @@ pub use replay::{LeftOut, Replay};
 pub use scope::Scope;
 pub use serving::Timing;
 pub use speculation::{Drafter, Speculation};
-pub use workload::{Request, Workload};
 
 /// The largest number up to `max` for which `holds` is true, where it is true up to a point. It is
 /// not asked about 0.

@@ -78,8 +78,7 @@ impl Deployment<'_> {
         match self.chip.kind {
             ChipKind::Cpu => self.cpu_rate(self.chip.bandwidth) * self.linking.width,
             _ => {
-                let capped =
-                    self.workload.settings.power_share.powf(self.constants[PowerBandwidth]);
+                let capped = self.config.settings.power_share.powf(self.constants[PowerBandwidth]);
                 self.bandwidth() * (self.constants[BandwidthEfficiency] * capped)
             }
         }
@@ -109,7 +108,7 @@ impl Deployment<'_> {
 
     /// No host is taken to be faster than its card.
     fn host_bandwidth(&self) -> Bandwidth {
-        Bandwidth::from_gb_per_s(self.workload.offload.ram_gb_per_s).min(self.chip.bandwidth)
+        Bandwidth::from_gb_per_s(self.config.offload.ram_gb_per_s).min(self.chip.bandwidth)
     }
 
     /// More channels help less and less, as the cores become the limit.

@@ -40,7 +40,7 @@ impl Deployment<'_> {
     /// The median of the user's runs of this case, or else of any model on this machine. How much
     /// RAM holds a model back depends on the model, so an offloaded run speaks only for its own.
     pub(super) fn own_level(&self, own: &[OwnRatio], kind: Kind) -> Option<Correction> {
-        let ram = kind.is_offloaded.then_some(self.workload.offload.ram_gb_per_s);
+        let ram = kind.is_offloaded.then_some(self.config.offload.ram_gb_per_s);
         let is_alike = |own: &&OwnRatio| {
             let run = &own.run;
             (run.phase, run.many_users, own.ram_gb_per_s) == (kind.phase, kind.many_users, ram)

@@ -32,7 +32,7 @@ impl Deployment<'_> {
     pub fn class(&self, phase: Phase, users: u32) -> Class {
         match phase {
             _ if self.is_offloaded() || self.chip.kind == ChipKind::Cpu => Class::Offload,
-            Phase::Decode if self.workload.speculation.is_on() => Class::Speculation,
+            Phase::Decode if self.config.speculation.is_on() => Class::Speculation,
             _ if users > 1 || self.setup.chips() > 1 => Class::Many,
             Phase::Decode => Class::Decode,
             Phase::Prefill => Class::Prefill,

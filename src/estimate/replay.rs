@@ -2,8 +2,8 @@
 
 use super::correction::RunKey;
 use super::{
-    Calibration, Class, Confidence, Deployment, Drafter, Estimator, Evidence, Offload, Ranged,
-    Request, RunRatio, Speculation, Spill, Timing, Trial, Workload,
+    Calibration, Class, Confidence, Deployment, Drafter, EngineConfig, Estimator, Evidence,
+    Offload, Ranged, Request, RunRatio, Speculation, Spill, Timing, Trial,
 };
 use crate::catalog::{Arrival, Metric, Phase, Run, Runtime};
 use crate::text::figure::rounded;
@@ -17,7 +17,7 @@ const USUAL_ROUNDS: f64 = 10.0;
 
 pub struct Replay {
     pub run: Run,
-    pub workload: Workload,
+    pub config: EngineConfig,
     /// With the users who ran at once.
     pub request: Request,
     pub class: Class,
@@ -59,7 +59,7 @@ impl Replay {
         });
         let ram_gb_per_s =
             run.in_ram.and_then(|ram| ram.gb_per_s).unwrap_or(Offload::OFF.ram_gb_per_s);
-        let workload = Workload {
+        let config = EngineConfig {
             file: run.file,
             kv: run.kv,
             speculation,
@@ -67,7 +67,7 @@ impl Replay {
             gpu_share: Some(USUAL_SHARE),
             micro_batch: run.micro_batch,
             settings: run.settings,
-            ..Workload::plain(run.model.clone(), run.format)
+            ..EngineConfig::plain(run.model.clone(), run.format)
         };
         let prompt = match run.phase {
             Phase::Prefill => run.depth + run.prompt,
@@ -75,7 +75,7 @@ impl Replay {
         };
         let request =
             Request { prompt, answer: run.answer, cached: prompt - run.prompt, users: run.users };
-        let mut replay = Self { run, workload, request, class: Class::Decode };
+        let mut replay = Self { run, config, request, class: Class::Decode };
         let deployment = replay.deployment(&Calibration::default());
         (replay.request.users, replay.class) =
             (replay.running(&deployment), deployment.class(replay.run.phase, replay.run.users));
@@ -107,7 +107,7 @@ impl Replay {
         });
         Deployment {
             spill,
-            ..Deployment::new(&self.workload, &run.setup, (run.engine, run.split), calibration)
+            ..Deployment::new(&self.config, &run.setup, (run.engine, run.split), calibration)
         }
     }
 

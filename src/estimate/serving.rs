@@ -131,7 +131,7 @@ impl Deployment<'_> {
     fn prompts_ahead(&self, request: Request, busy: f64) -> f64 {
         let others = f64::from(request.users - 1);
         let by_chance = self.constants[QueueShare] * busy / (1.0 - busy);
-        let ahead = match self.workload.settings.arrival {
+        let ahead = match self.config.settings.arrival {
             Arrival::Spread => by_chance,
             // SGLang reads every waiting prompt before it writes again, so its users all finish
             // together, and each round is a burst.

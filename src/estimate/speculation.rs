@@ -56,11 +56,11 @@ impl Speculation {
 impl Deployment<'_> {
     /// The drafter's share of the model's streamed weights, and of its layers.
     fn drafter_shares(&self) -> (f64, f64) {
-        match self.workload.speculation.drafter {
-            _ if !self.workload.speculation.is_on() => (0.0, 0.0),
+        match self.config.speculation.drafter {
+            _ if !self.config.speculation.is_on() => (0.0, 0.0),
             Drafter::Model => {
                 // Depth grows with the cube root of size.
-                let size = self.workload.speculation.percent / 100.0;
+                let size = self.config.speculation.percent / 100.0;
                 (size, size.cbrt())
             }
             Drafter::Head => {
@@ -72,8 +72,8 @@ impl Deployment<'_> {
     }
 
     pub fn tokens_per_pass(&self) -> f64 {
-        let mut speculation = self.workload.speculation;
-        if self.workload.settings.acceptance_unknown && speculation.drafter == Drafter::Head {
+        let mut speculation = self.config.speculation;
+        if self.config.settings.acceptance_unknown && speculation.drafter == Drafter::Head {
             speculation.accept = self.constants[UsualAcceptance];
         }
         speculation.tokens_per_pass()
@@ -81,7 +81,7 @@ impl Deployment<'_> {
 
     /// The time to write one pass's drafts.
     pub fn drafting(&self, request: Request, users: f64) -> Seconds {
-        if !self.workload.speculation.is_on() {
+        if !self.config.speculation.is_on() {
             return Seconds(0.0);
         }
         let (size, depth) = self.drafter_shares();
@@ -89,7 +89,7 @@ impl Deployment<'_> {
         let attention = self.decode_attention(request.prompt.into(), request.context(), users, 1.0);
         let work = (pass.weights.time + attention.time) * size + pass.fixed * depth;
         let one = work + Seconds::from_micros(self.constants[DraftCost]);
-        one * f64::from(self.workload.speculation.draft)
+        one * f64::from(self.config.speculation.draft)
     }
 
     /// The drafter has to read the prompt too.
@@ -100,7 +100,7 @@ impl Deployment<'_> {
     /// What a drafter adds to one user's `cache` at `tokens`. A head caches one more layer at 16
     /// bits, and has the recurrent state kept after each draft so that it can be taken back.
     pub fn drafter_cache(&self, cache: Bytes, tokens: f64) -> Bytes {
-        let speculation = self.workload.speculation;
+        let speculation = self.config.speculation;
         if !speculation.is_on() || speculation.drafter == Drafter::Model {
             return cache * self.drafter_cache_share();
         }
@@ -116,7 +116,7 @@ impl Deployment<'_> {
 
     pub fn drafter_weights(&self) -> Bytes {
         let (size, depth) = self.drafter_shares();
-        match self.workload.speculation.drafter {
+        match self.config.speculation.drafter {
             Drafter::Model => self.streamed_bytes() * size,
             Drafter::Head => self.bytes.in_layers() * depth,
         }

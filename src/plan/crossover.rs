@@ -49,9 +49,9 @@ pub fn sweep(scenario: &Scenario) -> Sweep {
     let options = scenario
         .setups
         .iter()
-        .map(|setup| Options::new(&scenario.workload, setup, &own))
+        .map(|setup| Options::new(&scenario.config, setup, &own))
         .collect_vec();
-    let context = scenario.workload.model.shape.context;
+    let context = scenario.config.model.shape.context;
     let longest = if context > 0.0 { LONGEST.min(context as u32) } else { LONGEST };
     let (shortest, longest) = (SHORTEST, longest.max(base.prompt).max(8 * SHORTEST));
     let ratio = f64::from(longest) / f64::from(shortest);

@@ -2,7 +2,7 @@
 
 use super::MAX_SUGGESTED;
 use crate::catalog::{Engine, Format, KvFormat, MAX_CHIPS, RamKind, Runtime, Setup};
-use crate::estimate::{Deployment, Request, Workload, largest};
+use crate::estimate::{Deployment, EngineConfig, Request, largest};
 use crate::scenario::{Change, Scenario};
 use itertools::Itertools;
 
@@ -14,10 +14,10 @@ const SHORT_PASS: u32 = 512;
 /// Changes that are made together. Most remedies are one change.
 pub type Remedy = Vec<Change>;
 
-/// Whether some way of running it that the workload leaves open starts and fits. If one does,
+/// Whether some way of running it that the config leaves open starts and fits. If one does,
 /// `auto` takes such a way.
-fn runs(workload: &Workload, setup: &Setup, request: Request) -> bool {
-    Deployment::options(workload, setup).iter().any(|option| option.runs(request))
+fn runs(config: &EngineConfig, setup: &Setup, request: Request) -> bool {
+    Deployment::options(config, setup).iter().any(|option| option.runs(request))
 }
 
 /// The likeliest come first. Where the engine refuses and the model would not fit either, each
@@ -42,22 +42,22 @@ pub fn remedies(scenario: &Scenario, setup: &Setup) -> Vec<Remedy> {
 /// `case` has one set-up.
 fn works(case: &Scenario, changes: &[Change]) -> bool {
     let changed = case.with(changes.iter().cloned());
-    runs(&changed.workload, &changed.setups[0], changed.request)
+    runs(&changed.config, &changed.setups[0], changed.request)
 }
 
 /// The changes after which no rule refuses it, whether it then fits or not.
 fn for_rules(case: &Scenario, deployment: &Deployment) -> Vec<Remedy> {
-    let (workload, setup) = (deployment.workload, deployment.setup);
+    let (config, setup) = (deployment.config, deployment.setup);
     let is_allowed = |changes: &[Change]| {
         let changed = case.with(changes.iter().cloned());
-        Deployment::options(&changed.workload, &changed.setups[0])[0].is_allowed()
+        Deployment::options(&changed.config, &changed.setups[0])[0].is_allowed()
     };
     let helps = |change: &Change| is_allowed(std::slice::from_ref(change));
     let split = deployment.split().map(|split| Change::Split(Some(split.other())));
     let runs_here = |engine: &Engine| engine.runs_on_all_of(setup);
     let engines =
         [Engine::usual(deployment.chip)].into_iter().chain(Engine::CHOICES).filter(runs_here);
-    let bits = workload.format.layer_bits.0;
+    let bits = config.format.layer_bits.0;
     let usual = Change::Precision(Format::usual(bits as u8));
     let by_distance =
         (1..=MAX_SUGGESTED).sorted_by_key(|&count| (count.abs_diff(setup.count), count));
@@ -88,9 +88,9 @@ fn for_rules(case: &Scenario, deployment: &Deployment) -> Vec<Remedy> {
 
 /// The changes with which an allowed set-up fits.
 fn for_memory(case: &Scenario) -> Vec<Change> {
-    let (workload, setup, request) = (&case.workload, &case.setups[0], case.request);
+    let (config, setup, request) = (&case.config, &case.setups[0], case.request);
     let works = |change: &Change| works(case, std::slice::from_ref(change));
-    let options = Deployment::options(workload, setup);
+    let options = Deployment::options(config, setup);
     let runs = |request| options.iter().any(|option| option.runs(request));
     let Deployment { runtime, shape, .. } = options[0];
 
@@ -108,14 +108,12 @@ fn for_memory(case: &Scenario) -> Vec<Change> {
             !shape.is_exceeded_by(shorter.context()) && runs(shorter)
         });
     let narrower = NARROWER.into_iter().filter_map(Format::find);
-    let narrower = narrower.filter(|format| format.layer_bits < workload.format.layer_bits);
+    let narrower = narrower.filter(|format| format.layer_bits < config.format.layer_bits);
     let kv = if runtime == Runtime::Server { KvFormat::Fp8 } else { KvFormat::Q8 };
     let more_ram =
-        RamKind::SIZES.into_iter().filter(|&size| size > workload.offload.ram_gib && size >= 16.0);
-    let other_split = workload
-        .split
-        .filter(|_| setup.chips() > 1)
-        .map(|split| Change::Split(Some(split.other())));
+        RamKind::SIZES.into_iter().filter(|&size| size > config.offload.ram_gib && size >= 16.0);
+    let other_split =
+        config.split.filter(|_| setup.chips() > 1).map(|split| Change::Split(Some(split.other())));
     let offload = more_ram.filter(|_| setup.chip.is_card()).map(Change::Offload).find(works);
     let is_at_home = setup.suits_a_desk();
     let other_engines =
@@ -131,7 +129,7 @@ fn for_memory(case: &Scenario) -> Vec<Change> {
         Some(Change::Kv(kv)).filter(works),
         larger.find(works),
         offload.clone().filter(|_| is_at_home),
-        chips_needed(workload, setup, request)
+        chips_needed(config, setup, request)
             .filter(|new| new != setup)
             .map(|new| replaced(setup, new)),
         narrower.map(Change::Precision).find(works),
@@ -146,9 +144,9 @@ fn replaced(old: &Setup, new: Setup) -> Change {
 
 /// The fewest linked chips that start and hold the model: up to eight, or thousands of SRAM chips.
 /// Of unlike cards, there are more or fewer of the first.
-pub fn chips_needed(workload: &Workload, setup: &Setup, request: Request) -> Option<Setup> {
+pub fn chips_needed(config: &EngineConfig, setup: &Setup, request: Request) -> Option<Setup> {
     let linked = |count| Setup { count, ..setup.clone() };
-    let runs = |count| runs(workload, &linked(count), request);
+    let runs = |count| runs(config, &linked(count), request);
     let count = if setup.chip.is_sram() {
         Some(largest(MAX_CHIPS, |count| !runs(count)) + 1).filter(|&count| count <= MAX_CHIPS)
     } else {

@@ -2,7 +2,7 @@
 
 use super::{Axis, Block, Cell, Choice, Hue, Line, Mark, Plot, Span, Table, cells, sentence};
 use crate::catalog::{Chip, Format, Model, Setup, Status};
-use crate::estimate::{Estimator, Request, Workload};
+use crate::estimate::{EngineConfig, Estimator, Request};
 use crate::scenario::{Change, View};
 use crate::text::figure;
 use crate::units::{Bandwidth, Compute};
@@ -120,8 +120,8 @@ fn specification(setup: &Setup) -> Vec<Cell> {
 }
 
 fn reads_over_writes(setup: &Setup) -> Option<f64> {
-    let workload = Workload::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::usual(4));
-    let timing = Estimator::new(&workload, setup, YARDSTICK, &[]).timing(YARDSTICK)?;
+    let config = EngineConfig::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::usual(4));
+    let timing = Estimator::new(&config, setup, YARDSTICK, &[]).timing(YARDSTICK)?;
     Some(timing.prefill_rate() / timing.decode_rate())
 }
 

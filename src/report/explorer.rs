@@ -148,7 +148,7 @@ fn fit_words(scenario: &Scenario, outcome: &Outcome) -> String {
         _ if !outcome.refusal.is_empty() => wont_start(outcome),
         Fit::No { shortfall } => {
             let needed =
-                sram.then(|| chips_needed(&scenario.workload, &outcome.setup, scenario.request));
+                sram.then(|| chips_needed(&scenario.config, &outcome.setup, scenario.request));
             match needed.flatten() {
                 Some(linked) => format!("Needs {}", figure::counted(linked.count, "chip")),
                 None => too_small(shortfall),

@@ -18,7 +18,7 @@ pub fn problems(deployment: &Deployment, fit: Fit) -> Vec<String> {
 
 /// A rule's sentence, with its names filled in.
 pub fn refusal(deployment: &Deployment, rule: &Rule) -> String {
-    let Deployment { workload, setup, shape, .. } = deployment;
+    let Deployment { config, setup, shape, .. } = deployment;
     let layers = shape.attention.iter().filter(|group| group.value > 0.0);
     let uneven = |count: &f64| count % deployment.linking.width > 0.0;
     let first_uneven = |counts: &mut dyn Iterator<Item = f64>| {
@@ -29,9 +29,9 @@ pub fn refusal(deployment: &Deployment, rule: &Rule) -> String {
     };
     let filled = |name: &str| match name {
         "engine" => deployment.engine.name().into(),
-        "model" => workload.model.name.clone(),
-        "format" => workload.format.name.clone(),
-        "kv" => workload.kv.to_string().to_ascii_uppercase(),
+        "model" => config.model.name.clone(),
+        "format" => config.format.name.clone(),
+        "kv" => config.kv.to_string().to_ascii_uppercase(),
         "chip" => {
             let chips = setup.groups().map(|group| &group.chip);
             let mut named = chips.filter(|chip| rule.names_family(chip.family));

@@ -4,8 +4,8 @@ use super::{Cell, Line, Span, Table, cells, sentence};
 use crate::catalog::data::{self, DataError};
 use crate::catalog::{Chip, Exclusion, Metric, Phase, Run, RunError, RunRow, Source};
 use crate::estimate::{
-    Calibration, Class, Deployment, LeftOut, Offload, Ranged, Replay, Request, RunRatio, Trial,
-    Workload,
+    Calibration, Class, Deployment, EngineConfig, LeftOut, Offload, Ranged, Replay, Request,
+    RunRatio, Trial,
 };
 use crate::scenario::Scenario;
 use crate::text::{figure, number};
@@ -127,23 +127,23 @@ impl Entry {
 
     /// Its set-up in Try it. `None` where only runs have its chip.
     pub fn link(&self) -> Option<String> {
-        let Replay { run, workload, request, .. } = &self.replay;
+        let Replay { run, config, request, .. } = &self.replay;
         run.setup.groups().try_for_each(|group| Chip::find(&group.chip.id, &[]).map(drop))?;
         let ram_gib = run
             .in_ram
             .map_or(0.0, |_| number::decimal(&self.row.ram_gb).unwrap_or(UNSTATED_RAM_GIB));
-        let workload = Workload {
+        let config = EngineConfig {
             engine: Some(run.engine),
             split: (run.setup.chips() > 1).then_some(run.split),
-            offload: Offload { ram_gib, ..workload.offload },
+            offload: Offload { ram_gib, ..config.offload },
             gpu_share: None,
             micro_batch: run.micro_batch.filter(|tokens| (32..=65_536).contains(tokens)),
-            ..workload.clone()
+            ..config.clone()
         };
         let (request, setups) = (Request { users: run.users, ..*request }, vec![run.setup.clone()]);
         Some(
             Scenario {
-                workload,
+                config,
                 request,
                 setups,
                 open: Some(run.setup.clone()),

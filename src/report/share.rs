@@ -8,7 +8,7 @@ use crate::scenario::{Question, Scenario, View};
 
 /// For the browser's tab, its history and bookmarks.
 pub fn title(scenario: &Scenario) -> String {
-    let (model, format) = (&scenario.workload.model.name, &scenario.workload.format.name);
+    let (model, format) = (&scenario.config.model.name, &scenario.config.format.name);
     let subject = match (scenario.view, scenario.question) {
         (View::Try, _) => format!("{model} at {format}: will it run, and how fast?"),
         (View::Machine, _) => "What can my machine run?".into(),

@@ -132,7 +132,7 @@ pub fn verdict(scenario: &Scenario, outcomes: &[Outcome]) -> Line {
     let has_untimed = outcomes.iter().any(|outcome| outcome.estimate.is_untimed());
     let answer = with_sram(ranked(&scenario.setups, outcomes), has_untimed);
     let mut line = Line::default();
-    if scenario.workload.model.shape.is_exceeded_by(scenario.request.context()) {
+    if scenario.config.model.shape.is_exceeded_by(scenario.request.context()) {
         line.append(sentence!("{} ", Hue::Ink.on("This exceeds the model's context.")));
     }
     line.append(answer.unwrap_or_else(|| none_fits(outcomes)));

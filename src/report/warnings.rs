@@ -4,7 +4,7 @@ use super::words;
 use crate::catalog::{
     DownloadKind, Engine, Format, FormatKind, KvFormat, Model, Setup, Split, Status,
 };
-use crate::estimate::{Deployment, Estimator, Workload};
+use crate::estimate::{Deployment, EngineConfig, Estimator};
 use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 
@@ -21,8 +21,8 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
     warnings
 }
 
-fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String> {
-    let (Model { name: model, shape, status, .. }, stored) = (&*workload.model, workload.format);
+fn about_the_model(Scenario { config, request, .. }: &Scenario) -> Vec<String> {
+    let (Model { name: model, shape, status, .. }, stored) = (&*config.model, config.format);
     let (format, bits, native) =
         (&stored.name, stored.layer_bits.0, shape.keeps_native_experts(stored));
     let mut warnings = Vec::new();
@@ -30,7 +30,7 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
         let context = figure::whole(shape.context);
         warnings.push(format!("{model} was built for a context of {context} tokens; prompt and answer together exceed that."));
     }
-    if workload.images && !workload.takes_images() {
+    if config.images && !config.takes_images() {
         warnings.push(format!("{model} is not known to take images."));
     }
     if request.cached >= request.prompt {
@@ -45,7 +45,7 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
             "{format} has under 4 bits a weight, which makes answers clearly worse."
         ));
     }
-    let fetch = workload.fetch(stored, Engine::LlamaCpp, &[DownloadKind::Gguf]);
+    let fetch = config.fetch(stored, Engine::LlamaCpp, &[DownloadKind::Gguf]);
     let is_known = shape.files.iter().any(|file| file.format == stored)
         || fetch.is_some_and(|fetch| fetch.size().is_some());
     if stored.status == Status::Unverified && !is_known {
@@ -58,7 +58,7 @@ fn about_the_model(Scenario { workload, request, .. }: &Scenario) -> Vec<String>
 }
 
 fn about_the_chips(scenario: &Scenario) -> Vec<String> {
-    let Scenario { workload, request, setups, .. } = scenario;
+    let Scenario { config, request, setups, .. } = scenario;
     let those = |rule: &dyn Fn(&&Setup) -> bool| {
         let names = setups.iter().filter(rule).map(|setup| words::name_among(setup, setups));
         match names.collect::<Vec<_>>() {
@@ -67,41 +67,40 @@ fn about_the_chips(scenario: &Scenario) -> Vec<String> {
         }
     };
     let mut warnings = Vec::new();
-    if let Some(wanted) = workload.engine
+    if let Some(wanted) = config.engine
         && let Some(chips) = those(&|setup| !wanted.runs_on_all_of(setup))
     {
         let engine = wanted.name();
         warnings.push(format!("{engine} does not run on {chips}; each row names its engine."));
     }
-    if workload.offload.is_on() && !setups.iter().any(|setup| setup.chip.is_card()) {
+    if config.offload.is_on() && !setups.iter().any(|setup| setup.chip.is_card()) {
         warnings.push("System RAM and its kind apply to graphics cards. These machines use only their own memory.".into());
     }
-    let by_layers = Workload { split: Some(Split::Layer), ..workload.clone() };
+    let by_layers = EngineConfig { split: Some(Split::Layer), ..config.clone() };
     let is_held_back = |setup: &&Setup| {
-        let rate = |workload| {
-            Some(Estimator::new(workload, setup, *request, &[]).timing(*request)?.decode_rate())
+        let rate = |config| {
+            Some(Estimator::new(config, setup, *request, &[]).timing(*request)?.decode_rate())
         };
-        let rates = || rate(&by_layers).zip(rate(workload));
+        let rates = || rate(&by_layers).zip(rate(config));
         setup.chips() > 1 && rates().is_some_and(|(layered, now)| layered > now * CLEARLY)
     };
     if let Some(chips) = those(&is_held_back) {
         warnings.push(format!("On {chips} the link costs more than a tensor split gains; a layer split would write faster."));
     }
-    warnings.extend(setups.iter().find_map(|setup| other_engine(workload, setup)));
+    warnings.extend(setups.iter().find_map(|setup| other_engine(config, setup)));
     warnings
 }
 
 /// Why choosing a format or a cache can slow a machine that was not the reason for choosing it.
-fn other_engine(workload: &Workload, setup: &Setup) -> Option<String> {
-    let cause = match workload.format.kind {
-        _ if workload.engine.is_some() => return None,
-        FormatKind::Width if workload.kv == KvFormat::F16 => return None,
-        FormatKind::Width => format!("A {} KV cache", workload.kv),
-        _ => workload.format.name.clone(),
+fn other_engine(config: &EngineConfig, setup: &Setup) -> Option<String> {
+    let cause = match config.format.kind {
+        _ if config.engine.is_some() => return None,
+        FormatKind::Width if config.kv == KvFormat::F16 => return None,
+        FormatKind::Width => format!("A {} KV cache", config.kv),
+        _ => config.format.name.clone(),
     };
-    let plain = Workload { format: Format::usual(4), kv: KvFormat::F16, ..workload.clone() };
-    let [now, usual] =
-        [workload, &plain].map(|workload| Deployment::options(workload, setup)[0].engine);
+    let plain = EngineConfig { format: Format::usual(4), kv: KvFormat::F16, ..config.clone() };
+    let [now, usual] = [config, &plain].map(|config| Deployment::options(config, setup)[0].engine);
     (now != usual).then(|| {
         format!(
             "{cause} needs {}, which some of these machines use in place of their usual engine.",

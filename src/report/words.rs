@@ -2,7 +2,7 @@
 
 use super::Action;
 use crate::catalog::{ChipKind, Engine, FormatKind, Math, Model, Product, Runtime, Setup, Split};
-use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, Ranged, Workload};
+use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged};
 use crate::scenario::{Change, Scenario, Setting};
 use crate::text::figure;
 use crate::units::Seconds;
@@ -23,10 +23,10 @@ pub fn model_size(model: &Model) -> String {
 }
 
 /// "70.6B · 40 GB", or "117B MoE · 63 GB": the parameters, and the size of the download.
-pub fn model_summary(workload: &Workload) -> String {
-    let shape = &workload.model.shape;
+pub fn model_summary(config: &EngineConfig) -> String {
+    let shape = &config.model.shape;
     let kind = if shape.has_experts() { " MoE" } else { "" };
-    let size = figure::file_size(workload.weights());
+    let size = figure::file_size(config.weights());
     format!("{}{kind} · {size}", figure::parameters(shape.total_parameters()))
 }
 
@@ -114,17 +114,15 @@ pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     in_force.chain(yours.map(|text| Action::new(text, [Change::DropRuns]))).collect()
 }
 
-fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> Option<String> {
-    let (speculation, ram) = (workload.speculation, workload.offload);
+fn modifier(Scenario { request, config, .. }: &Scenario, setting: Setting) -> Option<String> {
+    let (speculation, ram) = (config.speculation, config.offload);
     Some(match setting {
-        Setting::Precision if workload.format.kind != FormatKind::Width => {
-            workload.format.name.clone()
-        }
+        Setting::Precision if config.format.kind != FormatKind::Width => config.format.name.clone(),
         Setting::Users => figure::counted(request.users, "user"),
         Setting::Cached => format!("{} cached", figure::counted(request.cached, "token")),
-        Setting::Kv => format!("{} KV cache", workload.kv),
-        Setting::Engine => workload.engine?.name().into(),
-        Setting::Split => format!("{} split", workload.split?),
+        Setting::Kv => format!("{} KV cache", config.kv),
+        Setting::Engine => config.engine?.name().into(),
+        Setting::Split => format!("{} split", config.split?),
         Setting::Draft => {
             let by =
                 if speculation.drafter == Drafter::Head { " from a built-in head" } else { "" };
@@ -134,16 +132,16 @@ fn modifier(Scenario { request, workload, .. }: &Scenario, setting: Setting) -> 
         Setting::Offload => {
             format!("offload to {} GB of RAM at {} GB/s", ram.ram_gib, ram.ram_gb_per_s)
         }
-        Setting::GpuShare => format!("{} of each GPU", figure::percent(workload.gpu_share?)),
-        Setting::MicroBatch => format!("micro-batch of {}", figure::whole(workload.micro_batch?)),
+        Setting::GpuShare => format!("{} of each GPU", figure::percent(config.gpu_share?)),
+        Setting::MicroBatch => format!("micro-batch of {}", figure::whole(config.micro_batch?)),
         Setting::Images => "images".into(),
         _ => return None,
     })
 }
 
 /// The model and its modifiers, for a figure that has lengths of its own.
-pub fn workload_assumptions(scenario: &Scenario) -> String {
-    let (model, format) = (&scenario.workload.model.name, &scenario.workload.format.name);
+pub fn config_assumptions(scenario: &Scenario) -> String {
+    let (model, format) = (&scenario.config.model.name, &scenario.config.format.name);
     let others = modifiers(scenario).into_iter().map(|tag| tag.text).filter(|text| text != format);
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
@@ -151,8 +149,8 @@ pub fn workload_assumptions(scenario: &Scenario) -> String {
 /// All that a figure of the scenario takes as given.
 pub fn assumptions(scenario: &Scenario) -> String {
     let [prompt, answer] = [scenario.request.prompt, scenario.request.answer].map(figure::whole);
-    let workload = workload_assumptions(scenario);
-    format!("{workload}; a {prompt}-token prompt and a {answer}-token answer")
+    let config = config_assumptions(scenario);
+    format!("{config}; a {prompt}-token prompt and a {answer}-token answer")
 }
 
 pub fn basis(basis: Basis) -> String {
@@ -217,8 +215,7 @@ pub fn math(math: Math) -> &'static str {
 
 /// The engine, the format that it loads, and the math that it gets.
 pub fn kernel(deployment: &Deployment) -> String {
-    let (engine, format, kernel) =
-        (deployment.engine, deployment.workload.format, deployment.kernel);
+    let (engine, format, kernel) = (deployment.engine, deployment.config.format, deployment.kernel);
     let name = match (format.layer_bits.0 as u8, deployment.runtime, kernel.math) {
         _ if format.kind != FormatKind::Width => &format.name,
         (16, Runtime::Ggml, _) => "F16",

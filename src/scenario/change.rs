@@ -89,26 +89,26 @@ macro_rules! settings {
 
 // Links are written and read in this order, so `Chip` has to come after `Chips`.
 settings! {
-    Model(Arc<Model>) = workload.model, model();
-    Precision(&'static Format) = workload.format, format();
+    Model(Arc<Model>) = config.model, model();
+    Precision(&'static Format) = config.format, format();
     Prompt(u32) = request.prompt, count(1, MAX_PROMPT);
     Answer(u32) = request.answer, count(1, MAX_ANSWER);
     Chips(Vec<Setup>) = setups, setups();
     Chip(Option<Setup>) = open, compared_setup();
     Users(u32) = request.users, count(1, MAX_USERS);
-    Kv(KvFormat) = workload.kv, kv_format();
-    Engine(Option<Engine>) = workload.engine, engine();
+    Kv(KvFormat) = config.kv, kv_format();
+    Engine(Option<Engine>) = config.engine, engine();
     Cached(u32) = request.cached, count(0, MAX_PROMPT);
-    Split(Option<Split>) = workload.split, split();
-    Draft(u32) = workload.speculation.draft, count(0, 32);
-    Accept(f64) = workload.speculation.accept, chance();
-    Drafter(Drafter) = workload.speculation.drafter, variant();
-    DraftSize(f64) = workload.speculation.percent, amount(&["%"], 0.1, 50.0);
-    Offload(f64) = workload.offload.ram_gib, amount(&["gib", "gb"], 0.0, 16_384.0);
-    RamSpeed(f64) = workload.offload.ram_gb_per_s, ram_speed();
-    GpuShare(Option<f64>) = workload.gpu_share, automatic(|typed| typed.share(0.1));
-    MicroBatch(Option<u32>) = workload.micro_batch, automatic(|typed| typed.count(32, 65_536));
-    Images(bool) = workload.images, yes_or_no();
+    Split(Option<Split>) = config.split, split();
+    Draft(u32) = config.speculation.draft, count(0, 32);
+    Accept(f64) = config.speculation.accept, chance();
+    Drafter(Drafter) = config.speculation.drafter, variant();
+    DraftSize(f64) = config.speculation.percent, amount(&["%"], 0.1, 50.0);
+    Offload(f64) = config.offload.ram_gib, amount(&["gib", "gb"], 0.0, 16_384.0);
+    RamSpeed(f64) = config.offload.ram_gb_per_s, ram_speed();
+    GpuShare(Option<f64>) = config.gpu_share, automatic(|typed| typed.share(0.1));
+    MicroBatch(Option<u32>) = config.micro_batch, automatic(|typed| typed.count(32, 65_536));
+    Images(bool) = config.images, yes_or_no();
     Plan(Question) = question, variant();
     Start(u32) = conversation.start, count(0, MAX_PROMPT / 2);
     Turns(u32) = conversation.turns, count(1, 500);

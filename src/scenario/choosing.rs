@@ -81,7 +81,7 @@ impl Scenario {
     /// The changes that make `machine` the user's. A card's PC gets some RAM, if it has none.
     pub fn choose_machine(&self, machine: Setup) -> Vec<Change> {
         let had_card = self.choosing.machine.as_ref().is_some_and(|old| old.chip.is_card());
-        let lacks_ram = machine.chip.is_card() && !had_card && !self.workload.offload.is_on();
+        let lacks_ram = machine.chip.is_card() && !had_card && !self.config.offload.is_on();
         let ram = lacks_ram.then_some(Change::Offload(USUAL_RAM));
         [Change::Machine(Some(machine))].into_iter().chain(ram).collect()
     }
@@ -98,7 +98,7 @@ impl Scenario {
     }
 
     fn machine_changes(&self) -> Vec<Change> {
-        let (machine, ram) = (self.choosing.machine.clone(), self.workload.offload);
+        let (machine, ram) = (self.choosing.machine.clone(), self.config.offload);
         match &machine {
             Some(setup) if setup.chip.is_card() => vec![
                 Change::Machine(machine),

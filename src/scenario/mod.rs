@@ -24,7 +24,7 @@ pub use priced::Item;
 pub use view::{Anchor, View};
 
 use crate::catalog::{Chip, DEFAULT_CHIPS, DEFAULT_MODEL, Format, Model, RunError, Setup};
-use crate::estimate::{Estimator, OwnRatio, Request, Workload};
+use crate::estimate::{EngineConfig, Estimator, OwnRatio, Request};
 use crate::import::bench::MAX_RUNS;
 
 /// The most set-ups in one comparison.
@@ -48,7 +48,7 @@ pub enum ScenarioError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     pub view: View,
-    pub workload: Workload,
+    pub config: EngineConfig,
     pub request: Request,
     pub setups: Vec<Setup>,
     /// The entry whose detail is open.
@@ -70,7 +70,7 @@ impl Default for Scenario {
         let chips = DEFAULT_CHIPS.iter().filter_map(|id| Chip::find(id, &[]));
         Self {
             view: View::Try,
-            workload: Workload::plain(model, Format::usual(4)),
+            config: EngineConfig::plain(model, Format::usual(4)),
             request: Request::single(4096, 512),
             setups: chips.map(Setup::single).collect(),
             open: None,
@@ -99,14 +99,11 @@ impl Scenario {
     /// The same, with the splits chosen for another request than the scenario's.
     pub fn estimators_for(&self, request: Request) -> Vec<Estimator<'_>> {
         let own = self.own_ratios();
-        self.setups
-            .iter()
-            .map(|setup| Estimator::new(&self.workload, setup, request, &own))
-            .collect()
+        self.setups.iter().map(|setup| Estimator::new(&self.config, setup, request, &own)).collect()
     }
 
     pub fn estimator<'a>(&'a self, setup: &'a Setup) -> Estimator<'a> {
-        Estimator::new(&self.workload, setup, self.request, &self.own_ratios())
+        Estimator::new(&self.config, setup, self.request, &self.own_ratios())
     }
 
     /// Adds an entry to the comparison, unless it is there.

@@ -93,7 +93,7 @@ impl Scenario {
     /// The user's own items that the link has to carry.
     pub fn own_in_use(&self) -> OwnItems {
         let mut used = OwnItems::default();
-        used.add_model(&self.workload.model);
+        used.add_model(&self.config.model);
         let pinned = self.choosing.pins.iter().map(|pin| &pin.model);
         pinned
             .chain(self.choosing.open.as_ref().map(|row| &row.model))
@@ -114,10 +114,10 @@ impl Scenario {
     /// stays.
     pub fn use_model(&mut self, model: &Arc<Model>) {
         self.own.add_model(model);
-        let workload = &mut self.workload;
-        workload.model = model.clone();
-        workload.format = model.own_format().unwrap_or(workload.format);
-        workload.engine = workload.engine.or(model.origin().engine);
+        let config = &mut self.config;
+        config.model = model.clone();
+        config.format = model.own_format().unwrap_or(config.format);
+        config.engine = config.engine.or(model.origin().engine);
     }
 
     pub fn use_chip(&mut self, chip: &Arc<Chip>) -> Result<(), ScenarioError> {
@@ -142,20 +142,20 @@ impl Scenario {
         if !self.setups.iter().any(|setup| setup.has_chips_of(&run.setup)) {
             self.compare(run.setup.clone())?;
         }
-        let workload = &mut self.workload;
-        (workload.model, workload.format, workload.kv) = (run.model.clone(), run.format, run.kv);
+        let config = &mut self.config;
+        (config.model, config.format, config.kv) = (run.model.clone(), run.format, run.kv);
         let is_unusual = |tokens: &u32| {
             (32..=65_536).contains(tokens) && *tokens != run.engine.facts().micro_batch
         };
-        workload.micro_batch = run.micro_batch.filter(is_unusual);
-        if Deployment::options(workload, &run.setup)[0].engine != run.engine {
-            workload.engine = Some(run.engine);
+        config.micro_batch = run.micro_batch.filter(is_unusual);
+        if Deployment::options(config, &run.setup)[0].engine != run.engine {
+            config.engine = Some(run.engine);
         }
         if self.estimator(&run.setup).deployment.split().is_some_and(|split| split != run.split) {
-            self.workload.split = Some(run.split);
+            self.config.split = Some(run.split);
         }
         if let Some(gb_per_s) = runs.iter().find_map(|own| own.run.in_ram?.gb_per_s) {
-            self.workload.offload.ram_gb_per_s = gb_per_s;
+            self.config.offload.ram_gb_per_s = gb_per_s;
             self.add_ram_for(&run.setup);
         }
         Ok(())
@@ -166,8 +166,8 @@ impl Scenario {
         let fits = |&gib: &f64| {
             self.with([Change::Offload(gib)]).estimator(setup).deployment.holds(self.request)
         };
-        let now = self.workload.offload.ram_gib;
+        let now = self.config.offload.ram_gib;
         let larger = RamKind::SIZES.into_iter().filter(|&gib| gib > now && gib >= USUAL_RAM);
-        self.workload.offload.ram_gib = once(now).chain(larger).find(fits).unwrap_or(now);
+        self.config.offload.ram_gib = once(now).chain(larger).find(fits).unwrap_or(now);
     }
 }

@@ -26,7 +26,7 @@ proptest! {
 fn links_of_every_format_open_whole_and_are_written_the_same() {
     for row in table("tests/data/links.csv", "link").iter() {
         let scenario = open(row.text("link"));
-        assert_eq!(scenario.workload.model.name, row.text("model"));
+        assert_eq!(scenario.config.model.name, row.text("model"));
         assert_eq!(scenario.setups.iter().map(Setup::full_name).join("|"), row.text("chips"));
         assert_eq!(Some(scenario.own.runs.len() as f64), number(row, "runs"));
         assert_eq!(scenario.link(), row.text("link"));
@@ -193,7 +193,7 @@ fn an_extreme_number_survives_the_link_or_is_refused() {
         }
     }
     assert!(open_with_notice("accept=1e-308").1.contains("“1e-308” has more decimals"));
-    assert_eq!(open("accept=1e-12").workload.speculation.accept, 1e-12);
+    assert_eq!(open("accept=1e-12").config.speculation.accept, 1e-12);
 }
 
 #[test]
@@ -237,7 +237,7 @@ fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     let link = scenario.link();
     assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "?#&=-.,:%+".contains(c)), "{link}");
     assert_eq!(open(&link), scenario);
-    assert_eq!(scenario.workload.model.name, name);
+    assert_eq!(scenario.config.model.name, name);
     for (damaged, cause) in
         [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=3"), "newer")]
     {

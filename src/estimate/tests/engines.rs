@@ -117,7 +117,7 @@ proptest! {
     fn auto_is_allowed_wherever_llama_cpp_is(scenario in any_launch()) {
         let is_allowed = |engine| {
             let changed = scenario.with([Change::Engine(engine)]);
-            Deployment::options(&changed.workload, &changed.setups[0])[0].is_allowed()
+            Deployment::options(&changed.config, &changed.setups[0])[0].is_allowed()
         };
         prop_assert!(is_allowed(None) || !is_allowed(Some(Engine::LlamaCpp)), "{}", scenario.link());
     }
@@ -131,7 +131,7 @@ proptest! {
         let auto = total(&scenario.with([Change::Split(None)]), |_| true);
         let is_proven = |estimator: &Estimator| {
             let deployment = estimator.deployment;
-            !deployment.launch.is_last_resort && !deployment.setup.is_mixed() && !deployment.workload.offload.is_on()
+            !deployment.launch.is_last_resort && !deployment.setup.is_mixed() && !deployment.config.offload.is_on()
         };
         for split in [Split::Layer, Split::Tensor] {
             if let Some(forced) = total(&scenario.with([Change::Split(Some(split))]), is_proven) {

@@ -82,7 +82,7 @@ fn every_run_of_a_listed_chip_opens_in_try_it() {
     assert!(links.len() > entries.len() * 95 / 100);
     for (entry, link) in links {
         let (scenario, run) = (open(&link), &entry.replay.run);
-        assert_eq!((&scenario.workload.model, scenario.request.users), (&run.model, run.users));
+        assert_eq!((&scenario.config.model, scenario.request.users), (&run.model, run.users));
         assert_eq!(scenario.open.unwrap().entry(), run.setup.entry());
     }
 }

@@ -51,9 +51,9 @@ fn what_people_run_fits() {
     let link = "model=qwen3.6-27b&precision=iq4_xs&kv=q4_0&prompt=32767&answer=1&draft=4&drafter=head&chips=rtx-5060-ti";
     let (memory, mut scenario) = (estimate(link).memory, open(link));
     assert!(!memory.fit.fits());
-    let (workload, head) = (&mut scenario.workload, memory.weights - memory.file);
+    let (config, head) = (&mut scenario.config, memory.weights - memory.file);
     let size = Bytes::from_gb(15.06) - head;
-    workload.file = KnownFile::of_size(&workload.model.shape, workload.format, size).ok();
+    config.file = KnownFile::of_size(&config.model.shape, config.format, size).ok();
     let smaller = scenario.estimators()[0].estimate(scenario.request);
     assert!(smaller.starts && smaller.memory.fit == Fit::Yes);
 }

@@ -119,11 +119,11 @@ proptest! {
         if timing.writing_limit() == Limit::Compute {
             // Runs on the M1 and M2 Max show Q4_K_M held back by its unpacking, which the page names.
             // That format leaves 4-bit experts as they are, so it says nothing of such models.
-            prop_assume!(narrow.workload.model.shape.native_experts().is_none());
+            prop_assume!(narrow.config.model.shape.native_experts().is_none());
             let measured = narrow.with([Change::Precision(Format::with_id("q4_k_m").unwrap())]);
             least = least.min(speed(&measured)?.timing.decode_rate());
         }
-        prop_assert!(timing.decode_rate() > 0.88 * least, "{} against {}", narrow.link(), wide.workload.format.id);
+        prop_assert!(timing.decode_rate() > 0.88 * least, "{} against {}", narrow.link(), wide.config.format.id);
     }
 
     #[test]

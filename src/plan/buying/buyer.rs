@@ -4,7 +4,7 @@ use super::candidate::lowest;
 use super::ways::Wanted;
 use super::{Candidate, Need};
 use crate::catalog::{ChipKind, Engine, Part, Setup};
-use crate::estimate::{Deployment, OwnRatio, Workload};
+use crate::estimate::{Deployment, EngineConfig, OwnRatio};
 use crate::scenario::{Order, Scenario};
 use crate::units::Bytes;
 use itertools::Itertools;
@@ -23,11 +23,11 @@ pub struct Buyer {
 impl Buyer {
     pub fn of(scenario: &Scenario) -> Self {
         let kits = Part::RAM_KITS.into_iter().filter_map(|kit| kit.facts().ram_gb);
-        let asked = Some(scenario.workload.offload.ram_gib).filter(|&gib| gib > 0.0);
+        let asked = Some(scenario.config.offload.ram_gib).filter(|&gib| gib > 0.0);
         Self {
             own_runs: scenario.own_ratios(),
             ram_sizes: kits.chain(asked).sorted_by(f64::total_cmp).dedup().collect(),
-            least_weights: scenario.workload.weights() * SMALLEST_FILE,
+            least_weights: scenario.config.weights() * SMALLEST_FILE,
             scenario: scenario.clone(),
         }
     }
@@ -61,10 +61,10 @@ impl Buyer {
         if self.outgrows_the_model() || !self.may_hold(setup, self.most_ram(setup)) {
             return None;
         }
-        let (mut ways, Scenario { workload, needs, .. }) = (Vec::new(), &self.scenario);
+        let (mut ways, Scenario { config, needs, .. }) = (Vec::new(), &self.scenario);
         for engine in engines {
-            let workload = Workload { engine: Some(engine), ..workload.clone() };
-            for deployment in Deployment::options(&workload, setup) {
+            let config = EngineConfig { engine: Some(engine), ..config.clone() };
+            for deployment in Deployment::options(&config, setup) {
                 ways.extend(self.ways(deployment, wanted));
             }
             // One person is best served by the usual engine, if that plainly does the job.
@@ -77,19 +77,14 @@ impl Buyer {
     }
 
     pub fn outgrows_the_model(&self) -> bool {
-        self.scenario
-            .workload
-            .model
-            .shape
-            .is_exceeded_by(self.scenario.longest_request(1).context())
+        self.scenario.config.model.shape.is_exceeded_by(self.scenario.longest_request(1).context())
     }
 
     /// The engines that have a build for the machine, with its usual one first.
     pub fn engines(&self, setup: &Setup) -> Vec<Engine> {
         let usual = Engine::usual(&setup.largest_group().chip);
         let open = [usual].into_iter().chain(Engine::CHOICES.into_iter().filter(|&it| it != usual));
-        let mut engines =
-            self.scenario.workload.engine.map_or_else(|| open.collect(), |it| vec![it]);
+        let mut engines = self.scenario.config.engine.map_or_else(|| open.collect(), |it| vec![it]);
         engines.retain(|engine| engine.runs_on_all_of(setup));
         engines
     }
@@ -112,7 +107,7 @@ impl Buyer {
     pub(super) fn ram_for(&self, setup: &Setup) -> impl Iterator<Item = f64> {
         let sizes: &[f64] = match setup.chip.kind {
             ChipKind::Card | ChipKind::LaptopCard => &self.ram_sizes,
-            ChipKind::Datacenter => std::slice::from_ref(&self.scenario.workload.offload.ram_gib),
+            ChipKind::Datacenter => std::slice::from_ref(&self.scenario.config.offload.ram_gib),
             _ => &[0.0],
         };
         sizes.iter().copied()

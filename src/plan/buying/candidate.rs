@@ -3,7 +3,7 @@
 use super::{Bill, Load};
 use crate::catalog::{Engine, Math, Setup, Split};
 use crate::command::Command;
-use crate::estimate::{Estimator, Fit, Memory, Request, Speed, Workload};
+use crate::estimate::{EngineConfig, Estimator, Fit, Memory, Request, Speed};
 use crate::plan::conversation::Turns;
 use crate::scenario::{Change, Needs, Order, Scenario, Setting, View};
 use crate::units::Seconds;
@@ -21,7 +21,7 @@ pub enum Need {
 pub struct Candidate {
     pub setup: Setup,
     /// It names its engine and split. Its RAM is off unless the model spills into it.
-    pub workload: Workload,
+    pub config: EngineConfig,
     pub engine: Engine,
     /// `None` for one chip.
     pub split: Option<Split>,
@@ -125,7 +125,7 @@ impl Candidate {
     }
 
     pub fn estimator(&self, scenario: &Scenario) -> Estimator<'_> {
-        Estimator::new(&self.workload, &self.setup, self.request(scenario), &scenario.own_ratios())
+        Estimator::new(&self.config, &self.setup, self.request(scenario), &scenario.own_ratios())
     }
 
     /// The tokens that each request can have, as it is started.
@@ -148,14 +148,14 @@ impl Candidate {
     pub fn open_in_try_it(&self, scenario: &Scenario) -> Vec<Change> {
         let mut changes = vec![
             Change::Show(self.setup.clone()),
-            Change::Precision(self.workload.format),
-            Change::MicroBatch(self.workload.micro_batch),
+            Change::Precision(self.config.format),
+            Change::MicroBatch(self.config.micro_batch),
             Change::Users(self.load.peak),
             Setting::Pause.reset(),
             Setting::Why.reset(),
             Change::View(View::Try),
         ];
-        let ram = self.workload.offload;
+        let ram = self.config.offload;
         changes.extend(ram.is_on().then_some(Change::Offload(ram.ram_gib)));
         let (engine, split) = (Change::Engine(Some(self.engine)), Change::Split(self.split));
         let leads_here = |named: &&[Change]| {
@@ -163,7 +163,7 @@ impl Candidate {
             let (own, last) =
                 (opened.own_ratios(), opened.conversation.last_request(opened.request));
             [opened.request, last].into_iter().all(|request| {
-                let taken = Estimator::new(&opened.workload, &self.setup, request, &own).deployment;
+                let taken = Estimator::new(&opened.config, &self.setup, request, &own).deployment;
                 (taken.engine, taken.split()) == (self.engine, self.split)
             })
         };

@@ -133,7 +133,7 @@ impl Search {
             let way = self
                 .buyer
                 .assess_if_fast_enough(&offer.0)
-                .filter(|way| !way.workload.offload.is_on());
+                .filter(|way| !way.config.offload.is_on());
             let hours = way.map(|way| costs.hours * (round(&way) / round(machine)).max(1.0));
             let renting = hours.map(|hours| Renting { listed: Some(offer), usd_per_hour, hours });
             best = renting.filter(|it| it.hours <= 24.0 && it.usd() < to_beat).or(best);
@@ -142,11 +142,8 @@ impl Search {
     }
 }
 
-fn api_bill(
-    Scenario { workload, request, costs, .. }: &Scenario,
-    requests: f64,
-) -> Option<ApiBill> {
-    let listed = ApiPrice::of(&workload.model);
+fn api_bill(Scenario { config, request, costs, .. }: &Scenario, requests: f64) -> Option<ApiBill> {
+    let listed = ApiPrice::of(&config.model);
     let input = costs.api_input.or(listed.map(|price| price.usd_per_million_input));
     let output = costs.api.or(listed.map(|price| price.usd_per_million_output));
     let cost =

@@ -22,7 +22,7 @@ pub enum OtherFormat {
 
 impl Search {
     pub fn other_format(&self) -> Option<OtherFormat> {
-        let workload = &self.scenario().workload;
+        let config = &self.scenario().config;
         let (four, eight) = (Format::usual(4), Format::usual(8));
         let surprise = |wide: Candidate| {
             let narrow = self.in_format(four).assess(&wide.setup).map(Box::new);
@@ -31,12 +31,12 @@ impl Search {
         };
         let narrower =
             |format| self.lesser_machine(format, WORTH_THE_LOSS).map(OtherFormat::Narrower);
-        match workload.format.layer_bits.0 {
+        match config.format.layer_bits.0 {
             10.0.. => narrower(eight).or_else(|| narrower(four)),
             8.0.. => narrower(four).or_else(|| surprise(self.best()?.clone())),
             5.5.. => narrower(four),
             4.0.. => self.lesser_machine(eight, 1.0).and_then(surprise).or_else(|| {
-                let is_large = workload.model.shape.total_parameters() >= LEAST_FOR_3_BITS;
+                let is_large = config.model.shape.total_parameters() >= LEAST_FOR_3_BITS;
                 narrower(Format::with_id("q3_k_m").filter(|_| is_large)?)
             }),
             _ => None,

@@ -110,7 +110,7 @@ impl Search {
     /// What a machine would cost with no used part, if it can be had so within the budget.
     pub fn price_when_new(&self, candidate: &Candidate) -> Option<f64> {
         let all_new = self.scenario().with([Change::Used(false)]);
-        let total = Bill::of(&candidate.setup, candidate.workload.offload, &all_new).total();
+        let total = Bill::of(&candidate.setup, candidate.config.offload, &all_new).total();
         total.filter(|&usd| candidate.needs.budget.is_none_or(|budget| usd <= budget))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Bill, Buyer, Candidate, Load, Need};
 use crate::catalog::{Engine, Runtime};
-use crate::estimate::{Deployment, Estimator, Fit, Offload, Request, Workload};
+use crate::estimate::{Deployment, EngineConfig, Estimator, Fit, Offload, Request};
 use crate::scenario::{Order, Scenario};
 
 /// llama.cpp reads faster in longer passes where it copies weights from RAM for each, and where a
@@ -29,14 +29,14 @@ impl Buyer {
         if !deployment.is_allowed() {
             return Vec::new();
         }
-        let asked = deployment.workload.micro_batch;
+        let asked = deployment.config.micro_batch;
         let plain = self.with_least_ram(deployment, asked, wanted);
         let may_help = match &plain {
             Ok(plain) => {
                 let reading_counts = plain.misses(Need::Wait)
                     || (plain.misses(Need::Speed) && plain.load.peak > 1)
                     || plain.needs.order == Order::Fastest;
-                plain.workload.offload.is_on() || (reading_counts && deployment.shape.has_experts())
+                plain.config.offload.is_on() || (reading_counts && deployment.shape.has_experts())
             }
             Err(dropped) => *dropped == Dropped::TooSlow { longer_passes_may_help: true },
         };
@@ -58,9 +58,9 @@ impl Buyer {
             _ => self.ram_for(deployment.setup).collect(),
         };
         let with = |ram_gib| {
-            let offload = Offload { ram_gib, ..deployment.workload.offload };
-            let workload = Workload { offload, micro_batch, ..deployment.workload.clone() };
-            self.way(Deployment { workload: &workload, ..deployment }, wanted)
+            let offload = Offload { ram_gib, ..deployment.config.offload };
+            let config = EngineConfig { offload, micro_batch, ..deployment.config.clone() };
+            self.way(Deployment { config: &config, ..deployment }, wanted)
         };
         let mut ways =
             sizes.into_iter().filter(|&gib| self.may_hold(deployment.setup, gib)).map(with);
@@ -119,18 +119,18 @@ impl Buyer {
             ),
             Order::Cheapest | Order::Smallest => (speed.timing.total(), memory.fit),
         };
-        let mut workload = Workload { split: deployment.split(), ..deployment.workload.clone() };
+        let mut config = EngineConfig { split: deployment.split(), ..deployment.config.clone() };
         if !matches!(fullest, Fit::Offload { .. }) {
-            workload.offload.ram_gib = 0.0;
+            config.offload.ram_gib = 0.0;
         }
         let Deployment { setup, engine, kernel, .. } = deployment;
         Some(Candidate {
-            bill: Bill::of(setup, workload.offload, scenario),
+            bill: Bill::of(setup, config.offload, scenario),
             setup: setup.clone(),
-            split: workload.split,
+            split: config.split,
             math: kernel.math,
             needs: *needs,
-            workload,
+            config,
             engine,
             load,
             speed,

@@ -58,7 +58,7 @@ impl Checkup {
     /// Engines offload without a word where memory is short, and so do Windows' drivers.
     fn hidden_offload(&self) -> Option<Cause> {
         let run = &self.run;
-        let weights = Replay::new(run.clone()).workload.weights();
+        let weights = Replay::new(run.clone()).config.weights();
         // Ollama also falls back on the CPU where it finds no driver.
         let may_be_short = run.engine == Engine::Ollama || weights > run.setup.capacity() * CROWDED;
         let may_offload =

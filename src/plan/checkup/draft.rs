@@ -98,7 +98,7 @@ impl Draft {
             engine,
             kv: KvFormat::F16,
             split: Split::usual(engine),
-            ram_gb_per_s: scenario.workload.offload.ram_gb_per_s,
+            ram_gb_per_s: scenario.config.offload.ram_gb_per_s,
             earlier_tokens: 0,
         };
         Self { bench, answers }

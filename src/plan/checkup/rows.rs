@@ -4,7 +4,7 @@ use super::{Checkup, Doubt, Draft, DraftError};
 use crate::catalog::{
     ChipKind, Engine, InRam, Metric, Model, Phase, Run, RunRow, Runtime, Setup, Shape,
 };
-use crate::estimate::{Calibration, Deployment, Offload, Replay, Spill, Workload};
+use crate::estimate::{Calibration, Deployment, EngineConfig, Offload, Replay, Spill};
 use crate::import::bench::{Drafts, LeftOut, Settings, Test};
 use crate::scenario::{OwnItems, OwnRun};
 use crate::text::figure::rounded;
@@ -193,11 +193,11 @@ fn stated_in_ram(
 
 /// The least that a run's cards have to leave in system RAM.
 pub fn needed_in_ram(run: &Run) -> Option<InRam> {
-    let Replay { workload, request, .. } = Replay::new(run.clone());
-    let workload =
-        Workload { offload: Offload { ram_gib: AMPLE_RAM, ..workload.offload }, ..workload };
+    let Replay { config, request, .. } = Replay::new(run.clone());
+    let config =
+        EngineConfig { offload: Offload { ram_gib: AMPLE_RAM, ..config.offload }, ..config };
     let way = (run.engine, run.split);
-    let deployment = Deployment::new(&workload, &run.setup, way, Calibration::shipped());
+    let deployment = Deployment::new(&config, &run.setup, way, Calibration::shipped());
     let gb_per_s = run.in_ram.and_then(|in_ram| in_ram.gb_per_s);
     match deployment.memory(request).load.spill {
         Spill { expert_layers: 0, layers: 0 } => None,

@@ -204,7 +204,7 @@ fn answers_that_contradict_the_output_are_refused() {
     on_a_mac.answers.machine = on_a_cpu.answers.machine;
     assert!(matches!(on_a_mac.runs(), Err(DraftError::WrongBackend { backend: "Metal", .. })));
     let mut small = draft(&benchmark("llama-bench.txt"), "");
-    small.choose_model(Scenario::default().workload.model);
+    small.choose_model(Scenario::default().config.model);
     assert!(matches!(small.runs(), Err(DraftError::WrongModel { .. })));
 }
 
@@ -326,6 +326,6 @@ fn settings_that_cannot_fit_are_named_and_expect_no_speed() {
 fn using_runs_takes_their_micro_batch_and_the_ram_of_any_that_offload() {
     let whole = on_a_3090(GPT_OSS_120B, &["n_ubatch=2048"], [300.0, 12.0]);
     let scenario = shared(&[&[whole, experts_in_ram(26, 28.0)].concat()], &[]);
-    assert_eq!(scenario.workload.micro_batch, Some(2048));
+    assert_eq!(scenario.config.micro_batch, Some(2048));
     assert_eq!(writing_basis(&scenario), Basis::Yours(1));
 }

@@ -38,7 +38,7 @@ impl Owner {
 
         // Most files are plainly too large, or come after one that will do, and are never tried.
         let on_chips = self.machine.capacity();
-        let with_ram = on_chips + Bytes::from_gib(self.scenario.workload.offload.ram_gib);
+        let with_ram = on_chips + Bytes::from_gib(self.scenario.config.offload.ram_gib);
         let within = |room: Bytes, width: Width| {
             let pairs = files.iter().zip(&trials);
             let wanted = pairs.filter(move |(file, _)| file.width == width && size(file) < room);
@@ -72,7 +72,7 @@ impl Owner {
         let longer = Request { prompt: request.prompt.max(roomy), ..request };
         let fits = |deployment: &Deployment| deployment.memory(longer).fit == Fit::Yes;
         trial.timing().is_some_and(|it| it.writing_rate() >= SPEED_TO_SPARE * self.rule.speed)
-            && Deployment::options(&trial.workload, &self.machine).iter().any(fits)
+            && Deployment::options(&trial.config, &self.machine).iter().any(fits)
     }
 
     /// Of those that run slowly, the one that is nearest to meeting the rule.

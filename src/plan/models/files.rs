@@ -4,7 +4,7 @@
 use crate::catalog::{
     Chip, Download, DownloadKind, Engine, Format, FormatLoss, Model, Runtime, Shape,
 };
-use crate::estimate::Workload;
+use crate::estimate::EngineConfig;
 use crate::plan::LEAST_FOR_3_BITS;
 use crate::units::Bytes;
 use Width::{Narrow, NotAdvised, Usual, Wide};
@@ -60,7 +60,7 @@ impl ModelFile {
     }
 
     pub fn size(&self, model: &Arc<Model>) -> Bytes {
-        Workload::plain(model.clone(), self.format).weights_in(self.engine)
+        EngineConfig::plain(model.clone(), self.format).weights_in(self.engine)
     }
 }
 

@@ -126,11 +126,11 @@ fn put_the_easiest_tie_first(models: &mut [Ranked]) {
         |ranked: &Ranked| ranked.has_download && ranked.trial.group == Group::RunsWell;
     let Some(best) = models.iter().position(is_advisable) else { return };
     let is_easy_tie = |other: &Ranked| {
-        let Trial { workload, estimate, .. } = &other.trial;
+        let Trial { config, estimate, .. } = &other.trial;
         is_advisable(other)
             && other.merit.ties_with(models[best].merit)
             && estimate.memory.fit != Fit::RaiseLimit
-            && workload.format.layer_bits.0 >= 4.0
+            && config.format.layer_bits.0 >= 4.0
     };
     if let Some(easy) = models.iter().position(is_easy_tie) {
         models[best..=easy].rotate_right(1);

@@ -3,7 +3,7 @@
 use super::files::{ModelFile, files, has_download};
 use super::{Group, Rule, Trial};
 use crate::catalog::{Engine, Format, Model, Setup, Use};
-use crate::estimate::{Deployment, Estimator, Offload, OwnRatio, Workload};
+use crate::estimate::{Deployment, EngineConfig, Estimator, Offload, OwnRatio};
 use crate::plan::context::longest_context;
 use crate::scenario::{Change, Pin, Scenario, View};
 use itertools::Itertools;
@@ -24,9 +24,9 @@ impl Owner {
         let mut scenario = asked.or_example_machine();
         let machine = scenario.choosing.machine.as_ref().unwrap_or(&scenario.setups[0]).clone();
         if !machine.chip.is_card() {
-            scenario.workload.offload = Offload::OFF;
+            scenario.config.offload = Offload::OFF;
         }
-        scenario.workload.images |= scenario.choosing.wanted_use == Some(Use::Vision);
+        scenario.config.images |= scenario.choosing.wanted_use == Some(Use::Vision);
         Self {
             machine,
             is_example: asked.choosing.machine.is_none(),
@@ -51,7 +51,7 @@ impl Owner {
 
     /// The engine that the user asked for, or else the usual one and llama.cpp.
     pub fn ranking_engines(&self) -> Vec<Engine> {
-        match self.scenario.workload.engine.filter(|&engine| self.can_use(engine)) {
+        match self.scenario.config.engine.filter(|&engine| self.can_use(engine)) {
             Some(engine) => vec![engine],
             None => {
                 let usual = self.engines().into_iter().take(1);
@@ -78,9 +78,9 @@ impl Owner {
         format: &'static Format,
         engine: Option<Engine>,
     ) -> Trial {
-        let base = self.scenario.workload.clone();
-        let workload = Workload { model: model.clone(), format, engine, ..base };
-        let estimator = self.estimator(&workload);
+        let base = self.scenario.config.clone();
+        let config = EngineConfig { model: model.clone(), format, engine, ..base };
+        let estimator = self.estimator(&config);
         let (deployment, request) = (estimator.deployment, self.scenario.request);
         let (engine, estimate) = (deployment.engine, estimator.estimate(request));
         let group = match &estimate.speed {
@@ -91,45 +91,44 @@ impl Owner {
             Some(_) => Group::RunsSlowly,
             None => Group::RuledOut,
         };
-        Trial { workload: Workload { engine: Some(engine), ..workload }, engine, estimate, group }
+        Trial { config: EngineConfig { engine: Some(engine), ..config }, engine, estimate, group }
     }
 
     pub fn strain(&self, trial: &Trial) -> f64 {
         trial.timing().map_or(f64::INFINITY, |timing| self.rule.strain(timing))
     }
 
-    pub fn estimator<'a>(&'a self, workload: &'a Workload) -> Estimator<'a> {
-        Estimator::new(workload, &self.machine, self.scenario.request, &self.own_runs)
+    pub fn estimator<'a>(&'a self, config: &'a EngineConfig) -> Estimator<'a> {
+        Estimator::new(config, &self.machine, self.scenario.request, &self.own_runs)
     }
 
     pub fn longest_context(&self, trial: &Trial) -> u32 {
-        longest_context(&self.estimator(&trial.workload).deployment, self.scenario.request.users)
+        longest_context(&self.estimator(&trial.config).deployment, self.scenario.request.users)
     }
 
     /// The context that the trial's command gives each user.
     pub fn context(&self, trial: &Trial) -> u32 {
-        self.estimator(&trial.workload).deployment.allowance(self.scenario.request).context
+        self.estimator(&trial.config).deployment.allowance(self.scenario.request).context
     }
 
     /// It names its engine only where the format would lead to another.
     pub fn pin(&self, trial: &Trial) -> Pin {
-        let automatic = Workload { engine: None, ..trial.workload.clone() };
+        let automatic = EngineConfig { engine: None, ..trial.config.clone() };
         let usual = Deployment::options(&automatic, &self.machine);
         let is_usual = usual.iter().all(|option| option.engine == trial.engine);
         let engine = (!is_usual).then_some(trial.engine);
-        Pin { model: trial.model().clone(), format: trial.workload.format, engine }
+        Pin { model: trial.model().clone(), format: trial.config.format, engine }
     }
 
     /// The changes that open a trial in Try it, with the same figures.
     pub fn open_in_try_it(&self, trial: &Trial) -> Vec<Change> {
-        let (Pin { model, format, engine }, ram) =
-            (self.pin(trial), self.scenario.workload.offload);
+        let (Pin { model, format, engine }, ram) = (self.pin(trial), self.scenario.config.offload);
         vec![
             Change::Model(model),
             Change::Precision(format),
             Change::Engine(engine),
             Change::Offload(ram.ram_gib),
-            Change::Images(trial.workload.images),
+            Change::Images(trial.config.images),
             Change::Chips(vec![self.machine.clone()]),
             Change::Show(self.machine.clone()),
             Change::View(View::Try),

@@ -67,9 +67,9 @@ proptest! {
 fn a_12_gb_card_gains_from_experts_in_ram() {
     let [alone, with_ram] =
         ["", "&offload=64"].map(|ram| rank(&format!("machine=rtx-3060:12{ram}")));
-    let Trial { estimate, workload, .. } = &with_ram.pick().unwrap().trial;
+    let Trial { estimate, config, .. } = &with_ram.pick().unwrap().trial;
     assert!(matches!(estimate.memory.fit, Fit::Offload { .. }));
-    assert!(workload.model.shape.experts.active_share() < 0.2);
+    assert!(config.model.shape.experts.active_share() < 0.2);
     assert!(merit(&with_ram) > merit(&alone));
 }
 
@@ -78,12 +78,12 @@ fn a_small_machine_gets_a_recent_model_at_4_bits_or_more() {
     let ranking = rank("machine=m2-8c:8");
     let Ranked { trial, merit, .. } = ranking.pick().or(ranking.nearest()).unwrap();
     assert!(matches!(merit, Merit::Recent(_) | Merit::Rated(_)), "{}", trial.model().id);
-    assert!(trial.workload.format.layer_bits.0 >= 4.0 && trial.runs());
+    assert!(trial.config.format.layer_bits.0 >= 4.0 && trial.runs());
 }
 
 #[test]
 fn a_wide_format_is_chosen_only_where_it_costs_nothing_that_matters() {
-    let bits = |link, model| trial_of(&rank(link), model).workload.format.layer_bits.0;
+    let bits = |link, model| trial_of(&rank(link), model).config.format.layer_bits.0;
     assert!(bits("machine=rtx-4090", "qwen3-8b") >= 8.0);
     assert!(bits("machine=rtx-4090", "qwen3-32b") < 5.0);
     // There is room for 8 bits here, but not the speed.
@@ -92,7 +92,7 @@ fn a_wide_format_is_chosen_only_where_it_costs_nothing_that_matters() {
 
 #[test]
 fn three_bits_are_chosen_for_their_size_and_never_to_scrape_past_the_rule() {
-    let bits = |link, model| trial_of(&rank(link), model).workload.format.layer_bits.0;
+    let bits = |link, model| trial_of(&rank(link), model).config.format.layer_bits.0;
     assert!(bits("machine=dgx-spark", "deepseek-v4-flash-0731") < 4.0);
     assert!(bits("machine=ryzen-ai-max-395", "qwen3.8-27b") >= 4.0);
 }

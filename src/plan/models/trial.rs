@@ -1,7 +1,7 @@
 //! One file of one model on the machine, and the rule that it is held to.
 
 use crate::catalog::{Engine, Model};
-use crate::estimate::{Estimate, Timing, Workload};
+use crate::estimate::{EngineConfig, Estimate, Timing};
 use crate::units::{Bytes, Seconds};
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ pub enum Group {
 #[derive(Clone)]
 pub struct Trial {
     /// It names its engine.
-    pub workload: Workload,
+    pub config: EngineConfig,
     pub engine: Engine,
     pub estimate: Estimate,
     pub group: Group,
@@ -46,7 +46,7 @@ pub struct Trial {
 
 impl Trial {
     pub fn model(&self) -> &Arc<Model> {
-        &self.workload.model
+        &self.config.model
     }
 
     pub fn timing(&self) -> Option<Timing> {

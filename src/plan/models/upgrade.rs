@@ -26,7 +26,7 @@ impl Owner {
     /// The changes that open the comparison in Try it. `None` if no such machine does better.
     pub fn compare_upgrades(&self, trial: &Trial) -> Option<Vec<Change>> {
         let mut changes = self.open_in_try_it(trial);
-        let format = trial.workload.format;
+        let format = trial.config.format;
         if matches!(format.kind, FormatKind::Mlx | FormatKind::Server) {
             // Other machines' engines have formats of their own of that width.
             let width = if format.layer_bits.0 < 6.0 { 4 } else { 8 };

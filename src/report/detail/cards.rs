@@ -156,7 +156,7 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
     if phase == Phase::Decode
         && timing.step.offloaded * 2.0 > timing.step.per_token() * timing.step.tokens
     {
-        let ram = Hue::Bandwidth.on(format!("{} GB/s", deployment.workload.offload.ram_gb_per_s));
+        let ram = Hue::Bandwidth.on(format!("{} GB/s", deployment.config.offload.ram_gb_per_s));
         sentence.append(sentence!(
             " Most of the time goes to the RAM, at {}, so faster RAM would help.",
             ram
@@ -177,7 +177,7 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
 }
 
 fn drafts_gain_nothing(scenario: &Scenario, deployment: &Deployment, rate: f64) -> bool {
-    if !scenario.workload.speculation.is_on() {
+    if !scenario.config.speculation.is_on() {
         return false;
     }
     let plain = scenario.with([Change::Draft(0)]);

@@ -28,7 +28,7 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
         ));
     }
     let is_known = deployment.fetch().is_some_and(|fetch| fetch.size().is_some());
-    let estimated = if is_known || deployment.workload.model.own_format().is_some() {
+    let estimated = if is_known || deployment.config.model.own_format().is_some() {
         ""
     } else {
         ", by estimate"
@@ -114,7 +114,7 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
 
 /// "4 GiB too much", and why where the totals do not show it.
 pub fn excess(deployment: &Deployment, memory: &Memory, shortfall: Bytes) -> String {
-    let why = match deployment.workload.offload.is_on() && deployment.chip.is_card() {
+    let why = match deployment.config.offload.is_on() && deployment.chip.is_card() {
         true if memory.pool.is_some() && memory.caches + memory.buffers > memory.raised => {
             " even with offload, which moves only weights"
         }

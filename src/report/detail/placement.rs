@@ -107,7 +107,7 @@ fn in_ram(deployment: &Deployment, memory: &Memory) -> Option<Holder> {
         weights: memory.fit.spilled() + memory.host_embedding,
         caches: memory.caches * deployment.cache_share_in_ram(spill),
         buffers: Bytes(0.0),
-        size: Bytes::from_gib(deployment.workload.offload.ram_gib),
+        size: Bytes::from_gib(deployment.config.offload.ram_gib),
     })
 }
 

@@ -63,7 +63,7 @@ pub fn report(deployment: &Deployment, estimate: &Estimate) -> Vec<Block> {
 /// Why a wider format can read prompts faster, and so serve more users.
 fn faster_when_wider(deployment: &Deployment) -> Option<String> {
     let wider = Some(Format::usual(8))
-        .filter(|wider| deployment.workload.format.layer_bits < wider.layer_bits)?;
+        .filter(|wider| deployment.config.format.layer_bits < wider.layer_bits)?;
     let kernel = Kernel::choose(wider, deployment.shape, deployment.runtime, deployment.chip);
     let gain = kernel.peak / deployment.kernel.peak;
     (gain > 1.0).then(|| {

@@ -45,17 +45,17 @@ impl Case {
     }
 
     pub fn model_name(&self) -> &str {
-        &self.scenario.workload.model.name
+        &self.scenario.config.model.name
     }
 
     pub fn shape(&self) -> &Shape {
-        &self.scenario.workload.model.shape
+        &self.scenario.config.model.shape
     }
 
     /// As a napkin has it: the active share of the weights, to two digits.
     pub fn active_bytes(&self) -> Bytes {
         let share = self.shape().active_parameters() / self.shape().total_parameters();
-        Bytes::from_gb(figure::as_shown(self.scenario.workload.weights().gb() * share))
+        Bytes::from_gb(figure::as_shown(self.scenario.config.weights().gb() * share))
     }
 
     pub fn stop(

@@ -17,7 +17,7 @@ pub fn quantization() -> Option<Figure> {
     let widest = case("bf16")?;
     let stop = |(bits, id): (u32, &'static str)| {
         let case = case(id)?;
-        let (weights, timing) = (case.scenario.workload.weights(), case.timing()?);
+        let (weights, timing) = (case.scenario.config.weights(), case.timing()?);
         let meters = [
             Meter::memory("Weights", Hue::Capacity, weights),
             Meter::writing("Writing", timing.writing_rate()),
@@ -29,12 +29,12 @@ pub fn quantization() -> Option<Figure> {
             16 => "This is the model as it was released.".into(),
             _ => format!(
                 "It is {} times smaller than at 16 bits, and writes {} times as fast.{loss}",
-                times(widest.scenario.workload.weights() / weights),
+                times(widest.scenario.config.weights() / weights),
                 times(timing.writing_rate() / widest.timing()?.writing_rate())
             ),
         };
         case.stop(
-            format!("{bits} ({})", case.scenario.workload.format.name),
+            format!("{bits} ({})", case.scenario.config.format.name),
             Panel::alone(meters),
             caption,
         )
@@ -47,7 +47,7 @@ pub fn experts() -> Option<Figure> {
     let case = |model| Case::new(model, "m3-ultra-80c", [Prompt(128)]);
     let panel = |case: &Case| {
         let meters = [
-            Meter::memory("Held", Hue::Capacity, case.scenario.workload.weights()),
+            Meter::memory("Held", Hue::Capacity, case.scenario.config.weights()),
             Meter::fetched("Fetched", case.active_bytes()),
             Meter::writing("Writing", case.timing()?.writing_rate()),
         ];
@@ -233,7 +233,7 @@ pub fn sram() -> Option<Figure> {
     let stop = |chip| {
         let case = Case::new(LLAMA_70B, chip, [Precision(Format::usual(8))])?;
         let (setup, scenario) = (case.setup(), &case.scenario);
-        let needed = chips_needed(&scenario.workload, setup, scenario.request)?.chips();
+        let needed = chips_needed(&scenario.config, setup, scenario.request)?.chips();
         let (gb, bandwidth) = (setup.memory_gib, setup.chip.bandwidth);
         let meters = [
             Meter::plain("A chip holds", Measure::Memory, Hue::Capacity, gb, format!("{gb} GB")),

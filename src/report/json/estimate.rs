@@ -92,7 +92,7 @@ struct Ranges {
 impl EstimateDocument {
     /// `notices` are those of reading the input; the scenario's warnings follow them.
     pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
-        let (model, outcomes) = (&scenario.workload.model, outcomes(scenario));
+        let (model, outcomes) = (&scenario.config.model, outcomes(scenario));
         let diagnosis = own::diagnosis(&scenario.own.runs);
         Self {
             link: scenario.link(),
@@ -103,7 +103,7 @@ impl EstimateDocument {
                 name: model.name.clone(),
                 total_parameters: model.shape.total_parameters().round() as u64,
                 active_parameters: model.shape.active_parameters().round() as u64,
-                weights_bytes: scenario.workload.weights(),
+                weights_bytes: scenario.config.weights(),
             },
             results: scenario
                 .estimators()
@@ -122,7 +122,7 @@ fn result(scenario: &Scenario, estimator: &Estimator) -> ChipResult {
     let remedy = |Action { text, changes }| Remedy { text, link: scenario.with(changes).link() };
     let timing = speed.map(|speed| speed.timing);
     let ceilings = memory.fit.fits().then_some(estimate.ceilings);
-    let needed = chips_needed(&scenario.workload, setup, scenario.request);
+    let needed = chips_needed(&scenario.config, setup, scenario.request);
     ChipResult {
         chip: setup.entry(),
         engine: deployment.engine,

@@ -83,13 +83,13 @@ impl ModelsDocument {
 }
 
 fn result(owner: &Owner, trial: &Trial) -> ModelResult {
-    let deployment = owner.estimator(&trial.workload).deployment;
+    let deployment = owner.estimator(&trial.config).deployment;
     let (model, memory, timing) = (trial.model(), trial.estimate.memory, trial.timing());
     ModelResult {
         model: model.id.clone(),
         name: model.name.clone(),
         group: trial.group.into(),
-        format: &trial.workload.format.id,
+        format: &trial.config.format.id,
         engine: trial.engine,
         fit: memory.fit.into(),
         starts: trial.estimate.starts,

@@ -106,7 +106,7 @@ impl Recommendation {
             count: setup.chips(),
             engine: candidate.engine,
             split: candidate.split,
-            offload_gb: candidate.workload.offload.ram_gib,
+            offload_gb: candidate.config.offload.ram_gib,
             link: scenario.with(candidate.open_in_try_it(scenario)).link(),
             start: candidate.command(scenario).into(),
             mean_load: load.mean,

@@ -98,7 +98,7 @@ pub fn bars(title: &str, owner: &Owner, trials: &[&Trial]) -> Block {
         if let Standing::Stopped { label, reason } = rows::standing(trial, outcome, 1.0) {
             (bar.figure, bar.caption) = (label, Line::from(reason));
         }
-        let (format, engine) = (&trial.workload.format.name, trial.engine.name());
+        let (format, engine) = (&trial.config.format.name, trial.engine.name());
         let rating = quality::rated(trial.model());
         Bar {
             name: trial.model().name.clone(),
@@ -119,7 +119,7 @@ pub fn race(ranking: &Ranking, pins: &[Pin]) -> Race {
         trials.extend(choices.into_iter().flatten().map(|ranked| ranked.trial.clone()));
     }
     Race::between(trials.iter().map(|trial| {
-        let id = format!("{}:{}:{}", trial.model().id, trial.workload.format.id, trial.engine);
+        let id = format!("{}:{}:{}", trial.model().id, trial.config.format.id, trial.engine);
         (id, file_name(trial), trial.timing().filter(|_| trial.runs()))
     }))
 }

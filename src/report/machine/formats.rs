@@ -48,14 +48,14 @@ impl Formats {
             row.quality = losses.as_ref().and_then(|losses| losses.figure(file.format));
         }
 
-        let chosen = trials.into_iter().find(|trial| Some(trial.workload.format) == wanted.format);
+        let chosen = trials.into_iter().find(|trial| Some(trial.config.format) == wanted.format);
         let chosen = chosen.or_else(|| owner.best_file(model, &[engine]));
         Self {
             engines,
             engine,
             rows,
             loss: losses.map_or_else(Losses::for_scale, |losses| losses.explanation()),
-            chosen: chosen.as_ref().map(|it| it.workload.format.id.clone()).unwrap_or_default(),
+            chosen: chosen.as_ref().map(|it| it.config.format.id.clone()).unwrap_or_default(),
             next: chosen.map(|trial| NextSteps::of(owner, &trial)),
         }
     }
@@ -73,7 +73,7 @@ pub struct NextSteps {
 
 impl NextSteps {
     pub fn of(owner: &Owner, trial: &Trial) -> Self {
-        let deployment = owner.estimator(&trial.workload).deployment;
+        let deployment = owner.estimator(&trial.config).deployment;
         let upgrades = owner.compare_upgrades(trial);
         Self {
             command: Command::of(&deployment, owner.scenario.request).filter(|_| trial.runs()),

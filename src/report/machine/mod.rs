@@ -68,7 +68,7 @@ pub fn assumptions(owner: &Owner) -> String {
 
 /// What the user should know about the answer as a whole.
 pub fn warnings(owner: &Owner) -> Vec<String> {
-    let asked = owner.scenario.workload.engine;
+    let asked = owner.scenario.config.engine;
     let unusable = asked.filter(|engine| !owner.ranking_engines().contains(engine)).map(|engine| {
         format!("{} does not run on this machine, so its usual engine is used.", engine.name())
     });
@@ -101,7 +101,7 @@ pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
 
 /// "RTX 3090 with 24 GB of VRAM and 64 GB of RAM", or "M4 Pro 20-core with 48 GB".
 fn machine_name(Owner { machine, scenario, .. }: &Owner) -> String {
-    let (name, ram) = (machine.name(), scenario.workload.offload);
+    let (name, ram) = (machine.name(), scenario.config.offload);
     let each = if machine.chips() > 1 { " each" } else { "" };
     let vram = machine.capacity().gib();
     match (machine.chip.is_card(), ram.is_on()) {
@@ -113,5 +113,5 @@ fn machine_name(Owner { machine, scenario, .. }: &Owner) -> String {
 
 /// "Qwen3 8B at Q4_K_M".
 fn file_name(trial: &Trial) -> String {
-    format!("{} at {}", trial.model().name, trial.workload.format.name)
+    format!("{} at {}", trial.model().name, trial.config.format.name)
 }

@@ -90,7 +90,7 @@ pub fn rows(owner: &Owner, trials: &[&Trial]) -> Vec<ModelRow> {
         id: trial.model().id.clone(),
         model: trial.model().clone(),
         name: trial.model().name.clone(),
-        about: format!("{} · {}", trial.workload.format.name, size_and_place(owner, trial)),
+        about: format!("{} · {}", trial.config.format.name, size_and_place(owner, trial)),
         standing: standing(trial, outcome, extent),
         context: trial.runs().then(|| Figure::plain(in_k(owner.context(trial)))),
         quality: Some(quality::rating(trial.model())),
@@ -100,7 +100,7 @@ pub fn rows(owner: &Owner, trials: &[&Trial]) -> Vec<ModelRow> {
 
 /// A model that is ruled out has no times, although it may have an estimate.
 pub fn outcome(owner: &Owner, trial: &Trial) -> Outcome {
-    let mut outcome = Outcome::of(&owner.estimator(&trial.workload), &owner.scenario);
+    let mut outcome = Outcome::of(&owner.estimator(&trial.config), &owner.scenario);
     outcome.estimate.speed.take_if(|_| trial.group == Group::RuledOut);
     outcome
 }
@@ -155,7 +155,7 @@ fn in_k(tokens: u32) -> String {
 pub fn table(title: &str, owner: &Owner, trials: &[&Trial]) -> Table {
     let row = |trial: &&Trial| {
         let (model, outcome) = (trial.model(), outcome(owner, trial));
-        let format = format!("{} in {}", trial.workload.format.name, trial.engine.name());
+        let format = format!("{} in {}", trial.config.format.name, trial.engine.name());
         let memory = match standing(trial, &outcome, 1.0) {
             Standing::Stopped { label, .. } => label,
             Standing::Timed(_) | Standing::Untimed => size_and_place(owner, trial),

@@ -97,7 +97,7 @@ pub fn measurements(runs: &[OwnRun]) -> String {
 /// The commands that test the scenario: the prompt, then the answer on top of it.
 pub fn how_to_test(scenario: &Scenario) -> Vec<Block> {
     let request = scenario.request;
-    let cache = match scenario.workload.kv {
+    let cache = match scenario.config.kv {
         KvFormat::F16 => String::new(),
         KvFormat::Q4 => " -ctk q4_0 -ctv q4_0".into(),
         KvFormat::Q8 | KvFormat::Fp8 => " -ctk q8_0 -ctv q8_0".into(),

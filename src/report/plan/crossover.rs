@@ -23,7 +23,7 @@ fn tokens(prompt: u32) -> String {
 
 pub fn assumptions(scenario: &Scenario) -> String {
     let answer = figure::whole(scenario.request.answer);
-    format!("{}; a {answer}-token answer", words::workload_assumptions(scenario))
+    format!("{}; a {answer}-token answer", words::config_assumptions(scenario))
 }
 
 /// The sweep, and under it the machines at the scenario's own prompt.

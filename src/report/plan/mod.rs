@@ -40,7 +40,7 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
             used.setups.clear();
             // The search takes these two into account, and no other question does.
             used.needs.pause.0 = 0.0;
-            used.workload.offload.ram_gib = 0.0;
+            used.config.offload.ram_gib = 0.0;
             used.request = scenario.longest_request(scenario.request.users);
         }
     }

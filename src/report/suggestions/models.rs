@@ -2,7 +2,7 @@
 
 use super::{Suggestion, best_first};
 use crate::catalog::{Format, FormatKind, Model};
-use crate::estimate::Workload;
+use crate::estimate::EngineConfig;
 use crate::report::words;
 use crate::text::name::pieces;
 use crate::text::query::Query;
@@ -21,9 +21,13 @@ pub struct NamedModel {
     pub format: Option<&'static Format>,
 }
 
-/// Among the user's `own` models and the catalog's. Sizes are in the format of `workload`, unless
+/// Among the user's `own` models and the catalog's. Sizes are in the format of `config`, unless
 /// the text names another.
-pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Suggestion<NamedModel>> {
+pub fn models(
+    text: &str,
+    own: &[Arc<Model>],
+    config: &EngineConfig,
+) -> Vec<Suggestion<NamedModel>> {
     // Of a repository's id, such as `Qwen/Qwen3-8B`, the owner is passed over.
     let file = text.trim().trim_end_matches('/').rsplit('/').next().unwrap_or(text);
     let (name, format) = without_format(file.trim_end_matches(".gguf"));
@@ -36,10 +40,10 @@ pub fn models(text: &str, own: &[Arc<Model>], workload: &Workload) -> Vec<Sugges
         let format = format.or(model.own_format());
         let kind = if model.shape.has_experts() { "MoE" } else { "dense" };
         let closeness = query.closeness(&[&model.name, kind])?;
-        let download = Workload {
+        let download = EngineConfig {
             model: model.clone(),
-            format: format.unwrap_or(workload.format),
-            ..workload.clone()
+            format: format.unwrap_or(config.format),
+            ..config.clone()
         };
         let mut hint =
             format!("{} · {}", words::model_size(model), figure::file_size(download.weights()));

@@ -77,7 +77,7 @@ fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
 fn a_smaller_format_is_mentioned_and_never_swapped_in() {
     let link = "model=qwen3-32b&precision=16";
     assert!(text(link).contains("At 8-bit, whose answers are hardly worse"));
-    assert!(Search::of(&open(link)).found.iter().all(|found| found.workload.format.id == "16"));
+    assert!(Search::of(&open(link)).found.iter().all(|found| found.config.format.id == "16"));
 }
 
 #[test]

@@ -104,10 +104,10 @@ fn a_model_from_the_hub_is_started_by_its_address() {
         shape.files.drain(..shape.files.len() - usize::from(!file.is_empty()));
         let origin = Origin { engine: None, address: address.parse().ok() };
         let mut scenario = open(link);
-        let asked = scenario.workload.format;
+        let asked = scenario.config.format;
         scenario.use_model(&Model::own("Mine", &shape).unwrap().renamed("Mine", origin).into());
         if link.contains("precision") {
-            scenario.workload.format = asked;
+            scenario.config.format = asked;
         }
         command(&open(&scenario.link())).unwrap().line
     };
@@ -185,7 +185,7 @@ fn flag(command: &Command, name: &str) -> u32 {
 fn pick(link: &str) -> Command {
     let ranking = Ranking::of(&open(link));
     let (owner, trial) = (&ranking.owner, &ranking.pick().unwrap().trial);
-    Command::of(&owner.estimator(&trial.workload).deployment, owner.scenario.request).unwrap()
+    Command::of(&owner.estimator(&trial.config).deployment, owner.scenario.request).unwrap()
 }
 
 #[test]
@@ -352,8 +352,8 @@ proptest! {
                 let full = deployment.memory(longer);
                 prop_assert!(full.fit.fits() && full.load.spill == job.load.spill && full.running == users, "{line}");
             }
-            let mut own = Download::all().iter().filter(|download| download.model == scenario.workload.model.id);
-            let is_placeholder = line.contains(&format!("/path/to/{}-", scenario.workload.model.id));
+            let mut own = Download::all().iter().filter(|download| download.model == scenario.config.model.id);
+            let is_placeholder = line.contains(&format!("/path/to/{}-", scenario.config.model.id));
             prop_assert!(is_placeholder || own.any(|download| line.contains(&download.id)), "{line}");
         }
     }

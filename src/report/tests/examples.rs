@@ -34,7 +34,7 @@ impl Example {
     /// Its first machine's wait over the reading rule's, before that is doubled.
     fn doubling(&self) -> f64 {
         let operations =
-            2.0 * self.0.workload.model.shape.active_parameters() * self.0.request.fresh();
+            2.0 * self.0.config.model.shape.active_parameters() * self.0.request.fresh();
         self.timing(0).ttft().0 / (operations / self.0.setups[0].chip.compute.0)
     }
 
@@ -71,13 +71,12 @@ const CLAIMS: &[Claim] = &[
     ("a model that fits at 4 bits", |it| it.estimate(0).starts),
     ("not fit at 16", |it| !it.estimate(0).memory.fit.fits()),
     ("the larger gpt-oss-120b", |it| {
-        it.0.workload.model.shape.total_parameters() > 71e9
+        it.0.config.model.shape.total_parameters() > 71e9
             && (0..2).all(|each| it.writes(each) > 40.0)
     }),
     ("At its full context", |it| {
         let memory = it.estimate(0).memory;
-        it.0.request.context() == it.0.workload.model.shape.context
-            && memory.caches > memory.weights
+        it.0.request.context() == it.0.config.model.shape.context && memory.caches > memory.weights
     }),
     ("with 64 users, an M3 Ultra is limited by it", |it| {
         it.timing(0).writing_limit() == Limit::Compute
@@ -99,7 +98,7 @@ const CLAIMS: &[Claim] = &[
     }),
     ("one large model takes hundreds of them", |it| {
         (200..1000)
-            .contains(&chips_needed(&it.0.workload, &it.0.setups[1], it.0.request).unwrap().chips())
+            .contains(&chips_needed(&it.0.config, &it.0.setups[1], it.0.request).unwrap().chips())
     }),
     ("Find one for chat", Example::finds_a_machine),
     ("Find one for an agent", Example::finds_a_machine),

@@ -51,7 +51,7 @@ fn fact(text: &str) -> f64 {
         ["ratio", id] => Chip::find(id, &[]).unwrap().flops_per_byte(),
         ["bytes", format] => Format::find(format).unwrap().layer_bits.0 / 8.0,
         ["weights", id, format] => {
-            open(&format!("model={id}&precision={format}")).workload.weights().gb()
+            open(&format!("model={id}&precision={format}")).config.weights().gb()
         }
         ["total", id] => shape(id).total_parameters() / 1e9,
         ["active", id] => shape(id).active_parameters() / 1e9,

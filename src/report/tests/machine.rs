@@ -153,7 +153,7 @@ proptest! {
         let blocks = [machine::report(&ranking), charts.into_iter().flatten().collect()].concat();
         let text = prose::plain(&blocks) + &share::markdown(&scenario, None, "");
         prop_assert!(!text.contains("NaN") && !text.contains("inf "), "{text}");
-        let formats = Formats::of(&ranking, &OpenRow::of(&scenario.workload.model));
+        let formats = Formats::of(&ranking, &OpenRow::of(&scenario.config.model));
         prop_assert!(formats.next.is_none() || formats.rows.iter().any(|row| row.id == formats.chosen));
     }
 }

@@ -4,7 +4,7 @@ use crate::scenario::Scenario;
 
 /// What Enter takes.
 fn first_model(text: &str) -> Option<String> {
-    models(text, &[], &Scenario::default().workload)
+    models(text, &[], &Scenario::default().config)
         .first()
         .filter(|found| found.is_exact)
         .map(|found| found.value.model.id.clone())
@@ -87,7 +87,7 @@ fn machines_are_found_by_chip_product_or_nickname() {
 #[test]
 fn a_download_names_its_format_too() {
     let format = |text| {
-        models(text, &[], &Scenario::default().workload)[0]
+        models(text, &[], &Scenario::default().config)[0]
             .value
             .format
             .map(|format| format.id.as_str())
@@ -129,7 +129,7 @@ fn a_model_that_is_not_listed_is_never_passed_off_as_another() {
     let near = "llama 3 8b; llama3 70b; llama 3; qwen3 27b; qwen3 3b; qwen 15b; gemma 4 4b; \
         deepseek v2; deepseek v4; phi 4 reasoning; mistral 7b v0";
     for text in near.split("; ") {
-        let first = &models(text, &[], &Scenario::default().workload)[0];
+        let first = &models(text, &[], &Scenario::default().config)[0];
         assert!(!first.is_exact, "{text} passes for {}", first.label);
     }
 }

@@ -111,7 +111,7 @@ impl Desk {
             Input::Runs(bench) => {
                 let scenario = self.page.scenario.read_untracked();
                 let mut own = saved::load().models_and_chips();
-                own.add_model(&scenario.workload.model);
+                own.add_model(&scenario.config.model);
                 Stage::Runs(Box::new(Draft::new(*bench, &own, &scenario)))
             }
             Input::Address(wanted) => match hub::find(hub, &wanted).await? {

@@ -33,8 +33,8 @@ pub fn Settings(
     children: Children,
 ) -> impl IntoView {
     let page = use_page();
-    let model_name = page.memo(|scenario| scenario.workload.model.name.clone());
-    let model_size = page.memo(|scenario| model_summary(&scenario.workload));
+    let model_name = page.memo(|scenario| scenario.config.model.name.clone());
+    let model_size = page.memo(|scenario| model_summary(&scenario.config));
     let waiting_model = move || {
         view! {
             <div class="field">
@@ -95,7 +95,7 @@ fn Precision() -> impl IntoView {
         <Segmented
             label="Precision"
             choices=choices.into()
-            value=page.memo(|scenario| scenario.workload.format)
+            value=page.memo(|scenario| scenario.config.format)
             on_change=move |format| page.apply([Change::Precision(format)])
         />
     }

@@ -52,7 +52,7 @@ pub fn MachineEditor() -> impl IntoView {
             <Field label="How many" value=count on_commit=recount />
             <Show when=is_card>
                 <RamSize label="Offload to RAM" />
-                <Show when=move || page.scenario.read().workload.offload.is_on()>
+                <Show when=move || page.scenario.read().config.offload.is_on()>
                     <RamSpeed />
                 </Show>
                 <OtherCards open />

@@ -13,7 +13,7 @@ fn search(link: &str) -> Search {
 /// Of the link's first chip, with what its `offload` says.
 fn bill(link: &str) -> Bill {
     let scenario = open(link);
-    Bill::of(&scenario.setups[0], scenario.workload.offload, &scenario)
+    Bill::of(&scenario.setups[0], scenario.config.offload, &scenario)
 }
 
 fn parts(link: &str) -> Vec<Part> {
@@ -176,7 +176,7 @@ fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
 fn longer_passes_are_tried_on_a_whole_machine_too() {
     let search = search("model=gpt-oss-120b&wait=5&engine=llama.cpp&chips=ryzen-ai-max-395");
     let tuned = search.assessed(&search.scenario().setups[0]).unwrap();
-    assert!(tuned.qualifies() && tuned.workload.micro_batch == Some(2048));
+    assert!(tuned.qualifies() && tuned.config.micro_batch == Some(2048));
 }
 
 #[test]

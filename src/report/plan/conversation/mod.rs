@@ -16,7 +16,7 @@ use crate::text::figure;
 use charts::{bar, outcome, table, waits};
 
 pub fn assumptions(scenario: &Scenario) -> String {
-    format!("{}; {}", words::workload_assumptions(scenario), description(scenario))
+    format!("{}; {}", words::config_assumptions(scenario), description(scenario))
 }
 
 pub fn description(scenario: &Scenario) -> String {
@@ -51,8 +51,8 @@ pub fn answer(scenario: &Scenario) -> Compared {
 }
 
 /// Where the context ends, and what a miss is taken to cost.
-fn note(Scenario { conversation, request, workload, .. }: &Scenario) -> String {
-    let (context, shape) = (conversation.last_request(*request).context(), &workload.model.shape);
+fn note(Scenario { conversation, request, config, .. }: &Scenario) -> String {
+    let (context, shape) = (conversation.last_request(*request).context(), &config.model.shape);
     let beyond = match shape.is_exceeded_by(context) {
         true => format!(", past the {} that the model was built for", figure::whole(shape.context)),
         false => String::new(),
@@ -152,7 +152,7 @@ fn verdict(scenario: &Scenario, rows: &[ConversationOn]) -> Line {
             );
         }
         if let Some(turn) = rows.iter().find_map(|row| row.turns.out_of_context) {
-let model = &scenario.workload.model;
+let model = &scenario.config.model;
 return sentence!("No machine can finish this: {} holds {} tokens, which the conversation passes at turn {turn}.", model.name.clone(), figure::whole(model.shape.context));
 }
 sentence!("None of these machines reaches the last turn: {} is the limit.", Limit::Capacity)

@@ -92,8 +92,8 @@ pub fn item(item: &Item) -> String {
 }
 
 /// The line under a row's name: "48 GB of VRAM · llama.cpp", or "Strix Halo · llama.cpp".
-pub fn about(Candidate { setup, engine, workload, bill, .. }: &Candidate) -> String {
-    let (vram, ram) = (setup.capacity().gib(), workload.offload);
+pub fn about(Candidate { setup, engine, config, bill, .. }: &Candidate) -> String {
+    let (vram, ram) = (setup.capacity().gib(), config.offload);
     let hardware = match bill.host {
         Some(_) if ram.is_on() => format!("{vram} GB VRAM + {} GB RAM · ", ram.ram_gib),
         Some(_) => format!("{vram} GB VRAM · "),
@@ -105,7 +105,7 @@ pub fn about(Candidate { setup, engine, workload, bill, .. }: &Candidate) -> Str
 
 /// Completes "It runs…": "in llama.cpp, with 49 GiB of the model in RAM".
 pub fn way(candidate: &Candidate) -> String {
-    let Candidate { engine, split, memory, workload, .. } = candidate;
+    let Candidate { engine, split, memory, config, .. } = candidate;
     let split = split.map(|split| match split {
         Split::Layer => "the layers shared out (a layer split)".to_owned(),
         Split::Tensor => "each layer shared (a tensor split)".to_owned(),
@@ -115,9 +115,7 @@ pub fn way(candidate: &Candidate) -> String {
         Fit::Offload { in_ram, .. } => {
             Some(format!("{} of the model in RAM", figure::memory(in_ram)))
         }
-        _ => {
-            workload.offload.is_on().then(|| "some of the model in RAM as the context grows".into())
-        }
+        _ => config.offload.is_on().then(|| "some of the model in RAM as the context grows".into()),
     };
     match listed(split.into_iter().chain(place), "and") {
         conditions if conditions.is_empty() => format!("in {}", engine.name()),

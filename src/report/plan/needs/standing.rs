@@ -2,7 +2,7 @@
 
 use super::names;
 use crate::catalog::Setup;
-use crate::estimate::{Basis, Estimator, Fit, Offload, Workload};
+use crate::estimate::{Basis, EngineConfig, Estimator, Fit, Offload};
 use crate::plan::buying::{Buyer, Candidate, Need, SOCKET_WATTS, Search};
 use crate::report::{Line, Span, problems, sentence, words};
 use crate::scenario::{Change, Order, Scenario};
@@ -153,15 +153,15 @@ pub fn against_the_pick(search: &Search, candidate: &Candidate) -> Line {
 pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
     let buyer @ Buyer { scenario, .. } = &search.buyer;
     let (engines, ram_gib) = (buyer.engines(setup), buyer.most_ram(setup));
-    let offload = Offload { ram_gib, ..scenario.workload.offload };
-    let workload = Workload { offload, ..scenario.workload.clone() };
+    let offload = Offload { ram_gib, ..scenario.config.offload };
+    let config = EngineConfig { offload, ..scenario.config.clone() };
     let request = scenario.longest_request(buyer.fewest_users());
-    let deployment = Estimator::new(&workload, setup, request, &[]).deployment;
+    let deployment = Estimator::new(&config, setup, request, &[]).deployment;
     let (label, reason) = match (deployment.launch.refusal, deployment.memory(request).fit) {
         _ if setup.chip.is_sram() => {
             ("No estimate", "SRAM chips have ceilings, but no estimates.".into())
         }
-        _ if scenario.workload.model.shape.is_exceeded_by(request.context()) => {
+        _ if scenario.config.model.shape.is_exceeded_by(request.context()) => {
             ("Too long", outgrown(scenario))
         }
         _ if engines.is_empty() => {
@@ -191,7 +191,7 @@ pub fn obstacle(search: &Search, setup: &Setup) -> (String, Line) {
 
 /// Why no machine can do work that is longer than the model's context.
 pub fn outgrown(scenario: &Scenario) -> String {
-    let model = &scenario.workload.model;
+    let model = &scenario.config.model;
     let [needed, held] =
         [scenario.longest_request(1).context(), model.shape.context].map(figure::whole);
     format!(

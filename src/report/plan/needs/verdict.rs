@@ -53,7 +53,7 @@ fn headline(search: &Search, shortlist: &[(Role, &Candidate)]) -> Line {
                     true if pick.is_untested() => " Its speed is untested.",
                     true => "",
                 };
-            let ram = match pick.workload.offload {
+            let ram = match pick.config.offload {
                 ram if ram.is_on() => format!(" and {} GB of RAM", ram.ram_gib),
                 _ => String::new(),
             };
@@ -151,7 +151,7 @@ fn load(Scenario { request, needs, .. }: &Scenario, lead: &Candidate) -> Option<
 fn other_format(scenario: &Scenario, other: &OtherFormat) -> Line {
     let (OtherFormat::Narrower(machine) | OtherFormat::WiderNeedsLess { wide: machine, .. }) =
         other;
-    let (format, name) = (machine.workload.format, names::in_a_sentence(machine));
+    let (format, name) = (machine.config.format, names::in_a_sentence(machine));
     let switch = Span::action(&format.name, [Change::Precision(format)]);
     let price = machine.price().map_or(String::new(), |usd| format!(" for {}", names::usd(usd)));
     let OtherFormat::WiderNeedsLess { wide, narrow } = other else {
@@ -162,7 +162,7 @@ fn other_format(scenario: &Scenario, other: &OtherFormat) -> Line {
         };
         return sentence!("At {}, whose answers are {loss} worse, {name} would do{price}.", switch);
     };
-    let mut line = match scenario.workload.format == format {
+    let mut line = match scenario.config.format == format {
         true => sentence!("At 4-bit, this machine would not do."),
         false => sentence!("At {}, less hardware would do: {name}{price}.", switch),
     };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// The model and how it is run: all that stays the same from one request to the next.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Workload {
+pub struct EngineConfig {
     pub model: Arc<Model>,
     pub format: &'static Format,
     /// The very file of a measured run.
@@ -33,7 +33,7 @@ pub struct Workload {
     pub settings: RunSettings,
 }
 
-impl Workload {
+impl EngineConfig {
     pub fn plain(model: Arc<Model>, format: &'static Format) -> Self {
         Self {
             model,
