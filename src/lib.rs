@@ -15,15 +15,18 @@ mod cli;
 mod command;
 mod estimate;
 mod import;
-mod plan;
+
 mod report;
 mod scenario;
+mod search;
 #[cfg(test)]
 mod testing;
 mod text;
 #[cfg(feature = "web")]
 mod ui;
 mod units;
+mod views;
+mod workload;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use cli::run as run_cli;

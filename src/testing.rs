@@ -3,9 +3,9 @@
 use crate::catalog::{Chip, Engine, Format, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, Model, Setup};
 use crate::estimate::{Estimate, Timing};
 use crate::import::{bench, by_hand};
-use crate::plan::checkup::Draft;
 use crate::scenario::{Change, OwnItems, Scenario, Setting};
 use crate::text::records::{Record, Records};
+use crate::views::own::checkup::Draft;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -20,6 +20,16 @@ pub fn open(link: &str) -> Scenario {
     opened.scenario
 }
 
+/// The same, read for My machine.
+pub fn open_machine(link: &str) -> Scenario {
+    open(&format!("{link}&view=machine"))
+}
+
+/// The same, read for What to buy.
+pub fn open_buy(link: &str) -> Scenario {
+    open(&format!("{link}&plan=needs"))
+}
+
 /// An H200 beside a chip of the user's, by that name.
 pub fn with_own_chip(name: &str) -> Scenario {
     let mut scenario = open("chips=h200");
@@ -31,7 +41,11 @@ pub fn with_own_chip(name: &str) -> Scenario {
 
 pub fn estimates(link: &str) -> Vec<Estimate> {
     let scenario = open(link);
-    scenario.estimators().iter().map(|estimator| estimator.estimate(scenario.request)).collect()
+    scenario
+        .estimators()
+        .iter()
+        .map(|estimator| estimator.estimate(scenario.compare.request))
+        .collect()
 }
 
 /// Of the link's first chip.
@@ -109,7 +123,7 @@ prop_compose! {
 
 /// Texts in any order, among which every setting finds one that it takes.
 fn any_texts() -> impl Strategy<Value = Vec<String>> {
-    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover needs smallest fastest no yes after-start desktop:0,ram64:99.5 plan how accuracy h200:141:1234.5 \
+    let words = "f16 fp8 q8_0 q4_0 layer tensor head crossover agent documents request offload moe:2 smallest fastest no yes after-start desktop:0,ram64:99.5 buy how accuracy h200:141:1234.5 \
         machine m4-10c:24 2x-rtx-3090+rtx-3060 code permissive 2025 qwen3-8b qwen3-8b::vllm phi-4:q6_k phi-4:q8_0,qwen3-8b:4:ollama";
     let texts = (vec(any_count(MAX_PROMPT), 3), 0..=20).prop_map(move |(counts, twentieths)| {
         let numbers = counts.into_iter().map(f64::from).chain([f64::from(twentieths) / 20.0, 8.0]);

@@ -214,11 +214,21 @@ fn plan_answers_each_question() {
     );
     assert_eq!(json(&["plan", "plan=crossover"])["plan"]["leads"][0]["chip"], "h100-sxm");
     let best = &json(&["plan", "plan=needs&users=50&speed=20"])["plan"]["results"][0];
-    assert!(best["tokens_per_s"].as_f64() >= Some(20.0) && best["usd_per_million_tokens"].is_f64());
+    assert!(best["tokens_per_s"].as_f64() >= Some(20.0) && best["system_usd"].is_f64());
     assert!(run(&["plan", "plan=needs&speed=5000"], "").1.contains("Accept"));
     let plan = &json(&["plan", "plan=needs&budget=6000&order=fastest&why=rtx-3060"])["plan"];
     let results = plan["results"].as_array().unwrap();
-    assert!(results.iter().all(|it| it["usd"].as_f64() <= it["system_usd"].as_f64()));
+    let mine = json(&["models", results[0]["machine_link"].as_str().unwrap()]);
+    let row = mine["models"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["model"] == results[0]["model"])
+        .unwrap();
+    assert_eq!(row["group"], "runs-well");
+    for field in ["format", "command", "first_token_s", "work"] {
+        assert_eq!(row[field], results[0][field]);
+    }
     assert!(results.iter().all(|it| it["system_usd"].as_f64().unwrap() <= 6000.0));
     assert!(results.iter().map(|it| it["conversation_s"].as_f64().unwrap()).is_sorted());
     assert!(

@@ -1,4 +1,4 @@
-//! What earlier releases wrote still works: their links, ids and JSON fields. Figures are not
+//! What earlier releases wrote still works: their ids and JSON fields. `scenario/tests.rs` opens their links. Figures are not
 //! compared, since they may be corrected. `tests/e2e/own.spec.js` opens what they stored.
 #![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::unwrap_used)]
@@ -8,12 +8,9 @@ mod common;
 use common::json;
 use serde_json::Value;
 
-#[test]
-fn released_links_open_whole_and_are_written_the_same() {
-    for link in include_str!("data/released/links.txt").lines() {
-        assert_eq!(json(&["estimate", link])["link"], link);
-    }
-}
+/// `CHANGELOG.md` says what to read in their place.
+const REMOVED: [&str; 4] =
+    ["usd", "price_kind", "usd_per_million_tokens", "api_usd_per_million_tokens"];
 
 /// A chip's entry leaves out its default memory size, so this also holds those defaults.
 #[test]
@@ -29,10 +26,6 @@ fn released_documents_keep_every_field_and_its_type() {
     for line in include_str!("data/released/documents.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let document = json(&["command", "link"].map(|key| case[key].as_str().unwrap()));
-        // A key may be added at the end, as `view` is for a conversation.
-        let [link, released] =
-            [&document, &case["document"]].map(|document| document["link"].as_str().unwrap());
-        assert!(link == released || link.starts_with(&format!("{released}&")), "{link}");
         assert_has_fields(&document, &case["document"], "");
     }
 }
@@ -40,7 +33,8 @@ fn released_documents_keep_every_field_and_its_type() {
 fn assert_has_fields(now: &Value, released: &Value, path: &str) {
     match released {
         Value::Object(fields) => {
-            for (name, value) in fields {
+            for (name, value) in fields.iter().filter(|(name, _)| !REMOVED.contains(&name.as_str()))
+            {
                 assert!(now.get(name).is_some(), "{path}/{name} is missing");
                 assert_has_fields(&now[name], value, &format!("{path}/{name}"));
             }
@@ -52,9 +46,8 @@ fn assert_has_fields(now: &Value, released: &Value, path: &str) {
                 assert_has_fields(&now[index], item, &format!("{path}/{index}"));
             }
         }
-        // What was unknown may have become known, and a list may now begin with an unpriced chip.
+        // What was unknown may have become known.
         Value::Null => {}
-        _ if now.is_null() && ["price_kind", "usd"].iter().any(|name| path.contains(name)) => {}
         _ => {
             let kind = |value: &Value| (std::mem::discriminant(value), value.is_u64());
             assert_eq!(kind(now), kind(released), "{path} was {released}, and is {now}");

@@ -47,7 +47,7 @@ NAMED_VALUE = re.compile(r"[A-Za-z][\w-]*")
 # The engine takes any text here: a path, an address or part of a tensor's name.
 FREE_TEXT = {"--master-addr", "--cpu-offload-params"}
 # Flags of ssh and curl, and those for a user's own files, which the native tests hold.
-ELSEWHERE = {"-t", "-p", "-f", "-o", "-mu", "--revision", "--mmproj"}
+ELSEWHERE = {"-t", "-p", "-f", "-o", "-mu", "--revision", "--mmproj", "--set", "-of-"}
 
 
 def nodes(*paths: Path) -> Iterator[ast.AST]:
@@ -202,8 +202,8 @@ def check_flags(tokenpace: list[str], trees: dict[str, Path]) -> Iterator[Outcom
             is_defined = flag in defined and (not value or value in defined[flag])
             yield "ok" if is_defined else "MISS", f"{name}: {flag} {value}"
     # A flag that is added to the code has to be reached by a link here.
-    code = "".join(path.read_text() for path in ROOT.glob("src/command/*.rs"))
-    code = re.sub(r'(?m)^\s*//.*|\.note\(\s*"[^"]*"|OLLAMA_\w+| -f \{', "", code)
+    code = "".join(path.read_text() for path in ROOT.glob("src/command/*.rs") if path.stem != "tests")
+    code = re.sub(r'(?m)^\s*//.*|\.note\(\s*"[^"]*"|OLLAMA_\w+|\w+_(PORT|RESERVE)| -f \{', "", code)
     for flag in sorted(
         set(FLAG.findall(code)) - set(FLAG.findall(emitted)) - ELSEWHERE
     ):

@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[serde(rename_all = "lowercase")]
 pub enum ChipKind {
     /// A whole machine whose processor and GPU share one memory.
-    #[serde(rename = "desktop", alias = "laptop")]
+    #[serde(rename = "desktop")]
     Machine,
     /// A consumer or workstation card.
     #[serde(rename = "gpu")]
@@ -25,6 +25,22 @@ pub enum ChipKind {
     Sram,
 }
 
+/// What a chip is bought as.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// A card for a desktop PC.
+    Card,
+    /// A card that relies on a server's fans.
+    Fanless,
+    /// Part of a server's board.
+    Module,
+    /// Only ever part of a computer with a screen.
+    Laptop,
+    /// A whole machine.
+    Machine,
+}
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Chip {
     pub id: String,
@@ -32,6 +48,10 @@ pub struct Chip {
     pub short_name: String,
     pub family: &'static Family,
     pub kind: ChipKind,
+    pub form: Form,
+    /// Whether buyers expect to see it among the choices.
+    #[serde(rename = "well_known")]
+    pub is_well_known: bool,
     /// The sizes sold, in GiB.
     #[serde(rename = "memory_options_gb", deserialize_with = "data::numbers")]
     pub memory_options: Vec<f64>,
@@ -92,7 +112,7 @@ impl Chip {
 
     /// Whether several of it are worth suggesting for one model.
     pub fn is_linkable(&self) -> bool {
-        !matches!(self.kind, ChipKind::LaptopCard | ChipKind::Cpu)
+        self.form != Form::Laptop && self.kind != ChipKind::Cpu
     }
 
     /// `None` for a chip of the user's.
@@ -140,6 +160,13 @@ impl ChipTemplate {
             short_name: name.into(),
             family: self.family,
             kind: self.kind,
+            form: match self.kind {
+                ChipKind::Card => Form::Card,
+                ChipKind::LaptopCard => Form::Laptop,
+                ChipKind::Datacenter | ChipKind::Sram => Form::Module,
+                ChipKind::Machine | ChipKind::Cpu => Form::Machine,
+            },
+            is_well_known: false,
             memory_options: vec![gib],
             default_memory: gib,
             memory_policy: self.memory_policy,

@@ -121,6 +121,11 @@ impl Engine {
             || format.is_among(&self.facts().formats)
     }
 
+    /// Of the engines, only llama.cpp uses unlike cards to the full.
+    pub fn usual_for(setup: &Setup) -> Self {
+        if setup.is_mixed() { Self::LlamaCpp } else { Self::usual(&setup.chip) }
+    }
+
     /// What most owners of the chip use.
     pub fn usual(chip: &Chip) -> Self {
         match (chip.family.platform, chip.kind) {

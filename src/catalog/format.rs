@@ -1,10 +1,12 @@
 //! How weights and KV caches are stored.
 
-use super::Status;
 use super::data::{self, table};
+use super::{Runtime, Status};
 use crate::text::squeezed;
 use crate::units::Bits;
+use itertools::Itertools;
 use serde::Deserialize;
+use std::sync::LazyLock;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, IntoStaticStr)]
@@ -42,6 +44,20 @@ pub enum Math {
     Fp4,
 }
 
+/// When a format is worth downloading.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Advice {
+    /// 5 bits or more: where there is room and speed to spare.
+    Wide,
+    /// About 4 bits, or as the model was released.
+    Usual,
+    /// About 3 bits: where nothing wider runs well.
+    Narrow,
+    /// Shown beside the others, but never chosen.
+    Poor,
+}
+
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct Format {
     pub id: String,
@@ -62,6 +78,14 @@ pub struct Format {
     pub packing: Packing,
     /// What a server engine computes it in, on a chip that has such units.
     pub server_math: Math,
+    /// The width, of 16, 8 or 4 bits, that means this format in the engines that it is made for.
+    stands_for: Option<u8>,
+    /// `None` for a format that is never suggested.
+    pub advice: Option<Advice>,
+    /// Formats of nearly one size share a rung. Of two rungs with one advice, the lower is preferred.
+    pub rung: Option<u8>,
+    /// Its place on its rung, from the commonest.
+    choice: Option<u8>,
     pub status: Status,
 }
 
@@ -71,6 +95,56 @@ impl Format {
     /// Each engine's usual format that is nearest to `bits` wide: 16, 8 or 4-bit.
     pub fn usual(bits: u8) -> &'static Self {
         Self::nearest(FormatKind::Width, Bits(bits.into()))
+    }
+
+    /// The kind of engine that it is made for. Servers load plain floats as they are released.
+    fn runtime(&self) -> Runtime {
+        match self.kind {
+            FormatKind::Gguf => Runtime::Ggml,
+            FormatKind::Mlx => Runtime::Mlx,
+            _ => Runtime::Server,
+        }
+    }
+
+    /// What `bits` bits mean in a kind of engine, on a chip that does or does not compute in FP4.
+    pub fn standing_for(bits: u8, runtime: Runtime, computes_fp4: bool) -> Option<&'static Self> {
+        let suits =
+            |format: &&Self| format.kind == FormatKind::Float || format.runtime() == runtime;
+        let all = Self::all().iter().filter(|format| format.stands_for == Some(bits)).filter(suits);
+        all.min_by_key(|format| (format.server_math == Math::Fp4) != computes_fp4)
+    }
+
+    /// The formats that may be suggested for a kind of engine, rung by rung.
+    pub fn ladder(runtime: Runtime) -> impl Iterator<Item = &'static Self> {
+        static SORTED: LazyLock<Vec<&Format>> = LazyLock::new(|| {
+            Format::all()
+                .iter()
+                .filter(|it| it.rung.is_some())
+                .sorted_by_key(|it| (it.rung, it.choice))
+                .collect()
+        });
+        SORTED.iter().copied().filter(move |format| format.runtime() == runtime)
+    }
+
+    /// Whether it is what someone who asks for 8 or 4 bits would download.
+    pub fn is_about(&self, width: &Self) -> bool {
+        if width == Self::usual(4) {
+            self.advice == Some(Advice::Usual)
+        } else {
+            self.stands_for == Some(width.layer_bits.0 as u8)
+        }
+    }
+
+    /// The usual widths below it, and then the commonest format of each narrow rung.
+    pub fn narrower(&self) -> impl Iterator<Item = &'static Self> {
+        let is_a_step = |it: &&Self| {
+            it.kind == FormatKind::Width
+                || (it.choice == Some(1)
+                    && matches!(it.advice, Some(Advice::Narrow | Advice::Poor)))
+        };
+        let below =
+            Self::all().iter().filter(is_a_step).filter(|it| it.layer_bits < self.layer_bits);
+        below.sorted_by(|a, b| b.layer_bits.0.total_cmp(&a.layer_bits.0))
     }
 
     /// By any spelling of its id, its name or an alias.

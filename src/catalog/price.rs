@@ -24,18 +24,6 @@ impl PriceKind {
     }
 }
 
-/// What comes in the parcel.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Form {
-    Card,
-    /// A card that relies on a server's fans.
-    Fanless,
-    Box,
-    /// A laptop or an all-in-one.
-    WithScreen,
-}
-
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct Price {
     pub chip: String,
@@ -44,7 +32,7 @@ pub struct Price {
     pub usd: f64,
     /// The computer that the price is of, such as "Mac Studio". Empty where it is the chip's own.
     pub product: String,
-    pub form: Form,
+
     pub date: Option<Month>,
     pub status: Status,
 }
@@ -58,9 +46,5 @@ impl Price {
     pub fn of(setup: &Setup) -> impl Iterator<Item = &'static Self> {
         let of_size = Self::all().iter().filter(|price| price.memory_gb == setup.memory_gib);
         of_size.filter(|price| price.chip == setup.chip.id)
-    }
-
-    pub fn form_of(setup: &Setup) -> Option<Form> {
-        Self::of(setup).next().map(|price| price.form)
     }
 }

@@ -44,7 +44,7 @@ fn ids_are_unique_and_none_looks_like_a_users() {
 #[test]
 fn rows_name_only_what_the_other_files_have() {
     for Price { chip, memory_gb, kind, date, .. } in Price::all() {
-        let setup = &open(&format!("chips={chip}:{memory_gb}")).setups[0];
+        let setup = &open(&format!("chips={chip}:{memory_gb}")).compare.setups[0];
         assert_eq!(Price::of(setup).filter(|price| price.kind == *kind).count(), 1, "{chip}");
         assert!(date.is_some() || !kind.is_current(), "the {kind} price of {chip} has no date");
     }
@@ -252,7 +252,7 @@ fn every_rule_has_a_version_and_a_source_and_names_only_what_exists() {
 
 #[test]
 fn released_experts_cap_a_size_from_above_only() {
-    let gb = |link: &str| open(link).config.weights().gb();
+    let gb = |link: &str| open(link).compare.config.weights().gb();
     assert_near(
         gb("model=deepseek-v4-flash&precision=iq2_xxs"),
         76.0,

@@ -2,9 +2,11 @@ use super::canvas::{COLOURS, LINE_HEIGHT, text_width};
 use super::labels::Frame;
 use super::{Drawn, for_file, for_page};
 use crate::catalog::{Chip, Setup};
-use crate::report::{self, Block, Chart, Choice, Drawing, chips, detail::Part, explorer, plan};
+use crate::report::{Block, Chart, Choice, Drawing};
 use crate::scenario::{Change, Scenario};
 use crate::testing::{assert_near, open, seeded, with_own_chip};
+use crate::views::compare::detail::Part;
+use crate::views::compare::{self, chip_chart, request};
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -14,7 +16,9 @@ fn chart(blocks: &[Block]) -> Chart {
 }
 
 fn bubbles(scenario: &Scenario, width: f64) -> Drawn {
-    let Drawing::Plot(plot) = chart(&chips::report(&scenario.setups, None, false)).drawing else {
+    let Drawing::Plot(plot) =
+        chart(&chip_chart::report(&scenario.compare.setups, None, false)).drawing
+    else {
         panic!()
     };
     for_page(&plot, width)
@@ -56,7 +60,7 @@ proptest! {
             for ((text, frame), (other, beside)) in texts.iter().tuple_combinations() {
                 prop_assert!(!frame.overlaps(*beside), "{text} is on {other} at {width}");
             }
-            for name in scenario.setups.iter().map(Setup::name) {
+            for name in scenario.compare.setups.iter().map(Setup::name) {
                 prop_assert!(texts.iter().any(|(text, _)| *text == name), "no {name} at {width}");
             }
         }
@@ -68,7 +72,7 @@ fn bubble_area_is_memory_and_a_tap_picks_the_bubble() {
     let drawn = bubbles(&Scenario::default(), 976.0);
     let (ultra, spark) = (&drawn.hits[1], &drawn.hits[4]);
     assert_near((ultra.radius / spark.radius).powi(2), 512.0 / 128.0, 1e-9, "areas");
-    let show_spark = Choice::Change(Change::Show(open("chips=dgx-spark").setups.remove(0)));
+    let show_spark = Choice::Change(Change::Show(open("chips=dgx-spark").compare.setups.remove(0)));
     assert_eq!(drawn.choice_at(spark.at.0 + 3.0, spark.at.1), Some(&show_spark));
     assert_eq!(drawn.choice_at(960.0, 400.0), None);
 }
@@ -90,7 +94,7 @@ fn diagonals_are_clipped_not_bent() {
 fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
     let scenario = with_own_chip("<img onerror=\"#FFFFFF\">");
     let page = bubbles(&scenario, 976.0).svg;
-    for svg in [&page, &for_file(&chart(&explorer::report(&scenario)), "<b>", "<i>")] {
+    for svg in [&page, &for_file(&chart(&request::report(&scenario)), "<b>", "<i>")] {
         assert!(svg.contains("&lt;img onerror=&quot;#FFFFFF&quot;&gt;"));
         assert!(!svg.contains("<img") && !svg.contains("<b>"));
     }
@@ -106,13 +110,16 @@ fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
 fn charts_match_their_snapshots() {
     let scenario = open("chip=h100-sxm&plan=crossover");
     let charts = [
-        ("request", explorer::report(&scenario)),
-        ("flops-per-byte", chips::report(&scenario.setups, scenario.open.as_ref(), false)),
+        ("request", request::report(&scenario)),
+        (
+            "flops-per-byte",
+            chip_chart::report(&scenario.compare.setups, scenario.compare.open.as_ref(), false),
+        ),
         ("serving", Part::Serving.report(&scenario, None)),
-        ("crossover", plan::report(&scenario)),
+        ("crossover", compare::report(&scenario)),
     ];
     for (name, blocks) in charts {
-        let svg = for_file(&chart(&blocks), &report::assumptions(&scenario), &scenario.link());
+        let svg = for_file(&chart(&blocks), &compare::assumptions(&scenario), &scenario.link());
         insta::with_settings!({ snapshot_path => "../../tests/snapshots", prepend_module_to_snapshot => false }, {
             insta::assert_binary_snapshot!(&format!("{name}.svg"), svg.into_bytes());
         });

@@ -3,8 +3,9 @@
 use super::{Output, disk};
 use crate::calibrate::{INPUTS, calibrate, input_digests};
 use crate::catalog::data;
-use crate::report::runs::Published;
-use crate::report::{Block, accuracy, prose};
+use crate::report::{Block, prose};
+use crate::views::accuracy;
+use crate::views::accuracy::published::Published;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 

@@ -2,13 +2,13 @@
 
 use super::{Output, disk};
 use crate::command::Command;
-use crate::plan::models::{Owner, Ranking};
-use crate::report::detail::{self, Part};
-use crate::report::json::{self, EstimateDocument, ModelsDocument, PlanDocument};
-use crate::report::{self, Block, explorer, machine, own, prose};
-use crate::scenario::link::{self, Notice, Opened};
-use crate::scenario::{Scenario, Setting, View};
+use crate::report::{Block, prose};
+use crate::scenario::link::{self, Entrance, Notice, Opened};
+use crate::scenario::{Change, Scenario, Setting, View};
 use crate::text::quoted;
+use crate::views::compare;
+use crate::views::compare::detail::{self, Part};
+use crate::views::{buy, machine, own, share};
 use anyhow::{Result, bail};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -28,17 +28,20 @@ pub struct Query {
 
 impl Query {
     /// The scenario, and the notices of reading it.
-    fn read(&self) -> Result<(Scenario, Vec<String>)> {
-        let (mut scenario, given, mut notices) = open(self.link.as_deref())?;
+    fn read(&self, entrance: Entrance) -> Result<(Scenario, Vec<String>)> {
+        let (mut scenario, given, mut notices) = open(self.link.as_deref(), entrance)?;
         if let Some(path) = &self.model_file {
-            let (imported, asked) = (disk::read_model(path)?, scenario.config.format);
+            let (imported, asked) = (disk::read_model(path)?, scenario.config().format);
             scenario.use_model(&imported.model.clone().into());
-            if given.contains(&Setting::Precision) && scenario.config.format != asked {
-                let (stored, name) = (&scenario.config.format.name, &asked.name);
+            if given.contains(&Setting::Precision)
+                && scenario.view != View::Machine
+                && scenario.config().format != asked
+            {
+                let (stored, name) = (&scenario.config().format.name, &asked.name);
                 notices.push(format!(
                     "The file is in {stored}, but the link's precision, {name}, is used."
                 ));
-                scenario.config.format = asked;
+                scenario.apply(Change::Precision(asked));
             }
             notices.extend(imported.warnings.iter().cloned().chain(own::assumed(&imported)));
         }
@@ -48,9 +51,12 @@ impl Query {
 
 /// A link's scenario, the settings that it gave, and the notices of reading it. A script may
 /// never read those, so a link is refused where the answer would be for another model or machine.
-pub fn open(link: Option<&OsStr>) -> Result<(Scenario, Vec<Setting>, Vec<String>)> {
+pub fn open(
+    link: Option<&OsStr>,
+    entrance: Entrance,
+) -> Result<(Scenario, Vec<Setting>, Vec<String>)> {
     let link = link.unwrap_or_default().to_string_lossy();
-    let Opened { scenario, notices, given, .. } = Scenario::open(&link)?;
+    let Opened { scenario, notices, given, .. } = Scenario::open_in(&link, entrance)?;
     if link::is_plain_words(&link) {
         bail!("{} has no settings such as model=qwen3-8b or machine=rtx-4090.", quoted(&link));
     }
@@ -61,47 +67,35 @@ pub fn open(link: Option<&OsStr>) -> Result<(Scenario, Vec<Setting>, Vec<String>
     Ok((scenario, given, notices.iter().map(ToString::to_string).collect()))
 }
 
-pub fn estimate(query: &Query) -> Result<Output> {
-    let (scenario, notices) = query.read()?;
-    let text = if query.json {
-        json::text(&EstimateDocument::new(&scenario, &notices))
-    } else {
-        let mut blocks = vec![Block::Heading(report::assumptions(&scenario))];
-        blocks.extend(explorer::report(&scenario));
-        blocks.extend(detail::start(&scenario).into_iter().flat_map(Command::blocks));
-        blocks.extend(detail::placement(&scenario));
-        blocks.extend(Part::ALL.iter().flat_map(|part| part.report(&scenario, None)));
-        prose::plain(&blocks)
+/// The answer of the view that the link is read for.
+pub fn answer(query: &Query, entrance: Entrance) -> Result<Output> {
+    let (mut scenario, notices) = query.read(entrance)?;
+    if scenario.view == View::Machine {
+        scenario = scenario.or_example_machine();
+    }
+    let text = match query.json {
+        true => share::json(&scenario, &notices).unwrap_or_default(),
+        false => prose::plain(
+            &[vec![Block::Heading(share::assumptions(&scenario))], whole_answer(&scenario)]
+                .concat(),
+        ),
     };
-    Ok(Output { notices: [notices, report::warnings(&scenario)].concat(), ..text.into() })
+    Ok(Output { notices: [notices, share::warnings(&scenario)].concat(), ..text.into() })
 }
 
-pub fn models(query: &Query) -> Result<Output> {
-    let (mut scenario, notices) = query.read()?;
-    scenario.view = View::Machine;
-    let text = if query.json {
-        json::text(&ModelsDocument::new(&scenario, &notices))
-    } else {
-        let ranking = Ranking::of(&scenario);
-        let heading = Block::Heading(machine::assumptions(&ranking.owner));
-        prose::plain(&[vec![heading], machine::report(&ranking)].concat())
+/// With what the page shows only on request.
+fn whole_answer(scenario: &Scenario) -> Vec<Block> {
+    let mut blocks = match scenario.view {
+        View::Machine => return machine::report(scenario),
+        View::Buy => return buy::report(scenario),
+        _ => compare::report(scenario),
     };
-    Ok(Output {
-        notices: [notices, machine::notices(&Owner::of(&scenario))].concat(),
-        ..text.into()
-    })
-}
-
-pub fn plan(query: &Query) -> Result<Output> {
-    let (mut scenario, notices) = query.read()?;
-    scenario.view = View::Plan;
-    let text = if query.json {
-        json::text(&PlanDocument::new(&scenario, &notices))
-    } else {
-        let heading = Block::Heading(report::plan::assumptions(&scenario));
-        prose::plain(&[vec![heading], report::plan::report(&scenario)].concat())
-    };
-    Ok(Output { notices: [notices, report::plan::warnings(&scenario)].concat(), ..text.into() })
+    if scenario.compare.question.is_none() {
+        blocks.extend(detail::start(scenario).into_iter().flat_map(Command::blocks));
+        blocks.extend(detail::placement(scenario));
+        blocks.extend(Part::ALL.iter().flat_map(|part| part.report(scenario, None)));
+    }
+    blocks
 }
 
 pub fn describe(path: &Path) -> Result<Output> {

@@ -6,6 +6,8 @@ mod estimate;
 mod runs;
 mod score;
 
+use crate::scenario::View;
+use crate::scenario::link::Entrance;
 use clap::Parser;
 use estimate::Query;
 use std::ffi::OsString;
@@ -24,7 +26,7 @@ enum Command {
     Estimate(Query),
     /// Rank every model for one machine, such as 'machine=rtx-3090&offload=64', and pick one
     Models(Query),
-    /// Answer the link's Plan question: plan=conversation, plan=crossover or plan=needs
+    /// Say what to buy (plan=needs), or compare machines on plan=conversation or plan=crossover
     Plan(Query),
     /// Say what a model file holds, and give its shape for the catalog
     Describe {
@@ -74,9 +76,9 @@ impl From<String> for Output {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Estimate(query) => estimate::estimate(&query),
-        Command::Models(query) => estimate::models(&query),
-        Command::Plan(query) => estimate::plan(&query),
+        Command::Estimate(query) => estimate::answer(&query, Entrance::View(View::Try)),
+        Command::Models(query) => estimate::answer(&query, Entrance::View(View::Machine)),
+        Command::Plan(query) => estimate::answer(&query, Entrance::Plan),
         Command::Describe { file } => estimate::describe(&file),
         Command::Runs { file, link } => runs::run(&file, link.as_deref()),
         Command::Score { file } => score::run(&file),

@@ -3,9 +3,11 @@
 use super::{Output, REFUSED, disk, estimate};
 use crate::catalog::{FormatKind, Setup};
 use crate::import::bench;
-use crate::plan::checkup::{Checkup, Draft, DraftError, Gap};
-use crate::report::{own, prose};
-use crate::scenario::{Change, Scenario, Setting};
+use crate::report::prose;
+use crate::scenario::link::Entrance;
+use crate::scenario::{Change, Scenario, Setting, View};
+use crate::views::own;
+use crate::views::own::checkup::{Checkup, Draft, DraftError, Gap};
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use std::ffi::OsStr;
@@ -13,7 +15,7 @@ use std::path::Path;
 
 /// What was wrong with the link is said even where there are no rows, since it may be the reason.
 pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
-    let (scenario, given, mut notices) = estimate::open(link)?;
+    let (scenario, given, mut notices) = estimate::open(link, Entrance::View(View::Try))?;
     Ok(match rows(path, &scenario, given, &mut notices) {
         Ok(text) => Output { notices, ..text.into() },
         Err(cause) => {
@@ -77,17 +79,22 @@ fn rows(
 
 /// The one machine that a link singles out.
 fn named_machine(scenario: &Scenario, given: &[Setting]) -> Option<Setup> {
-    let only =
-        scenario.setups.iter().exactly_one().ok().filter(|_| given.contains(&Setting::Chips));
-    scenario.choosing.machine.as_ref().or(scenario.open.as_ref()).or(only).cloned()
+    let only = scenario
+        .compare
+        .setups
+        .iter()
+        .exactly_one()
+        .ok()
+        .filter(|_| given.contains(&Setting::Chips));
+    scenario.machine.setup.as_ref().or(scenario.compare.open.as_ref()).or(only).cloned()
 }
 
 /// The link answers what the output leaves open. Gives a notice for each thing that they both say,
 /// and differently.
 fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec<String> {
-    let (config, is_given) = (&scenario.config, |setting| given.contains(&setting));
+    let (config, is_given) = (&scenario.compare.config, |setting| given.contains(&setting));
     let mut overruled = Vec::new();
-    if let Some(named) = &scenario.choosing.machine {
+    if let Some(named) = &scenario.machine.setup {
         match draft.answers.machine.get_or_insert_with(|| named.clone()) {
             machine if machine.has_chips_of(named) => *machine = named.clone(),
             machine => overruled.push((machine.name(), named.name())),
@@ -103,7 +110,7 @@ fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec
         Some(_) if config.format.kind == FormatKind::Width => {}
         Some(stated) => overruled.push((stated.name.clone(), config.format.name.clone())),
     }
-    (answers.kv, answers.earlier_tokens) = (config.kv, scenario.request.cached);
+    (answers.kv, answers.earlier_tokens) = (config.kv, scenario.compare.request.cached);
     answers.split = config.split.unwrap_or(answers.split);
     if let Some(engine) = config.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
         draft.answers.engine = engine;

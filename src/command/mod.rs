@@ -10,6 +10,7 @@ mod server;
 
 use crate::catalog::{Engine, LimitSetting};
 use crate::estimate::{Allowance, Deployment, Drafter, Fit, Memory, Request};
+use crate::search::Assessment;
 use crate::text::figure;
 use std::fmt::Display;
 
@@ -146,6 +147,12 @@ impl Command {
     }
 }
 
+impl Assessment {
+    pub fn command(&self) -> Option<Command> {
+        Command::of(&self.deployment(), self.request)
+    }
+}
+
 impl Step {
     /// `None` where the GPU's memory limit will do as it is.
     pub fn raising_the_limit(deployment: &Deployment, memory: &Memory) -> Option<Self> {
@@ -190,3 +197,6 @@ impl Case<'_> {
         self.deployment.shape.is_exceeded_by(self.request.context())
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -34,6 +34,19 @@ pub struct Allowance {
     pub prompt_ram: Bytes,
 }
 
+/// How much of a conversation an engine can take up again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PromptCache {
+    /// Whether it can go on from the end of the last answer.
+    pub keeps_last: bool,
+    /// How many turns it can go back, when the history has changed since.
+    pub turns_back: u32,
+}
+
+impl PromptCache {
+    pub const WHOLE: Self = Self { keeps_last: true, turns_back: u32::MAX };
+}
+
 impl Deployment<'_> {
     /// The longest round context that moves no layer, needs no higher limit and sends nobody to the
     /// queue. It is never less than `job`.
@@ -55,8 +68,39 @@ impl Deployment<'_> {
             _ => (grown, with(grown.into())),
         };
 
-        let (state, users) = (self.saved_state(&memory), f64::from(memory.running));
-        let (spare, least) = (self.spare_for_prompts(&memory), self.least_saved(&memory));
+        let (saved_states, prompt_ram) = self.room_for_prompts(&memory);
+        Allowance { context, memory, saved_states, prompt_ram }
+    }
+
+    /// A plain cache can be cut back to any token. Windows and recurrent layers go back only to a saved
+    /// state, of which a turn makes two; the servers keep the latest.
+    pub fn prompt_cache(&self, memory: &Memory) -> PromptCache {
+        let saved = self.room_for_prompts(memory).0;
+        let each =
+            saved.map(
+                |states| {
+                    if self.runtime == Runtime::Mlx { states / memory.running } else { states }
+                },
+            );
+        match each {
+            Some(0) if self.runtime == Runtime::Mlx => {
+                PromptCache { keeps_last: false, turns_back: 0 }
+            }
+            _ if self.rewinds() => PromptCache::WHOLE,
+            each => {
+                PromptCache { keeps_last: true, turns_back: each.map_or(1, |states| states / 2) }
+            }
+        }
+    }
+
+    fn rewinds(&self) -> bool {
+        self.shape.recurrent.layers == 0.0 && self.attention().all(|group| group.window == 0.0)
+    }
+
+    /// The saved states and the RAM of an [`Allowance`].
+    fn room_for_prompts(&self, memory: &Memory) -> (Option<u32>, Bytes) {
+        let (state, users) = (self.saved_state(memory), f64::from(memory.running));
+        let (spare, least) = (self.spare_for_prompts(memory), self.least_saved(memory));
         let (saved_states, prompt_ram) = match self.runtime {
             Runtime::Ggml if state.0 > 0.0 => {
                 let room = (PROMPT_RAM.min(spare) / 2.0).max(least).min(spare);
@@ -67,8 +111,7 @@ impl Deployment<'_> {
             Runtime::Mlx => (Some((spare / state).min(MLX_CACHES.max(least / state))), Bytes(0.0)),
             Runtime::Server => (None, Bytes(0.0)),
         };
-        let saved_states = saved_states.map(|count| count as u32);
-        Allowance { context, memory, saved_states, prompt_ram: prompt_ram.max(Bytes(0.0)) }
+        (saved_states.map(|count| count as u32), prompt_ram.max(Bytes(0.0)))
     }
 
     fn leaves_room(&self, memory: &Memory) -> bool {
@@ -99,9 +142,8 @@ impl Deployment<'_> {
     /// With less than this saved, each turn of a conversation reads all of it again. A model that
     /// cannot be rewound needs a state from before the last answer too.
     fn least_saved(&self, memory: &Memory) -> Bytes {
-        let rewinds =
-            self.shape.recurrent.layers == 0.0 && self.attention().all(|group| group.window == 0.0);
-        self.saved_state(memory) * (f64::from(memory.running) * if rewinds { 1.0 } else { 2.0 })
+        self.saved_state(memory)
+            * (f64::from(memory.running) * if self.rewinds() { 1.0 } else { 2.0 })
     }
 
     /// MLX keeps earlier prompts in the GPU's memory, and llama.cpp in the first computer's RAM.

@@ -89,7 +89,7 @@ impl Deployment<'_> {
         };
         let scores = |group: Attention| {
             let reach = if group.window > 0.0 { group.window + tokens } else { f64::INFINITY };
-            let entries = reach.min(request.context()) * group.entries_per_token();
+            let entries = reach.min(self.allocated(request)) * group.entries_per_token();
             Bytes(group.heads / self.linking.width * tokens * entries * 2.0)
         };
         self.attention().filter(|group| !is_fused(group)).map(scores).fold(NOTHING, Bytes::max)

@@ -33,7 +33,7 @@ impl<'a> Deployment<'a> {
 fn ways(config: &EngineConfig, setup: &Setup) -> Vec<(Engine, Split)> {
     let chip = &setup.largest_group().chip;
     let runs = |engine: &Engine| engine.runs_on_all_of(setup);
-    let usual = if setup.is_mixed() { Engine::LlamaCpp } else { Engine::usual(chip) };
+    let usual = Engine::usual_for(setup);
     let mut engines = Vec::from_iter(config.engine.filter(runs));
     if engines.is_empty() {
         let suits = |engine: &Engine| engine.is_made_for(config.format);

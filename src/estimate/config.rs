@@ -27,6 +27,8 @@ pub struct EngineConfig {
     pub gpu_share: Option<f64>,
     /// Prompt tokens a pass. `None` is the engine's own.
     pub micro_batch: Option<u32>,
+    /// The tokens that are set aside for each user, where that is more than a request needs.
+    pub context: Option<u32>,
     /// Whether requests may hold images.
     pub images: bool,
     /// Only a measured run has others than today's.
@@ -46,6 +48,7 @@ impl EngineConfig {
             offload: Offload::OFF,
             gpu_share: None,
             micro_batch: None,
+            context: None,
             images: false,
             settings: RunSettings::TODAY,
         }

@@ -15,8 +15,8 @@ pub enum Limit {
 
 impl Limit {
     /// Whichever of compute and bandwidth would gain more from being raised a little.
-    pub(super) fn by(leaning: f64) -> Self {
-        if leaning > 0.0 { Self::Compute } else { Self::Bandwidth }
+    pub(super) fn by(compute_lead: f64) -> Self {
+        if compute_lead > 0.0 { Self::Compute } else { Self::Bandwidth }
     }
 }
 
@@ -44,7 +44,7 @@ impl Step {
     }
 
     /// The part of a token's time that more compute would shorten, less that for more bandwidth.
-    pub fn leaning(&self) -> Seconds {
+    pub fn compute_lead(&self) -> Seconds {
         let work = self.weights + self.attention;
         (work.on_compute * 2.0 - work.time - self.activations) / self.tokens
     }

@@ -90,19 +90,15 @@ impl<'a> Deployment<'a> {
         // A model that was released with 4-bit experts has no wider files.
         let bits =
             if self.shape.native_experts().is_some() { 4 } else { format.layer_bits.0 as u8 };
-        let id = match (bits, self.runtime) {
-            _ if format.kind != FormatKind::Width || self.chip.is_sram() => return format,
-            _ if self.shape.has_mxfp4_experts() => "mxfp4",
-            (16, _) => "bf16",
-            (8, Runtime::Ggml) => "q8_0",
-            (8, Runtime::Mlx) => "mlx-8bit",
-            (8, Runtime::Server) => "fp8",
-            (_, Runtime::Ggml) => "q4_0",
-            (_, Runtime::Mlx) => "mlx-4bit",
-            _ if self.kernel.math == Math::Fp4 => "nvfp4",
-            _ => "awq-4bit",
+        let named = match format.kind {
+            FormatKind::Width if self.chip.is_sram() => None,
+            FormatKind::Width if self.shape.has_mxfp4_experts() => Format::with_id("mxfp4"),
+            FormatKind::Width => {
+                Format::standing_for(bits, self.runtime, self.kernel.math == Math::Fp4)
+            }
+            _ => None,
         };
-        Format::with_id(id).unwrap_or(format)
+        named.unwrap_or(format)
     }
 
     pub fn target(&self) -> Target {

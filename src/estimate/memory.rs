@@ -98,7 +98,7 @@ impl Deployment<'_> {
 
     /// The tokens that are set aside for one user.
     pub fn allocated(&self, request: Request) -> f64 {
-        self.padded(request.context())
+        self.padded(request.context().max(self.config.context.unwrap_or(0).into()))
     }
 
     pub fn memory(&self, request: Request) -> Memory {

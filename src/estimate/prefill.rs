@@ -18,7 +18,7 @@ pub struct Prefill {
     /// The part of all this during which weights are being streamed.
     pub streaming: Seconds,
     /// The share of the time that more compute would shorten, less that for more bandwidth.
-    pub leaning: f64,
+    pub compute_lead: f64,
 }
 
 impl Prefill {
@@ -45,7 +45,7 @@ impl Deployment<'_> {
             overhead: (pass.activations + pass.fixed) * (passes * share),
             link: pass.link * (passes * share),
             streaming: pass.weights.reading * (passes * share),
-            leaning: (on_compute - on_bandwidth)
+            compute_lead: (on_compute - on_bandwidth)
                 / (on_compute + on_bandwidth + pass.fixed + pass.link),
         }
     }

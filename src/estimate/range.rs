@@ -13,8 +13,9 @@ const UNTESTED_WIDTH: f64 = 0.3;
 const STRETCH: f64 = 1.5;
 
 /// The kinds of figure whose errors are counted apart.
-#[derive(Clone, Copy, Debug, PartialEq, VariantArray, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray, Deserialize, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Class {
     Decode,
     Prefill,

@@ -25,8 +25,8 @@ pub struct Timing {
     pub queueing: Seconds,
     /// Other users' prefill during this answer.
     pub stalls: Seconds,
-    /// The [`Prefill::leaning`] of those prompts, which are read together.
-    pub(super) stall_leaning: f64,
+    /// The [`Prefill::compute_lead`] of those prompts, which are read together.
+    pub(super) stall_compute_lead: f64,
 }
 
 impl Timing {
@@ -60,13 +60,13 @@ impl Timing {
     }
 
     pub fn reading_limit(&self) -> Limit {
-        Limit::by(self.prefill.leaning)
+        Limit::by(self.prefill.compute_lead)
     }
 
     /// Other users' prompts are compute, so long stalls make that the limit.
     pub fn writing_limit(&self) -> Limit {
-        let steps = self.step.leaning() * f64::from(self.request.answer);
-        Limit::by((steps + self.stalls * self.stall_leaning).0)
+        let steps = self.step.compute_lead() * f64::from(self.request.answer);
+        Limit::by((steps + self.stalls * self.stall_compute_lead).0)
     }
 
     pub fn prefill_rate(&self) -> f64 {
@@ -109,7 +109,7 @@ impl Deployment<'_> {
             overhead: Seconds::from_millis(self.constants[RequestOverhead]),
             queueing: Seconds(0.0),
             stalls: Seconds(0.0),
-            stall_leaning: 0.0,
+            stall_compute_lead: 0.0,
         };
         if request.users > 1 {
             let others = f64::from(request.users - 1);
@@ -117,7 +117,7 @@ impl Deployment<'_> {
             let riding = prefill.time() - step.weights.reading - step.overhead;
             let together = self.prefill(request, others + 1.0);
             let each = riding.max(together.time() / (others + 1.0));
-            timing.stall_leaning = together.leaning;
+            timing.stall_compute_lead = together.compute_lead;
             timing.overhead += step.per_token();
             let busy = each * others / (timing.total() + each * others);
             let ahead = self.prompts_ahead(request, busy);

@@ -108,7 +108,7 @@ macro_rules! sentence {
         $crate::report::Line::GAP
     };
 }
-pub(super) use sentence;
+pub(crate) use sentence;
 
 impl<T: Into<Span>> From<T> for Line {
     fn from(span: T) -> Self {
@@ -118,9 +118,9 @@ impl<T: Into<Span>> From<T> for Line {
 
 impl Line {
     /// Marks a span's place in [`sentence!`]. Users' text has its control characters taken out.
-    pub(super) const GAP: char = '\0';
+    pub const GAP: char = '\0';
 
-    pub(super) fn filled(text: &str, spans: Vec<Span>) -> Self {
+    pub fn filled(text: &str, spans: Vec<Span>) -> Self {
         let parts = text.split(Self::GAP).map(Span::from).interleave(spans);
         Self(parts.filter(|part| !part.text().is_empty()).collect())
     }

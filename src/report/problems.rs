@@ -2,6 +2,7 @@
 
 use crate::catalog::Rule;
 use crate::estimate::{Deployment, Fit};
+use crate::search::Assessment;
 use crate::text::figure;
 
 /// The engine's refusals, then any lack of memory. Empty where it starts.
@@ -14,6 +15,11 @@ pub fn problems(deployment: &Deployment, fit: Fit) -> Vec<String> {
             .push(format!("It does not fit: the memory is {} short.", figure::memory(shortfall)));
     }
     problems
+}
+
+/// Why the engine's rules keep it from starting. Empty where they do not.
+pub fn refusal_of(way: &Assessment) -> String {
+    way.refusal.map(|rule| refusal(&way.deployment(), rule)).unwrap_or_default()
 }
 
 /// A rule's sentence, with its names filled in.

@@ -1,10 +1,8 @@
 //! "Watch it": where each machine or model has got to, at any moment of one request.
 
-use super::explorer::{Outcome, outcomes, time_segments};
-use super::words::{self, WORDS_PER_TOKEN};
-use super::{Bar, Stripe};
+use super::words::WORDS_PER_TOKEN;
+use super::{Bar, Stripe, bars};
 use crate::estimate::Timing;
-use crate::scenario::Scenario;
 use crate::text::{figure, listed};
 use crate::units::Seconds;
 
@@ -46,18 +44,8 @@ pub struct Progress {
 }
 
 impl Race {
-    /// Between the machines of Try it.
-    pub fn of(scenario: &Scenario) -> Self {
-        Self::between(outcomes(scenario).into_iter().map(|Outcome { setup, estimate, .. }| {
-            let name = words::name_among(&setup, &scenario.setups);
-            (setup.entry(), name, estimate.speed.map(|speed| speed.timing))
-        }))
-    }
-
     /// Each entrant is an id, a name and perhaps a time.
-    pub(super) fn between(
-        entrants: impl Iterator<Item = (String, String, Option<Timing>)>,
-    ) -> Self {
+    pub fn between(entrants: impl Iterator<Item = (String, String, Option<Timing>)>) -> Self {
         let (mut lanes, mut absent) = (Vec::new(), Vec::new());
         for (id, name, timing) in entrants {
             match timing {
@@ -105,7 +93,8 @@ impl Lane {
         } else {
             (Stage::Done, format!("done in {}", figure::time(self.total)))
         };
-        let bar = Bar { segments: time_segments(read, written), ..Bar::default() };
+        let bar =
+            Bar { segments: vec![bars::reading(read), bars::writing(written)], ..Bar::default() };
         let words = (self.tokens * WORDS_PER_TOKEN * (written / writing)).ceil();
         Progress { stage, status, bar: bar.stripes(self.total.0), text: sample(words as usize) }
     }

@@ -17,7 +17,7 @@ macro_rules! cells {
         vec![$($crate::report::Cell::from($cell)),*]
     };
 }
-pub(super) use cells;
+pub(crate) use cells;
 
 impl<T: Into<Line>> From<T> for Cell {
     fn from(line: T) -> Self {

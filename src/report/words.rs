@@ -2,10 +2,11 @@
 
 use super::Action;
 use crate::catalog::{ChipKind, Engine, FormatKind, Math, Model, Product, Runtime, Setup, Split};
-use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged};
+use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged, Request};
 use crate::scenario::{Change, Scenario, Setting};
 use crate::text::figure;
 use crate::units::Seconds;
+use crate::workload::{Conversation, Reread, Work, Workload};
 use itertools::Itertools;
 
 /// Rules of thumb for English text.
@@ -100,26 +101,28 @@ pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
 /// The folded settings that are in force, each with the change that takes it off.
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     use Setting::{
-        Cached, Draft, Engine, GpuShare, Images, Kv, MicroBatch, Offload, Precision, Split, Users,
+        Cached, Context, Draft, Engine, GpuShare, Images, Kv, MicroBatch, Offload, Precision,
+        Split, Users,
     };
-    let in_force =
-        [Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch, Images]
-            .into_iter()
-            .filter(|&setting| !scenario.is_default(setting))
-            .filter_map(|setting| {
-                Some(Action::new(modifier(scenario, setting)?, [setting.reset()]))
-            });
+    let in_force = [
+        Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch, Images,
+        Context,
+    ]
+    .into_iter()
+    .filter(|&setting| setting.is_shown_in(scenario.view) && !scenario.is_default(setting))
+    .filter_map(|setting| Some(Action::new(modifier(scenario, setting)?, [setting.reset()])));
     let runs = scenario.own.runs.len() as u32;
     let yours = (runs > 0).then(|| format!("your {}", figure::counted(runs, "run")));
     in_force.chain(yours.map(|text| Action::new(text, [Change::DropRuns]))).collect()
 }
 
-fn modifier(Scenario { request, config, .. }: &Scenario, setting: Setting) -> Option<String> {
+fn modifier(scenario: &Scenario, setting: Setting) -> Option<String> {
+    let (config, count) = (scenario.config(), || setting.text(scenario).parse::<u32>().ok());
     let (speculation, ram) = (config.speculation, config.offload);
     Some(match setting {
         Setting::Precision if config.format.kind != FormatKind::Width => config.format.name.clone(),
-        Setting::Users => figure::counted(request.users, "user"),
-        Setting::Cached => format!("{} cached", figure::counted(request.cached, "token")),
+        Setting::Users => figure::counted(count()?, "user"),
+        Setting::Cached => format!("{} cached", figure::counted(count()?, "token")),
         Setting::Kv => format!("{} KV cache", config.kv),
         Setting::Engine => config.engine?.name().into(),
         Setting::Split => format!("{} split", config.split?),
@@ -135,22 +138,70 @@ fn modifier(Scenario { request, config, .. }: &Scenario, setting: Setting) -> Op
         Setting::GpuShare => format!("{} of each GPU", figure::percent(config.gpu_share?)),
         Setting::MicroBatch => format!("micro-batch of {}", figure::whole(config.micro_batch?)),
         Setting::Images => "images".into(),
+        Setting::Context => format!("room for {}", figure::counted(count()?, "token")),
         _ => return None,
     })
 }
 
 /// The model and its modifiers, for a figure that has lengths of its own.
 pub fn config_assumptions(scenario: &Scenario) -> String {
-    let (model, format) = (&scenario.config.model.name, &scenario.config.format.name);
+    let (model, format) = (&scenario.config().model.name, &scenario.config().format.name);
     let others = modifiers(scenario).into_iter().map(|tag| tag.text).filter(|text| text != format);
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
 
-/// All that a figure of the scenario takes as given.
-pub fn assumptions(scenario: &Scenario) -> String {
-    let [prompt, answer] = [scenario.request.prompt, scenario.request.answer].map(figure::whole);
-    let config = config_assumptions(scenario);
-    format!("{config}; a {prompt}-token prompt and a {answer}-token answer")
+/// "a 4,096-token prompt and a 512-token answer".
+pub fn lengths(request: Request) -> String {
+    let [prompt, answer] = [request.prompt, request.answer].map(figure::whole);
+    format!("a {prompt}-token prompt and a {answer}-token answer")
+}
+
+/// "27 turns starting from 15,000 tokens, each adding 1,200 and writing 250".
+pub fn conversation(conversation: Conversation) -> String {
+    let Conversation { start, turns, added, written, miss, reread, .. } = conversation;
+    let from = if start > 0 {
+        format!(" starting from {} tokens", figure::whole(start))
+    } else {
+        String::new()
+    };
+    let [added, written] = [added, written].map(figure::whole);
+    let mut text = format!(
+        "{}{from}, each adding {added} and writing {written}",
+        figure::counted(turns, "turn")
+    );
+    match conversation.thinking.unwrap_or(conversation.work.preset().thinking) {
+        0 if conversation.asks_for_least_thinking() => text += ", with the least thinking",
+        0 => {}
+        tokens => {
+            text += &format!(", after {} of thinking if the model thinks", figure::whole(tokens))
+        }
+    }
+    if miss > 0.0 {
+        let what = if reread == Reread::All { "everything" } else { "all after the start" };
+        text += &format!("; {} miss the cache and reread {what}", figure::percent(miss));
+    }
+    text
+}
+
+/// The work of My machine and What to buy.
+pub fn work(workload: &Workload) -> String {
+    let turns = conversation(workload.conversation);
+    match workload.conversation.work {
+        Work::Request if workload.times_conversation => {
+            format!("{}; timed over {turns}", lengths(workload.request))
+        }
+        Work::Request => lengths(workload.request),
+        work => format!("{}: {turns}", work.preset().name.to_lowercase()),
+    }
+}
+
+/// What the whole of the work is called: "the task".
+pub fn task(workload: &Workload) -> &'static str {
+    match workload.conversation.work {
+        Work::Request if !workload.times_conversation => "the request",
+        Work::Request | Work::Chat => "the conversation",
+        Work::Agent | Work::Documents => "the task",
+    }
 }
 
 pub fn basis(basis: Basis) -> String {

@@ -1,9 +1,10 @@
 //! Settings whose text names chips or parts: entries such as `2x-m3-ultra-80c:256` or
 //! `rtx-3090+rtx-3060`, and lists of them.
 
-use super::notation::{Reading, Spelling, Typed, spellings};
-use super::{Change, Cost, MAX_SETUPS, Overrides, Scenario, ValueError};
+use super::notation::{Reading, Typed, spellings};
+use super::{Change, MAX_SETUPS, Scenario, ValueError};
 use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Setup, nearest_chips};
+use crate::search::{Cost, Overrides};
 use crate::text::{listed, number, quoted};
 use itertools::Itertools;
 use std::fmt;
@@ -101,7 +102,7 @@ impl Typed<'_> {
         let mut errors = Vec::new();
         let mut setup =
             if self.text.is_empty() { None } else { self.setup(self.text, &mut errors) };
-        if setup.take_if(|setup| !self.scenario.setups.contains(setup)).is_some() {
+        if setup.take_if(|setup| !self.scenario.compare.setups.contains(setup)).is_some() {
             errors.push(EntryError::NotCompared(self.text.into()));
         }
         if errors.is_empty() {

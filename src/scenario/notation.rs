@@ -1,11 +1,14 @@
 //! The values of settings as text, which is the same in a control and in a link.
 
 use super::entries::EntryErrors;
-use super::{Licence, MAX_PINS, Order, Question, Reread, Scenario, View};
+use super::{MAX_PINS, Question, Scenario, View};
 use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use, nearest_models};
-use crate::estimate::Drafter;
+use crate::estimate::{Class, Drafter};
+use crate::search::{Licence, Order};
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
+use crate::workload::{Reread, Work};
+use itertools::Itertools;
 use std::sync::Arc;
 use strum::VariantArray;
 
@@ -131,6 +134,13 @@ impl Typed<'_> {
         model.ok_or_else(|| ValueError::UnknownModel(self.text.into()))
     }
 
+    /// The catalog's models are always listed, so they are passed over.
+    pub fn own_models(self) -> Reading<Vec<Arc<Model>>> {
+        let models =
+            self.text.split_terminator(',').map(|text| Typed { text: text.trim(), ..self }.model());
+        models.filter_ok(|model| model.is_own()).collect()
+    }
+
     pub fn format(self) -> Reading<&'static Format> {
         // Names are compared without punctuation, which must not make 16 of 1.6 or 4 of -4.
         let is_name =
@@ -197,7 +207,7 @@ pub trait Spelling {
 /// Implements [`Spelling`] from rows of `types => |value| text;`.
 macro_rules! spellings {
     ($($($value:ty),+ => $spell:expr;)*) => {$($(
-        impl Spelling for $value {
+        impl $crate::scenario::notation::Spelling for $value {
             fn spelled(&self) -> String {
                 let spell: fn(&Self) -> String = $spell;
                 spell(self)
@@ -208,11 +218,13 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, KvFormat, Drafter, Question, Order, View, Use, Licence, Reread, Part => ToString::to_string;
+    u32, f64, String, KvFormat, Drafter, Question, Work, Class, Order, View, Use, Licence, Reread, Part => ToString::to_string;
     bool => |&is_so| if is_so { "yes" } else { "no" }.into();
+    Option<bool> => |choice| choice.map_or(AUTO.into(), |is_so| is_so.spelled());
+    Vec<Arc<Model>> => |models| models.iter().map(|model| model.spelled()).collect::<Vec<_>>().join(",");
     Seconds => |time| time.0.spelled();
     Option<Seconds> => |time| time.map(|time| time.0).spelled();
     Arc<Model>, &Format => |named| named.id.clone();
-    Option<f64>, Option<u32>, Option<Use> => |value| value.map_or(String::new(), |value| value.to_string());
+    Option<f64>, Option<u32>, Option<Use>, Option<Question>, Option<Class> => |value| value.map_or(String::new(), |value| value.to_string());
     Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
 }

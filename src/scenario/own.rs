@@ -1,12 +1,11 @@
 //! The user's own models, chips and runs, and how they enter and leave a scenario.
 
-use super::choosing::USUAL_RAM;
-use super::{Change, Scenario, ScenarioError};
-use crate::catalog::{Chip, Model, RamKind, Run, RunError, RunRow, Setup};
-use crate::estimate::{Deployment, OwnRatio, Replay};
+use super::{Change, Scenario, ScenarioError, View};
+use crate::catalog::{Chip, Model, Run, RunError, RunRow, Setup};
+use crate::estimate::{OwnRatio, Replay};
 use crate::import::bench::MAX_RUNS;
-use std::iter::once;
 use std::sync::Arc;
+use strum::VariantArray;
 
 /// The flag of a run that was doubted, and that the user did not vouch for.
 const QUESTIONED: &str = "questioned";
@@ -90,39 +89,58 @@ impl OwnItems {
 }
 
 impl Scenario {
-    /// The user's own items that the link has to carry.
+    /// The user's own items that any view uses.
     pub fn own_in_use(&self) -> OwnItems {
-        let mut used = OwnItems::default();
-        used.add_model(&self.config.model);
-        let pinned = self.choosing.pins.iter().map(|pin| &pin.model);
-        pinned
-            .chain(self.choosing.open.as_ref().map(|row| &row.model))
-            .for_each(|model| used.add_model(model));
-        let priced = self.costs.prices.0.iter().chain(&self.costs.watts.0).map(|(setup, _)| setup);
-        let groups = self
-            .setups
-            .iter()
-            .chain(&self.choosing.machine)
-            .chain(&self.why)
-            .flat_map(Setup::groups);
-        groups.chain(priced).for_each(|group| used.add_chip(&group.chip));
+        self.own_used_in(View::VARIANTS)
+    }
+
+    /// The runs in force correct every view's estimates.
+    pub(super) fn own_used_in(&self, views: &[View]) -> OwnItems {
+        let (mut used, Self { compare, machine, buy, .. }) = (OwnItems::default(), self);
+        if views.contains(&View::Try) {
+            used.add_model(&compare.config.model);
+            compare
+                .setups
+                .iter()
+                .flat_map(Setup::groups)
+                .for_each(|group| used.add_chip(&group.chip));
+        }
+        if views.contains(&View::Machine) {
+            let chosen = machine
+                .pins
+                .iter()
+                .map(|pin| &pin.model)
+                .chain(machine.open.as_ref().map(|row| &row.model));
+            machine.own_models.iter().chain(chosen).for_each(|model| used.add_model(model));
+            machine
+                .setup
+                .iter()
+                .flat_map(Setup::groups)
+                .for_each(|group| used.add_chip(&group.chip));
+        }
+        if views.contains(&View::Buy) {
+            used.add_model(&buy.config.model);
+            buy.named_chips().for_each(|chip| used.add_chip(chip));
+        }
         self.own.runs.iter().for_each(|run| used.add_run(run));
         used
     }
 
-    /// Chooses one of the user's models, in the format of its file. An engine that the user chose
-    /// stays.
+    /// Chooses one of the user's models, in the format of its file, and lists it in My machine. An
+    /// engine that the user chose stays.
     pub fn use_model(&mut self, model: &Arc<Model>) {
         self.own.add_model(model);
-        let config = &mut self.config;
-        config.model = model.clone();
-        config.format = model.own_format().unwrap_or(config.format);
-        config.engine = config.engine.or(model.origin().engine);
+        self.machine.list(model);
+        self.apply(Change::Model(model.clone()));
+        model.own_format().into_iter().for_each(|format| self.apply(Change::Precision(format)));
+        if self.view != View::Machine && self.config().engine.is_none() {
+            self.apply(Change::Engine(model.origin().engine));
+        }
     }
 
     pub fn use_chip(&mut self, chip: &Arc<Chip>) -> Result<(), ScenarioError> {
         self.own.add_chip(chip);
-        self.compare(Setup::single(chip.clone()))
+        self.compare.add(Setup::single(chip.clone()))
     }
 
     /// Puts runs in force, and changes nothing else.
@@ -133,41 +151,5 @@ impl Scenario {
         }
         runs.iter().for_each(|run| self.own.add_run(run));
         Ok(())
-    }
-
-    /// Puts runs in force, and turns to the case that the first of them measured.
-    pub fn use_runs(&mut self, runs: &[OwnRun]) -> Result<(), ScenarioError> {
-        let Some(OwnRun { run, .. }) = runs.first() else { return Ok(()) };
-        self.add_runs(runs)?;
-        if !self.setups.iter().any(|setup| setup.has_chips_of(&run.setup)) {
-            self.compare(run.setup.clone())?;
-        }
-        let config = &mut self.config;
-        (config.model, config.format, config.kv) = (run.model.clone(), run.format, run.kv);
-        let is_unusual = |tokens: &u32| {
-            (32..=65_536).contains(tokens) && *tokens != run.engine.facts().micro_batch
-        };
-        config.micro_batch = run.micro_batch.filter(is_unusual);
-        if Deployment::options(config, &run.setup)[0].engine != run.engine {
-            config.engine = Some(run.engine);
-        }
-        if self.estimator(&run.setup).deployment.split().is_some_and(|split| split != run.split) {
-            self.config.split = Some(run.split);
-        }
-        if let Some(gb_per_s) = runs.iter().find_map(|own| own.run.in_ram?.gb_per_s) {
-            self.config.offload.ram_gb_per_s = gb_per_s;
-            self.add_ram_for(&run.setup);
-        }
-        Ok(())
-    }
-
-    /// Gives the least of the usual sizes of system RAM with which the model fits.
-    fn add_ram_for(&mut self, setup: &Setup) {
-        let fits = |&gib: &f64| {
-            self.with([Change::Offload(gib)]).estimator(setup).deployment.holds(self.request)
-        };
-        let now = self.config.offload.ram_gib;
-        let larger = RamKind::SIZES.into_iter().filter(|&gib| gib > now && gib >= USUAL_RAM);
-        self.config.offload.ram_gib = once(now).chain(larger).find(fits).unwrap_or(now);
     }
 }

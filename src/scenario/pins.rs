@@ -1,6 +1,6 @@
 //! Pinned pairs and the open row as text: `model:format:engine`, without the parts that are not set.
 
-use super::notation::{Reading, Spelling, Typed, spellings};
+use super::notation::{Reading, Typed, spellings};
 use super::{MAX_PINS, OpenRow, Pin, ValueError};
 use itertools::Itertools;
 

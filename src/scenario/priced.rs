@@ -1,14 +1,7 @@
-//! The things whose price the user can set.
+//! Prices as the user types them.
 
-use super::{Change, Cost, Scenario, Typed, ValueError};
-use crate::catalog::{Part, Setup};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Item {
-    /// One card, or one whole machine.
-    Chip(Setup),
-    Part(Part),
-}
+use super::{Change, Scenario, Typed, ValueError};
+use crate::search::{Cost, Item};
 
 impl Item {
     /// Reads its price as it is typed.
@@ -27,14 +20,15 @@ impl Item {
         match self {
             Self::Chip(chip) => Change::Override(Cost::Price, chip.clone(), usd),
             Self::Part(part) => {
-                let others = scenario.costs.parts.iter().filter(|(other, _)| other != part);
+                let others = scenario.buy.costs.parts.iter().filter(|(other, _)| other != part);
                 Change::Parts(others.copied().chain(usd.map(|usd| (*part, usd))).collect())
             }
         }
     }
 
     /// The user's price that is in force.
-    pub fn own_price(&self, Scenario { costs, .. }: &Scenario) -> Option<f64> {
+    pub fn own_price(&self, scenario: &Scenario) -> Option<f64> {
+        let costs = &scenario.buy.costs;
         match self {
             Self::Chip(chip) => costs.prices.get(chip),
             Self::Part(part) => costs.parts.iter().find(|(other, _)| other == part).map(|it| it.1),

@@ -1,4 +1,6 @@
+use super::link::Entrance;
 use super::*;
+use crate::catalog::{Chip, Setup};
 use crate::import::by_hand;
 use crate::testing::{any_scenario, number, open, seeded, table, with_own_chip};
 use itertools::Itertools;
@@ -16,20 +18,63 @@ proptest! {
 
     #[test]
     fn every_scenario_survives_its_link(scenario in any_scenario()) {
+        prop_assert_eq!(&Scenario::from_links(scenario.links(Scenario::fragment), OwnItems::from_fragment).unwrap(), &scenario);
         let passed_on = format!("https://example.com/a/{}&utm_source=x", scenario.link().to_uppercase());
-        prop_assert_eq!(&open(&scenario.link()), &scenario);
-        prop_assert_eq!(open(&passed_on), scenario);
+        prop_assert_eq!(open(&passed_on).link().to_lowercase(), scenario.link().to_lowercase());
+    }
+
+    #[test]
+    fn a_change_in_one_view_changes_no_other_but_the_work_that_two_share(scenario in any_scenario(), other in any_scenario()) {
+        let view = other.view;
+        let changed = scenario.open_over(&other.link(), Entrance::AsNamed, OwnItems::from_fragment).unwrap().scenario;
+        prop_assert_eq!(changed.link(), other.link());
+        prop_assert!(view == View::Try || changed.compare == scenario.compare);
+        prop_assert!(view == View::Machine || changed.machine == scenario.machine);
+        prop_assert!(view == View::Buy || changed.buy == scenario.buy);
+        prop_assert!(view.gives_advice() || changed.workload == scenario.workload);
     }
 }
 
 #[test]
-fn links_of_every_format_open_whole_and_are_written_the_same() {
+fn links_of_every_format_open_whole() {
     for row in table("tests/data/links.csv", "link").iter() {
         let scenario = open(row.text("link"));
-        assert_eq!(scenario.config.model.name, row.text("model"));
-        assert_eq!(scenario.setups.iter().map(Setup::full_name).join("|"), row.text("chips"));
+        assert_eq!(scenario.compare.config.model.name, row.text("model"));
+        assert_eq!(
+            scenario.compare.setups.iter().map(Setup::full_name).join("|"),
+            row.text("chips")
+        );
         assert_eq!(Some(scenario.own.runs.len() as f64), number(row, "runs"));
-        assert_eq!(scenario.link(), row.text("link"));
+        assert_holds_every_key(row.text("link"), &scenario);
+    }
+}
+
+/// Each key has its value in the view that took it.
+fn assert_holds_every_key(link: &str, scenario: &Scenario) {
+    let written = scenario.links(Scenario::fragment).join("&");
+    let pairs: Vec<&str> = written.split(['?', '&', '#']).collect();
+    let is_a_place = |pair: &str| ["view=", "plan=", "v="].iter().any(|key| pair.starts_with(key));
+    for pair in link.split(['?', '&', '#']).filter(|pair| !is_a_place(pair)) {
+        let is_a_default = ["prompt=4096", "answer=512"].contains(&pair);
+        assert!(pairs.contains(&pair) || is_a_default, "{pair} of {link}");
+    }
+}
+
+#[test]
+fn released_links_open_whole_on_the_question_that_they_asked() {
+    for link in include_str!("../../tests/data/released/links.txt").lines() {
+        let scenario = open(link);
+        assert_holds_every_key(link, &scenario);
+        assert_eq!(
+            scenario.view == View::Buy,
+            link.contains("plan=needs") && !link.contains("view="),
+            "{link}"
+        );
+        assert!(!scenario.view.gives_advice() || scenario.workload.is_one_request(), "{link}");
+        assert_eq!(
+            scenario.workload.times_conversation,
+            scenario.view == View::Buy && link.contains("order=fastest")
+        );
     }
 }
 
@@ -39,8 +84,8 @@ fn the_defaults_never_change_and_each_key_is_documented() {
         draft-size=5 offload=0 ram-speed=89.6 plan=conversation start=16384 turns=30 added=1024 written=256 \
         miss=0.1 speed=15 budget= order=cheapest years=3 hours=8 electricity=0.17 api= prices= watts=";
     let opened = open(&released.replace(' ', "&"));
-    assert_eq!(opened.with([Change::View(View::Try)]), Scenario::default());
-    assert_eq!(open("").needs.longest_wait(), open("wait=10").needs.longest_wait());
+    assert_eq!(opened.with([Change::Plan(None)]), Scenario::default());
+    assert_eq!(crate::views::buy::buyer(&open("plan=needs&prompt=9")).job().rule.wait.0, 10.0);
     for key in Setting::VARIANTS {
         assert!(include_str!("../../docs/link.md").contains(&format!("`{key}`")), "{key}");
     }
@@ -51,7 +96,10 @@ fn the_view_is_named_by_its_key_or_else_by_an_anchor_or_a_plan() {
     let cases = [
         ("", View::Try),
         ("view=HOW", View::How),
-        ("plan=conversation", View::Plan),
+        ("plan=conversation", View::Try),
+        ("plan=needs", View::Buy),
+        ("?plan=needs#plan", View::Buy),
+        ("view=buy", View::Buy),
         ("?plan=needs#chips", View::Try),
         ("?answer=64#cheat-sheet", View::How),
         ("#accuracy", View::Accuracy),
@@ -61,7 +109,9 @@ fn the_view_is_named_by_its_key_or_else_by_an_anchor_or_a_plan() {
         assert_eq!(open(link).view, view, "{link}");
         assert_eq!(open(&open(link).link()).view, view, "{link}, written again");
     }
-    assert!(open_with_notice("plan=needs&view=shop").1.ends_with("Using plan."));
+    assert!(open_with_notice("plan=needs&view=shop").1.ends_with("Using buy."));
+    assert_eq!(open("view=plan").compare.question, Some(Question::Conversation));
+    assert_eq!(open("plan=crossover&view=try").compare.question, None);
 }
 
 #[test]
@@ -82,15 +132,20 @@ fn a_bad_machine_or_pin_is_named_and_the_rest_is_kept() {
 #[test]
 fn a_remembered_machine_keeps_its_ram_and_nothing_of_the_job() {
     let machine = "machine=rtx-3090+rtx-3060&offload=96&ram-speed=51.2";
-    let link = open(&format!("{machine}&prompt=9&view=machine")).machine_link().unwrap();
-    assert_eq!(Scenario::default().with(Scenario::machine_in(&link)), open(machine));
-    assert!(Scenario::machine_in("machine=gone&offload=96").is_empty());
+    let hardware = open(&format!("{machine}&prompt=9&view=machine")).machine.hardware().unwrap();
+    assert_eq!((hardware.ram.ram_gib, hardware.ram.ram_gb_per_s), (96.0, 51.2));
+    // As the first release wrote it, with no view.
+    let released = format!("?model=llama-3.3-70b&precision=4&prompt=4096&answer=512&{machine}");
+    for link in [Scenario::machine_link(hardware.clone()), released] {
+        assert_eq!(Scenario::machine_in(&link).as_ref(), Some(&hardware));
+    }
+    assert!(Scenario::machine_in("machine=gone&offload=96").is_none());
 }
 
 #[test]
 fn removing_twice_removes_one_and_the_last_machine_stays() {
     let scenario = open("chips=h200,2x-h200,b200");
-    let remove = |index: usize| Change::Remove(scenario.setups[index].clone());
+    let remove = |index: usize| Change::Remove(scenario.compare.setups[index].clone());
     assert_eq!(scenario.with([0, 0].map(remove)), open("chips=2x-h200,b200"));
     assert_eq!(scenario.with([0, 1, 2].map(remove)), open("chips=b200"));
 }
@@ -189,11 +244,13 @@ fn an_extreme_number_survives_the_link_or_is_refused() {
         for text in lists.map(|start| format!("{start}{number}")) {
             let scenario = Scenario::default();
             let scenario = scenario.with(setting.parse(&text, &scenario));
-            assert_eq!(open(&scenario.link()), scenario, "{setting}={text}");
+            let opened =
+                Scenario::from_links(scenario.links(Scenario::fragment), OwnItems::from_fragment);
+            assert_eq!(opened.unwrap(), scenario, "{setting}={text}");
         }
     }
     assert!(open_with_notice("accept=1e-308").1.contains("“1e-308” has more decimals"));
-    assert_eq!(open("accept=1e-12").config.speculation.accept, 1e-12);
+    assert_eq!(open("accept=1e-12").compare.config.speculation.accept, 1e-12);
 }
 
 #[test]
@@ -225,7 +282,7 @@ fn a_misspelt_key_is_named_and_a_tracking_key_is_not() {
 fn links_past_the_limits_are_cut_or_refused() {
     let many = Chip::all().iter().take(30).map(|chip| &chip.id).join(",");
     let (scenario, notice) = open_with_notice(&format!("chips={many}"));
-    assert!(scenario.setups.len() == 24 && notice.contains("24"));
+    assert!(scenario.compare.setups.len() == 24 && notice.contains("24"));
     assert!(Scenario::open(&format!("answer=64&x={}", "a".repeat(17_000))).is_err());
 }
 
@@ -237,7 +294,7 @@ fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     let link = scenario.link();
     assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "?#&=-.,:%+".contains(c)), "{link}");
     assert_eq!(open(&link), scenario);
-    assert_eq!(scenario.config.model.name, name);
+    assert_eq!(scenario.compare.config.model.name, name);
     for (damaged, cause) in
         [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=3"), "newer")]
     {

@@ -5,9 +5,26 @@
 pub enum View {
     Try,
     Machine,
-    Plan,
+    Buy,
     How,
     Accuracy,
+}
+
+impl View {
+    /// Whether it is one of the two that share the work.
+    pub fn gives_advice(self) -> bool {
+        matches!(self, Self::Machine | Self::Buy)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Try => "Try it",
+            Self::Machine => "My machine",
+            Self::Buy => "What to buy",
+            Self::How => "How it works",
+            Self::Accuracy => "Accuracy",
+        }
+    }
 }
 
 /// A place in a view, which an address can name after `#`.
@@ -23,7 +40,7 @@ const ANCHORS: [Anchor; 8] = [
     Anchor { id: "own", view: View::Try },
     Anchor { id: "chips", view: View::Try },
     Anchor { id: "machine", view: View::Machine },
-    Anchor { id: "plan", view: View::Plan },
+    Anchor { id: "buy", view: View::Buy },
     Anchor { id: "how", view: View::How },
     Anchor { id: "accuracy", view: View::Accuracy },
 ];

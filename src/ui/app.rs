@@ -1,15 +1,16 @@
 //! The frame of the page, around the view that is on screen.
 
 use super::browser::typing;
-use super::guide::Guide;
 use super::header::Header;
 use super::lazy::{Lazy, LoadProblem, Part, provide_loader};
-use super::messages::{Loading, Notices};
+use super::messages::{Loading, Notices, UndoHandOver};
 use super::navigation::use_navigation;
 use super::page::Page;
-use super::try_it::TryIt;
-use crate::report::share;
 use crate::scenario::View;
+use crate::views::compare::ui::TryIt;
+use crate::views::guide::ui::Guide;
+use crate::views::own::ui::Unkept;
+use crate::views::share;
 use leptos::prelude::*;
 
 #[component]
@@ -20,6 +21,7 @@ pub fn App(
     provide_loader();
     let page = Page::new();
     provide_context(page);
+    provide_context(Unkept::default());
     let is_address_read = use_navigation();
 
     let title = page.memo(share::title);
@@ -30,7 +32,7 @@ pub fn App(
         _ if !is_address_read.get() => view! { <Loading /> }.into_any(),
         View::Try => view! { <TryIt /> }.into_any(),
         View::Machine => view! { <Lazy part=Part::MyMachine fallback=Loading /> }.into_any(),
-        View::Plan => view! { <Lazy part=Part::Plan fallback=Loading /> }.into_any(),
+        View::Buy => view! { <Lazy part=Part::Buy fallback=Loading /> }.into_any(),
         View::How => view! { <Guide prose=guide.clone() /> }.into_any(),
         View::Accuracy => view! { <Lazy part=Part::Accuracy fallback=Loading /> }.into_any(),
     };
@@ -40,6 +42,7 @@ pub fn App(
         <main on:mousedown=typing::keep_focus on:click:capture=typing::finish>
             <LoadProblem />
             <Notices />
+            <UndoHandOver />
             {content}
         </main>
         <footer>

@@ -6,6 +6,7 @@ use super::page::use_page;
 use crate::scenario::{Change, View};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
+use strum::VariantArray;
 
 #[component]
 pub fn Header(current: Memo<View>) -> impl IntoView {
@@ -16,11 +17,7 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
                     "Tokenpace"
                 </a>
                 <nav aria-label="Views">
-                    <Tab view=View::Try label="Try it" current />
-                    <Tab view=View::Machine label="My machine" current />
-                    <Tab view=View::Plan label="Plan" current />
-                    <Tab view=View::How label="How it works" current />
-                    <Tab view=View::Accuracy label="Accuracy" current />
+                    {View::VARIANTS.iter().map(|&view| view! { <Tab view current /> }).collect_view()}
                 </nav>
                 <div class="share">
                     <Lazy
@@ -41,7 +38,7 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
 
 /// A real link, so that it can be opened in a new tab with the scenario.
 #[component]
-fn Tab(view: View, label: &'static str, current: Memo<View>) -> impl IntoView {
+fn Tab(view: View, current: Memo<View>) -> impl IntoView {
     let page = use_page();
     let href = page.memo(move |scenario| page.link_to(&scenario.with([Change::View(view)])));
     let go = move |event: MouseEvent| {
@@ -53,7 +50,7 @@ fn Tab(view: View, label: &'static str, current: Memo<View>) -> impl IntoView {
     let is_current = move || if current.get() == view { "page" } else { "false" };
     view! {
         <a href=href aria-current=is_current on:click=go>
-            {label}
+            {view.name()}
         </a>
     }
 }

@@ -1,6 +1,8 @@
-//! The browser's history. A change enters it at once, so Back always undoes the last one.
+//! The browser's history. A change enters it at once, so Back always undoes the last one. The address
+//! holds the view on screen, and the entry's state holds every view, so a reload loses none.
 
-use super::browser::address;
+use super::browser::address::{self, Entry};
+use crate::scenario::Anchor;
 use leptos::prelude::*;
 use std::time::Duration;
 
@@ -8,43 +10,54 @@ use std::time::Duration;
 /// slide makes two.
 const REST: Duration = Duration::from_millis(700);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct History {
+    /// Gives the entry for the scenario as it is.
+    entry: Callback<(), Entry>,
     slide: StoredValue<Option<Slide>>,
 }
 
 /// A slider on the move. Its first move made an entry, which is brought up to date at its end.
-struct Slide {
-    link: String,
-    timer: Option<TimeoutHandle>,
-}
+struct Slide(Option<TimeoutHandle>);
 
 impl Drop for Slide {
     fn drop(&mut self) {
-        self.timer.inspect(TimeoutHandle::clear);
+        self.0.inspect(TimeoutHandle::clear);
     }
 }
 
 impl History {
-    pub fn add(self, link: &str) {
-        self.end_slide();
-        if link != address::link() {
-            address::push(link);
-        }
+    pub fn new(entry: Callback<(), Entry>) -> Self {
+        Self { entry, slide: StoredValue::default() }
     }
 
-    pub fn slide_to(self, link: String) {
+    /// Call [`Self::end_slide`] before the change, and this after it.
+    pub fn add(self) {
+        let entry = self.entry.run(());
+        if entry.link == address::link() { address::replace(&entry) } else { address::push(&entry) }
+    }
+
+    /// Brings the current entry up to date, with `anchor` in its address if that can be kept.
+    pub fn amend(self, anchor: Option<Anchor>) {
+        let Entry { link, state } = self.entry.run(());
+        address::replace(&Entry {
+            link: anchor.map_or(link.clone(), |anchor| anchor.added_to(link)),
+            state,
+        });
+    }
+
+    pub fn slide(self) {
         if self.slide.read_value().is_none() {
-            self.add(&link);
+            self.add();
         }
-        let timer = set_timeout_with_handle(move || self.end_slide(), REST).ok();
-        self.slide.set_value(Some(Slide { link, timer }));
+        self.slide
+            .set_value(Some(Slide(set_timeout_with_handle(move || self.end_slide(), REST).ok())));
     }
 
     /// Brings the slide's entry up to date, and lets the slide go on.
     pub fn save_slide(self) {
-        if let Some(slide) = &*self.slide.read_value() {
-            address::replace(&slide.link);
+        if self.slide.read_value().is_some() {
+            self.amend(None);
         }
     }
 

@@ -2,22 +2,23 @@
 //! only through [`LazyCode`] into a file of its own. That is fetched as soon as the bars are up,
 //! so a release that replaces it during the visit breaks nothing.
 
-use super::accuracy::Accuracy;
 use super::browser::style;
-use super::guide::Figures;
-use super::machine::MyMachine;
 use super::messages::Reload;
 use super::page::use_page;
-use super::plan::Plan;
 use super::race::RaceTrack;
 use super::settings::{ModelPicker, MoreSettings};
 use super::share::ShareMenu;
-use super::try_it::{AfterRows, Offers, RowDetail};
 use crate::catalog::{ListFiles, Lists};
-use crate::report::comparison::{Comparison, Row};
+use crate::report::Row;
 use crate::report::race::Race;
 use crate::scenario::link::{ImportReader, ImportWriter};
 use crate::scenario::{OwnItems, Scenario};
+use crate::views::accuracy::ui::Accuracy;
+use crate::views::buy::ui::WhatToBuy;
+use crate::views::compare::rows::Comparison;
+use crate::views::compare::ui::{AfterRows, DeeperQuestion, Offers, RowDetail};
+use crate::views::guide::ui::Figures;
+use crate::views::machine::ui::MyMachine;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::wasm_split::SplitLoaderError;
@@ -32,12 +33,13 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub enum Part {
     Accuracy,
     AfterRows { comparison: Memo<Comparison> },
+    Buy,
     Figures,
     ModelPicker,
     Offers { row: Memo<Row> },
     MoreSettings { on_close: Callback<()> },
     MyMachine,
-    Plan,
+    Question,
     Race { race: Option<Memo<Race>>, on_close: Callback<()> },
     RowDetail,
     ShareMenu,
@@ -52,9 +54,11 @@ fn render(part: Part) -> AnyView {
         Part::MoreSettings { on_close } => view! { <MoreSettings on_close /> }.into_any(),
         Part::MyMachine => view! { <MyMachine /> }.into_any(),
         Part::Offers { row } => view! { <Offers row /> }.into_any(),
-        Part::Plan => view! { <Plan /> }.into_any(),
+        Part::Buy => view! { <WhatToBuy /> }.into_any(),
+        Part::Question => view! { <DeeperQuestion /> }.into_any(),
         Part::Race { race, on_close } => {
-            let race = race.unwrap_or_else(|| use_page().memo(Race::of));
+            let race =
+                race.unwrap_or_else(|| use_page().memo(crate::views::compare::request::race));
             view! { <RaceTrack race on_close /> }.into_any()
         }
         Part::RowDetail => view! { <RowDetail /> }.into_any(),
@@ -103,6 +107,19 @@ pub struct Loader {
 }
 
 impl Loader {
+    /// No scenario has imports before the second file is here, so their writer can wait for it.
+    pub fn import_writer(self) -> ImportWriter {
+        self.code
+            .get_untracked()
+            .map_or::<ImportWriter, _>(|_| String::new(), |code| code.write_imports)
+    }
+
+    pub fn import_reader(self) -> ImportReader {
+        self.code
+            .get_untracked()
+            .map_or::<ImportReader, _>(|_| Default::default(), |code| code.read_imports)
+    }
+
     /// Fetches the long lists alone, for a link that needs them.
     pub fn hurry_lists(self) {
         self.load(false);

@@ -25,6 +25,25 @@ pub fn Notices() -> impl IntoView {
     }
 }
 
+/// The way back, after another view has replaced this one's inputs.
+#[component]
+pub fn UndoHandOver() -> impl IntoView {
+    let page = use_page();
+    let from = Memo::new(move |_| page.before_hand_over.read().as_ref().map(|before| before.view));
+    move || {
+        from.get().map(|view| {
+            view! {
+                <p class="note hand-over">
+                    {format!("Opened from {}, in place of what you had here. ", view.name())}
+                    <button class="link" on:click=move |_| page.undo_hand_over()>
+                        "Undo and go back"
+                    </button>
+                </p>
+            }
+        })
+    }
+}
+
 /// What an answer quietly assumes.
 #[component]
 pub fn Warnings(#[prop(into)] texts: Signal<Vec<String>>) -> impl IntoView {

@@ -1,33 +1,28 @@
-//! The page, as Leptos components. They read the [`page::Page`] in their context, show what
-//! `report` makes of it, and answer input with a `Change`.
+//! The page's shell, its controls, and the components that the views share. A component reads the
+//! [`page::Page`] in its context, and answers input with a `Change`.
 
-mod accuracy;
 mod app;
-mod browser;
-mod command;
-mod controls;
-mod copy;
-mod guide;
+pub mod browser;
+pub mod command;
+pub mod controls;
+pub mod copy;
 mod header;
 mod history;
-mod keyed;
-mod lazy;
-mod machine;
-mod messages;
+pub mod keyed;
+pub mod lazy;
+pub mod messages;
 mod navigation;
-mod own;
-mod page;
-mod plan;
-mod problem;
-mod published;
+pub mod page;
+pub mod problem;
+pub mod published;
 mod race;
-mod report;
-mod row;
-mod saved;
-mod settings;
+pub mod report;
+pub mod rows;
+pub mod saved;
+pub mod settings;
 mod share;
-mod try_it;
-mod verdict;
+pub mod verdict;
+pub mod work;
 
 use app::App;
 use leptos::prelude::*;

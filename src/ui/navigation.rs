@@ -2,12 +2,13 @@
 //! in the guide.
 
 use super::browser::{address, scroll};
-use super::lazy::{LazyCode, Loader, use_loader};
+use super::lazy::{Loader, use_loader};
 use super::page::{Page, use_page};
-use crate::scenario::link::{self, ImportReader, Notice, Opened};
+use crate::scenario::link::{self, Notice, Opened};
 use crate::scenario::{Anchor, Change, Scenario};
 use leptos::ev::{self, MouseEvent};
 use leptos::prelude::*;
+use link::Entrance;
 use web_sys::Element;
 
 /// What an address has to wait for a later file for.
@@ -45,33 +46,35 @@ pub fn is_plain_click(event: &MouseEvent) -> bool {
     !(event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key())
 }
 
-fn open(link: &str, code: Option<LazyCode>) -> Opened {
-    let read_imports =
-        code.map_or::<ImportReader, _>(|_| Default::default(), |code| code.read_imports);
-    Scenario::open_with(link, read_imports).unwrap_or_else(|refusal| Opened {
-        notices: vec![Notice::from(refusal)],
-        ..Opened::default()
+fn open(link: &str, over: &Scenario, loader: Loader) -> Opened {
+    over.open_over(link, Entrance::AsNamed, loader.import_reader()).unwrap_or_else(|refusal| {
+        Opened { scenario: over.clone(), notices: vec![Notice::from(refusal)], ..Opened::default() }
     })
 }
 
 fn open_address(page: Page, loader: Loader) -> Option<Unfinished> {
     page.history.abandon_slide();
-    let (link, code) = (address::link(), loader.code.get_untracked());
-    if code.is_none() && link::has_imports(&link) {
+    let (link, state) = (address::link(), address::state().unwrap_or_default());
+    if loader.code.get_untracked().is_none() && state.lines().chain([&*link]).any(link::has_imports)
+    {
         return Some(Unfinished::Imports);
     }
-    let opened = open(&link, code);
-    if !opened.notices.is_empty() && !loader.has_lists.get_untracked() {
+    let others = match Scenario::from_links(state.lines(), loader.import_reader()) {
+        Ok(scenario) if !state.is_empty() => scenario,
+        _ => page.scenario.get_untracked(),
+    };
+    let opened = open(&link, &others, loader);
+    let may_name_more = !opened.notices.is_empty() || !state.is_empty();
+    if may_name_more && !loader.has_lists.get_untracked() {
         loader.hurry_lists();
         return Some(Unfinished::Lists);
     }
-    // A link that was not read whole stays in the address bar, to be mended.
-    if opened.notices.is_empty() {
-        let link = page.link_to(&opened.scenario);
-        address::replace(&opened.anchor.map_or(link.clone(), |anchor| anchor.added_to(link)));
-    }
-    let anchor = opened.anchor;
+    let (anchor, is_whole) = (opened.anchor, opened.notices.is_empty());
     page.open(opened);
+    // A link that was not read whole stays in the address bar, to be mended.
+    if is_whole {
+        page.history.amend(anchor);
+    }
     anchor.map(Unfinished::Anchor)
 }
 
@@ -92,12 +95,16 @@ fn follow_link(page: Page, loader: Loader, event: &MouseEvent) {
     event.prevent_default();
     if let Some(anchor) = href.strip_prefix('#').and_then(Anchor::find) {
         page.apply([Change::View(anchor.view)]);
-        address::replace(&anchor.added_to(page.link_to(&page.scenario.read_untracked())));
+        page.history.amend(Some(anchor));
         reveal(anchor);
     } else {
-        let opened = open(&href, loader.code.get_untracked());
-        page.history.add(&page.link_to(&opened.scenario));
-        page.open(opened);
+        let before = page.scenario.get_untracked();
+        page.history.end_slide();
+        // Back then returns to this very place, and not to the section that the address named.
+        page.history.amend(None);
+        page.open(open(&href, &before, loader));
+        page.history.add();
+        page.offer_undo(before);
         page.reveal_result();
     }
 }

@@ -1,9 +1,10 @@
 //! The state that every component shares: one scenario, and what has to be said about it.
 
-use super::browser::{address, scroll};
+use super::browser::address::Entry;
+use super::browser::scroll;
 use super::history::History;
 use super::lazy::{Loader, use_loader};
-use crate::scenario::link::{self, ImportWriter, Opened};
+use crate::scenario::link::{self, Opened};
 use crate::scenario::{Change, Scenario, ScenarioError, View};
 use enum_map::EnumMap;
 use leptos::prelude::*;
@@ -14,6 +15,10 @@ pub struct Page {
     set_scenario: WriteSignal<Scenario>,
     /// What went wrong with a link or an action. They last until the scenario changes.
     pub notices: RwSignal<Vec<String>>,
+    /// The scenario before the view on screen was handed another's answer, or an example.
+    pub before_hand_over: RwSignal<Option<Scenario>>,
+    /// Whether the last change was an edit by the user, and not a link or a step through the history.
+    pub was_edited: StoredValue<bool>,
     pub history: History,
     loader: Loader,
     /// Where each view was scrolled to when it was left.
@@ -27,12 +32,19 @@ pub fn use_page() -> Page {
 impl Page {
     pub fn new() -> Self {
         let (scenario, set_scenario) = signal(Scenario::default());
+        let loader = use_loader();
+        let entry = move |()| {
+            let links = scenario.read_untracked().links(loader.import_writer());
+            Entry { state: links.join("\n"), link: links.last().cloned().unwrap_or_default() }
+        };
         Self {
             scenario,
             set_scenario,
             notices: RwSignal::default(),
-            history: History::default(),
-            loader: use_loader(),
+            before_hand_over: RwSignal::default(),
+            was_edited: StoredValue::default(),
+            history: History::new(Callback::new(entry)),
+            loader,
             scroll_positions: StoredValue::default(),
         }
     }
@@ -45,12 +57,8 @@ impl Page {
         Memo::new(move |_| derive(&self.scenario.read()))
     }
 
-    /// Code in the first wasm file asks this for a link. No scenario has imports before the second
-    /// file is here, so their writer can wait for it.
     pub fn link_to(self, scenario: &Scenario) -> String {
-        let code = self.loader.code.get_untracked();
-        scenario
-            .link_with(code.map_or::<ImportWriter, _>(|_| String::new(), |code| code.write_imports))
+        scenario.link_with(self.loader.import_writer())
     }
 
     /// Shows what a link opened as. The history is left to the caller.
@@ -67,20 +75,40 @@ impl Page {
     /// The same, and then scrolls to the view or the row that they open.
     pub fn follow(self, changes: Vec<Change>) {
         let opens = |change: &Change| {
-            matches!(change, Change::View(_) | Change::Open(Some(_)) | Change::Why(Some(_)))
+            matches!(
+                change,
+                Change::View(_) | Change::Plan(_) | Change::Open(Some(_)) | Change::Why(Some(_))
+            )
         };
         let leads_elsewhere = changes.iter().any(opens);
+        let (before, carries_something) = (self.scenario.get_untracked(), changes.len() > 1);
         self.apply(changes);
+        if carries_something {
+            self.offer_undo(before);
+        }
         if leads_elsewhere {
             self.reveal_result();
+        }
+    }
+
+    /// Lets the user go back to `before`, if another view has been given something since.
+    pub fn offer_undo(self, before: Scenario) {
+        if before.view != self.scenario.read_untracked().view {
+            self.before_hand_over.set(Some(before));
+        }
+    }
+
+    pub fn undo_hand_over(self) {
+        if let Some(before) = self.before_hand_over.get_untracked() {
+            self.notify_of(self.commit(before));
         }
     }
 
     /// Makes changes that the user did not ask for, so they take no step in the history.
     pub fn amend(self, changes: Vec<Change>) {
         let changed = self.scenario.read_untracked().with(changes);
-        address::replace(&self.link_to(&changed));
         self.show(changed);
+        self.history.amend(None);
     }
 
     pub fn try_apply(self, changes: Vec<Change>) -> Result<(), ScenarioError> {
@@ -101,8 +129,8 @@ impl Page {
     /// Makes one of a slider's many changes, which share a step in the history.
     pub fn slide(self, change: Change) {
         let changed = self.scenario.read_untracked().with([change]);
-        self.history.slide_to(self.link_to(&changed));
         self.show(changed);
+        self.history.slide();
     }
 
     /// Shows a problem that has no field of its own to stand by.
@@ -117,19 +145,20 @@ impl Page {
     pub fn reveal_result(self) {
         let scenario = self.scenario.read_untracked();
         let has_open_row = match scenario.view {
-            View::Try => scenario.open.is_some(),
-            View::Machine => scenario.choosing.open.is_some(),
-            View::Plan => scenario.why.is_some(),
+            View::Try => scenario.compare.open.is_some(),
+            View::Machine => scenario.machine.open.is_some(),
+            View::Buy => scenario.buy.why.is_some(),
             View::How | View::Accuracy => false,
         };
         scroll::reveal(if has_open_row { ".row.open > button" } else { "h1" });
     }
 
     fn commit(self, scenario: Scenario) -> Result<(), ScenarioError> {
-        let link = self.link_to(&scenario);
-        link::check_length(&link)?;
-        self.history.add(&link);
+        link::check_length(&self.link_to(&scenario))?;
+        self.history.end_slide();
         self.show(scenario);
+        self.was_edited.set_value(true);
+        self.history.add();
         Ok(())
     }
 
@@ -139,7 +168,9 @@ impl Page {
             let mut positions = self.scroll_positions.write_value();
             positions[leaving] = scroll::position();
             scroll::restore(positions[scenario.view]);
+            self.before_hand_over.set(None);
         }
+        self.was_edited.set_value(false);
         self.notices.maybe_update(|notices| !std::mem::take(notices).is_empty());
         self.set_scenario.set(scenario);
     }

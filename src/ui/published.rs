@@ -1,7 +1,7 @@
 //! The published runs, which are fetched when a view first needs them.
 
 use super::browser::{address, network};
-use crate::report::runs::{FILES, Published};
+use crate::views::accuracy::published::{FILES, Published};
 use leptos::prelude::*;
 use std::sync::{Arc, OnceLock};
 

@@ -5,8 +5,9 @@ use super::copy::{CopyStatus, use_copier};
 use super::page::use_page;
 use super::published;
 use super::report::{Picture, save_chart};
-use crate::report::{Block, share};
+use crate::report::Block;
 use crate::scenario::View;
+use crate::views::share;
 use leptos::prelude::*;
 
 #[component]

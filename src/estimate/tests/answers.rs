@@ -9,7 +9,7 @@ fn fits(link: &str) -> Vec<&'static str> {
 
 #[test]
 fn llama_70b_at_four_bits() {
-    assert_near(open("").config.weights().gb(), 40.0, 0.05, "size");
+    assert_near(open("").compare.config.weights().gb(), 40.0, 0.05, "size");
     assert_near(estimate("chips=h100-sxm").ceilings.decode(), 84.0, 0.05, "H100");
     assert_near(estimate("chips=m3-ultra-80c").ceilings.decode(), 20.0, 0.05, "M3 Ultra");
     assert_eq!(fits("chips=rtx-5090,2x-rtx-5090"), ["no", "yes"]);
@@ -18,7 +18,7 @@ fn llama_70b_at_four_bits() {
 #[test]
 fn an_8b_model_on_an_m4_pro() {
     let link = "model=llama-3.1-8b&chips=m4-pro-20c";
-    assert_near(open(link).config.weights().gb(), 4.5, 0.05, "size");
+    assert_near(open(link).compare.config.weights().gb(), 4.5, 0.05, "size");
     for lengths in ["", "&prompt=1&answer=128"] {
         assert!((43.0..=56.0).contains(&timing(&format!("{link}{lengths}")).decode_rate()));
     }
@@ -65,7 +65,8 @@ fn usable_memory_is_not_the_number_on_the_box() {
 #[test]
 fn native_experts_cap_the_size() {
     for precision in ["16", "8", "4", "f16", "q8_0", "mxfp4"] {
-        let size = open(&format!("model=gpt-oss-120b&precision={precision}")).config.weights();
+        let size =
+            open(&format!("model=gpt-oss-120b&precision={precision}")).compare.config.weights();
         assert!((63.0..65.5).contains(&size.gb()), "{precision}: {size:?}");
     }
 }

@@ -117,7 +117,7 @@ proptest! {
     fn auto_is_allowed_wherever_llama_cpp_is(scenario in any_launch()) {
         let is_allowed = |engine| {
             let changed = scenario.with([Change::Engine(engine)]);
-            Deployment::options(&changed.config, &changed.setups[0])[0].is_allowed()
+            Deployment::options(&changed.compare.config, &changed.compare.setups[0])[0].is_allowed()
         };
         prop_assert!(is_allowed(None) || !is_allowed(Some(Engine::LlamaCpp)), "{}", scenario.link());
     }
@@ -126,7 +126,7 @@ proptest! {
     fn auto_is_never_much_slower_than_a_split_that_it_may_take(scenario in any_launch()) {
         let total = |scenario: &Scenario, is_wanted: fn(&Estimator) -> bool| {
             let estimator = scenario.estimators().into_iter().next().filter(is_wanted)?;
-            Some(estimator.timing(scenario.request)?.total())
+            Some(estimator.timing(scenario.compare.request)?.total())
         };
         let auto = total(&scenario.with([Change::Split(None)]), |_| true);
         let is_proven = |estimator: &Estimator| {

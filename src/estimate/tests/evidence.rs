@@ -5,10 +5,10 @@ use crate::estimate::{
     Basis, Calibration, Class, Constant, Effect, Evidence, LeftOut, Ranged, Replay, RunRatio,
     Scope, Speed, quantile,
 };
-use crate::report::accuracy::errors;
-use crate::report::runs::Published;
 use crate::testing::{assert_near, estimate, number, open, table};
 use crate::text::records::Record;
+use crate::views::accuracy::errors;
+use crate::views::accuracy::published::Published;
 use enum_map::Enum;
 use itertools::Itertools;
 use strum::VariantArray;
@@ -82,8 +82,11 @@ fn every_run_of_a_listed_chip_opens_in_try_it() {
     assert!(links.len() > entries.len() * 95 / 100);
     for (entry, link) in links {
         let (scenario, run) = (open(&link), &entry.replay.run);
-        assert_eq!((&scenario.config.model, scenario.request.users), (&run.model, run.users));
-        assert_eq!(scenario.open.unwrap().entry(), run.setup.entry());
+        assert_eq!(
+            (&scenario.compare.config.model, scenario.compare.request.users),
+            (&run.model, run.users)
+        );
+        assert_eq!(scenario.compare.open.unwrap().entry(), run.setup.entry());
     }
 }
 

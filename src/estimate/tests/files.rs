@@ -24,7 +24,7 @@ fn memory_goes_by_the_file_that_is_downloaded() {
         assert_near(estimate(link).memory.weights.gb(), gb, 1e-4, link);
     }
     let nemotron = "model=nemotron-3-nano-30b-a3b&precision=q4_k_m&chips=rx-7900-xt";
-    assert_near(open(nemotron).config.weights().gib(), 22.9, 0.001, "its size as shown");
+    assert_near(open(nemotron).compare.config.weights().gib(), 22.9, 0.001, "its size as shown");
     assert!(!estimate(nemotron).starts);
     let qwen = estimate("model=qwen3.6-27b&precision=q4_k_m&chips=rtx-5060-ti:16&offload=32");
     assert!(matches!(qwen.memory.fit, Fit::Offload { .. }));
@@ -33,7 +33,7 @@ fn memory_goes_by_the_file_that_is_downloaded() {
 #[test]
 fn a_runs_own_file_goes_before_the_download() {
     let mut scenario = open("model=qwen3.6-27b&precision=q4_k_m&chips=rtx-3090");
-    let config = &mut scenario.config;
+    let config = &mut scenario.compare.config;
     config.file = KnownFile::of_size(&config.model.shape, config.format, Bytes::from_gb(16.8)).ok();
     assert_near(config.weights().gb(), 16.8, 1e-4, "as shown");
     assert_near(scenario.estimators()[0].deployment.stored.sum().gb(), 16.8, 1e-4, "in memory");

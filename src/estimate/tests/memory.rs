@@ -1,9 +1,9 @@
 //! Memory against what engines logged in public reports, and where the layers go.
 
 use crate::catalog::KnownFile;
+use crate::estimate::context::{cache_tokens, longest_context};
 use crate::estimate::{Fit, Spill};
 use crate::import::read_config;
-use crate::plan::context::{cache_tokens, longest_context};
 use crate::testing::{any_launch, assert_near, estimate, number, open, seeded, table, timing};
 use crate::units::Bytes;
 use itertools::Itertools;
@@ -13,7 +13,7 @@ use proptest::prelude::*;
 fn pools_peaks_and_contexts_agree_with_the_reports() {
     for row in table("tests/data/memory-reports.csv", "link").iter() {
         let scenario = open(row.text("link"));
-        let (deployment, request) = (scenario.estimators()[0].deployment, scenario.request);
+        let (deployment, request) = (scenario.estimators()[0].deployment, scenario.compare.request);
         let memory = deployment.memory(request);
         let (found, share) = match row.text("field") {
             "cache_tokens" => (cache_tokens(&deployment, request) as f64, 0.25),
@@ -36,7 +36,7 @@ fn the_pool_of_an_imported_int4_model_agrees_with_its_report() {
             .model
             .into(),
     );
-    let pool = cache_tokens(&scenario.estimators()[0].deployment, scenario.request);
+    let pool = cache_tokens(&scenario.estimators()[0].deployment, scenario.compare.request);
     assert_near(pool as f64, 715_072.0, 0.25, "vllm-project/recipes");
 }
 
@@ -51,10 +51,10 @@ fn what_people_run_fits() {
     let link = "model=qwen3.6-27b&precision=iq4_xs&kv=q4_0&prompt=32767&answer=1&draft=4&drafter=head&chips=rtx-5060-ti";
     let (memory, mut scenario) = (estimate(link).memory, open(link));
     assert!(!memory.fit.fits());
-    let (config, head) = (&mut scenario.config, memory.weights - memory.file);
+    let (config, head) = (&mut scenario.compare.config, memory.weights - memory.file);
     let size = Bytes::from_gb(15.06) - head;
     config.file = KnownFile::of_size(&config.model.shape, config.format, size).ok();
-    let smaller = scenario.estimators()[0].estimate(scenario.request);
+    let smaller = scenario.estimators()[0].estimate(scenario.compare.request);
     assert!(smaller.starts && smaller.memory.fit == Fit::Yes);
 }
 
@@ -94,7 +94,7 @@ fn a_width_takes_the_memory_of_the_file_that_it_stands_for() {
 fn unlike_cards_get_layers_by_their_memory_and_a_speed_between_their_own() {
     let scenario = open("model=qwen3-14b&chips=rtx-3090+rtx-3060");
     let deployment = scenario.estimators()[0].deployment;
-    let stages = deployment.stages(deployment.memory(scenario.request).load);
+    let stages = deployment.stages(deployment.memory(scenario.compare.request).load);
     assert_eq!(stages.iter().map(|stage| stage.layers).collect_vec(), [27, 13]);
     let rate = |chips| timing(&format!("model=qwen3-14b&chips={chips}")).decode_rate();
     let by_shares = 1.0 / (2.0 / 3.0 / rate("rtx-3090") + 1.0 / 3.0 / rate("rtx-3060"));
@@ -141,7 +141,7 @@ proptest! {
     #[test]
     fn every_layer_and_byte_has_one_place_with_room_for_it(scenario in any_launch()) {
         let deployment = scenario.estimators()[0].deployment;
-        let memory = deployment.memory(scenario.request);
+        let memory = deployment.memory(scenario.compare.request);
         if memory.fit.fits() {
             let (stages, spill) = (deployment.stages(memory.load), memory.load.spill);
             let layers = spill.layers + stages.iter().map(|stage| stage.layers).sum::<u32>();

@@ -1,6 +1,6 @@
 use crate::catalog::Math;
 use crate::estimate::Fit;
-use crate::plan::remedy::chips_needed;
+use crate::search::chips_needed;
 use crate::testing::{assert_near, estimate, estimates, open, timing};
 
 fn decode(link: &str) -> f64 {
@@ -115,7 +115,9 @@ fn users_share_the_weights_until_their_caches_fill_the_memory() {
 #[test]
 fn sram_chips_get_a_count_and_ceilings_only() {
     let scenario = open("precision=8&chips=groq-lpu");
-    let needed = chips_needed(&scenario.config, &scenario.setups[0], scenario.request).unwrap();
+    let needed =
+        chips_needed(&scenario.candidate(&scenario.compare.setups[0]), scenario.compare.request)
+            .unwrap();
     // 70.55 GB of weights, 2% of headroom and 1.51 GB of cache, at 230 MB a chip.
     assert_eq!(needed.count, 320);
     let linked = estimate("precision=8&chips=320x-groq-lpu");

@@ -26,13 +26,13 @@ fn on(case: &Scenario, chip: &Arc<Chip>) -> Scenario {
 }
 
 fn deployment(case: &Scenario) -> Deployment<'_> {
-    case.estimator(&case.setups[0]).deployment
+    case.estimator(&case.compare.setups[0]).deployment
 }
 
 /// The case is drawn again where the engine refuses it.
 fn speed(case: &Scenario) -> Result<Speed, TestCaseError> {
-    case.estimator(&case.setups[0])
-        .estimate(case.request)
+    case.estimator(&case.compare.setups[0])
+        .estimate(case.compare.request)
         .speed
         .ok_or(TestCaseError::reject("refused"))
 }
@@ -67,7 +67,7 @@ fn vector_compute(chip: &Chip) -> f64 {
 
 fn with_chip(case: &Scenario, change: impl Fn(&mut Chip)) -> Scenario {
     let mut changed = case.clone();
-    change(Arc::make_mut(&mut changed.setups[0].chip));
+    change(Arc::make_mut(&mut changed.compare.setups[0].chip));
     changed
 }
 
@@ -76,7 +76,7 @@ proptest! {
 
     #[test]
     fn in_one_family_more_bandwidth_writes_faster(case in any_case()) {
-        let (chip, rate) = (&case.setups[0].chip, speed(&case)?.timing.decode_rate());
+        let (chip, rate) = (&case.compare.setups[0].chip, speed(&case)?.timing.decode_rate());
         for (other, timing) in siblings(&case) {
             // Less compute may cost more than the bandwidth gains, and the page then names compute.
             if other.bandwidth > chip.bandwidth && other.compute >= chip.compute && vector_compute(other) >= vector_compute(chip) {
@@ -87,8 +87,8 @@ proptest! {
 
     #[test]
     fn equal_bandwidth_and_design_write_alike(case in any_case()) {
-        let case = case.with([Change::Prompt(case.request.prompt.min(4096))]);
-        let (chip, own) = (&case.setups[0].chip, speed(&case)?.timing);
+        let case = case.with([Change::Prompt(case.compare.request.prompt.min(4096))]);
+        let (chip, own) = (&case.compare.setups[0].chip, speed(&case)?.timing);
         for (other, timing) in siblings(&case) {
             let is_on_bandwidth = [own, timing].iter().all(|timing| timing.writing_limit() == Limit::Bandwidth);
             let has_like_compute = (vector_compute(other) / vector_compute(chip)).ln().abs() < 0.25;
@@ -119,11 +119,11 @@ proptest! {
         if timing.writing_limit() == Limit::Compute {
             // Runs on the M1 and M2 Max show Q4_K_M held back by its unpacking, which the page names.
             // That format leaves 4-bit experts as they are, so it says nothing of such models.
-            prop_assume!(narrow.config.model.shape.native_experts().is_none());
+            prop_assume!(narrow.compare.config.model.shape.native_experts().is_none());
             let measured = narrow.with([Change::Precision(Format::with_id("q4_k_m").unwrap())]);
             least = least.min(speed(&measured)?.timing.decode_rate());
         }
-        prop_assert!(timing.decode_rate() > 0.88 * least, "{} against {}", narrow.link(), wide.config.format.id);
+        prop_assert!(timing.decode_rate() > 0.88 * least, "{} against {}", narrow.link(), wide.compare.config.format.id);
     }
 
     #[test]

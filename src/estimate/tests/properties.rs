@@ -11,12 +11,12 @@ const ROUNDING: f64 = 1.0 + 1e-9;
 fn timings(before: Scenario, change: impl Fn(&mut Scenario)) -> Result<[Timing; 2], TestCaseError> {
     let mut after = before.clone();
     change(&mut after);
-    let timing = |scenario: Scenario| scenario.estimators()[0].timing(scenario.request);
+    let timing = |scenario: Scenario| scenario.estimators()[0].timing(scenario.compare.request);
     timing(before).zip(timing(after)).map(Into::into).ok_or(TestCaseError::reject("no room"))
 }
 
 fn chip(scenario: &mut Scenario) -> &mut Chip {
-    Arc::make_mut(&mut scenario.setups[0].chip)
+    Arc::make_mut(&mut scenario.compare.setups[0].chip)
 }
 
 fn is_no_slower(timing: Timing, other: Timing) -> bool {
@@ -45,19 +45,19 @@ proptest! {
     fn more_capacity_never_changes_the_speed(plain in any_plain_scenario(), factor in 1.0..2.0) {
         // The servers choose their own micro-batch by the size of the card.
         let plain = plain.with([Change::MicroBatch(Some(2048))]);
-        let [old, new] = timings(plain, |scenario| scenario.setups[0].memory_gib *= factor)?;
+        let [old, new] = timings(plain, |scenario| scenario.compare.setups[0].memory_gib *= factor)?;
         prop_assert_eq!((old.total(), old.per_token), (new.total(), new.per_token));
     }
 
     #[test]
     fn a_longer_prompt_never_finishes_sooner(plain in any_plain_scenario(), more in any_count(10_000)) {
-        let [old, new] = timings(plain, |scenario| scenario.request.prompt += more)?;
+        let [old, new] = timings(plain, |scenario| scenario.compare.request.prompt += more)?;
         prop_assert!(is_no_slower(old, new));
     }
 
     #[test]
     fn company_never_makes_a_user_faster(plain in any_plain_scenario(), more in any_count(64)) {
-        let [old, new] = timings(plain, |scenario| scenario.request.users += more)?;
+        let [old, new] = timings(plain, |scenario| scenario.compare.request.users += more)?;
         prop_assert!(is_no_slower(old, new));
     }
 
@@ -65,7 +65,7 @@ proptest! {
     #[test]
     fn the_formulas_never_beat_the_ceilings(scenario in any_scenario()) {
         for deployment in scenario.estimators().iter().map(|estimator| estimator.deployment) {
-            let (timing, ceilings) = (deployment.timing(scenario.request), deployment.ceilings());
+            let (timing, ceilings) = (deployment.timing(scenario.compare.request), deployment.ceilings());
             prop_assert!(timing.decode_rate() <= ceilings.decode() * timing.step.tokens, "{}", scenario.link());
             // The ceiling counts the vocabulary tables for every token, which a prompt does not need.
             let in_layers = deployment.parameters.streamed(deployment.shape.experts.active_share()) - deployment.parameters.output;
@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn ranges_are_finite_ordered_and_clamped_to_the_ceilings(scenario in any_scenario()) {
         for estimator in scenario.estimators() {
-            let estimate = estimator.estimate(scenario.request);
+            let estimate = estimator.estimate(scenario.compare.request);
             prop_assert!((estimate.memory.needed().0 + estimate.ceilings.decode()).is_finite());
             let Some(speed) = estimate.speed else { continue };
             let (reading, writing, timing) = (speed.prefill_rate(), speed.decode_rate(), speed.timing);

@@ -5,11 +5,11 @@ use crate::catalog::RunRow;
 use crate::estimate::{Calibration, Replay};
 use crate::import::bench;
 use crate::import::hub::Wanted;
-use crate::plan::checkup::{Checkup, Draft};
-use crate::report::own;
 use crate::scenario::Scenario;
 use crate::testing::{BENCHMARKS, benchmark, open, seeded, table};
 use crate::text::records::Records;
+use crate::views::own;
+use crate::views::own::checkup::{Checkup, Draft};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -41,7 +41,7 @@ fn mutate(original: &[u8], is_read: impl Fn(&[u8]) -> bool) {
 
 fn assert_finite(scenario: &Scenario) {
     for estimator in scenario.estimators() {
-        let estimate = estimator.estimate(scenario.request);
+        let estimate = estimator.estimate(scenario.compare.request);
         let total = estimate.speed.map_or(1.0, |speed| speed.total().high.0);
         let sum = total + estimate.memory.needed().0 + estimate.ceilings.decode();
         assert!(sum.is_finite(), "{}", scenario.link());

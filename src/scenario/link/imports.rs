@@ -47,9 +47,9 @@ fn names_imports(pairs: &[(String, String)]) -> bool {
 }
 
 impl Scenario {
-    /// The user's own items that it uses, as a link carries them.
+    /// The user's own items that the view on screen uses, as a link carries them.
     pub fn fragment(&self) -> String {
-        self.own_in_use().to_fragment()
+        self.own_used_in(&[self.view]).to_fragment()
     }
 }
 

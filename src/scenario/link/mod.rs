@@ -2,19 +2,40 @@
 //! `docs/link.md` describes the format.
 
 mod imports;
+mod pairs;
+
+use super::{Anchor, Change, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
+use crate::text::{quoted, squeezed};
+use itertools::Itertools;
+use pairs::{BUYING, Pairs};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use strum::VariantArray;
 
 pub use imports::{ImportFailure, ImportReader, ImportWriter, has_imports};
 
-use super::{Anchor, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
-use crate::text::{quoted, squeezed};
-use itertools::Itertools;
-use percent_encoding::percent_decode_str;
-use strum::VariantArray;
-
 const MAX_LINK_BYTES: usize = 16 * 1024;
-/// Every link has these, and the others only where they differ from their defaults.
-const ALWAYS_WRITTEN: [Setting; 4] =
-    [Setting::Model, Setting::Precision, Setting::Prompt, Setting::Answer];
+/// A link's other keys are written only where they differ from their defaults.
+fn is_always_written(setting: Setting, view: View) -> bool {
+    match setting {
+        Setting::Model | Setting::Precision => true,
+        Setting::Prompt | Setting::Answer => view == View::Try,
+        Setting::Work => view.gives_advice(),
+        _ => false,
+    }
+}
+/// What a query cannot hold as it is. A `+` comes back as a space, which joins cards just as well.
+const ESCAPED: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'&')
+    .add(b'#')
+    .add(b'%')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'(')
+    .add(b')')
+    .add(b'\'')
+    .add(b'\\');
 /// A link gets at most this many notices about its items, and as many about its unknown keys.
 const MAX_NOTICES: usize = 5;
 
@@ -71,78 +92,127 @@ pub struct Opened {
     pub anchor: Option<Anchor>,
 }
 
+/// The view that a link is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entrance {
+    /// The one that it names.
+    AsNamed,
+    View(View),
+    /// The one that answers its `plan` key.
+    Plan,
+}
+
 impl Scenario {
     /// Each bad value falls back alone, with a notice.
     pub fn open(link: &str) -> Result<Opened, LinkTooLong> {
-        Self::open_with(link, OwnItems::from_fragment)
+        Self::open_in(link, Entrance::AsNamed)
     }
 
-    /// The same, for the page, which loads the reader of imports only after its first bars.
-    pub fn open_with(link: &str, read_imports: ImportReader) -> Result<Opened, LinkTooLong> {
+    pub fn open_in(link: &str, entrance: Entrance) -> Result<Opened, LinkTooLong> {
+        Self::default().open_over(link, entrance, OwnItems::from_fragment)
+    }
+
+    /// The link replaces all the inputs of its view. A key that its view lacks goes to the view that
+    /// has it, and all else stays. The page loads the reader of imports only after its first bars.
+    pub fn open_over(
+        &self,
+        link: &str,
+        entrance: Entrance,
+        read_imports: ImportReader,
+    ) -> Result<Opened, LinkTooLong> {
         if link.len() > MAX_LINK_BYTES {
             return Err(LinkTooLong);
         }
         let (query, fragment) = split(link);
-        let (pairs, (own, errors)) = (pairs(&query), read_imports(&fragment));
-        let mut opened = Opened { scenario: Self { own, ..Self::default() }, ..Opened::default() };
+        let (mut pairs, (mut own, errors)) = (Pairs(pairs(&query)), read_imports(&fragment));
+        let misspelt = pairs.0.iter().map(|(key, _)| key.clone()).dedup().filter_map(misspelling);
+        let misspelt: Vec<_> = misspelt.take(MAX_NOTICES).collect();
+        let view = pairs.take_view(entrance, &fragment);
+        pairs.add_implied(view);
+
+        let mut scenario = self.with([Change::View(view)]).with_view_reset();
+        let mut known = scenario.own_in_use();
+        known.add_models_and_chips(&own);
+        (own.models, own.chips) = (known.models, known.chips);
+        scenario.own = own;
+        let mut opened = Opened { scenario, anchor: Anchor::find(&fragment), ..Opened::default() };
         opened.notices.extend(errors.into_iter().take(MAX_NOTICES).map(Notice::BadItems));
-        let value = |setting: Setting| {
-            let wanted = setting.to_string();
-            pairs.iter().rfind(|(key, _)| *key == wanted).map(|(_, text)| text)
-        };
-        opened.anchor = Anchor::find(&fragment);
-        let implied = implied_view(value(Setting::Plan).is_some());
-        opened.scenario.view = opened.anchor.map_or(implied, |anchor| anchor.view);
         for &setting in Setting::VARIANTS {
-            if let Some(text) = value(setting) {
+            if let Some(text) = pairs.get(setting) {
                 opened.set(setting, text);
             }
         }
-        let misspelt = pairs.into_iter().map(|(key, _)| key).dedup().filter_map(misspelling);
-        opened.notices.extend(misspelt.take(MAX_NOTICES));
+        if view == View::Machine && opened.given.contains(&Setting::Model) {
+            opened.scenario.machine.list(&opened.scenario.compare.config.model.clone());
+        }
+        opened.notices.extend(misspelt);
         Ok(opened)
     }
 
-    /// The query, with its `?`, and the fragment if the scenario uses anything of the user's.
+    /// All that the view on screen shows: the query, with its `?`, and a fragment for the user's items.
     pub fn link(&self) -> String {
         self.link_with(Self::fragment)
     }
 
     /// The same, for the page, which loads the writer of imports along with their reader.
     pub fn link_with(&self, write_imports: ImportWriter) -> String {
-        let is_written = |setting: &&Setting| match **setting {
-            Setting::View => self.view != implied_view(!self.is_default(Setting::Plan)),
-            setting => ALWAYS_WRITTEN.contains(&setting) || !self.is_default(setting),
+        let is_written = |setting: &&Setting| {
+            setting.is_shown_in(self.view)
+                && (is_always_written(**setting, self.view) || !self.is_default(**setting))
         };
-        let written = Setting::VARIANTS.iter().filter(is_written);
-        let query = written.map(|setting| format!("{setting}={}", setting.text(self))).join("&");
+        let pair = |setting: &Setting| {
+            format!("{setting}={}", utf8_percent_encode(&setting.text(self), ESCAPED))
+        };
+        let place = match self.view {
+            View::Try => None,
+            View::Buy => Some(format!("{}={BUYING}", Setting::Plan)),
+            view => Some(format!("{}={view}", Setting::View)),
+        };
+        let query = Setting::VARIANTS.iter().filter(is_written).map(pair).chain(place).join("&");
         match write_imports(self).as_str() {
             "" => format!("?{query}"),
             fragment => format!("?{query}#{fragment}"),
         }
     }
 
+    /// The whole scenario, as a link for each view. That of the view on screen is the last.
+    pub fn links(&self, write_imports: ImportWriter) -> Vec<String> {
+        let others = View::VARIANTS.iter().filter(|&&view| view != self.view);
+        others
+            .chain([&self.view])
+            .map(|&view| self.with([Change::View(view)]).link_with(write_imports))
+            .collect()
+    }
+
+    /// The scenario that [`Self::links`] gave these for.
+    pub fn from_links(
+        links: impl IntoIterator<Item: AsRef<str>>,
+        read_imports: ImportReader,
+    ) -> Result<Self, LinkTooLong> {
+        links.into_iter().try_fold(Self::default(), |scenario, link| {
+            Ok(scenario.open_over(link.as_ref(), Entrance::AsNamed, read_imports)?.scenario)
+        })
+    }
+
     /// The same scenario with `own` as the user's items, and with `new_id` wherever a setting names
-    /// `old_id`. Going through the link reaches every setting that can name a chip or a model.
+    /// `old_id`. Going through the links reaches every setting that can name a chip or a model.
     pub(super) fn with_id_replaced(
         &self,
         (old_id, new_id): (&str, &str),
         own: &OwnItems,
     ) -> Result<Self, ScenarioError> {
-        let query = split(&self.link()).0.replace(old_id, new_id);
-        let opened = Self::open(&format!("?{query}#{}", own.to_fragment()));
-        opened.map(|opened| opened.scenario).or(Err(ScenarioError::LinkTooLong))
+        let fragment = own.to_fragment();
+        let links = self
+            .links(|_| String::new())
+            .into_iter()
+            .map(|link| format!("{}#{fragment}", link.replace(old_id, new_id)));
+        Self::from_links(links, OwnItems::from_fragment).or(Err(ScenarioError::LinkTooLong))
     }
 }
 
 /// Refuses a link that could not be opened again. The address before its query needs room too.
 pub fn check_length(link: &str) -> Result<(), ScenarioError> {
     if link.len() + 512 > MAX_LINK_BYTES { Err(ScenarioError::LinkTooLong) } else { Ok(()) }
-}
-
-/// The view of a link that names none.
-fn implied_view(has_plan_key: bool) -> View {
-    if has_plan_key { View::Plan } else { View::Try }
 }
 
 impl Opened {

@@ -3,7 +3,8 @@
 use super::Saved;
 use crate::import::MAX_NAME_CHARS;
 use crate::scenario::stored::StoredItem;
-use crate::scenario::{Change, Item, OwnItems, Scenario, Setting, Typed};
+use crate::scenario::{Change, OwnItems, Scenario, Setting, Typed};
+use crate::search::Item;
 use crate::text::label;
 use serde::{Deserialize, Serialize};
 

@@ -4,7 +4,8 @@
 
 use super::Saved;
 use crate::catalog::{RunError, own_id};
-use crate::scenario::{Item, OwnItems, Scenario};
+use crate::scenario::{OwnItems, Scenario};
+use crate::search::Item;
 use itertools::Itertools;
 use std::collections::HashSet;
 

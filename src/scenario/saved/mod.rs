@@ -9,8 +9,9 @@ pub use backup::Backup;
 pub use edits::{ModelEdit, RunsEdit};
 pub use library::{Entry, Library, Revision};
 
-use super::{Item, OwnItems, OwnRun, Scenario, ScenarioError};
+use super::{Change, OwnItems, OwnRun, Scenario, ScenarioError};
 use crate::catalog::{Chip, Model, RunError, RunRow, Setup};
+use crate::search::Item;
 use std::sync::Arc;
 
 /// One thing that is kept. The name of runs or of a price is empty until the user gives one.
@@ -87,17 +88,6 @@ impl OwnItems {
 }
 
 impl Scenario {
-    /// Puts a saved thing to use, and turns to it.
-    pub fn use_saved(&mut self, saved: &Saved) -> Result<(), ScenarioError> {
-        match saved {
-            Saved::Model(model) => self.use_model(model),
-            Saved::Chip(chip) => self.use_chip(chip)?,
-            Saved::Runs { runs, .. } => self.use_runs(runs)?,
-            Saved::Price { .. } => self.put_in_force(saved)?,
-        }
-        Ok(())
-    }
-
     /// Whether the figures on screen depend on it.
     pub fn uses(&self, saved: &Saved) -> bool {
         match saved {
@@ -121,7 +111,7 @@ impl Scenario {
             let own = self.own_in_use().following(old, new)?;
             // A price or a power names its chip's memory too, which may be what was corrected.
             if let Saved::Chip(chip) = new {
-                let figures = self.costs.prices.0.iter_mut().chain(&mut self.costs.watts.0);
+                let figures = self.buy.costs.prices.0.iter_mut().chain(&mut self.buy.costs.watts.0);
                 for (setup, _) in figures.filter(|(setup, _)| setup.chip.id == ids.0) {
                     *setup = Setup::single(chip.clone());
                 }
@@ -140,12 +130,12 @@ impl Scenario {
 
     /// A [remembered machine](Self::machine_link) once `old` has become `new`, if it names `old`.
     pub fn machine_following(link: &str, old: &Saved, new: &Saved) -> Option<String> {
-        let mut remembered = Self::default().with(Self::machine_in(link));
+        let mut remembered = Self::default().with([Change::Hardware(Self::machine_in(link)?)]);
         remembered.uses(old).then(|| remembered.follow(Some(old), Some(new)))?.ok()?;
-        remembered.machine_link()
+        remembered.machine.hardware().map(Self::machine_link)
     }
 
-    fn put_in_force(&mut self, saved: &Saved) -> Result<(), ScenarioError> {
+    pub fn put_in_force(&mut self, saved: &Saved) -> Result<(), ScenarioError> {
         self.own.add_models_and_chips(&saved.items());
         match saved {
             Saved::Runs { runs, .. } => self.add_runs(runs)?,

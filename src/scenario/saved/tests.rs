@@ -1,8 +1,9 @@
 use super::*;
 use crate::catalog::{Engine, Format, KnownFile, KvFormat, Origin, Part, Shape};
 use crate::import::by_hand;
-use crate::report::own;
+use crate::search::Item;
 use crate::testing::{assert_near, benchmark, draft, open};
+use crate::views::own;
 use serde_json::Value;
 
 fn chip(name: &str, bandwidth: &str) -> Arc<Chip> {
@@ -237,20 +238,26 @@ fn a_corrected_chip_keeps_its_price_and_is_corrected_in_the_remembered_machine()
     });
     let owning = |chip: &Arc<Chip>| {
         let (mut scenario, one) =
-            (open("offload=64&prices=rtx-3090:24:555"), Setup::single(chip.clone()));
-        scenario.choosing.machine = Some(Setup { count: 2, ..one.clone() });
+            (open("view=machine&offload=64&prices=rtx-3090:24:555"), Setup::single(chip.clone()));
+        scenario.machine.setup = Some(Setup { count: 2, ..one.clone() });
         scenario
             .use_saved(&Saved::Price { name: String::new(), item: Item::Chip(one), usd: 649.0 })
             .unwrap();
         scenario
     };
     let (mut scenario, expected) = (owning(&old), owning(&new));
-    let (old, new, remembered) =
-        (Saved::Chip(old), Saved::Chip(new), scenario.machine_link().unwrap());
-    assert_eq!(Scenario::machine_following(&remembered, &old, &new), expected.machine_link());
+    let (old, new, remembered) = (
+        Saved::Chip(old),
+        Saved::Chip(new),
+        scenario.machine.hardware().map(Scenario::machine_link).unwrap(),
+    );
+    assert_eq!(
+        Scenario::machine_following(&remembered, &old, &new),
+        expected.machine.hardware().map(Scenario::machine_link)
+    );
     assert_eq!(Scenario::machine_following("machine=rtx-3090", &old, &new), None);
     scenario.follow(Some(&old), Some(&new)).unwrap();
-    assert_eq!(scenario.link(), expected.link());
+    assert_eq!(scenario.links(Scenario::fragment), expected.links(Scenario::fragment));
 }
 
 #[test]
@@ -270,7 +277,7 @@ fn corrected_runs_change_only_what_was_corrected() {
         speeds: speeds.map(String::from).into(),
         ..RunsEdit::of(&runs)
     };
-    let machine = open("machine=rtx-3090+rtx-3060").choosing.machine.unwrap();
+    let machine = open("machine=rtx-3090+rtx-3060").machine.setup.unwrap();
     let edit = RunsEdit { machine: machine.clone(), ..with_speeds(["", "99,5", " "]) };
     let [OwnRun { run, .. }] = &edit.applied_to(&runs).unwrap()[..] else { unreachable!() };
     assert_eq!((&run.setup, run.tokens_per_s, run.depth), (&machine, Some(99.5), 2000));

@@ -19,16 +19,28 @@ pub fn release() -> Option<String> {
     document().query_selector("script[data-release]").ok()??.get_attribute("data-release")
 }
 
+/// One step of the history.
+pub struct Entry {
+    pub link: String,
+    pub state: String,
+}
+
+/// That of the current entry. One that the user typed or followed from elsewhere has none.
+pub fn state() -> Option<String> {
+    window().history().ok()?.state().ok()?.as_string()
+}
+
 // A browser may refuse these calls. The page works on, and "Copy link" does not need them.
 
-pub fn push(new: &str) {
+pub fn push(Entry { link, state }: &Entry) {
     if let Ok(history) = window().history() {
-        history.push_state_with_url(&JsValue::NULL, "", Some(new)).ok();
+        history.push_state_with_url(&JsValue::from(state), "", Some(link)).ok();
     }
 }
 
-pub fn replace(new: &str) {
-    if let Some(history) = window().history().ok().filter(|_| new != link()) {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(new)).ok();
+pub fn replace(new: &Entry) {
+    let is_changed = new.link != link() || Some(&new.state) != state().as_ref();
+    if let Some(history) = window().history().ok().filter(|_| is_changed) {
+        history.replace_state_with_url(&JsValue::from(&new.state), "", Some(&new.link)).ok();
     }
 }

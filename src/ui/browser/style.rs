@@ -8,7 +8,7 @@ use leptos::web_sys::js_sys::Array;
 const LATER: &str = concat!(
     include_str!("../../../style/later/guide.css"),
     include_str!("../../../style/later/own.css"),
-    include_str!("../../../style/later/plan.css"),
+    include_str!("../../../style/later/buy.css"),
     include_str!("../../../style/later/race.css"),
     include_str!("../../../style/later/share.css"),
     include_str!("../../../style/later/tables.css"),

@@ -1,6 +1,7 @@
 //! Buttons that change the scenario.
 
 use crate::report::Action;
+use crate::scenario::Change;
 use crate::ui::browser::scroll;
 use crate::ui::page::use_page;
 use leptos::ev::MouseEvent;
@@ -36,14 +37,17 @@ pub fn ActionButton(
     }
 }
 
-/// Shortcuts, each pressed while the scenario agrees with it.
+/// Shortcuts, each pressed while the scenario agrees with all that it sets.
 #[component]
 pub fn Presets(label: &'static str, presets: Vec<Action>) -> impl IntoView {
     let page = use_page();
     let preset = move |Action { text, changes }| {
         let wanted = changes.clone();
         let is_pressed = page.memo(move |scenario| {
-            wanted.iter().all(|change| scenario.agrees_with(change)).to_string()
+            wanted
+                .iter()
+                .all(|change| matches!(change, Change::Reset(_)) || scenario.agrees_with(change))
+                .to_string()
         });
         let apply = move |_| page.apply(changes.clone());
         view! {

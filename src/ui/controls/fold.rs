@@ -7,13 +7,14 @@ use web_sys::Element;
 pub fn Fold(
     #[prop(into)] title: Signal<String>,
     #[prop(optional)] class: &'static str,
+    #[prop(optional)] starts_open: bool,
     children: ChildrenFn,
 ) -> impl IntoView {
-    let (is_open, set_is_open) = signal(false);
+    let (is_open, set_is_open) = signal(starts_open);
     let toggled =
         move |event| set_is_open.set(event_target::<Element>(&event).has_attribute("open"));
     view! {
-        <details class=class on:toggle=toggled>
+        <details class=class open=starts_open on:toggle=toggled>
             <summary>{title}</summary>
             <div class="folded">
                 <Show when=move || is_open.get()>{children()}</Show>

@@ -3,10 +3,11 @@
 use super::bars::BarList;
 use super::table::{TableView, file_name};
 use crate::chart::{self, Drawn};
-use crate::report::{Chart, Choice, Drawing, assumptions};
+use crate::report::{Chart, Choice, Drawing};
 use crate::ui::browser::{address, download, size};
 use crate::ui::controls::Fold;
 use crate::ui::page::{Page, use_page};
+use crate::views::share;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -91,7 +92,7 @@ fn PlotView(chart: Signal<Arc<Chart>>, on_run: Callback<usize>) -> impl IntoView
 /// Downloads a chart that stands alone, with its assumptions and its link.
 pub fn save_chart(page: Page, chart: &Chart, picture: Picture) {
     let svg = page.scenario.with_untracked(|scenario| {
-        chart::for_file(chart, &assumptions(scenario), &(address::page() + &scenario.link()))
+        chart::for_file(chart, &share::assumptions(scenario), &(address::page() + &scenario.link()))
     });
     match picture {
         Picture::Svg => {

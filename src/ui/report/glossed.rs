@@ -1,8 +1,8 @@
 //! A paragraph whose technical words open the glossary. `loader.js` handles the click.
 
 use super::Spans;
-use crate::report::guide::terms::{self, Found};
 use crate::report::{Line, Span};
+use crate::views::guide::terms::{self, Found};
 use leptos::prelude::*;
 
 #[component]

@@ -33,10 +33,10 @@ fn Logged(
 ) -> impl IntoView {
     let page = use_page();
     let value =
-        Signal::derive(move || figure::precise(figure(page.scenario.read().config.speculation)));
+        Signal::derive(move || figure::precise(figure(page.scenario.read().config().speculation)));
     let on_commit = move |text: String| -> Result<(), Problem> {
         let scenario = page.scenario.get_untracked();
-        let speculation = scenario.config.speculation;
+        let speculation = scenario.config().speculation;
         let tokens =
             read(Typed { text: text.trim(), scenario: &scenario }, speculation.draft.into())?;
         Ok(page.try_apply(vec![Change::Accept(speculation.gaining(tokens).accept)])?)

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 #[component]
 pub fn ModelSlider() -> impl IntoView {
     let page = use_page();
-    let model = page.memo(|scenario| scenario.config.model.clone());
+    let model = page.memo(|scenario| scenario.config().model.clone());
     let slide = move |event| {
         let rung =
             event_target_value(&event).parse().ok().and_then(|rung| Model::ladder().nth(rung));

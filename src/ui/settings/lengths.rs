@@ -1,6 +1,6 @@
 //! The lengths of the prompt and the answer, each with a field and a logarithmic slider.
 
-use crate::report::{answer_length, prompt_length};
+use crate::report::words;
 use crate::scenario::{Change, Setting};
 use crate::text::figure;
 use crate::ui::controls::SettingField;
@@ -19,9 +19,9 @@ pub fn PromptLength() -> impl IntoView {
             class="length reading"
             setting=Setting::Prompt
             change=Change::Prompt
-            tokens=use_page().memo(|scenario| scenario.request.prompt)
+            tokens=use_page().memo(|scenario| scenario.compare.request.prompt)
             longest=1_048_576
-            in_words=prompt_length
+            in_words=words::prompt_length
         />
     }
 }
@@ -34,9 +34,9 @@ pub fn AnswerLength() -> impl IntoView {
             class="length writing"
             setting=Setting::Answer
             change=Change::Answer
-            tokens=use_page().memo(|scenario| scenario.request.answer)
+            tokens=use_page().memo(|scenario| scenario.compare.request.answer)
             longest=131_072
-            in_words=answer_length
+            in_words=words::answer_length
         />
     }
 }

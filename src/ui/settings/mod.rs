@@ -1,4 +1,4 @@
-//! The card of controls that heads Try it and Plan.
+//! The card of controls that heads Try it and What to buy.
 
 mod acceptance;
 mod ladder;
@@ -17,7 +17,7 @@ use super::controls::{ActionButton, Choice, Presets, Segmented};
 use super::lazy::{Lazy, Part};
 use super::page::use_page;
 use crate::catalog::Format;
-use crate::report::{Action, model_summary, modifiers};
+use crate::report::{Action, words};
 use crate::scenario::{Change, Scenario};
 use leptos::prelude::*;
 
@@ -27,14 +27,14 @@ pub fn Settings(
     #[prop(optional)]
     presets: Vec<Action>,
     /// The settings in force that the view has no control for.
-    #[prop(default = modifiers)]
+    #[prop(default = words::modifiers)]
     tags: fn(&Scenario) -> Vec<Action>,
     /// The view's own controls.
     children: Children,
 ) -> impl IntoView {
     let page = use_page();
-    let model_name = page.memo(|scenario| scenario.config.model.name.clone());
-    let model_size = page.memo(|scenario| model_summary(&scenario.config));
+    let model_name = page.memo(|scenario| scenario.config().model.name.clone());
+    let model_size = page.memo(|scenario| words::model_summary(scenario.config()));
     let waiting_model = move || {
         view! {
             <div class="field">
@@ -45,7 +45,7 @@ pub fn Settings(
     };
     let reset = move |_| {
         page.notify_of(page.edit(|scenario| {
-            *scenario = Scenario { view: scenario.view, ..Scenario::default() };
+            *scenario = scenario.with_view_reset().with([Change::DropRuns]);
             Ok(())
         }));
     };
@@ -95,7 +95,7 @@ fn Precision() -> impl IntoView {
         <Segmented
             label="Precision"
             choices=choices.into()
-            value=page.memo(|scenario| scenario.config.format)
+            value=page.memo(|scenario| scenario.config().format)
             on_change=move |format| page.apply([Change::Precision(format)])
         />
     }

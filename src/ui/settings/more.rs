@@ -44,7 +44,7 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                 <SettingSelect
                     label="Weight format"
                     choices=formats()
-                    value=|scenario| scenario.config.format
+                    value=|scenario| scenario.config().format
                     change=Change::Precision
                 />
                 <KvSelect />
@@ -56,7 +56,7 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                 <SettingSelect
                     label="Requests hold"
                     choices=Choice::list([(false, "Text"), (true, "Text and images")])
-                    value=|scenario| scenario.config.images
+                    value=|scenario| scenario.config().images
                     change=Change::Images
                 />
             </Group>
@@ -64,7 +64,7 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                 <SettingSelect
                     label="Split of linked chips"
                     choices=splits
-                    value=|scenario| scenario.config.split
+                    value=|scenario| scenario.config().split
                     change=Change::Split
                 />
                 <RamSize label="Offload to RAM" />
@@ -93,7 +93,7 @@ pub fn MoreSettings(on_close: Callback<()>) -> impl IntoView {
                     <SettingSelect
                         label="Drafted by"
                         choices=drafters()
-                        value=|scenario| scenario.config.speculation.drafter
+                        value=|scenario| scenario.config().speculation.drafter
                         change=Change::Drafter
                     />
                     <Show when=move || page.scenario.read().is_default(Setting::Drafter)>
@@ -120,7 +120,7 @@ pub fn KvSelect() -> impl IntoView {
         <SettingSelect
             label="KV cache format"
             choices=kv_formats()
-            value=|scenario| scenario.config.kv
+            value=|scenario| scenario.config().kv
             change=Change::Kv
         />
     }
@@ -133,7 +133,7 @@ pub fn EngineSelect() -> impl IntoView {
         <SettingSelect
             label="Engine"
             choices=Choice::list([(None, "Automatic")].into_iter().chain(engines))
-            value=|scenario| scenario.config.engine
+            value=|scenario| scenario.config().engine
             change=Change::Engine
         />
     }

@@ -15,7 +15,7 @@ pub fn ModelPicker() -> impl IntoView {
     view! {
         <ModelSearch
             label="Model"
-            chosen=page.memo(|scenario| scenario.config.model.name.clone())
+            chosen=page.memo(|scenario| scenario.config().model.name.clone())
             on_pick=move |NamedModel { model, format }| {
                 let engine = model.origin().engine.map(|engine| Change::Engine(Some(engine)));
                 let changes = [Some(Change::Model(model)), format.map(Change::Precision), engine];
@@ -35,7 +35,7 @@ pub fn AddMachine() -> impl IntoView {
                 label="Add a machine"
                 placeholder="Add a machine, such as 4070 or MacBook"
                 on_pick=move |setup| {
-                    page.notify_of(page.edit(|scenario| scenario.compare_another(setup)))
+                    page.notify_of(page.edit(|scenario| scenario.compare.add_another(setup)))
                 }
             />
         </div>
@@ -51,7 +51,7 @@ pub fn ModelSearch(
     let scenario = use_page().scenario;
     let search = move |text: String| {
         let scenario = scenario.read_untracked();
-        suggestions::models(&text, &own_items(&scenario).models, &scenario.config)
+        suggestions::models(&text, &own_items(&scenario).models, scenario.config())
     };
     let nothing_found = "No such model is listed. “Bring your own”, in Try it, takes any model.";
     view! { <Combobox label chosen search on_pick nothing_found /> }

@@ -19,7 +19,7 @@ pub fn RamSize(
         <Select
             label
             choices=page.memo(move |scenario| sizes(scenario, none))
-            value=page.memo(|scenario| scenario.config.offload.ram_gib)
+            value=page.memo(|scenario| scenario.config().offload.ram_gib)
             on_change=move |gib| page.apply([Change::Offload(gib)])
         />
     }
@@ -32,8 +32,8 @@ pub fn RamSpeed() -> impl IntoView {
         <div class="ram-kind">
             <Select
                 label="Kind of RAM"
-                choices=page.memo(|scenario| ram_kinds(scenario.config.offload.ram_gb_per_s))
-                value=page.memo(|scenario| scenario.config.offload.ram_gb_per_s)
+                choices=page.memo(|scenario| ram_kinds(scenario.config().offload.ram_gb_per_s))
+                value=page.memo(|scenario| scenario.config().offload.ram_gb_per_s)
                 on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
             />
         </div>
@@ -42,7 +42,7 @@ pub fn RamSpeed() -> impl IntoView {
 
 /// The usual sizes, and any other that a link has given.
 fn sizes(scenario: &Scenario, none: &str) -> Vec<Choice<f64>> {
-    let sizes = RamKind::SIZES.into_iter().chain([0.0, scenario.config.offload.ram_gib]);
+    let sizes = RamKind::SIZES.into_iter().chain([0.0, scenario.config().offload.ram_gib]);
     let choice =
         |gib: f64| Choice::new(gib, if gib > 0.0 { format!("{gib} GB") } else { none.into() });
     sizes.sorted_by(f64::total_cmp).dedup().map(choice).collect()

@@ -1,0 +1,142 @@
+//! Every model on one machine, and the one to start with.
+
+use super::{Assessment, Group, Machine, Merit, Space, sort_by_partial_key};
+use crate::catalog::{Advice, Model, Traits, Use};
+use crate::estimate::Fit;
+use std::sync::Arc;
+
+/// The faster choice takes at most this share of the pick's time.
+const FASTER: f64 = 0.75;
+/// Misses of the rule that are within this many times of each other count as alike.
+const ABOUT_AS_NEAR: f64 = 1.67;
+/// A slow model is still usable if it misses the rule by at most this many times.
+const STILL_USABLE: f64 = 3.0;
+
+/// A model passes a filter only if its trait is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Filters {
+    pub made_for: Option<Use>,
+    pub licence: Licence,
+    /// The earliest year of release.
+    pub since: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Licence {
+    #[default]
+    Any,
+    /// Apache 2.0 or MIT.
+    Permissive,
+}
+
+impl Filters {
+    pub fn admits(self, model: &Model) -> bool {
+        let has = |test: &dyn Fn(&Traits) -> bool| Traits::of(model).is_some_and(test);
+        self.made_for.is_none_or(|wanted| Traits::has_use(model, wanted))
+            && (self.licence == Licence::Any || has(&Traits::is_permissive))
+            && self
+                .since
+                .is_none_or(|year| has(&|it| it.released.is_some_and(|month| month.year >= year)))
+    }
+}
+
+/// A model in its best format.
+pub struct Ranked {
+    pub way: Assessment,
+    pub group: Group,
+    pub merit: Merit,
+    /// A model without one is listed, but is never advised.
+    pub has_download: bool,
+}
+
+pub struct Ranking {
+    pub space: Space,
+    pub machine: Machine,
+    /// By group, and then by merit, but with the pick ahead of its ties. Slow ones that are still
+    /// usable come before the other slow ones, and those that need more memory go by how much.
+    pub models: Vec<Ranked>,
+}
+
+impl Ranking {
+    pub fn of<'a>(
+        space: Space,
+        machine: Machine,
+        models: impl IntoIterator<Item = &'a Arc<Model>>,
+    ) -> Self {
+        let engines = space.engines(&machine.setup);
+        let rank = |model| {
+            let way = space.best_in(&machine, model, &engines)?;
+            Some(Ranked {
+                group: way.group(),
+                merit: Merit::of(model),
+                has_download: way.has_download(),
+                way,
+            })
+        };
+        let mut models: Vec<Ranked> = models.into_iter().filter_map(rank).collect();
+        sort_by_partial_key(&mut models, |Ranked { way, group, merit, .. }| {
+            let is_too_slow = *group == Group::RunsSlowly && way.slowness() > STILL_USABLE;
+            let lacking = if *group == Group::NeedsMemory { way.fit().shortfall().0 } else { 0.0 };
+            (*group, is_too_slow, lacking, std::cmp::Reverse(*merit))
+        });
+        put_the_easiest_tie_first(&mut models);
+        Self { space, machine, models }
+    }
+
+    pub fn in_group(&self, group: Group) -> impl Iterator<Item = &Ranked> + Clone {
+        self.models.iter().filter(move |ranked| ranked.group == group)
+    }
+
+    /// Those of a group that a person can be sent to.
+    pub fn advisable(&self, group: Group) -> impl Iterator<Item = &Ranked> + Clone {
+        self.in_group(group).filter(|ranked| ranked.has_download)
+    }
+
+    pub fn find(&self, model: &Model) -> Option<&Ranked> {
+        self.models.iter().find(|ranked| ranked.way.model().id == model.id)
+    }
+
+    pub fn pick(&self) -> Option<&Ranked> {
+        self.advisable(Group::RunsWell).next()
+    }
+
+    /// The best model that finishes clearly sooner than the pick, and writes faster too.
+    pub fn faster(&self) -> Option<&Ranked> {
+        let (pick, rate) =
+            (&self.pick()?.way, |way: &Assessment| way.timing().map(|it| it.writing_rate()));
+        self.advisable(Group::RunsWell)
+            .find(|Ranked { way, .. }| rate(way) > rate(pick) && way.time() <= pick.time() * FASTER)
+    }
+
+    /// The best model that is clearly above the pick, and is slow but still usable.
+    pub fn stronger(&self) -> Option<&Ranked> {
+        let pick = self.pick()?;
+        self.advisable(Group::RunsSlowly)
+            .find(|it| it.merit.is_clearly_above(pick.merit) && it.way.slowness() <= STILL_USABLE)
+    }
+
+    /// Where there is no pick: the best of those that miss the rule by about as little as any, or
+    /// else the one that lacks the least memory.
+    pub fn nearest(&self) -> Option<&Ranked> {
+        let mut slow = self.advisable(Group::RunsSlowly);
+        let least = slow.clone().map(|it| it.way.slowness()).fold(f64::INFINITY, f64::min);
+        slow.find(|it| it.way.slowness() <= least * ABOUT_AS_NEAR)
+            .or_else(|| self.advisable(Group::NeedsMemory).next())
+    }
+}
+
+/// A tie is not worth a 3-bit file or a raised GPU limit.
+fn put_the_easiest_tie_first(models: &mut [Ranked]) {
+    let is_advisable = |ranked: &Ranked| ranked.has_download && ranked.group == Group::RunsWell;
+    let Some(best) = models.iter().position(is_advisable) else { return };
+    let is_easy_tie = |other: &Ranked| {
+        is_advisable(other)
+            && other.merit.ties_with(models[best].merit)
+            && other.way.fit() != Fit::RaiseLimit
+            && other.way.format().advice != Some(Advice::Narrow)
+    };
+    if let Some(easy) = models.iter().position(is_easy_tie) {
+        models[best..=easy].rotate_right(1);
+    }
+}

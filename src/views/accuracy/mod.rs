@@ -1,0 +1,128 @@
+//! Predicted against measured, on origins that the fit did not see.
+
+mod gaps;
+pub mod published;
+mod scatter;
+#[cfg(feature = "web")]
+pub mod ui;
+
+use crate::catalog::{Exclusion, Source};
+use crate::estimate::{Class, ErrorSummary, Ranged, Trial};
+use crate::report::words::class_name;
+use crate::report::{Block, Cell, Hue, Table, cells, sentence};
+use crate::text::{figure, listed};
+use itertools::Itertools;
+use published::{Entry, Published, credit};
+
+pub use gaps::gaps;
+pub use scatter::{FACETS, Facet, scatter};
+
+fn scored(published: &Published) -> impl Iterator<Item = &Entry> {
+    published.entries.iter().filter(|entry| entry.replay.run.exclusion.is_none())
+}
+
+/// Over all rows that no rule leaves out.
+pub fn errors(published: &Published, class: Option<Class>) -> Option<ErrorSummary> {
+    ErrorSummary::of(scored(published).filter_map(|entry| entry.trial(class)))
+}
+
+/// "Neither fitted nor scored: …". `None` where all were scored.
+pub fn exclusions(all: &[Exclusion]) -> Option<String> {
+    let counted = |(rows, rule): (usize, &Exclusion)| {
+        format!("{} {}", figure::counted(rows as u32, "run"), exclusion_words(*rule))
+    };
+    let counts = listed(all.iter().sorted().dedup_with_count().map(counted), "and");
+    (!all.is_empty()).then(|| format!("Neither fitted nor scored: {counts}."))
+}
+
+/// Completes "a run…".
+fn exclusion_words(rule: Exclusion) -> &'static str {
+    match rule {
+        Exclusion::NotInCatalog => "of a model that is not listed",
+        Exclusion::OtherEngine => "on another engine",
+        Exclusion::DataParallel => "with data-parallel attention",
+        Exclusion::LengthsUnknown => "with no lengths",
+        Exclusion::DraftsUnknown => "with drafts of unknown length",
+        Exclusion::RamUnknown => "writing from RAM of unknown speed",
+    }
+}
+
+fn share_cell(share: Option<f64>) -> Cell {
+    let shown = |percent: f64| {
+        format!("{}%", figure::exact(figure::rounded(percent, if percent < 10.0 { 2 } else { 3 })))
+    };
+    Cell::maybe(share.map(|share| share * 100.0), shown)
+}
+
+pub fn error_table(published: &Published) -> Table {
+    let row = |class: Option<Class>| {
+        let errors = errors(published, class)?;
+        let by_rule = |entry: &Entry| {
+            let value = entry.rule_of_thumb.filter(|_| class == Some(entry.replay.class))?;
+            Some(Trial { predicted: Ranged { value, low: value, high: value }, ..entry.rate })
+        };
+        let rule = ErrorSummary::of(scored(published).filter_map(by_rule));
+        let shares = [errors.median, errors.ninetieth, errors.coverage].map(Some);
+        let shares = shares
+            .into_iter()
+            .chain([rule.map(|rule| rule.median), rule.map(|rule| rule.ninetieth)]);
+        let names = [Cell::from(class.map_or("All speeds", class_name)), Cell::from(errors.runs)];
+        Some(names.into_iter().chain(shares.map(share_cell)).collect())
+    };
+    let classes = [
+        Some(Class::Decode),
+        Some(Class::Prefill),
+        Some(Class::Many),
+        Some(Class::Speculation),
+        Some(Class::Offload),
+        None,
+        Some(Class::Ttft),
+    ];
+    let columns = "Figure|Runs []|Median error [%]|90th percentile [%]|In the 80% range [%]|\
+                   Rule of thumb, median [%]|Rule of thumb, 90th [%]";
+    Table::new("Error on sources left out of the fit", columns, classes.into_iter().filter_map(row))
+}
+
+pub fn answer(published: &Published) -> Block {
+    let median = |class| {
+        errors(published, Some(class))
+            .map_or(String::new(), |errors| figure::percent(errors.median))
+    };
+    Block::Answer(sentence!(
+        "On runs left out of its fit, Tokenpace typically misses one user's writing speed by {} and reading speed by {}, and its ranges are set to hold four such runs in five.",
+        Hue::Bandwidth.on(median(Class::Decode)),
+        Hue::Compute.on(median(Class::Prefill))
+    ))
+}
+
+/// The errors of each kind of figure, and what was left out of them.
+pub fn by_kind(published: &Published) -> Vec<Block> {
+    let mut blocks = vec![
+        Block::table(error_table(published)),
+        Block::note(
+            "The rule of thumb takes 65% of bandwidth and 50% of compute. The formulas were chosen \
+             with all these sources in view, so expect a new source to do somewhat worse.",
+        ),
+    ];
+    blocks.extend(exclusions(&published.exclusions).map(Block::note));
+    blocks
+}
+
+/// What is shared of the view.
+pub fn summary(published: &Published) -> Vec<Block> {
+    [answer(published)].into_iter().chain(by_kind(published)).collect()
+}
+
+pub fn credits(published: &Published) -> Block {
+    Block::fold("Sources and credits", Block::table(sources(published)))
+}
+
+fn sources(published: &Published) -> Table {
+    let row = |source: &Source| {
+        let runs = published.entries.iter().filter(|entry| entry.source.id == source.id).count();
+        let licence = source.licence.as_deref().map_or_else(Cell::blank, Cell::from);
+        let credit = Cell::from(credit(source));
+        cells![&*source.id, credit, runs as u32, licence, &*source.notes]
+    };
+    Table::new("Sources", "Source|Credit|Runs []|Licence|Notes", published.sources.iter().map(row))
+}

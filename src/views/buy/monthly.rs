@@ -1,0 +1,174 @@
+//! Buy, rent or API: what the same work costs a month, and when buying pays off.
+
+use super::{BuySearch, names};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence};
+use crate::scenario::Change;
+use crate::search::{ApiBill, Buyer, Buying, Monthly, Payoff, Renting};
+use crate::text::figure;
+use crate::units::Seconds;
+use itertools::Itertools;
+
+const NOTE: &str =
+    "Each sum is for a month of such days. Some APIs charge less for input that they have cached.";
+const ABOUT_THE_SAME: f64 = 1.05;
+/// The pause that is offered as an example.
+const A_PAUSE: Seconds = Seconds(300.0);
+
+/// One way to get the work done.
+struct Way {
+    name: &'static str,
+    /// Its name within a sentence.
+    doing: &'static str,
+    usd: f64,
+    /// What it is, and its price's date.
+    what: String,
+    /// What the sum is made of.
+    working: String,
+}
+
+/// Empty where no machine does the job.
+pub fn monthly(search: &BuySearch) -> Vec<Block> {
+    let Some(monthly) = search.monthly() else { return Vec::new() };
+    let buyer = &search.buyer;
+    let ways = [
+        monthly.buying.as_ref().map(|buying| buy(buying, buyer)),
+        monthly.renting.as_ref().map(rent),
+        monthly.api.as_ref().map(api),
+    ];
+    let ways: Vec<Way> = ways.into_iter().flatten().collect();
+    let bar = |way: &Way| Bar {
+        name: way.name.into(),
+        aside: way.what.clone(),
+        segments: vec![Segment::solid(Hue::Muted, way.usd)],
+        figure: sum(way.usd),
+        caption: way.working.clone().into(),
+        ..Bar::default()
+    };
+    let row = |way: &Way| {
+        let usd = Cell::number(way.usd, sum(way.usd));
+        cells![way.name, usd, way.what.clone(), way.working.clone()]
+    };
+    let table =
+        Table::new("Buy, rent or API", "Way|A month [USD]|What|Working", ways.iter().map(row));
+    let bars = Bars { bars: ways.iter().map(bar).collect(), legend: Vec::new() };
+    let chart = (!ways.is_empty()).then(|| Block::chart(bars, table));
+    let verdict = Block::Paragraph(verdict(&monthly, &ways, buyer));
+    [verdict].into_iter().chain(chart).chain([Block::note(NOTE)]).collect()
+}
+
+fn verdict(monthly: &Monthly, ways: &[Way], buyer: &Buyer) -> Line {
+    let mut line = work(monthly, buyer);
+    let by_cost: Vec<&Way> = ways.iter().sorted_by(|a, b| a.usd.total_cmp(&b.usd)).collect();
+    if let [cheapest, next, ..] = by_cost[..] {
+        let (name, usd) = (Hue::Ink.on(cheapest.doing), sum(cheapest.usd));
+        line.add_sentence(match next.usd <= cheapest.usd * ABOUT_THE_SAME {
+            true => sentence!(
+                "for that, {} and {} both cost about {usd} a month",
+                name,
+                Hue::Ink.on(next.doing)
+            ),
+            false => sentence!("for that, {} is the cheapest, at {usd} a month", name),
+        });
+    }
+    let payoffs = [
+        (monthly.against_the_api(), "the API", "request"),
+        (monthly.against_renting(&buyer.costs), "renting", "hour"),
+    ];
+    for (payoff, other, unit) in payoffs {
+        match payoff {
+            Some(Payoff::From(a_day)) => line.add_sentence(sentence!(
+                "against {other}, buying pays off from {} a day",
+                about(a_day, unit)
+            )),
+            Some(Payoff::Never) => line.add_sentence(sentence!(
+                "against {other}, {}, even with the machine busy round the clock",
+                Hue::Ink.on("buying never pays")
+            )),
+            None => {}
+        }
+    }
+    let gaps = [
+        (monthly.buying.is_none(), "no machine that does this has a current price"),
+        (monthly.renting.is_none(), "we know no rent for a machine that does this"),
+        (monthly.api.is_none(), "we know no API price for this model"),
+    ];
+    gaps.iter().filter(|gap| gap.0).for_each(|gap| line.add_sentence(gap.1.into()));
+    line
+}
+
+/// Cents matter only in small sums.
+fn sum(usd: f64) -> String {
+    if usd >= 10.0 { names::usd(usd) } else { figure::dollars(usd) }
+}
+
+/// "about 1,200 requests", or "about 2.5 hours".
+fn about(count: f64, unit: &str) -> String {
+    let rounded = figure::rounded(count, 2);
+    format!("about {} {unit}{}", figure::exact(rounded), if rounded == 1.0 { "" } else { "s" })
+}
+
+/// Nobody asks without a break, so that case offers a pause.
+fn work(monthly: &Monthly, buyer: &Buyer) -> Line {
+    let (job, costs) = (buyer.job(), &buyer.costs);
+    let (who, makes) = match job.people {
+        1 => ("One person".into(), "makes"),
+        people => (figure::whole(people) + " people", "make"),
+    };
+    let (hours, requests) = (costs.hours, about(monthly.requests_a_day, "request"));
+    if job.pause.0 > 0.0 {
+        let pause = figure::time(job.pause);
+        return sentence!(
+            "{who}, pausing {pause} after each answer for {hours} hours, {makes} {requests} a day."
+        );
+    }
+    let pause = Span::action(format!("pause {}", figure::time(A_PAUSE)), [Change::Pause(A_PAUSE)]);
+    sentence!(
+        "{who}, asking without a break for {hours} hours, {makes} {requests} a day (or {} after each answer).",
+        pause
+    )
+}
+
+fn buy(buying: &Buying, Buyer { costs, .. }: &Buyer) -> Way {
+    let electricity = buying
+        .electricity
+        .map_or("electricity unknown".into(), |usd| format!("{} of electricity", sum(usd)));
+    let years = if costs.years == 1.0 { "a year".into() } else { format!("{} years", costs.years) };
+    Way {
+        name: "Buy",
+        doing: "buying",
+        usd: buying.usd(),
+        what: names::of(&buying.machine),
+        working: format!("{} to pay it off over {years} · {electricity}", sum(buying.wear)),
+    }
+}
+
+fn rent(renting: &Renting) -> Way {
+    let (what, basis) = match &renting.listed {
+        Some((setup, rental)) => (setup.name(), format!("{}, {}", rental.provider, rental.date)),
+        None => ("A machine of your choice".into(), "your price".into()),
+    };
+    let rate = figure::dollars(renting.usd_per_hour);
+    let working =
+        format!("{rate} an hour for {} hours a day · {basis}", figure::rounded(renting.hours, 2));
+    Way { name: "Rent", doing: "renting", usd: renting.usd(), what, working }
+}
+
+fn api(bill: &ApiBill) -> Way {
+    let part = |usd, rate: Option<f64>, name| match rate {
+        Some(rate) => {
+            format!("{} for {name} at {} a million", sum(usd), figure::dollars(rate))
+        }
+        None => format!("{name} left out, for want of a price"),
+    };
+    let what = match bill.listed {
+        Some(price) if bill.is_partly_typed => {
+            format!("Your price, and {}'s of {}", price.provider, price.year)
+        }
+        Some(price) => format!("{}, {}, unverified", price.provider, price.year),
+        None => "Your prices".into(),
+    };
+    let [input, output] = bill.rates;
+    let working =
+        format!("{} · {}", part(bill.input, input, "input"), part(bill.output, output, "output"));
+    Way { name: "API", doing: "an API", usd: bill.usd(), what, working }
+}

@@ -1,0 +1,156 @@
+//! Models as rows, in a section for each group.
+
+use super::quality;
+use crate::catalog::{ChipKind, Model, Rating};
+use crate::estimate::Fit;
+use crate::report::bars::{self, Keys};
+use crate::report::{Cell, Extra, Figure, Row, RowResult, Table, Times, cells, words};
+use crate::scenario::{Change, OpenRow};
+use crate::search::{Assessment, Group, Ranked, Ranking};
+use crate::text::figure;
+
+#[derive(Clone, PartialEq)]
+pub struct Section {
+    pub rows: Vec<Row>,
+    /// How many models the group has, shown or not.
+    pub count: usize,
+
+    pub keys: Keys,
+}
+
+impl Section {
+    /// The group's first rows, or all of them. The open model, the pick and its alternatives are
+    /// always among them.
+    pub fn of(ranking: &Ranking, group: Group, shows_all: bool, open: Option<&Model>) -> Self {
+        let first = match group {
+            _ if shows_all => usize::MAX,
+            Group::RunsWell => 7,
+            Group::RunsSlowly | Group::NeedsMemory => 3,
+            Group::RuledOut => 0,
+        };
+        let nearest = ranking.nearest().filter(|_| ranking.pick().is_none());
+        let named =
+            [ranking.pick(), ranking.faster(), ranking.stronger(), nearest].into_iter().flatten();
+        let kept: Vec<&Model> = named.map(|it| &**it.way.model()).chain(open).collect();
+        let is_shown = |&(place, ranked): &(usize, &Ranked)| {
+            place < first || kept.iter().any(|model| model.id == ranked.way.model().id)
+        };
+        let shown = ranking.in_group(group).enumerate().filter(is_shown);
+        let ways: Vec<&Assessment> = shown.map(|(_, ranked)| &ranked.way).collect();
+        let extent = extent(&ways);
+        let row = |way: &&Assessment| {
+            let (model, is_selected) =
+                (way.model(), open.is_some_and(|open| open.id == way.model().id));
+            let lacking =
+                if way.runs() && !way.has_download() { " · no download known" } else { "" };
+            Row {
+                id: model.id.clone(),
+                name: model.name.clone(),
+                tag: String::new(),
+                about: format!("{} · {}{lacking}", way.format().name, size_and_place(way)),
+                result: result(way, extent),
+                extras: context(way)
+                    .into_iter()
+                    .chain([(Extra::Rating, quality::rating(model))])
+                    .collect(),
+                is_selected,
+                press: Change::Open((!is_selected).then(|| OpenRow::of(model))),
+            }
+        };
+        Self {
+            rows: ways.iter().map(row).collect(),
+
+            count: ranking.in_group(group).count(),
+            keys: Keys::of(ways),
+        }
+    }
+}
+
+pub fn group_name(group: Group) -> &'static str {
+    match group {
+        Group::RunsWell => "Runs well",
+        Group::RunsSlowly => "Runs slowly",
+        Group::NeedsMemory => "Needs more memory",
+        Group::RuledOut => "Cannot do this work",
+    }
+}
+
+/// The scale that the bars of those that run share.
+pub fn extent(ways: &[&Assessment]) -> f64 {
+    bars::extent(ways.iter().filter(|way| way.runs()).map(|way| bars::shape(way)))
+}
+
+/// A model that is ruled out has no times, although it may have an estimate.
+pub fn result(way: &Assessment, extent: f64) -> RowResult {
+    match way.speed().filter(|_| way.runs()) {
+        Some(speed) => RowResult::Timed(Times::of_task(way, speed, extent)),
+        None if way.refusal.is_some() => RowResult::refused(way),
+        None if way.is_too_long => RowResult::stopped(format!(
+            "Built for only {} tokens",
+            figure::whole(way.model().shape.context)
+        )),
+        None if way.estimate.is_untimed() => RowResult::Untimed,
+        None => RowResult::stopped(format!("Needs {} more", figure::memory(way.fit().shortfall()))),
+    }
+}
+
+/// The context that its command gives each user, where it runs.
+pub fn context(way: &Assessment) -> Option<(Extra, Figure)> {
+    way.runs().then(|| (Extra::Context, Figure::plain(in_k(way.context()))))
+}
+
+/// "17 GiB · all in VRAM".
+pub fn size_and_place(way: &Assessment) -> String {
+    let (size, machine) = (figure::memory(way.estimate.memory.file), way.setup());
+    let place = match way.estimate.memory.fit {
+        Fit::Yes if way.estimate.memory.is_tight => "only just fits",
+        Fit::Yes if matches!(machine.chip.kind, ChipKind::Card | ChipKind::LaptopCard) => {
+            "all in VRAM"
+        }
+        Fit::RaiseLimit => "raise GPU limit",
+        Fit::Offload { .. } if way.estimate.memory.load.spill.layers == 0 => "experts in RAM",
+        Fit::Offload { .. } => "partly in RAM",
+        Fit::Yes | Fit::No { .. } => return size,
+    };
+    format!("{size} · {place}")
+}
+
+/// Rounded down, in the units that contexts are quoted in: "128k" is 131,072.
+fn in_k(tokens: u32) -> String {
+    match tokens >> 10 {
+        0 => tokens.to_string(),
+        k @ 1..1024 => format!("{k}k"),
+        k => format!("{}M", k >> 10),
+    }
+}
+
+pub fn table(title: &str, ways: &[&Assessment]) -> Table {
+    let row = |way: &&Assessment| {
+        let format = format!("{} in {}", way.format().name, way.engine.name());
+        let memory = match result(way, 1.0) {
+            RowResult::Stopped { label, .. } => label,
+            RowResult::Timed(_) | RowResult::Untimed => size_and_place(way),
+        };
+        let rating = Cell::maybe(Rating::main_score(way.model()), |score| format!("{score:.0}"));
+        let mut row = cells![way.model().name.clone(), rating, format, memory];
+        if let Some(speed) = way.speed().filter(|_| way.runs()) {
+            let context = way.context();
+            row.extend([
+                Cell::from(speed.timing.ttft()),
+                Cell::rate(speed.timing.writing_rate()),
+                Cell::from(way.time()),
+                Cell::number(context.into(), in_k(context)),
+                Cell::from(if way.is_untested() {
+                    "untested".into()
+                } else {
+                    words::basis(speed.decode.basis)
+                }),
+            ]);
+        }
+        row.resize(9, Cell::blank());
+        row
+    };
+    let columns =
+        "Model|Rating []|Format|Memory|First word [s]|Tokens/s []|Total [s]|Context [tokens]|Basis";
+    Table::new(title, columns, ways.iter().map(row))
+}

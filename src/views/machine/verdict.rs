@@ -1,0 +1,158 @@
+//! The headline: which model to start with and by what rule, or why there is none.
+
+use super::{Assessment, Ranking, file_name, machine_name, quality};
+use crate::estimate::{Fit, Timing};
+use crate::report::{Hue, Line, Span, sentence};
+use crate::scenario::{OpenRow, Scenario};
+use crate::search::{Group, Merit, Ranked, quicker_on_one_card};
+use crate::text::{figure, listed};
+use crate::views::compare::open_in_try_it;
+
+/// The most models that the verdict names as tied with the pick.
+const MAX_TIES: usize = 2;
+/// A pick whose layers use fewer weights than this for a token comes with a word of caution.
+const TINY: f64 = 2.2e9;
+
+pub fn verdict(ranking: &Ranking) -> Line {
+    match ranking.pick() {
+        Some(pick) => with_pick(ranking, pick),
+        None => without_pick(ranking),
+    }
+}
+
+/// Says so, where the machine is only an example.
+pub fn example(scenario: &Scenario) -> Option<String> {
+    scenario.machine.named().is_none().then(|| {
+        format!(
+            "Until you name a machine, this is an example: an {}.",
+            machine_name(&super::hardware(scenario))
+        )
+    })
+}
+
+fn with_pick(ranking: &Ranking, pick: &Ranked) -> Line {
+    let kind = match pick.merit {
+        Merit::Rated(_) | Merit::Dated(_) => "best-rated",
+        Merit::Recent(_) => "largest recent",
+        Merit::Unrated(_) => "largest",
+    };
+    let (name, rule) = (Hue::Ink.on(file_name(&pick.way)), rule(ranking));
+    let mut line = sentence!("Start with {}: the {kind} model that {rule}.", name);
+    if ranking.in_group(Group::RunsWell).next().is_some_and(|first| !first.has_download) {
+        line.push(" We know no download of those above it.");
+    }
+    if pick.merit.score().is_none() {
+        let has_rated = ranking.advisable(Group::RunsWell).any(|it| it.merit.score().is_some());
+        line.add_sentence(Line::from(match has_rated {
+            true => "it has no rating, but every rated model that does so is over a year old",
+            false => "none that does so has a rating",
+        }));
+    }
+    if matches!(pick.merit, Merit::Recent(size) | Merit::Unrated(size) if size < TINY) {
+        line.push(" Only very small models are that quick here.");
+    }
+    let ties = ties(ranking, pick);
+    match ties.len() {
+        0 => {}
+        1..=MAX_TIES => line.push(format!(" It ties with {}.", listed(ties, "and"))),
+        count => line.push(format!(" It ties with {count} others.")),
+    }
+    if pick.way.fit() == Fit::RaiseLimit {
+        line.push(" You have to raise the GPU's memory limit first.");
+    }
+    line
+}
+
+/// Completes "a model that…".
+fn rule(ranking: &Ranking) -> String {
+    let rule = ranking.space.job.rule;
+    let (speed, wait) = (figure::exact(rule.speed), figure::time(rule.wait));
+    format!("writes at least {speed} tokens/s here and gives its first word within {wait}")
+}
+
+fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {
+    let tied = ranking
+        .advisable(Group::RunsWell)
+        .skip(1)
+        .filter(|other| other.merit.ties_with(pick.merit));
+    tied.map(|other| other.way.model().name.as_str()).collect()
+}
+
+fn without_pick(ranking: &Ranking) -> Line {
+    let context = figure::whole(ranking.space.job.workload.task().as_one_request().context());
+    if ranking.machine.setup.chip.is_sram() {
+        return "SRAM chips have ceilings but no estimates, so no model is picked.".into();
+    }
+    let Some(Ranked { way, .. }) = ranking.nearest() else {
+        return match ranking.models.is_empty() {
+            true => "No model passes these filters.".into(),
+            false if ranking.models.iter().any(|ranked| ranked.way.runs()) => {
+                "We know no download of any model that runs here with these settings.".into()
+            }
+            false => sentence!("No model can start here with a context of {context} tokens."),
+        };
+    };
+    let name = Hue::Ink.on(file_name(way));
+    match way.timing() {
+        Some(timing) => {
+            sentence!(
+                "No model {}. The nearest is {}, which {}.",
+                rule(ranking),
+                name,
+                pace(timing)
+            )
+        }
+        None => sentence!(
+            "No model fits here with a context of {context} tokens. The nearest is {}, which needs \
+             {} more.",
+            name,
+            figure::memory(way.fit().shortfall())
+        ),
+    }
+}
+
+fn pace(timing: Timing) -> String {
+    let (speed, wait) = (figure::speed(timing.writing_rate()), figure::time(timing.ttft()));
+    format!("writes {speed} after a wait of {wait}")
+}
+
+/// The row of the model that the verdict names, where that has a command.
+pub fn advised_row(ranking: &Ranking) -> Option<OpenRow> {
+    let Ranked { way, .. } = ranking.pick().or(ranking.nearest())?;
+    way.runs().then(|| OpenRow::of(way.model()))
+}
+
+/// A faster choice and a stronger one, where there are such. Each name opens its row.
+pub fn alternatives(ranking: &Ranking) -> Vec<Line> {
+    let line = |(label, choice): (&str, Option<&Ranked>)| {
+        let way = &choice?.way;
+        let rating = quality::rated(way.model());
+        let (label, pace) = (Hue::Ink.on(label), pace(way.timing()?));
+        Some(sentence!("{} {}, {rating}, {pace}.", label, opener(way)))
+    };
+    let stronger = ranking.stronger();
+    let is_rated = stronger.is_some_and(|choice| choice.merit.score().is_some());
+    let slower = if is_rated { "Stronger but slower:" } else { "Larger but slower:" };
+    let choices = [("Faster:", ranking.faster()), (slower, stronger)];
+    choices.into_iter().filter_map(line).chain(one_card(ranking)).collect()
+}
+
+/// Where the pick would be quicker without the machine's other cards.
+fn one_card(ranking: &Ranking) -> Option<Line> {
+    let way = &ranking.pick()?.way;
+    let alone = quicker_on_one_card(way)?;
+    let (link, timing) = (
+        Span::action(format!("{} alone", alone.setup().name()), open_in_try_it(&alone)),
+        alone.timing()?,
+    );
+    Some(sentence!(
+        "{} on the {}, the same file {}.",
+        Hue::Ink.on("With one card:"),
+        link,
+        pace(timing)
+    ))
+}
+
+fn opener(way: &Assessment) -> Span {
+    Span::action(&way.model().name, [OpenRow::of(way.model()).into()])
+}

@@ -1,0 +1,158 @@
+use super::prose;
+use crate::report::{Row, Span};
+use crate::scenario::Scenario;
+use crate::search::{BuySearch, Item};
+use crate::testing::open_buy;
+use crate::views::buy::{self, Detail, Listing, Section};
+use itertools::Itertools;
+
+fn for_a_request(link: &str) -> Scenario {
+    open_buy(&format!("prompt=4096&{link}"))
+}
+
+fn search_in(scenario: &Scenario) -> BuySearch {
+    BuySearch::of(buy::buyer(scenario))
+}
+
+fn text(link: &str) -> String {
+    prose::plain(&buy::report(&for_a_request(link)))
+}
+
+fn why_not(link: &str) -> String {
+    let scenario = for_a_request(link);
+    Detail::of(&search_in(&scenario), &scenario, scenario.buy.why.as_ref().unwrap()).reason.text()
+}
+
+#[test]
+fn any_machine_that_is_named_gets_its_reason() {
+    let cases = [
+        ("why=m4-10c:16", "GiB short for a context of 4,608 tokens"),
+        ("why=rtx-3090", "short of your 15. PC with 2 × RTX 3090 would do it."),
+        ("why=m5-max-40c:128", "more than your 10 s"),
+        ("why=2x-rtx-3090&budget=4000", "is $269 over your budget"),
+        ("why=rtx-pro-6000&used=no&model=qwen3-8b", "costs $16,176 more than the Mac mini"),
+        ("why=h200", "has no current price"),
+        ("why=8x-rtx-3090", "more chips than the 4"),
+        ("why=dgx-spark&engine=mlx", "no build for it"),
+        ("why=cerebras-wse-3", "no estimates"),
+        ("why=rtx-4090+rtx-3090&speed=1&wait=600", "It meets"),
+    ];
+    for (link, reason) in cases {
+        assert!(why_not(link).contains(reason), "{link}: {}", why_not(link));
+    }
+}
+
+#[test]
+fn accepting_what_a_machine_misses_makes_it_qualify() {
+    for link in ["why=rtx-3090", "why=dgx-spark&budget=900", "why=m5-pro-20c&users=9&pause=60"] {
+        let scenario = for_a_request(link);
+        let setup = scenario.buy.why.as_ref().unwrap();
+        let Some(Span::Action(accept)) =
+            Detail::of(&search_in(&scenario), &scenario, setup).reason.0.pop()
+        else {
+            panic!("{link} offers nothing");
+        };
+        assert!(
+            search_in(&scenario.with(accept.changes)).assessed(setup).unwrap().qualifies(),
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
+    let place = |listing: &Listing| {
+        let found = |(section, rows): (Section, &Vec<Row>)| {
+            Some((section, rows.iter().position(|row| row.is_selected)?))
+        };
+        listing.rows.iter().filter_map(found).exactly_one().ok().unwrap()
+    };
+    let list = |scenario: &Scenario, before: Option<&Listing>| {
+        Listing::of(&search_in(scenario), scenario.buy.why.as_ref(), true, before)
+    };
+    let first = for_a_request("budget=9000");
+    let listed = list(&first, None);
+    for row in listed.rows.values().flat_map(|rows| rows.iter().take(2)) {
+        let opened = first.with([row.press.clone()]);
+        let before = list(&opened, Some(&listed));
+        for usd in ["1", "99999"] {
+            let price = Item::Chip(opened.buy.why.as_ref().unwrap().alone()).reprice(usd, &opened);
+            let after = list(&opened.with([price.unwrap()]), Some(&before));
+            assert_eq!(place(&after), place(&before), "{} at {usd}", row.name);
+        }
+    }
+}
+
+#[test]
+fn a_smaller_format_is_mentioned_and_never_swapped_in() {
+    let link = "model=qwen3-32b&precision=16";
+    assert!(text(link).contains("At 8-bit, whose answers are hardly worse"));
+    assert!(
+        search_in(&for_a_request(link))
+            .qualified
+            .iter()
+            .all(|found| found.config().format.id == "16")
+    );
+}
+
+#[test]
+fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
+    let link = "model=llama-3.1-8b&users=100&prompt=8k&answer=128&speed=4&wait=20";
+    let (four, eight) = (text(link), text(&format!("{link}&precision=8")));
+    assert!(
+        four.contains("At 8-bit, less hardware would do") && four.contains("twice the rate"),
+        "{four}"
+    );
+    assert!(
+        eight.contains("At 4-bit, this machine would not do") && eight.contains("twice the rate"),
+        "{eight}"
+    );
+}
+
+#[test]
+fn what_a_buyer_has_to_know_is_said() {
+    let cases = [
+        ("", "at the slow end of the estimate"),
+        ("model=qwen3.6-27b", "It has room for a context of"),
+        ("budget=3000", "is the safer buy"),
+        ("order=fastest", "at its start. For a single 4,096-token prompt"),
+        ("model=qwen3.5-9b&budget=800&parts=desktop:0,ram32:0", "a PC with RTX 3060, at $380"),
+        ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
+        ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
+        ("model=gpt-oss-120b", "of the model in RAM"),
+        ("", "is the safer buy"),
+        ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
+        ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "The safer buy is"),
+        ("model=qwen3-8b&prices=dgx-spark:128:99", "ASUS Ascent GX10, 128 GB (DGX Spark)"),
+        ("budget=900", "Nothing within $900"),
+        ("model=kimi-k3", "you would need a quote"),
+        ("api=0.01&api-input=0.01", "buying never pays"),
+        ("model=qwen3-0.6b&api=1", "input left out"),
+        ("model=kimi-k3&engine=mlx", "No machine that the search allows"),
+    ];
+    for (link, words) in cases {
+        assert!(text(link).contains(words), "{link}: {}", text(link));
+    }
+}
+
+#[test]
+fn a_small_budget_is_not_offered_servers_of_unknown_price() {
+    let search = search_in(&for_a_request("model=qwen3.5-9b&budget=800"));
+    assert!(!search.unpriced().is_empty());
+    assert!(search.unpriced().iter().all(|it| !it.setup().chip.id.starts_with("gb")));
+}
+
+#[test]
+fn a_faster_machine_just_over_the_budget_is_named() {
+    let search = |budget: f64| {
+        search_in(&for_a_request(&format!("model=gpt-oss-120b&plan=needs&budget={budget}")))
+    };
+    let named = (2500..6000).step_by(250).map(f64::from).filter(|&budget| {
+        let search = search(budget);
+        let Some((over, _)) = search.just_over_budget() else { return false };
+        assert!(over.price() > Some(budget) && over.price() <= Some(1.2 * budget));
+        assert!(search.qualified.iter().all(|within| within.time() > over.time()));
+        prose::plain(&buy::verdict(&search)).contains("Just over your budget")
+    });
+    assert!(named.count() > 0);
+}
