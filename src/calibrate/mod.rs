@@ -11,9 +11,12 @@ use crate::estimate::{Calibration, Class, Confidence, LeftOut, Replay};
 use crate::text::figure::rounded;
 use itertools::Itertools;
 use rayon::prelude::*;
+use std::collections::HashMap;
 use widths::{Miss, widths};
 
 const FOLDS: u8 = 5;
+/// No run is in this fold, so leaving it out leaves them all.
+const NO_FOLD: u8 = 0;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CalibrationError {
@@ -46,21 +49,37 @@ pub struct Case<'a> {
     fold: u8,
 }
 
-/// The calibration from all the runs, and each run's prediction with its fold left out.
+/// The calibration from all the runs, and each run's prediction with its fold left out of both the
+/// constants and the widths.
 pub fn calibrate(
     rows: &[RunRow],
     sources: &[Source],
 ) -> Result<(Calibration, Vec<LeftOut>), CalibrationError> {
     let cases = cases(rows, sources)?;
     let fitted = || cases.iter().filter(|case| case.replay.run.exclusion.is_none());
-    // No run is in fold 0, so the first fit has them all.
-    let learn_without =
-        |fold| learn::learn(&fitted().filter(|case| case.fold != fold).collect_vec());
-    let mut fits = (0..=FOLDS).into_par_iter().map(learn_without).collect::<Result<Vec<_>, _>>()?;
-    let misses =
-        fitted().flat_map(|case| misses(&case.replay, &fits[usize::from(case.fold)])).collect_vec();
-    let widths = widths(&misses);
-    fits.iter_mut().for_each(|fit| fit.widths.clone_from(&widths));
+    let learn_without = |folds: [u8; 2]| {
+        let kept = fitted().filter(|case| !folds.contains(&case.fold)).collect_vec();
+        learn::learn(&kept).map(|fit| (folds, fit))
+    };
+    let pairs = (NO_FOLD..=FOLDS).tuple_combinations().map(|(a, b)| [a, b]);
+    let pairs = pairs.chain([[NO_FOLD; 2]]).collect_vec();
+    let mut fits: HashMap<_, _> =
+        pairs.into_par_iter().map(learn_without).collect::<Result<_, _>>()?;
+    // A fold's widths come from the other folds' misses, by fits that saw neither of the two.
+    let widths_without = |fold: u8| {
+        let others = fitted().filter(|case| case.fold != fold);
+        let misses = others.flat_map(|case| {
+            misses(&case.replay, &fits[&[fold.min(case.fold), fold.max(case.fold)]])
+        });
+        (fold, widths(&misses.collect_vec()))
+    };
+    let widths = (NO_FOLD..=FOLDS).map(widths_without).collect_vec();
+    let finished = |(fold, widths)| {
+        let mut fit = fits.remove(&[NO_FOLD, fold])?;
+        fit.widths = widths;
+        Some(fit)
+    };
+    let mut fits = widths.into_iter().filter_map(finished).collect_vec();
     let left_out =
         cases.iter().map(|case| left_out(case, &fits[usize::from(case.fold)], &fits[0])).collect();
     Ok((fits.swap_remove(0), left_out))

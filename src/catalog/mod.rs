@@ -28,6 +28,7 @@ mod projector;
 mod ram;
 mod rating;
 mod run;
+mod run_migration;
 mod run_row;
 mod run_settings;
 mod setup;

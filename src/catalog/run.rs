@@ -116,7 +116,7 @@ pub struct RunSettings {
     /// Whether llama.cpp used Vulkan and not the maker's own backend. `None` is the usual one.
     pub vulkan: Option<bool>,
     pub flash_attention: bool,
-    /// Years before the end of 2026.
+    /// Years before the end of the month in `today.csv`.
     pub age: f64,
     /// Software of 2023 and 2024.
     pub old_build: bool,

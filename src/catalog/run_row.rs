@@ -1,7 +1,7 @@
 //! A row of `measurements.csv` as it was written, and the [`Run`] that it stands for. People type
 //! these rows and spreadsheets save them, so the cells are kept as text and read leniently.
 
-use super::run_settings::stand_in;
+use super::run_settings::{MAX_MICRO_BATCH, stand_in};
 use super::{
     Chip, Engine, FileSizeError, Format, FormatKind, KnownFile, KvFormat, MAX_ANSWER, MAX_PROMPT,
     MAX_USERS, Math, Metric, Model, Phase, Run, Split, digest, nearest_chips, nearest_models,
@@ -43,7 +43,8 @@ run_row! {
     source, chip, chips, split, model, model_as_run, quant, weights_gb, kv, engine, engine_version,
     date, phase, metric, prompt, answer, depth, users, tokens_per_s, ttft_ms, backend, flags, notes,
     draft, drafter, accept, accept_kind, baseline_tokens_per_s, offload_layers, offload_kind, ram_gb,
-    ram_gbs, link, parallel, micro_batch, power_cap_w, arrival, median_ttft_ms, max_seqs
+    ram_gbs, link, parallel, micro_batch, power_cap_w, arrival, median_ttft_ms, max_seqs,
+    flash_attention, requests, lengths_vary
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -138,9 +139,9 @@ impl RunRow {
             tokens_per_s,
             ttft: milliseconds("ttft_ms", &self.ttft_ms)?,
             median_ttft: milliseconds("median_ttft_ms", &self.median_ttft_ms)?,
-            requests: self.noted("requests").and_then(|count| count.parse().ok()),
+            requests: count("requests", &self.requests, 1, u32::MAX)?,
             max_running: count("max_seqs", &self.max_seqs, 1, MAX_PROMPT)?,
-            micro_batch: self.micro_batch()?,
+            micro_batch: count("micro_batch", &self.micro_batch, 1, MAX_MICRO_BATCH)?,
             settings: self.settings(chip, drafts)?,
             exclusion: self.exclusion(chip, phase, drafts, in_ram),
             drafts,

@@ -11,10 +11,24 @@ use crate::text::{number, squeezed};
 use crate::units::Bandwidth;
 use std::sync::Arc;
 
-/// The date that ages are counted from.
-const TODAY: f64 = 2027.0;
+pub(super) const MAX_MICRO_BATCH: u32 = 1 << 20;
 /// The most years of age that count. A run with no date is taken to be of today.
 const OLDEST: f64 = 2.0;
+
+/// The row of `today.csv`. Ages are counted from the end of this month.
+#[derive(serde::Deserialize)]
+struct Today {
+    year: f64,
+    month: f64,
+}
+
+fn yes_or_no(column: &'static str, text: &str) -> Cell<bool> {
+    optional(column, text, |word| match squeezed(word).as_str() {
+        "yes" | "on" | "true" | "1" => Some(true),
+        "no" | "off" | "false" | "0" => Some(false),
+        _ => None,
+    })
+}
 
 /// The nearest of our engines to one that only runs have.
 pub(super) fn stand_in(name: &str) -> Option<Engine> {
@@ -75,19 +89,6 @@ impl RunRow {
         Self { chip, chips: machine.chips().to_string(), ..self }
     }
 
-    /// A setting that has no column, which `notes` gives as `name=value` between semicolons.
-    pub(super) fn noted(&self, name: &str) -> Option<&str> {
-        self.notes.split(';').find_map(|note| note.trim().strip_prefix(name)?.strip_prefix('='))
-    }
-
-    pub(super) fn micro_batch(&self) -> Cell<u32> {
-        let noted = self
-            .noted("ubatch")
-            .and_then(|tokens| tokens.parse().ok())
-            .filter(|&tokens| tokens > 0);
-        Ok(count("micro_batch", &self.micro_batch, 1, 1 << 20)?.or(noted))
-    }
-
     pub(super) fn drafts(&self) -> Cell<Drafts> {
         let Some(drafts) = count("draft", &self.draft, 0, 64)?.filter(|&drafts| drafts > 0) else {
             return Ok(None);
@@ -141,12 +142,12 @@ impl RunRow {
             "closed" => Some(false),
             _ => None,
         })?;
-        let lengths_vary =
-            ["lengths vary", "mixed lengths"].iter().any(|words| self.notes.contains(words));
+        let lengths_vary = yes_or_no("lengths_vary", &self.lengths_vary)?.unwrap_or(false);
+        let flash_attention = yes_or_no("flash_attention", &self.flash_attention)?.unwrap_or(true);
         let old_build = self.has_flag("old-build");
         Ok(RunSettings {
             vulkan: (!self.backend.is_empty()).then(|| self.backend.eq_ignore_ascii_case("vulkan")),
-            flash_attention: !old_build && self.noted("fa") != Some("0"),
+            flash_attention: !old_build && flash_attention,
             age: if old_build { OLDEST } else { self.age().unwrap_or(0.0).clamp(0.0, OLDEST) },
             old_build,
             weight_only: self.has_flag("weight-only"),
@@ -194,6 +195,7 @@ impl RunRow {
         let mut parts = self.date.split('-').map(|part| part.parse::<u32>().ok());
         let year = parts.next()?.filter(|&year| year > 2000)?;
         let month = parts.next().flatten().map_or(6.5, f64::from);
-        Some(TODAY - f64::from(year) - (month - 0.5) / 12.0)
+        let today = shipped!(Today, "today.csv").first()?;
+        Some(today.year + today.month / 12.0 - f64::from(year) - (month - 0.5) / 12.0)
     }
 }

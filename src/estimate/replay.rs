@@ -34,7 +34,7 @@ pub struct Prediction {
     pub loaded_ttft: Option<Trial>,
 }
 
-/// A run's prediction by a fit that left out its origin: a row of `fitted/left-out.csv`.
+/// A run's prediction and range, both made without its origin: a row of `fitted/left-out.csv`.
 #[derive(Deserialize, Serialize)]
 pub struct LeftOut {
     /// The [`RunRow::id`](crate::catalog::RunRow::id) of the run.

@@ -129,6 +129,16 @@ impl OwnItems {
     }
 }
 
+impl StoredItem {
+    /// The item as it is written now, from a version whose runs had settings in their notes.
+    pub(super) fn migrated(mut self) -> Self {
+        if let Self::Run(row) = &mut self {
+            row.migrate();
+        }
+        self
+    }
+}
+
 impl StoredOrigin {
     fn read(self) -> Result<Origin, ItemError> {
         let Self { engine, address } = self;

@@ -99,7 +99,7 @@ fn Results(published: Arc<Published>) -> impl IntoView {
         <p>
             "The estimates are fitted to speeds that other people have measured and published. "
             "Those people are dealt into five groups, and each group's runs are predicted from "
-            "the other four. The 80% ranges come from those misses."
+            "the other four. Its 80% ranges are also set from the other four alone."
         </p>
         <Report blocks=by_kind />
     }

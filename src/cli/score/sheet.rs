@@ -65,7 +65,7 @@ impl Kind {
     fn of(column: &str) -> Self {
         match column {
             "chips" | "prompt" | "answer" | "depth" | "users" | "draft" | "offload_layers"
-            | "micro_batch" | "max_seqs" => Self::Count,
+            | "micro_batch" | "max_seqs" | "requests" => Self::Count,
             "weights_gb" => Self::Amount(FILE_SIZE),
             "tokens_per_s" | "baseline_tokens_per_s" => Self::Amount(SPEED),
             "ttft_ms" | "median_ttft_ms" => Self::Amount(TIME),
@@ -94,6 +94,8 @@ pub struct Sheet {
     date_orders: Vec<Order>,
     /// The cells of its shortest row.
     least_cells: usize,
+    /// Whether it lacks a column that earlier releases read from the notes.
+    has_settings_in_notes: bool,
 }
 
 impl Sheet {
@@ -112,6 +114,7 @@ impl Sheet {
             separator: table.separator,
             date_orders: if orders.is_empty() { Order::VARIANTS.into() } else { orders },
             least_cells: table.iter().map(|row| row.cells.len()).min().unwrap_or(0),
+            has_settings_in_notes: !RunRow::ONCE_IN_NOTES.iter().all(|column| table.has(column)),
         }
     }
 
@@ -129,6 +132,9 @@ impl Sheet {
         for (&column, cell) in RunRow::COLUMNS.iter().zip(row.cells_mut()) {
             let tidied = records::unless_blank(cell).map(|text| self.tidied(column, text));
             *cell = tidied.transpose().map_err(|fault| refusal(column, fault))?.unwrap_or_default();
+        }
+        if self.has_settings_in_notes {
+            row.migrate();
         }
         match unused_cell(&row) {
             Some((column, fault)) => Err(refusal(column, fault)),
@@ -171,8 +177,8 @@ impl Sheet {
                 choice(&plain(text), ids.chain(PLAIN_LINKS.map(String::from)))
             }
             Kind::Layout => Ok(text.to_uppercase()),
-            Kind::Notes => notes(text),
-            Kind::Text => Ok(text.into()),
+            Kind::Notes if self.has_settings_in_notes => notes(text),
+            Kind::Notes | Kind::Text => Ok(text.into()),
         }
     }
 
@@ -214,7 +220,7 @@ fn choice(text: &str, choices: impl Iterator<Item: Into<String>>) -> Result<Stri
     found.ok_or(Fault::NotAChoice(choices))
 }
 
-/// The notes in lower case, with the settings among them spelt as a [`RunRow`] looks for them.
+/// The notes in lower case, with the settings among them spelt as [`RunRow::migrate`] looks for them.
 fn notes(text: &str) -> Result<String, Fault> {
     let text = text.to_lowercase().replace(" =", "=").replace("= ", "=");
     let words = text.split([';', ' ']).map(|word| word.trim_matches([',', '.', '(', ')']));

@@ -135,10 +135,13 @@ fn only_matching_current_runs_correct_an_estimate() {
 
 #[test]
 fn ollama_and_a_layer_split_keep_the_pace_of_the_runs_that_they_lack() {
-    let case = "model=gpt-oss-20b&chips=rtx-3090";
+    let case = "model=gemma-4-26b-a4b&chips=rtx-3090";
+    // Pooled runs move no such case by 15%. Twice the tolerance shows a correction that is lost.
+    let measured = speed(case).timing;
+    assert!(measured.step.per_token() / measured.per_token < 0.94, "a case that its runs move");
     for other in ["engine=ollama", "chips=2x-rtx-3090", "engine=ollama&chips=2x-rtx-3090"] {
         let similar = speed(&format!("{case}&split=layer&{other}"));
-        assert_near(similar.timing.decode_rate(), speed(case).timing.decode_rate(), 0.03, other);
+        assert_near(similar.timing.decode_rate(), measured.decode_rate(), 0.03, other);
         assert_eq!(similar.decode.basis, Basis::Estimated);
     }
 }
@@ -159,6 +162,8 @@ fn a_format_that_was_measured_has_about_the_size_of_its_files() {
     }
 }
 
+/// At 64k, one source read 146 tokens/s through Vulkan and 371 through ROCm. The range is for the one
+/// backend that the page names, and holds neither, so only its widening is checked.
 #[test]
 fn the_range_widens_where_attention_takes_over() {
     let range = |prompt| {
@@ -178,6 +183,7 @@ fn thin_evidence_and_untested_effects_widen_the_range() {
     );
     assert!(known.decode.evidence != Evidence::Thin && thin.decode.evidence == Evidence::Thin);
     assert!(spread(thin.decode_rate()) > spread(known.decode_rate()));
+    assert_eq!(speed("model=qwen3-4b&chips=m1-8c").decode.evidence, Evidence::Thin);
     let (near, far) = (
         speed("model=qwen3.5-9b&chips=h200&prompt=200k"),
         speed("model=qwen3.5-9b&chips=h200&prompt=300k"),
@@ -187,20 +193,36 @@ fn thin_evidence_and_untested_effects_widen_the_range() {
 }
 
 #[test]
+fn amds_servers_are_in_reach_of_nvidias() {
+    let rate = |chip| speed(&format!("chips=8x-{chip}&users=32")).timing.decode_rate();
+    assert!((0.4..1.5).contains(&(rate("mi300x") / rate("h200"))));
+}
+
+#[test]
 fn each_range_holds_its_share_of_the_left_out_runs() {
     let published = published();
     for &class in Class::VARIANTS {
         let errors = errors(&published, Some(class)).unwrap();
+        // With under 100 runs, one origin can move the share by more than five points. Speculation
+        // is such a class, and misses the bound, as the README says.
         assert!(errors.runs < 100 || (0.75..=0.85).contains(&errors.coverage), "{class:?}");
     }
+    assert!((0.75..=0.85).contains(&errors(&published, None).unwrap().coverage));
     assert!(errors(&published, Some(Class::Decode)).unwrap().median <= 0.11);
 }
 
 #[test]
-fn the_readme_repeats_the_current_medians() {
+fn the_readme_repeats_the_current_medians_and_coverage() {
     let (readme, published) = (include_str!("../../../README.md"), published());
-    for class in [Class::Decode, Class::Prefill, Class::Many] {
-        let median = crate::text::figure::percent(errors(&published, Some(class)).unwrap().median);
-        assert!(readme.contains(&format!("**{median}**")), "{class:?} is {median}");
+    for (class, name) in [
+        (Class::Decode, "decode"),
+        (Class::Prefill, "Prefill"),
+        (Class::Many, "chips"),
+        (Class::Speculation, "Speculation"),
+    ] {
+        let errors = errors(&published, Some(class)).unwrap();
+        let [median, held] = [errors.median, errors.coverage].map(crate::text::figure::percent);
+        let row = format!("{name} | {median} | {held} |");
+        assert!(readme.contains(&row), "{row}");
     }
 }

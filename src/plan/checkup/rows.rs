@@ -98,14 +98,15 @@ impl Draft {
             ttft_ms: figure(load.map(|load| load.mean_ttft_ms), 6),
             median_ttft_ms: figure(load.map(|load| load.median_ttft_ms), 6),
             arrival: shown(load.map(|load| is_burst(load.requests))),
+            flash_attention: shown(
+                settings.flash_attention.map(|on| if on { "yes" } else { "no" }),
+            ),
+            requests: shown(test.load.map(|load| load.requests)),
             ..drafting(test.drafts, settings, answers.engine)
         };
-        let notes = [
-            settings.flash_attention.map(|is_on| format!("fa={}", u8::from(is_on))),
-            test.load.map(|load| format!("requests={}", load.requests)),
-            test.load.filter(|load| load.has_derived_users).map(|_| "users is a mean".into()),
-        ];
-        notes.iter().flatten().for_each(|note| add_note(&mut row, note));
+        if test.load.is_some_and(|load| load.has_derived_users) {
+            add_note(&mut row, "users is a mean");
+        }
         row.on(machine)
     }
 

@@ -84,10 +84,15 @@ pub fn answer(published: &Published) -> Block {
         errors(published, Some(class))
             .map_or(String::new(), |errors| figure::percent(errors.median))
     };
+    let held = |class| {
+        errors(published, Some(class)).map_or(String::new(), |it| figure::percent(it.coverage))
+    };
     Block::Answer(sentence!(
-        "On runs left out of its fit, Tokenpace typically misses one user's writing speed by {} and reading speed by {}, and its ranges are set to hold four such runs in five.",
+        "On runs left out of its fit, Tokenpace typically misses one user's writing speed by {} and reading speed by {}. Its 80% ranges, set without those runs, hold {} and {} of them.",
         Hue::Bandwidth.on(median(Class::Decode)),
-        Hue::Compute.on(median(Class::Prefill))
+        Hue::Compute.on(median(Class::Prefill)),
+        held(Class::Decode),
+        held(Class::Prefill)
     ))
 }
 

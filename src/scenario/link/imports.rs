@@ -10,9 +10,31 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// The versions of the fragment. Every later release must go on reading every earlier one, and a
 /// link is written in the earliest that holds it.
-const FIRST_VERSION: &str = "1";
-/// It adds a model's origin, and a run's cells past [`RunRow::FIRST_COLUMNS`].
-const VERSION: &str = "2";
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+enum Version {
+    #[strum(serialize = "1")]
+    First,
+    /// It adds a model's origin, and a run's cells past [`RunRow::FIRST_COLUMNS`].
+    #[strum(serialize = "2")]
+    Origins,
+    /// It adds [`RunRow::ONCE_IN_NOTES`], and a run's notes are no longer read.
+    #[strum(serialize = "3")]
+    PlainNotes,
+}
+
+impl Version {
+    fn holding(row: &RunRow) -> Self {
+        let (cells, mut read_as_earlier) = (row.cells_in_use().len(), row.clone());
+        read_as_earlier.migrate();
+        if cells > RunRow::COLUMNS.len() - RunRow::ONCE_IN_NOTES.len() || read_as_earlier != *row {
+            Self::PlainNotes
+        } else if cells > RunRow::FIRST_COLUMNS {
+            Self::Origins
+        } else {
+            Self::First
+        }
+    }
+}
 
 /// Letters, digits and these few marks pass through Markdown and chat apps unharmed.
 const ESCAPED: &AsciiSet =
@@ -56,7 +78,7 @@ impl Scenario {
 impl OwnItems {
     /// Empty where there is nothing to write.
     pub fn to_fragment(&self) -> String {
-        let (mut text, mut version) = (String::new(), FIRST_VERSION);
+        let (mut text, mut version) = (String::new(), Version::First);
         let mut write = |key: &str, value: &str| text += &format!("{key}={}&", encode(value));
         for item in self.stored() {
             match item {
@@ -64,7 +86,7 @@ impl OwnItems {
                     write("own-model", &format!("{id},{shape},{name}"));
                     if let Some(StoredOrigin { engine, address }) = origin {
                         write("own-origin", &format!("{id},{engine},{address}"));
-                        version = VERSION;
+                        version = version.max(Version::Origins);
                     }
                 }
                 StoredItem::Chip(StoredChip {
@@ -81,11 +103,8 @@ impl OwnItems {
                     );
                 }
                 StoredItem::Run(row) => {
-                    let cells = row.cells_in_use();
-                    if cells.len() > RunRow::FIRST_COLUMNS {
-                        version = VERSION;
-                    }
-                    write("own-run", records::line(cells).trim_end());
+                    version = version.max(Version::holding(&row));
+                    write("own-run", records::line(row.cells_in_use()).trim_end());
                 }
             }
         }
@@ -96,14 +115,18 @@ impl OwnItems {
     /// Reads what it can, and says what it could not.
     pub fn from_fragment(text: &str) -> (Self, Vec<ImportFailure>) {
         let (mut own, pairs) = (Self::default(), pairs(text));
-        match pairs.iter().find(|(key, _)| key == "v") {
+        let version = pairs.iter().find(|(key, _)| key == "v");
+        let version = match version.map(|(_, text)| text.parse::<Version>()) {
             _ if !names_imports(&pairs) => return (own, Vec::new()),
-            Some((_, version)) if [FIRST_VERSION, VERSION].contains(&version.as_str()) => {}
-            Some(_) => return (own, vec![FragmentError::Newer.into()]),
+            Some(Ok(version)) => version,
+            Some(Err(_)) => return (own, vec![FragmentError::Newer.into()]),
             None => return (own, vec![FragmentError::CutShort.into()]),
-        }
+        };
+        let current =
+            |item: StoredItem| if version < Version::PlainNotes { item.migrated() } else { item };
         let errors = pairs.iter().filter_map(|(key, text)| {
-            let cause = read_item(key, text, &pairs)?.and_then(|item| own.restore(item)).err()?;
+            let item = read_item(key, text, &pairs)?.map(current);
+            let cause = item.and_then(|item| own.restore(item)).err()?;
             Some(FragmentError::Item { key: key.clone(), cause })
         });
         let errors = errors.dedup_by(|a, b| a.to_string() == b.to_string()).map_into().collect();

@@ -7,8 +7,9 @@ use crate::scenario::{Change, Item, OwnItems, Scenario, Setting, Typed};
 use crate::text::label;
 use serde::{Deserialize, Serialize};
 
-/// Version 1 was the text of a link's fragment. Version 2 had only `items`.
-const VERSION: u32 = 3;
+/// Version 1 was the text of a link's fragment. Version 2 had only `items`. Up to version 3, runs
+/// had settings in their notes.
+const VERSION: u32 = 4;
 
 #[derive(Deserialize, Serialize)]
 struct Stored {
@@ -54,7 +55,8 @@ impl Saved {
         };
         let (mut own, name) = (OwnItems::default(), label(&name, MAX_NAME_CHARS));
         (2..=VERSION).contains(&version).then_some(())?;
-        items.into_iter().try_for_each(|item| own.restore(item)).ok()?;
+        let current = |item: StoredItem| if version <= 3 { item.migrated() } else { item };
+        items.into_iter().map(current).try_for_each(|item| own.restore(item)).ok()?;
         match price {
             Some(price) => price.read(name, &Scenario { own, ..Scenario::default() }),
             None => Self::holding(own, name),
