@@ -120,6 +120,8 @@ fn a_larger_micro_batch_reads_offloaded_weights_faster_and_takes_more_of_the_car
         format!("model=gpt-oss-120b&chips=rtx-3090&offload=64&prompt=8192&micro-batch={tokens}")
     };
     let gain = timing(&link(8192)).prefill_rate() / timing(&link(256)).prefill_rate();
+    // The estimate is nearly 17 times, since this model reads too slowly with a small micro-batch.
+    // That is a known miss in `docs/accuracy.md`, so the bound is a factor of two.
     assert!((8.7 / 2.0..8.7 * 2.0).contains(&gain), "one source measured 8.7 times, not {gain}");
     assert!(estimate(&link(8192)).memory.buffers > estimate(&link(256)).memory.buffers);
 }

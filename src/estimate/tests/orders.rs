@@ -144,6 +144,8 @@ proptest! {
         let is_new = covered.is_none_or(|covered| covered.runs < 5);
         prop_assert_eq!(speed.untested.contains(&Effect::NewPair), is_new);
         prop_assert_eq!(speed.decode.evidence == Evidence::Thin, is_new || covered.is_some_and(|it| it.origins < 3));
+        prop_assert!(!is_new || speed.decode.band.low < 0.8);
+        // Reading has no fixed bound: its fitted width puts the low end at 0.652, just over 0.65.
         for (class, band) in [(Class::Decode, speed.decode.band), (Class::Prefill, speed.prefill.band)] {
             prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, Evidence::Nearby));
         }
