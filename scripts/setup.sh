@@ -9,6 +9,7 @@ WASM=wasm32-unknown-unknown
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
 SPLITTER=0.2.4
+BINDGEN_RELEASES=https://github.com/wasm-bindgen/wasm-bindgen/releases/download
 # Older versions corrupt wasm-bindgen's output.
 OLDEST_BINARYEN=116
 export PATH="$TOOLS/bin:$TOOLS/rust/bin:$TOOLS/helpers/bin:$TOOLS/node/bin:$PATH:$TOOLS/python/bin"
@@ -69,12 +70,34 @@ need_trunk() {
   build_tool trunk --version "$TRUNK" --locked
 }
 
+# download_wasm_bindgen VERSION, from its makers' releases.
+download_wasm_bindgen() {
+  local system
+  case "$(uname -sm)" in
+    "Linux x86_64") system=x86_64-unknown-linux-musl ;;
+    "Linux aarch64") system=aarch64-unknown-linux-gnu ;;
+    "Darwin x86_64") system=x86_64-apple-darwin ;;
+    "Darwin arm64") system=aarch64-apple-darwin ;;
+    *) return 1 ;;
+  esac
+  local name="wasm-bindgen-$1-$system"
+  mkdir -p "$TOOLS/bin"
+  curl --fail --silent --location --connect-timeout 5 --max-time 120 "$BINDGEN_RELEASES/$1/$name.tar.gz" |
+    tar -xzf - -C "$TOOLS/bin" --strip-components 1 "$name/wasm-bindgen" 2>/dev/null
+}
+
+has_wasm_bindgen() {
+  hash -r
+  [ "$(wasm-bindgen --version 2>/dev/null | cut -d ' ' -f 2)" = "$1" ]
+}
+
 # The CLI must be the very version that Cargo.lock has of the library.
 need_wasm_bindgen() {
   local version
   version=$(awk -F'"' '/^name = "wasm-bindgen"$/ { getline; print $2 }' Cargo.lock)
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && return
-  say "Building wasm-bindgen $version, which takes a minute or two"
+  has_wasm_bindgen "$version" && return
+  download_wasm_bindgen "$version" && has_wasm_bindgen "$version" && return
+  say "wasm-bindgen $version could not be downloaded. Building it takes a minute or two"
   build_tool wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen --force
 }
 

@@ -43,7 +43,14 @@ fn assert_has_fields(now: &Value, released: &Value, path: &str) {
             assert!(now.is_array(), "{path} is no longer a list");
             // An effect leaves this list once runs back it.
             for (index, item) in items.iter().enumerate().filter(|_| !path.ends_with("/untested")) {
-                assert_has_fields(&now[index], item, &format!("{path}/{index}"));
+                let mut all = now.as_array().unwrap().iter();
+                let same_machine =
+                    all.find(|it| item["chip"].is_string() && it["chip"] == item["chip"]);
+                assert_has_fields(
+                    same_machine.unwrap_or(&now[index]),
+                    item,
+                    &format!("{path}/{index}"),
+                );
             }
         }
         // What was unknown may have become known.

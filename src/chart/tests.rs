@@ -108,7 +108,7 @@ fn a_users_name_stays_text_and_colours_are_the_style_sheets() {
 /// Run with `INSTA_UPDATE=always` to accept a change, and look at the files before committing.
 #[test]
 fn charts_match_their_snapshots() {
-    let scenario = open("chip=h100-sxm&plan=crossover");
+    let (scenario, crossover) = (open("chip=h100-sxm"), open("chip=h100-sxm&plan=crossover"));
     let charts = [
         ("request", request::report(&scenario)),
         (
@@ -116,10 +116,11 @@ fn charts_match_their_snapshots() {
             chip_chart::report(&scenario.compare.setups, scenario.compare.open.as_ref(), false),
         ),
         ("serving", Part::Serving.report(&scenario, None)),
-        ("crossover", compare::report(&scenario)),
+        ("crossover", compare::report(&crossover)),
     ];
     for (name, blocks) in charts {
-        let svg = for_file(&chart(&blocks), &compare::assumptions(&scenario), &scenario.link());
+        let scenario = if name == "crossover" { &crossover } else { &scenario };
+        let svg = for_file(&chart(&blocks), &compare::assumptions(scenario), &scenario.link());
         insta::with_settings!({ snapshot_path => "../../tests/snapshots", prepend_module_to_snapshot => false }, {
             insta::assert_binary_snapshot!(&format!("{name}.svg"), svg.into_bytes());
         });

@@ -83,7 +83,8 @@ impl Deployment<'_> {
 
     /// Without a fused kernel, one layer's scores for a whole pass are in memory at once.
     fn mlx_scores(&self, request: Request) -> Bytes {
-        let tokens = f64::from(self.micro_batch()).min(request.prompt.into());
+        let longest_prompt = request.prompt.max(self.config.context.unwrap_or(0));
+        let tokens = f64::from(self.micro_batch().min(longest_prompt));
         let is_fused = |group: &Attention| {
             !group.latent && MLX_FUSED_HEADS.contains(&group.key) && self.config.kv == KvFormat::F16
         };

@@ -150,10 +150,10 @@ pub fn config_assumptions(scenario: &Scenario) -> String {
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
 
-/// "a 4,096-token prompt and a 512-token answer".
+/// "a prompt of 4,096 tokens and an answer of 512".
 pub fn lengths(request: Request) -> String {
     let [prompt, answer] = [request.prompt, request.answer].map(figure::whole);
-    format!("a {prompt}-token prompt and a {answer}-token answer")
+    format!("a prompt of {prompt} tokens and an answer of {answer}")
 }
 
 /// "27 turns starting from 15,000 tokens, each adding 1,200 and writing 250".

@@ -3,6 +3,7 @@
 use super::Typed;
 use super::notation::{Reading, spellings};
 use crate::estimate::Class;
+use crate::text::squeezed;
 use itertools::Itertools;
 
 /// The guide's controls that have been moved: each figure's id, and the place of its control.
@@ -47,7 +48,7 @@ impl Typed<'_> {
 
     /// Any short text.
     pub fn name(self) -> Reading<String> {
-        Ok(crate::text::label(self.text, 80))
+        Ok(squeezed(self.text).chars().take(80).collect())
     }
 }
 

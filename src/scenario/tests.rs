@@ -39,7 +39,12 @@ proptest! {
 fn links_of_every_format_open_whole() {
     for row in table("tests/data/links.csv", "link").iter() {
         let scenario = open(row.text("link"));
-        assert_eq!(scenario.compare.config.model.name, row.text("model"));
+        let asked_about = if scenario.view == View::Buy {
+            &scenario.buy.config
+        } else {
+            &scenario.compare.config
+        };
+        assert_eq!(asked_about.model.name, row.text("model"));
         assert_eq!(
             scenario.compare.setups.iter().map(Setup::full_name).join("|"),
             row.text("chips")
@@ -296,7 +301,7 @@ fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     assert_eq!(open(&link), scenario);
     assert_eq!(scenario.compare.config.model.name, name);
     for (damaged, cause) in
-        [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=3"), "newer")]
+        [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=4"), "newer")]
     {
         assert!(Scenario::open(damaged).unwrap().notices[0].to_string().contains(cause));
     }

@@ -12,7 +12,7 @@ async function explore(app, view, check) {
   await expect(app.answer).toBeVisible();
   if (view === "view=accuracy") await app.list("Source").selectOption("mlx-lm");
   if (view === MACHINE) {
-    await app.button("Rule and filters").click();
+    await app.button("Rule, filters and figures").click();
     await app.button("Detect").click();
   }
   if (view === "view=try") {

@@ -3,12 +3,12 @@ import { expect, test } from "./page.js";
 for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height: 800 }, phone: { width: 375, height: 667 } })) {
   test(`a team finds its machine and tries it, on a ${screen}`, async ({ app, page }) => {
     await page.setViewportSize(viewport);
-    await app.open("#plan");
-    await app.pick("What to buy");
+    await app.open();
+    await app.visit("What to buy");
     await app.search("Model", "gpt-oss-120b");
     await app.type("People", "200");
     await app.type("Their pause, s", "120");
-    await app.unfold("Used parts");
+    await app.unfold("used parts");
     await app.list("Used parts").selectOption("new only");
     await expect(app.answer).toContainText(/cheapest machine.*PC with.*\$/);
     await expect(page.locator(".buying")).toContainText(/200 people make about \d+ requests at once/);
@@ -79,7 +79,7 @@ test("a machine with no current price competes once it has one", async ({ app, p
 test("someone who has a PC pays for the card alone", async ({ app }) => {
   await app.open("?plan=needs&model=qwen3.5-9b&budget=800");
   await expect(app.answer).toContainText("Nothing within $800");
-  await app.unfold("your own PC");
+  await app.unfold("used parts");
   await app.list("A PC for one card").selectOption("I have one");
   await expect(app.answer).toContainText(/a PC with .*, at \$\d{3} /);
   await app.expectKey("parts", "desktop:0,ram32:0");

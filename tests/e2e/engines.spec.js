@@ -34,8 +34,10 @@ test("the command follows the scenario, and is copied as it is shown", async ({ 
   await app.open("?model=qwen3-8b&chips=rtx-4070&chip=rtx-4070");
   const line = app.detail.locator(".command code");
   await expect(line).toContainText(/-c \d{5,6} .* --host 127\.0\.0\.1/);
-  await app.type("Prompt tokens", "16k");
-  await expect(line).toContainText("-c 16896");
+  await app.type("Prompt tokens", "2k");
+  await app.button("More settings").click();
+  await app.type("Users at once", "2");
+  await expect(line).toContainText("-np 2");
   await app.button("Copy the command").click();
   await expect(app.detail.locator(".command [role=status]")).toHaveText("Copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe((await line.textContent()).trim());

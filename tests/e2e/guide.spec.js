@@ -10,9 +10,9 @@ async function holdWasm(page) {
   return release;
 }
 
-test("every figure moves in place by keyboard, and leaves the reader's scenario alone", async ({ app, page }) => {
+test("every figure moves in place by keyboard, and its place is in the link", async ({ app, page }) => {
   await app.open("?model=deepseek-v3&view=how");
-  const [address, figures] = [page.url(), await page.locator("#how figure").all()];
+  const figures = await page.locator("#how figure").all();
   expect(figures).toHaveLength(13);
   for (const figure of figures) {
     await figure.getByRole("slider").press("Home");
@@ -20,7 +20,7 @@ test("every figure moves in place by keyboard, and leaves the reader's scenario 
     await figure.getByRole("slider").press("End");
     await expect.poll(() => figure.locator(".panels").innerHTML()).not.toBe(before);
   }
-  expect(page.url()).toBe(address);
+  await expect(page).toHaveURL(/figures=.*kv-cache:/);
 });
 
 test("a figure opens its case in Try it with the same speed, and Back returns to the figure", async ({ app, page }) => {
@@ -32,6 +32,7 @@ test("a figure opens its case in Try it with the same speed, and Back returns to
   await expect(app.row("M3 Ultra")).toContainText(`Tokens/s${speed}`);
   await page.goBack();
   await expect(figure).toBeInViewport();
+  await expect(figure.locator("li", { hasText: "Writing" })).toContainText(speed);
 });
 
 test("a section has its own address", async ({ app, page }) => {
@@ -94,6 +95,6 @@ test("Try it offers the machine that was named in My machine, and leads to What 
   await app.open("?machine=m4-pro-20c:24");
   await app.button("Add your M4 Pro 20-core, 24 GB").click();
   await expect(page.locator(".row.open")).toContainText("Doesn't fit");
-  await app.button("what to buy for this model").click();
+  await app.button("what to buy for this request").click();
   await expect(app.answer).toContainText("The cheapest machine");
 });

@@ -19,7 +19,7 @@ test("the page asks no third party, and its policy forbids inline script", async
   const asked = [];
   page.on("request", (request) => asked.push(request.url()));
   await app.open("?chip=dgx-spark");
-  for (const view of ["Try it", "Plan", "How it works", "Accuracy"]) {
+  for (const view of ["Try it", "What to buy", "How it works", "Accuracy"]) {
     await app.visit(view);
     await expect(app.answer).toBeVisible();
     await app.unfoldAll();
@@ -83,7 +83,7 @@ function unpack(folder) {
 }
 
 async function expectEveryViewToWork(app) {
-  for (const view of ["Plan", "How it works", "Accuracy"]) {
+  for (const view of ["What to buy", "How it works", "Accuracy"]) {
     await app.visit(view);
     await expect(app.answer).toBeVisible();
   }

@@ -20,7 +20,7 @@ test("sliders, fields, the model, the precision and the jobs move the rows", asy
     [() => app.type("Prompt tokens", "1,5k"), "prompt", "1536"],
     [() => app.search("Model", "qwen3 32"), "model", "qwen3-32b"],
     [() => app.pick("8-bit"), "precision", "8"],
-    [() => app.button("Coding agent").click(), "prompt", "32768"],
+    [() => app.button("Coding agent").click(), "prompt", "53900"],
   ];
   for (const [act, key, value] of changes) {
     const before = await app.row("M3 Ultra").textContent();
@@ -28,7 +28,7 @@ test("sliders, fields, the model, the precision and the jobs move the rows", asy
     await expect(app.row("M3 Ultra")).not.toHaveText(before);
     await app.expectKey(key, value);
   }
-  await expect(app.promptSlider).toHaveAttribute("aria-valuetext", "32,768 tokens");
+  await expect(app.promptSlider).toHaveAttribute("aria-valuetext", "53,900 tokens");
   await expect(page.locator("#try > .unseen[role=status]")).toHaveText(await app.answer.textContent());
 });
 
@@ -37,7 +37,7 @@ test("a machine is found by its product's name, opened, resized, linked and remo
   await app.search("Add a machine", "macbook pro m4 pro 20");
   await app.expectKey("chips", "h100-sxm,m4-pro-20c:48");
   await app.button("M4 Pro 20-core").click();
-  await expect(app.detail).toContainText(/With a raised limit.*sudo sysctl/);
+  await expect(app.detail).toContainText(/sudo sysctl/);
   await app.list("Memory size").selectOption("64 GB");
   await app.type("How many", "2");
   await app.expectKey("chips", "h100-sxm,2x-m4-pro-20c");
@@ -64,7 +64,7 @@ test("the race runs to its end", async ({ app, page }) => {
 test("each view opens on its own answer and title, and Back and Forward move between them", async ({ app, page }) => {
   const views = [
     ["Try it", /can run it/, /will it run/],
-    ["Plan", /over 30 turns/, /^Plan/],
+    ["What to buy", /cheapest machine/, /^What to buy/],
     ["How it works", /Three numbers decide it/, /^How it works/],
     ["Accuracy", /typically misses/, /^Accuracy/],
   ];

@@ -27,11 +27,11 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
     await app.button("Coding agent").click();
     await app.expectKey("machine", "rtx-3090");
     await expect(page.locator(".example")).toHaveCount(0);
-    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 1 min 30 s/);
+    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 30 s/);
 
     const pick = rowsOf(page, "Runs well").first();
     await expect(app.answer).toContainText(await pick.locator(".name").textContent());
-    const figures = await pick.locator(":is(.first-word, .rate, .total) b").allTextContents();
+    const figures = await pick.locator(":is(.first-word, .rate) b").allTextContents();
     await app.button("Show command").click();
     await expect(page.locator(".command code")).toBeInViewport();
     const command = await page.locator(".command code").textContent();
@@ -39,7 +39,7 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
 
     await app.button("Open in Try it").click();
     await expect(app.rows).toHaveCount(1);
-    await expect(app.rows.locator(":is(.first-word, .rate, .total) b")).toHaveText(figures);
+    await expect(app.rows.locator(":is(.first-word, .rate) b")).toHaveText(figures);
     await expect(page.locator(".command code")).toHaveText(command);
     await page.goBack();
     await app.button("What would an upgrade give me?").click();
@@ -72,7 +72,7 @@ test("a row's engine and format set its command, and pins are compared as bars a
 test("the rule and the filters move the pick, and no pick says so", async ({ app, page }) => {
   await app.open(OWNED);
   const usual = await app.answer.locator("b").first().textContent();
-  await app.button("Rule and filters").click();
+  await app.button("Rule, filters and figures").click();
   await app.type("Slowest tokens/s", "120");
   await expect(app.answer).toContainText("at least 120 tokens/s");
   await expect(app.answer).not.toContainText(usual);
@@ -118,7 +118,7 @@ test("the machine is remembered until it is forgotten, whatever links are opened
   await app.open("?view=machine");
   await expect(app.list("Your machine")).toHaveValue(/3090.*3060/);
   await app.expectKey("offload", "32");
-  await app.button("Rule and filters").click();
+  await app.button("Rule, filters and figures").click();
   await app.button("Forget my machine").click();
   await app.open("?view=machine");
   await expect(page.locator(".example")).toBeVisible();

@@ -1,8 +1,8 @@
 import { expect, test } from "./page.js";
 
 const OLD_LINKS = [
-  ["?answer=64#plan", "#plan h1"],
-  ["?plan=needs", "#plan h1"],
+  ["?answer=64#plan", "#try.wide h1"],
+  ["?plan=needs", "#buy h1"],
   ["?plan=needs#try", "#try h1"],
   ["#chips", "#chips h2"],
   ["#how", "#how h1"],
@@ -26,7 +26,7 @@ test("Back undoes each of several changes, however quickly they came", async ({ 
     return [() => chat.click(), () => agent.click(), slide].map((act) => (act(), location.search));
   });
   expect(new Set(links).size).toBe(3);
-  for (const prompt of ["32,768", "512", "4,096"]) {
+  for (const prompt of ["53,900", "2,550", "4,096"]) {
     await page.goBack();
     await expect(app.field("Prompt tokens")).toHaveValue(prompt);
   }
@@ -55,7 +55,7 @@ test("each view keeps its scroll position, and Back returns to where an example 
   await expect(app.answer).toBeInViewport();
   await page.goBack();
   await expect(example).toBeInViewport();
-  await app.visit("Plan");
+  await app.visit("What to buy");
   expect(await page.evaluate(() => scrollY)).toBe(0);
   await app.visit("How it works");
   await expect(example).toBeInViewport();

@@ -60,7 +60,7 @@ test.describe("Hugging Face, mocked", () => {
     await app.button("Q4_0 4.9 GB").click();
     await app.button("Use this model").click();
     expect(sent).toEqual([16, 2 ** 20]);
-    const command = "llama-server -hf owner/tiny -hff Tiny-Q4_0.gguf";
+    const command = "llama-server -mu https://huggingface.co/owner/tiny/resolve/main/Tiny-Q4_0.gguf";
     await expect(app.detail).toContainText(command);
     await page.reload();
     await expect(app.detail).toContainText(command);
@@ -68,7 +68,9 @@ test.describe("Hugging Face, mocked", () => {
     await page.getByRole("button", { name: /Show all|more/ }).first().click();
     await app.row("Tiny-Q4_0").click();
     await expect(page.locator(".row.open")).toContainText(command);
-    await app.open(page.url().replace("view=machine", "plan=needs&why=rtx-4090"));
+    await app.visit("Try it");
+    await app.button("what to buy for this request").click();
+    await app.search("Why not this one?", "rtx 4090");
     await expect(page.locator(".row.open")).toContainText(command);
   });
 
@@ -132,10 +134,10 @@ test("a model and a chip by hand stay text and travel in the link", async ({ app
   await app.addChip(HOSTILE);
   await expect(app.row(HOSTILE)).toContainText("First word");
   await expect(page.locator("#chips .plot")).toContainText("=1+1<img");
-  await app.visit("Plan");
-  await expect(page.locator("#plan .rows")).toContainText(HOSTILE);
+  await app.button("a whole conversation").click();
+  await expect(page.locator("#try.wide .rows")).toContainText(HOSTILE);
   await expect(page.locator("main img")).toHaveCount(0);
-  await app.visit("Try it");
+  await app.pick("One request");
   await expect(page).toHaveURL(/#own-model=.*own-chip=/);
 
   const fresh = new Tokenpace(await browser.newPage(), app.url);

@@ -59,7 +59,7 @@ test("a chip is renamed and corrected on screen too, and each change can be undo
   await expect(app.rows).toHaveCount(8);
   await app.button("Delete Shed (24 GB)").click();
   await expect(app.saved).toHaveCount(0);
-  await app.visit("Plan");
+  await app.visit("What to buy");
   await app.visit("Try it");
   await app.unfold("Bring your own");
   await app.button("Undo").click();
@@ -100,7 +100,7 @@ test("a model is renamed and given an address", async ({ app }) => {
   await expect(app.detail).toContainText("-m /path/to/");
   await app.edit("Tiny Experts (0.107M, 0.0642M active)", { "Model name": "Tiny", "Hugging Face address": "hf.co/a/b/blob/main/c.gguf" });
   await expect(app.list("Model")).toHaveValue("Tiny");
-  await expect(app.detail).toContainText("-hf a/b -hff c.gguf");
+  await expect(app.detail).toContainText("-mu https://huggingface.co/a/b/resolve/main/c.gguf");
 });
 
 test("a corrected speed that cannot be is questioned before it is saved", async ({ app }) => {
@@ -123,6 +123,7 @@ test("a typed price is saved, offered on the next visit, and can be corrected", 
   await app.unfold("Bring your own");
   await app.edit("RTX 3090 at $555", { Name: "A friend's", "Price, $": "500" });
   await expect(app.saved).toContainText("A friend'sPrice · RTX 3090 at $500 · in use");
+  await app.visit("What to buy");
   await app.expectKey("prices", "rtx-3090:24:500");
 });
 
@@ -228,7 +229,7 @@ test("items that are newer or damaged are left untouched", async ({ app, page })
     "tokenpace:a": "own-chip=my-box-1,cpu,192,460.8,2.5,Old+box&v=1",
     "tokenpace:b": "own-chip=my-box-2,future&v=9",
     "tokenpace:c": "{ broken",
-    "tokenpace:d": '{"version": 4, "items": []}',
+    "tokenpace:d": '{"version": 5, "items": []}',
   };
   await app.open();
   await store(page, items);

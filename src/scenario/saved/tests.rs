@@ -78,7 +78,7 @@ fn a_link_keeps_a_models_engine_and_address_and_a_runs_set_up() {
 fn what_is_newer_or_damaged_is_never_written_over_and_is_exported() {
     let thing = [Saved::Chip(chip("Garage", "900"))];
     let Entry { key, text, .. } = holding(&thing).entries.remove(0);
-    let newer = text.replace("\"version\":3", "\"version\":4");
+    let newer = text.replace("\"version\":4", "\"version\":5");
     let library = Library::read([(key, newer.clone()), ("tokenpace:x".into(), "{ broken".into())]);
     let library = revised(&library, &library.keep(&thing));
     assert_eq!((library.unreadable(), &library.entries[0].text), (2, &newer));

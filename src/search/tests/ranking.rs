@@ -54,6 +54,7 @@ let ranking = machine::ranking(&scenario.with([Change::Hardware(scenario.machine
         let Some(pick) = ranking.pick() else { return Ok(()) };
         let timing = pick.way.timing().unwrap();
         prop_assert!(timing.writing_rate() >= 15.0 && timing.ttft() <= ranking.space.job.rule.wait);
+        // A tie may be above the pick, which then needs no 3-bit file or raised limit.
         prop_assert!(ranking.advisable(Group::RunsWell).all(|other| other.merit <= pick.merit || other.merit.ties_with(pick.merit)));
         if let Some(Ranked { way, .. }) = ranking.faster() {
             prop_assert!(way.time() < pick.way.time());

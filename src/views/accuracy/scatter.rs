@@ -8,7 +8,7 @@ use crate::report::{
     Axis, Block, Cell, Choice, Hue, Line, Mark, Plot, Span, Table, cells, sentence,
 };
 use crate::scenario::{Change, RunFilter};
-use crate::text::figure;
+use crate::text::{figure, squeezed};
 use itertools::Itertools;
 
 /// A property of a run that the chart can be narrowed by.
@@ -58,8 +58,8 @@ impl RunFilter {
     fn points<'a>(&self, published: &'a Published) -> Vec<Point<'a>> {
         let point = |(index, entry): (usize, &'a Entry)| {
             let mut wanted = FACETS.iter().map(|facet| (facet, (facet.wanted)(self)));
-            let passes =
-                wanted.all(|(facet, value)| value.is_empty() || (facet.of)(entry) == value);
+            let passes = wanted
+                .all(|(facet, value)| value.is_empty() || squeezed((facet.of)(entry)) == *value);
             Some(Point { index, entry, trial: entry.trial(self.kind).filter(|_| passes)? })
         };
         published.entries.iter().enumerate().filter_map(point).collect()

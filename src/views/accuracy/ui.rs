@@ -4,6 +4,7 @@ use super::published::Published;
 use super::{FACETS, Facet, class_name};
 use crate::estimate::Class;
 use crate::scenario::Change;
+use crate::text::squeezed;
 use crate::ui::browser::scroll;
 use crate::ui::controls::{Choice, Select};
 use crate::ui::messages::Reload;
@@ -100,7 +101,7 @@ fn Results(published: Arc<Published>) -> impl IntoView {
 /// An empty value lets every run through.
 #[component]
 fn FacetSelect(facet: Facet, published: Arc<Published>) -> impl IntoView {
-    let named = facet.values(&published).into_iter().map(|name| Choice::new(name.to_owned(), name));
+    let named = facet.values(&published).into_iter().map(|name| Choice::new(squeezed(name), name));
     let choices: Vec<_> = [Choice::new(String::new(), "All")].into_iter().chain(named).collect();
     let page = use_page();
     let value = page.memo(move |scenario| (facet.wanted)(&scenario.accuracy).clone());

@@ -41,7 +41,9 @@ pub fn assumptions(scenario: &Scenario) -> String {
     let work = match question {
         None => words::lengths(request),
         Some(Question::Conversation) => words::conversation(conversation),
-        Some(Question::Crossover) => format!("a {}-token answer", figure::whole(request.answer)),
+        Some(Question::Crossover) => {
+            format!("an answer of {} tokens", figure::whole(request.answer))
+        }
     };
     format!("{}; {work}", words::config_assumptions(scenario))
 }

@@ -1,6 +1,6 @@
 //! What holds a user's runs back, and what to do about it.
 
-use super::checkup::{Cause, Checkup, Finding, Mend, needed_in_ram, predicted};
+use super::checkup::{Cause, Checkup, Finding, Fix, needed_in_ram, predicted};
 use super::diagnosis::test_name;
 use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Split};
 use crate::report::{Line, Span, sentence};
@@ -14,15 +14,15 @@ const MOST_MENDS: usize = 3;
 /// Under this share of its estimate, a run is more like a CPU's than a slow GPU's.
 const FAR_TOO_SLOW: f64 = 0.25;
 
-/// One sentence for each mend, with its largest gain in each phase.
-pub fn mends(checkups: &[Checkup]) -> Vec<Line> {
+/// One sentence for each fix, with its largest gain in each phase.
+pub fn fixes(checkups: &[Checkup]) -> Vec<Line> {
     let gain = |(checkup, cause): &(&Checkup, Cause)| cause.tokens_per_s / checkup.measured;
     let all = checkups.iter().flat_map(|it| it.causes().into_iter().map(move |cause| (it, cause)));
     let all = all.sorted_by(|a, b| gain(b).total_cmp(&gain(a))).collect_vec();
     let sentence = |(first, cause): &(&Checkup, Cause)| {
-        let of_this_mend =
-            all.iter().filter(|(_, it)| discriminant(&it.mend) == discriminant(&cause.mend));
-        let gains = of_this_mend
+        let of_this_fix =
+            all.iter().filter(|(_, it)| discriminant(&it.fix) == discriminant(&cause.fix));
+        let gains = of_this_fix
             .unique_by(|(checkup, _)| checkup.run.phase)
             .sorted_by_key(|(checkup, _)| Reverse(checkup.run.phase))
             .map(|(checkup, cause)| {
@@ -37,42 +37,40 @@ pub fn mends(checkups: &[Checkup]) -> Vec<Line> {
                     (figure::precise(checkup.measured), figure::rough(cause.tokens_per_s));
                 format!("{test} from {now} to about {then} tokens/s")
             });
-        let mut line = advice(&first.run, cause.mend);
+        let mut line = advice(&first.run, cause.fix);
         line.push(format!(" That would take {}.", listed(gains, "and")));
         line
     };
     all.iter()
-        .unique_by(|(_, cause)| discriminant(&cause.mend))
+        .unique_by(|(_, cause)| discriminant(&cause.fix))
         .take(MOST_MENDS)
         .map(sentence)
         .collect()
 }
 
-fn advice(run: &Run, mend: Mend) -> Line {
+fn advice(run: &Run, fix: Fix) -> Line {
     let code = |text: &str| Span::Code(text.into());
-    match mend {
-        Mend::Offload(None) => sentence!(
+    match fix {
+        Fix::Offload(None) => sentence!(
             "Part of the model was in system RAM, though all of it fits in the VRAM. Use {}, with no {} or {}.",
             code("-ngl 999"),
             code("-ot"),
             code("--n-cpu-moe")
         ),
-        Mend::Offload(Some(in_ram)) => sentence!(
+        Fix::Offload(Some(in_ram)) => sentence!(
             "More was in system RAM than has to be. For a context as short as this test's, {} fits.",
             offload_flags(run, in_ram)
         ),
-        Mend::FlashAttention => {
+        Fix::FlashAttention => {
             sentence!("Flash attention was off. Turn it on with {}.", code("-fa on"))
         }
-        Mend::MicroBatch(tokens) => sentence!(
+        Fix::MicroBatch(tokens) => sentence!(
             "The prompt was read in small pieces. Use {}, which takes a little more VRAM.",
             Span::Code(format!("-ub {tokens}"))
         ),
-        Mend::Cuda => "This build uses Vulkan. Use llama.cpp's CUDA build.".into(),
-        Mend::PlainCache => {
-            "The KV cache was quantized, though a 16-bit one fits. Use that.".into()
-        }
-        Mend::Split(split) if run.engine == Engine::LlamaCpp => {
+        Fix::Cuda => "This build uses Vulkan. Use llama.cpp's CUDA build.".into(),
+        Fix::PlainCache => "The KV cache was quantized, though a 16-bit one fits. Use that.".into(),
+        Fix::Split(split) if run.engine == Engine::LlamaCpp => {
             let caution =
                 if split == Split::Tensor { ", which llama.cpp calls experimental" } else { "" };
             sentence!(
@@ -81,13 +79,13 @@ fn advice(run: &Run, mend: Mend) -> Line {
                 Span::Code(format!("-sm {split}"))
             )
         }
-        Mend::Split(split) => {
+        Fix::Split(split) => {
             format!("The split was by {}s. Try one by {split}s.", run.split).into()
         }
-        Mend::OneCard => {
+        Fix::OneCard => {
             format!("The model fits on one {}. Use that alone.", run.setup.alone().name()).into()
         }
-        Mend::HiddenOffload(layers) => {
+        Fix::HiddenOffload(layers) => {
             let check = match run.engine {
                 Engine::Ollama => sentence!("See that {} says 100% GPU", code("ollama ps")),
                 _ => {
@@ -146,7 +144,7 @@ pub fn overflow(Checkup { run, on_the_chips, .. }: &Checkup) -> Line {
 /// What an output cannot show, for runs that are slower than their own settings explain.
 pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
     let slow = typical.iter().find(|checkup| checkup.standing() == Finding::Below)?;
-    if slow.causes().iter().any(|cause| cause.mend == Mend::Offload(None)) {
+    if slow.causes().iter().any(|cause| cause.fix == Fix::Offload(None)) {
         // Whatever is wrong with the RAM will no longer matter.
         return None;
     }

@@ -42,11 +42,11 @@ pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
         let answer = Hue::Ink.on("We cannot tell.");
         lines.push(sentence!("{} These runs do not match that machine and model.", answer));
     } else if !typical.is_empty() {
-        let mends = causes::mends(checkups);
-        let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !mends.is_empty())));
+        let fixes = causes::fixes(checkups);
+        let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !fixes.is_empty())));
         let slow_first = typical.iter().sorted_by_key(|it| it.standing() != Finding::Below);
         slow_first.for_each(|checkup| answer.add_sentence(comparison(checkup)));
-        lines.extend([answer].into_iter().chain(mends).chain(causes::unseen(&typical)));
+        lines.extend([answer].into_iter().chain(fixes).chain(causes::unseen(&typical)));
     }
     // Writing is what people ask about, so such a run stands for those that do not fit.
     let too_large = checkups.iter().filter(|checkup| !checkup.fits());
@@ -61,14 +61,14 @@ pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
     [heading].into_iter().chain(paragraphs).chain([Block::table(table(checkups))]).collect()
 }
 
-fn verdict(typical: &[&Checkup], has_mends: bool) -> &'static str {
+fn verdict(typical: &[&Checkup], has_fixes: bool) -> &'static str {
     let is_slow =
         |phase| typical.iter().any(|it| it.run.phase == phase && it.standing() == Finding::Below);
     match PHASES.map(is_slow) {
         [true, true] => "Yes.",
         [true, false] => "Yes, at writing.",
         [false, true] => "Yes, at reading prompts.",
-        _ if has_mends => "No, but other settings would be faster.",
+        _ if has_fixes => "No, but other settings would be faster.",
         _ => "No.",
     }
 }

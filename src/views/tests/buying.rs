@@ -97,7 +97,8 @@ fn a_smaller_format_is_mentioned_and_never_swapped_in() {
 
 #[test]
 fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
-    let link = "model=llama-3.1-8b&users=100&prompt=8k&answer=128&speed=4&wait=20";
+    // It has no NVFP4 file, which the newest cards would multiply as it is.
+    let link = "model=qwen2.5-7b&users=100&prompt=8k&answer=128&speed=4&wait=20";
     let (four, eight) = (text(link), text(&format!("{link}&precision=8")));
     assert!(
         four.contains("At 8-bit, less hardware would do") && four.contains("twice the rate"),
@@ -115,14 +116,14 @@ fn what_a_buyer_has_to_know_is_said() {
         ("", "at the slow end of the estimate"),
         ("model=qwen3.6-27b", "It has room for a context of"),
         ("budget=3000", "is the safer buy"),
-        ("order=fastest", "at its start. For a single 4,096-token prompt"),
+        ("order=fastest", "All 30 turns of the conversation take"),
         ("model=qwen3.5-9b&budget=800&parts=desktop:0,ram32:0", "a PC with RTX 3060, at $380"),
         ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
         ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
         ("model=gpt-oss-120b", "of the model in RAM"),
         ("", "is the safer buy"),
         ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
-        ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "The safer buy is"),
+        ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "Just over your budget"),
         ("model=qwen3-8b&prices=dgx-spark:128:99", "ASUS Ascent GX10, 128 GB (DGX Spark)"),
         ("budget=900", "Nothing within $900"),
         ("model=kimi-k3", "you would need a quote"),

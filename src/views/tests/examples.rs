@@ -142,6 +142,7 @@ fn the_claims_without_an_example_hold() {
     let dense = Example(open("model=qwen3-32b"));
     let share = |it: &Example, machine| it.writes(machine) / it.estimate(machine).ceilings.decode();
     assert!((0..7).all(|machine| (0.48..0.82).contains(&share(&dense, machine))), "50 to 80%");
+    // The prose gives round figures, so a share that rounds to them counts.
     let experts = Example(open("model=qwen3-30b-a3b"));
     assert!(
         (0..7).filter(|&machine| (0.15..0.55).contains(&share(&experts, machine))).count() >= 5,

@@ -66,7 +66,7 @@ fn every_row_opens_with_the_same_figures() {
 fn the_verdict_states_the_rule_or_why_nothing_meets_it() {
     for (link, words) in [
         (
-            "machine=rtx-3090",
+            "machine=rtx-3090&work=request",
             "best-rated model that writes at least 15 tokens/s here and gives its first word within 30 s",
         ),
         (

@@ -20,8 +20,10 @@ pub fn NeedsControls() -> impl IntoView {
     ];
     view! {
         <Settings tags=crate::views::buy::modifiers>
-            <div class="fields needs">
+            <div class="job">
                 <WorkChoice />
+            </div>
+            <div class="fields needs">
                 <SettingSelect
                     label="Find the"
                     choices=Choice::list(orders)

@@ -42,7 +42,7 @@ pub fn Hardware() -> impl IntoView {
             <MemorySize machine />
             <Show when=is(|setup| setup.chip.is_card())>
                 <RamSize label="System RAM" none="Not used" />
-                <Show when=move || page.scenario.read().compare.config.offload.is_on()>
+                <Show when=move || page.scenario.read().machine.config.offload.is_on()>
                     <RamSpeed />
                 </Show>
             </Show>

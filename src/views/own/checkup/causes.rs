@@ -5,7 +5,7 @@ use super::{Checkup, Doubt, Finding};
 use crate::catalog::{Engine, InRam, KvFormat, Phase, Platform, Run, Runtime, Split};
 use crate::estimate::{Calibration, Replay, largest};
 
-/// A mend is worth naming if it gives this many times the speed.
+/// A fix is worth naming if it gives this many times the speed.
 const WORTHWHILE: f64 = 1.1;
 /// Assumed: weights of this share of the VRAM can be pushed out by a context or another program.
 const CROWDED: f64 = 0.4;
@@ -13,7 +13,7 @@ const CROWDED: f64 = 0.4;
 const OFFLOAD_MICRO_BATCH: u32 = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mend {
+pub enum Fix {
     /// Keep only this in system RAM, or nothing.
     Offload(Option<InRam>),
     FlashAttention,
@@ -29,8 +29,8 @@ pub enum Mend {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cause {
-    pub mend: Mend,
-    /// The run's speed once it is mended.
+    pub fix: Fix,
+    /// The run's speed once it is fixed.
     pub tokens_per_s: f64,
 }
 
@@ -40,16 +40,16 @@ impl Checkup {
         if matches!(self.doubt, Some(Doubt::DoesNotFit | Doubt::AboveCeiling)) {
             return Vec::new();
         }
-        let cause = |(mend, mended): (Mend, Run)| {
-            let gain = predicted(&mended) / self.estimate.value;
-            // What made it slower or faster than expected may have been in the part that is mended.
+        let cause = |(fix, fixed): (Fix, Run)| {
+            let gain = predicted(&fixed) / self.estimate.value;
+            // What made it slower or faster than expected may have been in the part that is fixed.
             let from =
-                if matches!(mend, Mend::Offload(_)) { self.estimate.value } else { self.measured };
+                if matches!(fix, Fix::Offload(_)) { self.estimate.value } else { self.measured };
             let tokens_per_s = (from * gain).min(self.ceiling);
             let is_worthwhile = gain >= WORTHWHILE && tokens_per_s >= self.measured * WORTHWHILE;
-            is_worthwhile.then_some(Cause { mend, tokens_per_s })
+            is_worthwhile.then_some(Cause { fix, tokens_per_s })
         };
-        let mut causes: Vec<Cause> = mends(&self.run).into_iter().filter_map(cause).collect();
+        let mut causes: Vec<Cause> = fixes(&self.run).into_iter().filter_map(cause).collect();
         causes.extend(self.hidden_offload());
         causes.sort_by(|a, b| b.tokens_per_s.total_cmp(&a.tokens_per_s));
         causes
@@ -72,10 +72,8 @@ impl Checkup {
             predicted(&Run { in_ram, ..run.clone() }) >= self.measured
         };
         let layers = largest(run.model.shape.blocks as u32, is_still_faster);
-        (self.standing() == Finding::Below && layers > 0).then_some(Cause {
-            mend: Mend::HiddenOffload(layers),
-            tokens_per_s: self.estimate.value,
-        })
+        (self.standing() == Finding::Below && layers > 0)
+            .then_some(Cause { fix: Fix::HiddenOffload(layers), tokens_per_s: self.estimate.value })
     }
 }
 
@@ -85,38 +83,36 @@ pub fn predicted(run: &Run) -> f64 {
 }
 
 /// Each change that could be made, with the run as it would then be.
-fn mends(run: &Run) -> Vec<(Mend, Run)> {
-    let mut mends = Vec::new();
-    let mut consider = |applies: bool, mend: Mend, change: &dyn Fn(&mut Run)| {
-        let mut mended = run.clone();
-        change(&mut mended);
-        if applies && starts(&mended) {
-            mends.push((mend, mended));
+fn fixes(run: &Run) -> Vec<(Fix, Run)> {
+    let mut fixes = Vec::new();
+    let mut consider = |applies: bool, fix: Fix, change: &dyn Fn(&mut Run)| {
+        let mut fixed = run.clone();
+        change(&mut fixed);
+        if applies && starts(&fixed) {
+            fixes.push((fix, fixed));
         }
     };
     let (is_llama_cpp, is_linked) = (run.engine == Engine::LlamaCpp, run.setup.chips() > 1);
     let needed = needed_in_ram(run);
-    consider(run.in_ram.is_some(), Mend::Offload(needed), &|run| run.in_ram = needed);
-    consider(!run.settings.flash_attention, Mend::FlashAttention, &|run| {
+    consider(run.in_ram.is_some(), Fix::Offload(needed), &|run| run.in_ram = needed);
+    consider(!run.settings.flash_attention, Fix::FlashAttention, &|run| {
         run.settings.flash_attention = true;
     });
     let usual = run.engine.facts().micro_batch;
     let advised = if run.in_ram.and(needed).is_some() { OFFLOAD_MICRO_BATCH } else { usual };
     let is_small = run.phase == Phase::Prefill && run.micro_batch.unwrap_or(usual) < advised;
-    consider(is_small && is_llama_cpp, Mend::MicroBatch(advised), &|run| {
+    consider(is_small && is_llama_cpp, Fix::MicroBatch(advised), &|run| {
         run.micro_batch = Some(advised);
     });
     let has_cuda = run.setup.groups().all(|group| group.chip.family.platform == Platform::Cuda);
-    consider(has_cuda && run.settings.vulkan == Some(true), Mend::Cuda, &|run| {
+    consider(has_cuda && run.settings.vulkan == Some(true), Fix::Cuda, &|run| {
         run.settings.vulkan = None;
     });
-    consider(run.kv != KvFormat::F16, Mend::PlainCache, &|run| run.kv = KvFormat::F16);
+    consider(run.kv != KvFormat::F16, Fix::PlainCache, &|run| run.kv = KvFormat::F16);
     let other = run.split.other();
-    consider(is_linked && run.in_ram.is_none(), Mend::Split(other), &|run| run.split = other);
-    consider(is_linked && run.in_ram.is_none(), Mend::OneCard, &|run| {
-        run.setup = run.setup.alone()
-    });
-    mends
+    consider(is_linked && run.in_ram.is_none(), Fix::Split(other), &|run| run.split = other);
+    consider(is_linked && run.in_ram.is_none(), Fix::OneCard, &|run| run.setup = run.setup.alone());
+    fixes
 }
 
 /// Whether the engine allows it, and it has room where it keeps nothing in system RAM.

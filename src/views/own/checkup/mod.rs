@@ -5,7 +5,7 @@ mod draft;
 mod kept;
 mod rows;
 
-pub use causes::{Cause, Mend, predicted};
+pub use causes::{Cause, Fix, predicted};
 pub use draft::{Answers, Draft, DraftError, Gap};
 pub use kept::{Question, pastes, to_keep};
 pub use rows::{Runs, needed_in_ram};

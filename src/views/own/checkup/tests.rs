@@ -214,26 +214,23 @@ fn a_cause_is_named_with_what_the_mended_run_would_give() {
     let healthy = checkups(&on_a_3090(LLAMA_8B, &[], [5000.0, 140.0]));
     assert!(healthy.iter().all(|it| it.standing() == Finding::Within && it.causes().is_empty()));
     let offloaded = checkups(&on_a_3090(LLAMA_8B, &["ngl=10"], [900.0, 11.0]))[1].causes()[0];
-    assert_eq!(offloaded.mend, Mend::Offload(None));
+    assert_eq!(offloaded.fix, Fix::Offload(None));
     assert_near(offloaded.tokens_per_s, healthy[1].estimate.value, 1e-6, "all on the card");
 
-    let first_mend = |model, column, phase: usize, speed| {
-        checkups(&on_a_3090(model, &[column], [speed; 2]))[phase].causes()[0].mend
+    let first_fix = |model, column, phase: usize, speed| {
+        checkups(&on_a_3090(model, &[column], [speed; 2]))[phase].causes()[0].fix
     };
-    assert_eq!(first_mend(LLAMA_8B, "n_ubatch=32", 0, 2000.0), Mend::MicroBatch(512));
-    let experts = first_mend(GPT_OSS_120B, "ngl=12", 1, 15.0);
-    assert!(
-        matches!(experts, Mend::Offload(Some(InRam { experts_only: true, .. }))),
-        "{experts:?}"
-    );
-    assert!(matches!(first_mend(GPT_OSS_20B, "ngl=99", 1, 70.0), Mend::HiddenOffload(2..20)));
+    assert_eq!(first_fix(LLAMA_8B, "n_ubatch=32", 0, 2000.0), Fix::MicroBatch(512));
+    let experts = first_fix(GPT_OSS_120B, "ngl=12", 1, 15.0);
+    assert!(matches!(experts, Fix::Offload(Some(InRam { experts_only: true, .. }))), "{experts:?}");
+    assert!(matches!(first_fix(GPT_OSS_20B, "ngl=99", 1, 70.0), Fix::HiddenOffload(2..20)));
     let pair = llama_bench(
         &["RTX 3090"; 2],
         "llama 70B Q4_K - Medium | 39.59 GiB | 70.55 B",
         &[],
         [520.0, 18.0],
     );
-    assert_eq!(checkups(&runs_of(&pair, ""))[1].causes()[0].mend, Mend::Split(Split::Tensor));
+    assert_eq!(checkups(&runs_of(&pair, ""))[1].causes()[0].fix, Fix::Split(Split::Tensor));
 }
 
 #[test]

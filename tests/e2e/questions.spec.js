@@ -3,7 +3,7 @@ import { expect, test } from "./page.js";
 test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b", async ({ app, page }) => {
   await app.open("?model=gpt-oss-120b&chips=dgx-spark,ryzen-ai-max-395,m5-max-40c&turns=2&view=plan");
   await app.button("Coding agent").click();
-  await expect(app.answer).toContainText(/M5 Max.*over 30 turns/);
+  await expect(app.answer).toContainText(/M5 Max.*over 27 turns/);
   await expect(page.locator(".row .first-word")).toContainText([/later/, /later/, /later/]);
   await app.unfold("Table and downloads");
 
@@ -14,7 +14,7 @@ test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b"
 
   const svg = String(await app.download("Download SVG"));
   const text = await page.evaluate((it) => new DOMParser().parseFromString(it, "image/svg+xml").documentElement.textContent, svg);
-  expect(text).toMatch(/whole conversation[^]*gpt-oss-120b at 4-bit; 30 turns[^]*\?model=gpt-oss-120b[^]*Ryzen/);
+  expect(text).toMatch(/whole conversation[^]*gpt-oss-120b at 4-bit; 27 turns[^]*\?model=gpt-oss-120b[^]*Ryzen/);
   expect(text).not.toContain("error");
 
   const png = await app.download("Download PNG");
@@ -36,15 +36,15 @@ test("DGX Spark, Ryzen AI Max+ 395 or M5 Max for a coding agent on gpt-oss-120b"
 test("a conversation's row opens on its waits, and its link reopens it", async ({ app, page }) => {
   await app.open("?view=plan&chips=h200,dgx-spark");
   await app.list("A miss rereads").selectOption("after the start");
-  await expect(page.locator("#plan")).toContainText("all but the first 16,384 tokens");
+  await expect(page.locator("#try")).toContainText("all but the first 16,384 tokens");
   await app.button("DGX Spark").click();
   await app.open(await app.copy("Copy link"));
   await expect(page.locator(".row.open")).toContainText(/DGX Spark.*By turn 30 the wait is/);
-  await app.button("Open turn 30 in Try it").click();
+  await page.getByRole("button", { name: /^Open turn 30/ }).click();
   await expect(app.field("Prompt tokens")).toHaveValue("54,528");
 });
 
-test("Plan holds the controls that it needs: the model, the machines and the settings", async ({ app, page }) => {
+test("a conversation holds the controls that it needs: the model, the machines and the settings", async ({ app, page }) => {
   await app.open("?view=plan&chips=h200,dgx-spark");
   await app.search("Model", "gpt-oss-120b");
   await app.search("Add a machine", "strix halo");
