@@ -43,14 +43,22 @@ fn assert_has_fields(now: &Value, released: &Value, path: &str) {
             assert!(now.is_array(), "{path} is no longer a list");
             // An effect leaves this list once runs back it.
             for (index, item) in items.iter().enumerate().filter(|_| !path.ends_with("/untested")) {
-                let mut all = now.as_array().unwrap().iter();
-                let same_machine =
-                    all.find(|it| item["chip"].is_string() && it["chip"] == item["chip"]);
-                assert_has_fields(
-                    same_machine.unwrap_or(&now[index]),
-                    item,
-                    &format!("{path}/{index}"),
-                );
+                // Advice may be corrected, so a machine is held against its own entry, or else against the fields of another.
+                let is_same = |it: &&Value| it["chip"] == item["chip"];
+                match now
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .skip(if item["chip"].is_string() { 0 } else { index })
+                    .find(is_same)
+                {
+                    Some(same) => assert_has_fields(same, item, &format!("{path}/{index}")),
+                    None => assert_has_fields(
+                        &now[index],
+                        &without_values(item),
+                        &format!("{path}/{index}"),
+                    ),
+                }
             }
         }
         // What was unknown may have become known.
@@ -60,4 +68,8 @@ fn assert_has_fields(now: &Value, released: &Value, path: &str) {
             assert_eq!(kind(now), kind(released), "{path} was {released}, and is {now}");
         }
     }
+}
+
+fn without_values(machine: &Value) -> Value {
+    machine.as_object().unwrap().keys().map(|name| (name.clone(), Value::Null)).collect()
 }

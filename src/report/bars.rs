@@ -32,12 +32,14 @@ fn queueing(time: Seconds) -> Segment {
 pub struct Keys {
     pub has_queue: bool,
     pub has_thinking: bool,
+    pub has_turns: bool,
 }
 
 impl Keys {
     pub fn of<'a>(ways: impl IntoIterator<Item = &'a Assessment>) -> Self {
         ways.into_iter().fold(Self::default(), |keys, way| Self {
             has_queue: keys.has_queue || (way.has_queue() && is_plain_request(way)),
+            has_turns: keys.has_turns || way.job.workload.task().turns > 1,
             has_thinking: keys.has_thinking || (way.speed().is_some() && way.thinking_tokens() > 0),
         })
     }
@@ -45,7 +47,7 @@ impl Keys {
     pub fn legend(self) -> Vec<(Segment, String)> {
         let (key, short) = (
             |paint: fn(Seconds) -> Segment, name: &str| (paint(Seconds(1.0)), name.into()),
-            self.has_thinking,
+            self.has_thinking || self.has_turns,
         );
         let keys = [
             self.has_queue.then(|| key(queueing, "In a queue")),

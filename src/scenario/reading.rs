@@ -3,7 +3,7 @@
 use super::Typed;
 use super::notation::{Reading, spellings};
 use crate::estimate::Class;
-use crate::text::squeezed;
+use crate::text::{label, squeezed};
 use itertools::Itertools;
 
 /// The guide's controls that have been moved: each figure's id, and the place of its control.
@@ -40,13 +40,13 @@ impl Typed<'_> {
         self.text.split_terminator(',').try_fold(FigurePlaces::default(), |places, entry| {
             let (id, place) = entry.split_once(':').unwrap_or((entry, ""));
             Ok(places.with(
-                &Typed { text: id, ..self }.name()?,
+                &label(id, 40).to_lowercase(),
                 Typed { text: place, ..self }.count(0, 1000)? as usize,
             ))
         })
     }
 
-    /// Any short text.
+    /// The letters and digits of a name, which are enough to tell it from others.
     pub fn name(self) -> Reading<String> {
         Ok(squeezed(self.text).chars().take(80).collect())
     }

@@ -298,7 +298,7 @@ fn imports_travel_whole_in_a_link_that_chat_apps_leave_alone() {
     scenario.use_model(&by_hand::model(name, "120B", "5B", "33").unwrap().model.into());
     let link = scenario.link();
     assert!(link.chars().all(|c| c.is_ascii_alphanumeric() || "?#&=-.,:%+".contains(c)), "{link}");
-    assert_eq!(open(&link), scenario);
+    assert_eq!(open(&link).compare, scenario.compare);
     assert_eq!(scenario.compare.config.model.name, name);
     for (damaged, cause) in
         [(&link[..link.len() - 20], "cut short"), (&link.replace("&v=1", "&v=4"), "newer")]

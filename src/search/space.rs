@@ -225,6 +225,7 @@ impl Space {
             way.usage(Need::Speed).is_some_and(|usage| usage.value * SPEED_TO_SPARE <= 1.0);
         is_fast
             && way.fit() == Fit::Yes
+            && !way.estimate.memory.is_tight
             && way.config().kv == self.fixed.kv
             && way.context() >= roomy
     }

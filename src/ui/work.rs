@@ -59,7 +59,7 @@ pub fn ConversationFields() -> impl IntoView {
         <SettingField label="Turns" setting=Setting::Turns />
         <SettingField label="Tokens sent a turn" setting=Setting::Added />
         <SettingField label="Tokens written a turn" setting=Setting::Written />
-        <SettingField label="Thinking tokens a turn" placeholder="by the work" setting=Setting::Thinking />
+        <SettingField label="Thinking a turn" placeholder="by the work" setting=Setting::Thinking />
         <SettingField label="Cache miss chance" setting=Setting::Miss />
         <SettingSelect
             label="A miss rereads"

@@ -43,6 +43,11 @@ fn holding(things: &[Saved]) -> Library {
     revised(&Library::default(), &Library::default().keep(things))
 }
 
+/// Prices are in the link of What to buy alone.
+fn view_for(thing: &Saved) -> Scenario {
+    open(if matches!(thing, Saved::Price { .. }) { "view=buy" } else { "" })
+}
+
 #[test]
 fn each_kind_is_read_back_whole_and_kept_once() {
     let library = holding(&one_of_each());
@@ -66,7 +71,7 @@ fn what_each_release_stored_is_read_and_gives_the_same_link() {
 #[test]
 fn a_link_keeps_a_models_engine_and_address_and_a_runs_set_up() {
     for thing in one_of_each() {
-        let mut scenario = open("");
+        let mut scenario = view_for(&thing);
         scenario.use_saved(&thing).unwrap();
         assert!(open(&scenario.link()).uses(&thing), "{thing:?}");
         let needs_version_2 = matches!(thing, Saved::Model(_) | Saved::Runs { .. });
@@ -101,7 +106,7 @@ fn a_backup_holds_everything_and_a_damaged_one_is_refused() {
 fn a_corrected_chip_is_corrected_in_its_runs_and_prices_and_on_screen_until_undone() {
     let (things, mut scenario) = (one_of_each(), open("chips=h200"));
     things.iter().for_each(|thing| scenario.use_saved(thing).unwrap());
-    let (before, library) = (open(&scenario.link()), holding(&things));
+    let (before, library) = (scenario.links(Scenario::fragment), holding(&things));
     let (old, new) = (&things[0], &Saved::Chip(chip("Shed", "1000")));
     let revision = library.correct(old, new).unwrap();
     let corrected = revised(&library, &revision);
@@ -116,13 +121,13 @@ fn a_corrected_chip_is_corrected_in_its_runs_and_prices_and_on_screen_until_undo
         undone.entries.len() == 5 && undone.entries.iter().all(|it| library.entries.contains(it))
     );
     scenario.follow(Some(new), Some(old)).unwrap();
-    assert_eq!(scenario, before);
+    assert_eq!(scenario.links(Scenario::fragment), before);
 }
 
 #[test]
 fn deleted_runs_and_prices_leave_the_estimates_and_can_come_back() {
     for thing in &one_of_each()[2..] {
-        let mut scenario = open("");
+        let mut scenario = view_for(thing);
         scenario.use_saved(thing).unwrap();
         scenario.follow(Some(thing), None).unwrap();
         assert!(!scenario.uses(thing));

@@ -1,6 +1,6 @@
 //! What others have published about a model's answers, with credit. Nothing here is estimated.
 
-use crate::catalog::{Format, FormatLoss, LossMetric, Model, Rating, RatingScale, Traits, Use};
+use crate::catalog::{Format, FormatLoss, LossMetric, Model, Rating, RatingScale, Traits};
 use crate::report::{Figure, Line, Span, sentence};
 use crate::text::{figure, listed};
 use itertools::Itertools;
@@ -45,9 +45,7 @@ pub fn facts(model: &Model) -> Line {
         ];
         known.into_iter().flatten().for_each(|fact| line.add_sentence(fact.into()));
     }
-    if Traits::has_use(model, Use::Reasoning) {
-        line.push(" If it thinks first, count that among the answer's tokens.");
-    }
+
     for Rating { scale, score, .. } in Rating::of(model) {
         let source = Span::link(format!("{}'s {}", scale.owner, scale.name), &scale.address);
         let (date, licence) = (scale.date, &scale.licence);

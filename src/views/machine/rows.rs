@@ -1,13 +1,14 @@
 //! Models as rows, in a section for each group.
 
 use super::quality;
-use crate::catalog::{ChipKind, Model, Rating};
+use crate::catalog::{ChipKind, KvFormat, Model, Rating};
 use crate::estimate::Fit;
 use crate::report::bars::{self, Keys};
 use crate::report::{Cell, Extra, Figure, Row, RowResult, Table, Times, cells, words};
 use crate::scenario::{Change, OpenRow};
 use crate::search::{Assessment, Group, Ranked, Ranking};
 use crate::text::figure;
+use itertools::Itertools;
 
 #[derive(Clone, PartialEq)]
 pub struct Section {
@@ -110,9 +111,10 @@ pub fn size_and_place(way: &Assessment) -> String {
         Fit::RaiseLimit => "raise GPU limit",
         Fit::Offload { .. } if way.estimate.memory.load.spill.layers == 0 => "experts in RAM",
         Fit::Offload { .. } => "partly in RAM",
-        Fit::Yes | Fit::No { .. } => return size,
+        Fit::Yes | Fit::No { .. } => "",
     };
-    format!("{size} · {place}")
+    let cache = if way.config().kv == KvFormat::F16 { "" } else { "smaller cache" };
+    [&size, place, cache].into_iter().filter(|part| !part.is_empty()).join(" · ")
 }
 
 /// Rounded down, in the units that contexts are quoted in: "128k" is 131,072.

@@ -36,7 +36,7 @@ pub fn NeedsControls() -> impl IntoView {
                     <SettingField label="Their pause, s" setting=Setting::Pause />
                 </Show>
             </div>
-            <Fold title="Speed, the work's figures, used parts and how many chips" class="further">
+            <Fold title="Speed, used parts and the work's figures" class="further">
                 <div class="fields">
                     <SettingSelect
                         label="Used parts"

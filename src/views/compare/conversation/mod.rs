@@ -45,7 +45,11 @@ pub fn conversations(scenario: &Scenario) -> Vec<ConversationOn<'_>> {
 
 pub fn answer(scenario: &Scenario) -> Compared {
     let (all, assumptions) = (conversations(scenario), super::assumptions(scenario));
-    let keys = Keys { has_thinking: session(&scenario.compare).thinking > 0, has_queue: false };
+    let keys = Keys {
+        has_thinking: session(&scenario.compare).thinking > 0,
+        has_turns: true,
+        has_queue: false,
+    };
     let bars = Bars { bars: all.iter().map(bar).collect(), legend: keys.legend() };
     let row = |(on, bar): (_, &Bar)| row(&scenario.compare, on, bar.stripes(bars.extent()));
     let open = all.iter().find(|on| Some(on.setup) == scenario.compare.open.as_ref());
