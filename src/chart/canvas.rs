@@ -30,7 +30,7 @@ pub enum Theme {
     File,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Align {
     Left,
     Centre,

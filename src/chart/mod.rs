@@ -7,7 +7,8 @@ mod plot;
 mod scale;
 
 use crate::report::{Chart, Choice, Drawing, Hue, Plot};
-use canvas::{Align, Canvas, LINE_HEIGHT, Theme, wrap};
+pub use canvas::{Align, Point, text_width};
+use canvas::{Canvas, LINE_HEIGHT, Theme, wrap};
 
 /// The width of a downloaded chart, and the space around it.
 const FILE_WIDTH: f64 = 960.0;

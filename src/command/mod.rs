@@ -8,7 +8,7 @@ mod ollama;
 mod own_files;
 mod server;
 
-use crate::catalog::{Engine, LimitSetting};
+use crate::catalog::{Engine, KvFormat, LimitSetting};
 use crate::estimate::{Allowance, Deployment, Drafter, Fit, Memory, Request};
 use crate::search::Assessment;
 use crate::text::figure;
@@ -81,6 +81,9 @@ impl Command {
             notes: Vec::new(),
         };
         write(&mut command, &Case { deployment, request, memory, allowance });
+        if deployment.config.kv != KvFormat::F16 {
+            command.note("Its KV cache is quantized, to make room.");
+        }
         Some(command)
     }
 

@@ -46,8 +46,8 @@ const ANCHORS: [Anchor; 8] = [
 ];
 
 /// The ids of the guide's sections, in order.
-const SECTIONS: &str = "three-numbers writing reading flops-per-byte napkin quantization moe kv-cache \
-    many-users speculation several-chips prompt-caching sram what-to-buy macs cheat-sheet";
+const SECTIONS: &str = "three-numbers writing reading flops-per-byte disappointments napkin quantization moe kv-cache \
+    many-users speculation several-chips prompt-caching sram software what-to-buy macs cheat-sheet";
 
 impl Anchor {
     pub fn find(id: &str) -> Option<Self> {

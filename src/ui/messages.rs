@@ -29,18 +29,25 @@ pub fn Notices() -> impl IntoView {
 #[component]
 pub fn UndoHandOver() -> impl IntoView {
     let page = use_page();
-    let from = Memo::new(move |_| page.before_hand_over.read().as_ref().map(|before| before.view));
-    move || {
-        from.get().map(|view| {
-            view! {
-                <p class="note hand-over">
-                    {format!("Opened from {}, in place of what you had here. ", view.name())}
-                    <button class="link" on:click=move |_| page.undo_hand_over()>
-                        "Undo and go back"
-                    </button>
-                </p>
-            }
-        })
+    let text = Memo::new(move |_| {
+        let (now, earlier) = (page.scenario.read(), page.before_hand_over.read());
+        let before = earlier[now.view].as_ref()?;
+        let has_new_work = now.view.gives_advice() && before.workload != now.workload;
+        let shared =
+            if has_new_work { ", and the work that My machine and What to buy share" } else { "" };
+        Some(format!(
+            "This came from {}. It replaced what you had here{shared}.",
+            before.view.name()
+        ))
+    });
+    view! {
+        <Show when=move || text.read().is_some()>
+            <div class="hand-over" role="status">
+                <p>{text}</p>
+                <button class="link" on:click=move |_| page.undo_hand_over()>"Undo and go back"</button>
+                <button class="link" on:click=move |_| drop(page.accept_hand_over())>"Keep"</button>
+            </div>
+        </Show>
     }
 }
 

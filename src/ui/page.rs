@@ -4,7 +4,7 @@ use super::browser::address::Entry;
 use super::browser::scroll;
 use super::history::History;
 use super::lazy::{Loader, use_loader};
-use crate::scenario::link::{self, Opened};
+use crate::scenario::link::{self, Entrance, Opened};
 use crate::scenario::{Change, Scenario, ScenarioError, View};
 use enum_map::EnumMap;
 use leptos::prelude::*;
@@ -15,8 +15,8 @@ pub struct Page {
     set_scenario: WriteSignal<Scenario>,
     /// What went wrong with a link or an action. They last until the scenario changes.
     pub notices: RwSignal<Vec<String>>,
-    /// The scenario before the view on screen was handed another's answer, or an example.
-    pub before_hand_over: RwSignal<Option<Scenario>>,
+    /// For each view that was handed another's answer or an example, the scenario before that.
+    pub before_hand_over: RwSignal<EnumMap<View, Option<Scenario>>>,
     /// Whether the last change was an edit by the user, and not a link or a step through the history.
     pub was_edited: StoredValue<bool>,
     pub history: History,
@@ -91,16 +91,29 @@ impl Page {
         }
     }
 
-    /// Lets the user go back to `before`, if another view has been given something since.
+    /// Lets the user go back to `before`, if another view has been given something since. After
+    /// several hand-overs, that is what the view had before the first.
     pub fn offer_undo(self, before: Scenario) {
-        if before.view != self.scenario.read_untracked().view {
-            self.before_hand_over.set(Some(before));
+        let view = self.scenario.read_untracked().view;
+        if before.view != view {
+            self.before_hand_over.write()[view].get_or_insert(before);
         }
     }
 
+    /// Takes the offer away, and gives the scenario that it would have gone back to.
+    pub fn accept_hand_over(self) -> Option<Scenario> {
+        self.before_hand_over.write()[self.scenario.read_untracked().view].take()
+    }
+
+    /// Gives the view on screen its earlier inputs, and returns to where the hand-over came from.
     pub fn undo_hand_over(self) {
-        if let Some(before) = self.before_hand_over.get_untracked() {
-            self.notify_of(self.commit(before));
+        let (now, Some(before)) = (self.scenario.get_untracked(), self.accept_hand_over()) else {
+            return;
+        };
+        let earlier = self.link_to(&before.with([Change::View(now.view)]));
+        if let Ok(opened) = now.open_over(&earlier, Entrance::AsNamed, self.loader.import_reader())
+        {
+            self.notify_of(self.commit(opened.scenario.with([Change::View(before.view)])));
         }
     }
 
@@ -168,7 +181,6 @@ impl Page {
             let mut positions = self.scroll_positions.write_value();
             positions[leaving] = scroll::position();
             scroll::restore(positions[scenario.view]);
-            self.before_hand_over.set(None);
         }
         self.was_edited.set_value(false);
         self.notices.maybe_update(|notices| !std::mem::take(notices).is_empty());

@@ -10,17 +10,78 @@ async function holdWasm(page) {
   return release;
 }
 
-test("every figure moves in place by keyboard, and its place is in the link", async ({ app, page }) => {
-  await app.open("?model=deepseek-v3&view=how");
+test("every figure is redrawn by its control, by keyboard, and its place is in the link", async ({ app, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await app.open("?view=how");
   const figures = await page.locator("#how figure").all();
-  expect(figures).toHaveLength(13);
+  expect(figures).toHaveLength(12);
   for (const figure of figures) {
-    await figure.getByRole("slider").press("Home");
-    const before = await figure.locator(".panels").innerHTML();
-    await figure.getByRole("slider").press("End");
-    await expect.poll(() => figure.locator(".panels").innerHTML()).not.toBe(before);
+    const [slider, picture] = [figure.getByRole("slider"), figure.getByRole("img").last()];
+    const before = await picture.innerHTML();
+    if (await slider.count()) await slider.press("End");
+    else await figure.locator("[aria-pressed=false]").first().press("Enter");
+    await expect.poll(() => picture.innerHTML()).not.toBe(before);
   }
   await expect(page).toHaveURL(/figures=.*kv-cache:/);
+});
+
+test("the chosen chip is the same in each drawing of it", async ({ app, page }) => {
+  await app.open("?view=how");
+  await app.button("H100", page.locator("#reading")).click();
+  for (const id of ["three-numbers", "reading", "flops-per-byte"]) await expect(page.locator(`#${id} figure`)).toContainText("989 TFLOPS");
+});
+
+test.describe("reading beside writing", () => {
+  /** Whether the drawing changes in half a second. */
+  const moves = async (page) => {
+    const picture = page.locator("#reading svg").last();
+    const before = await picture.innerHTML();
+    await page.waitForTimeout(500);
+    return (await picture.innerHTML()) !== before;
+  };
+
+  test("moves only on screen and until it is paused, and Step writes one token", async ({ app, page }) => {
+    await page.setViewportSize({ width: 1280, height: 600 });
+    await app.open("?view=how");
+    expect(await moves(page)).toBe(false);
+    const figure = page.locator("#reading figure");
+    await figure.scrollIntoViewIfNeeded();
+    await expect.poll(() => moves(page)).toBe(true);
+    await app.button("Pause", figure).click();
+    expect(await moves(page)).toBe(false);
+    const newest = figure.locator("svg").last().locator(".on-lit");
+    const before = await newest.textContent();
+    await app.button("Step", figure).click();
+    await expect(newest).not.toHaveText(before);
+  });
+
+  test("is still under reduced motion", async ({ app, page }) => {
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    await app.open("#reading");
+    await expect(app.button("Play", page.locator("#reading"))).toBeInViewport();
+    expect(await moves(page)).toBe(false);
+  });
+});
+
+test("with large text on a phone, the tabs stay apart and on the page", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await app.open("?view=how");
+  await page.evaluate(() => (document.documentElement.style.fontSize = "150%"));
+  const boxes = await page.locator("nav a").evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().toJSON()));
+  for (const [index, box] of boxes.entries()) {
+    expect(box.right).toBeLessThanOrEqual(375);
+    if (boxes[index - 1]?.top === box.top) expect(box.left - boxes[index - 1].right).toBeGreaterThanOrEqual(8);
+  }
+});
+
+test("the chips' CSV follows the order of their table", async ({ app, page }) => {
+  await app.open("?catalog=yes");
+  const chips = page.locator("#chips");
+  await app.unfold("Table and downloads", chips);
+  await app.button("Compute", chips).click();
+  const names = await chips.locator("tbody th").allTextContents();
+  const rows = String(await app.download("Download CSV")).trim().split("\n").slice(1);
+  expect(rows.map((row) => row.split(",")[0])).toEqual(names);
 });
 
 test("a figure opens its case in Try it with the same speed, and Back returns to the figure", async ({ app, page }) => {
@@ -55,7 +116,7 @@ test("the guide and its glossary work before the wasm arrives, and the reader ke
   await page.keyboard.press("Escape");
   release();
   await app.ready();
-  await expect(page.locator("#how figure")).toHaveCount(13);
+  await expect(page.locator("#how figure")).toHaveCount(12);
   await expect(page.locator("#moe h2")).toBeInViewport();
 });
 

@@ -137,7 +137,7 @@ test("a model and a chip by hand stay text and travel in the link", async ({ app
   await app.button("a whole conversation").click();
   await expect(page.locator("#try.wide .rows")).toContainText(HOSTILE);
   await expect(page.locator("main img")).toHaveCount(0);
-  await app.pick("One request");
+  await page.getByRole("radio", { name: "One request" }).click();
   await expect(page).toHaveURL(/#own-model=.*own-chip=/);
 
   const fresh = new Tokenpace(await browser.newPage(), app.url);

@@ -47,7 +47,7 @@ test("a card's remedy gives the speed that it promised", async ({ app, page }) =
 
 test("a row stays under the pointer when the one above it closes", async ({ app, page }) => {
   await app.open("?chip=m4-pro-20c");
-  await page.evaluate(() => scrollTo(0, 450));
+  await app.row("DGX Spark").evaluate((row) => row.scrollIntoView({ block: "center" }));
   const before = await app.row("DGX Spark").boundingBox();
   await app.row("DGX Spark").click();
   await app.frames();

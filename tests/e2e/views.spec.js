@@ -31,11 +31,12 @@ test("a machine for sale opens in the other views with its figures, and leaves t
   await app.rows.first().click();
   const [open, command] = [page.locator(".row.open > button"), page.locator(".command code").last()];
   const [figures, line] = [await open.locator(":is(.first-word, .rate) b").allTextContents(), await command.textContent()];
-  for (const handOver of ["Open in Try it", "What else would it run?"]) {
+  for (const handOver of ["Open in Try it", "Open in My machine"]) {
     await app.button(handOver).click();
     await expect(page.locator("#buy")).toHaveCount(0);
     await expect(open.locator(":is(.first-word, .rate) b")).toHaveText(figures);
     await expect(command).toHaveText(line);
+    await expect(app.button("Undo and go back")).toBeInViewport();
     await app.button("Undo and go back").click();
   }
   expect(await remembered(page)).toBe(own);
@@ -51,8 +52,15 @@ test("editing a friend's link keeps the remembered machine, until it is made one
   await app.list("System RAM").selectOption({ label: "128 GB" });
   await expect(page.locator(".example")).toContainText("not the machine that you saved");
   expect(await remembered(page)).toBe(own);
-  await app.button("make this one mine").click();
+  await app.button("Make this one mine").click();
   expect(await remembered(page)).toContain("rtx-4090");
+});
+
+test("with no machine saved, editing a friend's link saves none", async ({ app, page }) => {
+  await app.open("?view=machine&machine=rtx-4090&offload=64");
+  await app.list("System RAM").selectOption({ label: "128 GB" });
+  await app.expectKey("offload", "128");
+  expect(await remembered(page)).toBe(null);
 });
 
 test("a link from the example machine shows that machine to someone who has their own", async ({ app }) => {
@@ -67,6 +75,8 @@ test("an example of the guide can be undone, which brings back the shortlist", a
   await app.open("?chips=h200,rtx-4070");
   await app.visit("How it works");
   await page.getByRole("link", { name: "the larger gpt-oss-120b", exact: true }).click();
+  await app.visit("How it works");
+  await page.getByRole("link", { name: "a model that fits at 4 bits" }).click();
   await app.button("Undo and go back").click();
   await expect(page.locator("#how")).toBeVisible();
   await app.visit("Try it");

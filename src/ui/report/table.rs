@@ -53,6 +53,8 @@ pub fn TableView(
     };
     let save = move |_| {
         let table = table.get();
+        let rows = table.order(sorting.get()).into_iter().map(|index| table.rows[index].clone());
+        let table = Table { rows: rows.collect(), ..Table::clone(&table) };
         // The byte order mark tells spreadsheets that this is UTF-8.
         let text = format!("\u{feff}{}", prose::csv(&table));
         page.notify_of(download::text(&file_name(&table, "csv"), download::CSV, &text));

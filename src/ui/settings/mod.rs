@@ -45,7 +45,9 @@ pub fn Settings(
     };
     let reset = move |_| {
         page.notify_of(page.edit(|scenario| {
-            *scenario = scenario.with_view_reset().with([Change::DropRuns]);
+            *scenario = scenario
+                .with_view_reset()
+                .with([Change::DropRuns, Change::Plan(scenario.compare.question)]);
             Ok(())
         }));
     };

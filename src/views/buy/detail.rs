@@ -62,7 +62,7 @@ impl Detail {
             start: offer.command(),
             hand_overs: vec![
                 Action::new("Open in Try it", open_in_try_it(&offer)),
-                Action::new("What else would it run?", open_in_my_machine(scenario, &offer)),
+                Action::new("Open in My machine", open_in_my_machine(scenario, &offer)),
             ],
         }
     }

@@ -16,8 +16,33 @@ const YARDSTICK: Request = Request::single(2048, 128);
 const LARGEST_RADIUS: f64 = 34.0;
 const DIAGONALS: [f64; 7] = [0.1, 1.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
 
-/// With `whole_catalog`, the table lists every chip, and the chart shows the others as dots.
+/// The chart of Try it, in which selecting a chip opens its row.
 pub fn report(compared: &[Setup], open: Option<&Setup>, whole_catalog: bool) -> Vec<Block> {
+    let chart = chart(compared, open, whole_catalog, &|setup| Change::Show(setup.clone()));
+    let linked = compared.iter().any(|setup| setup.chips() > 1).then(|| {
+        Block::note(
+            "Linked chips are drawn at their sums. Only a tensor split adds up their bandwidth.",
+        )
+    });
+    let left_out = whole_catalog.then(|| {
+        Block::note("Select a dot to name it and compare it. SRAM chips lie far off to the right, and are only in the table.")
+    });
+    [chart]
+        .into_iter()
+        .chain(linked)
+        .chain(left_out)
+        .chain(open.map(selection).map(Block::Note))
+        .collect()
+}
+
+/// With `whole_catalog`, the table lists every chip, and the chart shows the others as dots, with
+/// names for the well-known ones. `select` gives what selecting a chip does.
+pub fn chart(
+    compared: &[Setup],
+    open: Option<&Setup>,
+    whole_catalog: bool,
+    select: &dyn Fn(&Setup) -> Change,
+) -> Block {
     let chosen = |chip: &&_| compared.iter().any(|setup| setup.chip == **chip);
     let others = Chip::all().iter().filter(|chip| whole_catalog && !chosen(chip));
     let setups: Vec<Setup> =
@@ -31,17 +56,17 @@ pub fn report(compared: &[Setup], open: Option<&Setup>, whole_catalog: bool) -> 
              secondary sources. Reads ÷ writes is estimated prefill speed over decode speed, for \
              Qwen3 4B at 4-bit with a 2,048-token prompt.",
         ),
-        ..Table::new("Bandwidth, compute and memory", columns, setups.iter().map(specification))
-    };
-    let chart = Block::chart(bubbles(&setups, compared, open), table).assuming(
-        "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
-    );
-    let linked = compared.iter().any(|setup| setup.chips() > 1).then(|| {
-        Block::note(
-            "Linked chips are drawn at their sums. Only a tensor split adds up their bandwidth.",
+        ..Table::new(
+            "Bandwidth, compute and memory",
+            columns,
+            setups.iter().map(|setup| specification(setup, select(setup))),
         )
-    });
-    [chart].into_iter().chain(linked).chain(open.map(selection).map(Block::Note)).collect()
+    };
+    let drawn: Vec<_> =
+        setups.iter().filter(|setup| compared.contains(setup) || !setup.chip.is_sram()).collect();
+    Block::chart(bubbles(&drawn, compared, open, select), table).assuming(
+        "Dense 16-bit peak compute. Bubble area is memory. Dashed lines join equal FLOPs per byte",
+    )
 }
 
 /// The bandwidth and compute of all of a set-up's chips.
@@ -57,7 +82,12 @@ fn flops_per_byte(setup: &Setup) -> f64 {
     tflops * 1000.0 / gb_per_s
 }
 
-fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
+fn bubbles(
+    setups: &[&Setup],
+    compared: &[Setup],
+    open: Option<&Setup>,
+    select: &dyn Fn(&Setup) -> Change,
+) -> Plot {
     let across = setups.iter().map(|setup| position(setup).0);
     let up = setups.iter().map(|setup| position(setup).1);
     let x = Axis { hue: Hue::Bandwidth, ..Axis::around("Bandwidth, GB/s", across, 1.7) };
@@ -65,10 +95,12 @@ fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
     let most = compared.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
     let mark = |setup: &Setup| {
         let dot = Mark::dot(position(setup), Hue::Muted, String::new());
-        let dot =
-            Mark { radius: 3.0, choice: Some(Choice::Change(Change::Show(setup.clone()))), ..dot };
+        let dot = Mark { radius: 3.0, choice: Some(Choice::Change(select(setup))), ..dot };
         if !compared.contains(setup) {
-            return dot;
+            return match setup.chip.is_well_known {
+                true => Mark { hue: Hue::Ink, label: setup.name(), ..dot },
+                false => dot,
+            };
         }
         let namesakes = compared.iter().filter(|other| other.name() == setup.name()).count();
         Mark {
@@ -80,11 +112,11 @@ fn bubbles(setups: &[Setup], compared: &[Setup], open: Option<&Setup>) -> Plot {
         }
     };
     Plot {
-        marks: setups.iter().map(mark).collect(),
+        marks: setups.iter().copied().map(mark).collect(),
         // TFLOPS over GB/s is thousands of FLOPs per byte.
         diagonals: DIAGONALS.map(|ratio| (ratio / 1000.0, figure::exact(ratio))).into(),
         diagonal_title: "FLOPs per byte",
-        ..Plot::new(x, y, 420)
+        ..Plot::new(x, y, if setups.len() > compared.len() { 620 } else { 420 })
     }
 }
 
@@ -97,7 +129,7 @@ fn selection(setup: &Setup) -> Line {
     )
 }
 
-fn specification(setup: &Setup) -> Vec<Cell> {
+fn specification(setup: &Setup, select: Change) -> Vec<Cell> {
     let chip = &setup.chip;
     let marked = |value: f64, text: String, status| match status {
         Status::Derived => Cell::number(value, format!("≈ {text}")),
@@ -107,7 +139,7 @@ fn specification(setup: &Setup) -> Vec<Cell> {
     let (memory, (bandwidth, compute)) = (setup.capacity().gib(), position(setup));
     let size = format!("{} GB", figure::exact(figure::rounded(memory, 6)));
     cells![
-        Span::action(setup.name(), [Change::Show(setup.clone())]),
+        Span::action(setup.name(), [select]),
         marked(memory, size, chip.memory_status),
         marked(
             bandwidth,
@@ -116,15 +148,18 @@ fn specification(setup: &Setup) -> Vec<Cell> {
         ),
         marked(compute, figure::compute(Compute::from_tflops(compute)), chip.compute_status),
         Cell::maybe(Some(flops_per_byte(setup)), figure::rough),
-        Cell::maybe(reads_over_writes(setup), |ratio| format!("{}×", figure::rough(ratio))),
+        reads_over_writes(setup),
         sources(chip)
     ]
 }
 
-fn reads_over_writes(setup: &Setup) -> Option<f64> {
-    let config = EngineConfig::plain(Model::find(YARDSTICK_MODEL, &[])?, Format::usual(4));
-    let timing = Estimator::new(&config, setup, YARDSTICK, &[]).timing(YARDSTICK)?;
-    Some(timing.prefill_rate() / timing.decode_rate())
+pub fn reads_over_writes(setup: &Setup) -> Cell {
+    let ratio = Model::find(YARDSTICK_MODEL, &[]).and_then(|model| {
+        let config = EngineConfig::plain(model, Format::usual(4));
+        let timing = Estimator::new(&config, setup, YARDSTICK, &[]).timing(YARDSTICK)?;
+        Some(timing.prefill_rate() / timing.decode_rate())
+    });
+    Cell::maybe(ratio, |ratio| format!("{}×", figure::rough(ratio)))
 }
 
 /// Numbered links to the sources that have an address.

@@ -1,12 +1,11 @@
 //! One model on one machine, as the page's own calculation has it.
 
 use super::figure::{Panel, Stop};
+use super::pictures::Busy;
 use crate::catalog::{Chip, Model, Setup, Shape};
 use crate::estimate::{Estimate, Timing};
 use crate::report::Line;
 use crate::scenario::{Change, Scenario};
-use crate::text::figure;
-use crate::units::Bytes;
 
 pub struct Case {
     pub scenario: Scenario,
@@ -52,10 +51,13 @@ impl Case {
         &self.scenario.compare.config.model.shape
     }
 
-    /// As a napkin has it: the active share of the weights, to two digits.
-    pub fn active_bytes(&self) -> Bytes {
-        let share = self.shape().active_parameters() / self.shape().total_parameters();
-        Bytes::from_gb(figure::as_shown(self.scenario.compare.config.weights().gb() * share))
+    /// A pass of `tokens` by the spec sheet, with the 16-bit peak that the guide quotes.
+    pub fn busy(&self, tokens: u32) -> Busy {
+        let ceilings = self.estimate.ceilings;
+        let fetching = ceilings.streamed / ceilings.bandwidth;
+        let multiplying = ceilings.per_token * f64::from(tokens) / self.setup().chip.compute;
+        let pass = fetching.max(multiplying);
+        Busy { bus: fetching / pass, math: multiplying / pass }
     }
 
     pub fn stop(

@@ -1,21 +1,34 @@
-//! A figure with one slider: a few bars and a sentence for each place that the slider stops at.
+//! A figure with one control: a picture, a few bars and a sentence for each place that it stops at.
 
+use super::case::Case;
+use super::diagram::Diagram;
 use crate::report::{Bar, Hue, Line, Segment, Stripe};
 use crate::text::figure;
-use crate::units::{Bytes, Seconds};
+use crate::units::Bytes;
+use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Figure {
-    /// What stays the same as the slider moves.
+    /// What stays the same as the control moves.
     pub title: String,
-    /// What the slider sets.
-    pub knob: &'static str,
+    pub control: Control,
     pub stops: Vec<Stop>,
     /// The index of the stop that it opens on.
     pub start: usize,
+    /// Whether it draws the chip that the reader has chosen.
+    pub has_chip: bool,
+    pub is_animated: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// Each holds the name of what it sets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Control {
+    None,
+    Slider(&'static str),
+    Buttons(&'static str),
+}
+
+#[derive(Clone)]
 pub struct Stop {
     pub label: String,
     /// Two stand side by side.
@@ -25,10 +38,12 @@ pub struct Stop {
     pub link: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Panel {
     /// Empty where it is alone.
-    pub title: String,
+    pub title: Line,
+    /// Its diagram at a time, which is counted in passes.
+    pub picture: Arc<dyn Fn(f64) -> Diagram + Send + Sync>,
     pub meters: Vec<Meter>,
 }
 
@@ -37,130 +52,119 @@ pub struct Panel {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Memory,
-    Bandwidth,
-    Compute,
     Writing,
     Reading,
     Time,
-    /// From 0 to 1.
-    Share,
-    /// Each stop has its own scale, for figures that are too far apart to share one.
-    Relative,
-    Count,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Meter {
+    pub name: &'static str,
     pub measure: Measure,
-    pub bar: Bar,
+    pub segment: Segment,
+    /// As Try it writes it.
+    pub figure: String,
+    /// Whether it is there for comparison, and is not of the case that the stop's link opens.
+    pub is_for_comparison: bool,
 }
 
 impl Figure {
     /// `None` if any stop is missing.
     pub(super) fn new(
         title: impl Into<String>,
-        knob: &'static str,
+        control: Control,
         start: usize,
         stops: impl IntoIterator<Item = Option<Stop>>,
     ) -> Option<Self> {
+        let stops = stops.into_iter().collect::<Option<_>>()?;
         Some(Self {
             title: title.into(),
-            knob,
+            control,
             start,
-            stops: stops.into_iter().collect::<Option<_>>()?,
+            stops,
+            has_chip: false,
+            is_animated: false,
         })
     }
 
-    pub fn stripes(&self, meter: &Meter) -> Vec<Stripe> {
-        let all = self.stops.iter().flat_map(|stop| &stop.panels).flat_map(|panel| &panel.meters);
+    /// A meter of the stop at `place`. Panels that stand side by side are held against each other alone.
+    pub fn stripes(&self, place: usize, meter: &Meter) -> Vec<Stripe> {
+        let stops = if self.stops[place].panels.len() > 1 {
+            &self.stops[place..=place]
+        } else {
+            &self.stops
+        };
+        let all = stops.iter().flat_map(|stop| &stop.panels).flat_map(|panel| &panel.meters);
         let alike = all.filter(|other| other.measure == meter.measure);
-        let reaches = alike.flat_map(|it| it.bar.ticks.iter().copied().chain([it.bar.length()]));
-        let least = if meter.measure == Measure::Share { 1.0 } else { f64::MIN_POSITIVE };
-        meter.bar.stripes(reaches.fold(least, f64::max))
+        let longest = alike.map(|it| it.segment.length).fold(f64::MIN_POSITIVE, f64::max);
+        Bar { segments: vec![meter.segment], ..Bar::default() }.stripes(longest)
     }
 }
 
 impl Panel {
-    pub(super) fn alone(meters: impl Into<Vec<Meter>>) -> Vec<Self> {
-        vec![Self::titled("", meters)]
+    /// The one panel of a figure that does not move.
+    pub(super) fn still(diagram: Diagram, meters: impl Into<Vec<Meter>>) -> Vec<Self> {
+        vec![Self::moving(Line::default(), move |_| diagram.clone(), meters)]
     }
 
-    pub(super) fn titled(title: impl Into<String>, meters: impl Into<Vec<Meter>>) -> Self {
-        Self { title: title.into(), meters: meters.into() }
+    pub(super) fn moving(
+        title: impl Into<Line>,
+        picture: impl Fn(f64) -> Diagram + Send + Sync + 'static,
+        meters: impl Into<Vec<Meter>>,
+    ) -> Self {
+        Self { title: title.into(), picture: Arc::new(picture), meters: meters.into() }
     }
 }
 
 impl Meter {
-    pub(super) fn new(
-        name: &str,
-        measure: Measure,
-        segments: Vec<Segment>,
-        figure: String,
-    ) -> Self {
-        Self { measure, bar: Bar { name: name.into(), segments, figure, ..Bar::default() } }
-    }
-
-    pub(super) fn plain(
-        name: &str,
-        measure: Measure,
-        hue: Hue,
-        value: f64,
-        figure: String,
-    ) -> Self {
-        Self::new(name, measure, vec![Segment::solid(hue, value)], figure)
-    }
-
-    pub(super) fn writing(name: &str, tokens_per_s: f64) -> Self {
-        Self::plain(
+    fn new(name: &'static str, measure: Measure, hue: Hue, value: f64, figure: String) -> Self {
+        Self {
             name,
-            Measure::Writing,
-            Hue::Bandwidth,
-            tokens_per_s,
-            figure::speed(tokens_per_s),
+            measure,
+            segment: Segment::solid(hue, value),
+            figure,
+            is_for_comparison: false,
+        }
+    }
+
+    pub(super) fn speed(name: &'static str, tokens_per_s: f64) -> Self {
+        Self::new(name, Measure::Writing, Hue::Bandwidth, tokens_per_s, figure::speed(tokens_per_s))
+    }
+
+    pub(super) fn writing(case: &Case) -> Option<Self> {
+        Some(Self::speed("Writing", case.timing()?.writing_rate()))
+    }
+
+    pub(super) fn reading(case: &Case) -> Option<Self> {
+        let rate = case.timing()?.prefill_rate();
+        Some(Self::new("Reading", Measure::Reading, Hue::Compute, rate, figure::speed(rate)))
+    }
+
+    pub(super) fn first_word(case: &Case) -> Option<Self> {
+        let wait = case.timing()?.ttft();
+        Some(Self::new("First word", Measure::Time, Hue::Compute, wait.0, figure::time(wait)))
+    }
+
+    pub(super) fn fetched(case: &Case) -> Self {
+        let bytes = case.estimate.ceilings.streamed;
+        Self::new(
+            "A token fetches",
+            Measure::Memory,
+            Hue::Capacity,
+            bytes.0,
+            figure::file_size(bytes),
         )
     }
 
-    pub(super) fn reading(tokens_per_s: f64) -> Self {
-        Self::plain(
-            "Reading",
-            Measure::Reading,
-            Hue::Compute,
-            tokens_per_s,
-            figure::speed(tokens_per_s),
-        )
+    pub(super) fn memory(name: &'static str, bytes: Bytes) -> Self {
+        Self::new(name, Measure::Memory, Hue::Capacity, bytes.0, figure::memory(bytes))
     }
 
-    pub(super) fn memory(name: &str, hue: Hue, bytes: Bytes) -> Self {
-        Self::plain(name, Measure::Memory, hue, bytes.0, gigabytes(bytes))
+    pub(super) fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
-    pub(super) fn fetched(name: &str, bytes: Bytes) -> Self {
-        let segments = vec![Segment::pale(Hue::Capacity, bytes.0)];
-        Self::new(name, Measure::Memory, segments, gigabytes(bytes))
+    pub(super) fn for_comparison(self) -> Self {
+        Self { is_for_comparison: true, ..self }
     }
-
-    pub(super) fn time(name: &str, hue: Hue, time: Seconds) -> Self {
-        Self::plain(name, Measure::Time, hue, time.0, figure::time(time))
-    }
-
-    /// How much of the time the memory and the math units are at work.
-    pub(super) fn busy(memory: f64, math: f64) -> [Self; 2] {
-        [("Memory busy", Hue::Bandwidth, memory), ("Math busy", Hue::Compute, math)].map(
-            |(name, hue, share)| {
-                let share = share.min(1.0);
-                Self::plain(name, Measure::Share, hue, share, figure::percent(share))
-            },
-        )
-    }
-
-    /// With a mark at `value`, which the caption explains.
-    pub(super) fn marked(mut self, value: f64) -> Self {
-        self.bar.ticks.push(value);
-        self
-    }
-}
-
-/// The guide keeps to the unit of spec sheets and downloads.
-pub(super) fn gigabytes(bytes: Bytes) -> String {
-    format!("{} GB", figure::rough(bytes.gb()))
 }

@@ -1,15 +1,20 @@
 //! The live parts of "How it works". The prose names each figure in a `data-slot` attribute.
 
 mod case;
+pub mod diagram;
+pub mod disappointments;
 mod figure;
-mod ideas;
+pub mod ideas;
 pub mod macs;
-mod phases;
+pub mod phases;
+pub mod pictures;
 pub mod terms;
 #[cfg(feature = "web")]
 pub mod ui;
 
-pub use figure::{Figure, Meter, Panel};
+#[cfg(test)]
+pub use figure::Stop;
+pub use figure::{Control, Figure, Meter, Panel};
 
 use crate::estimate::Limit;
 use crate::report::{Line, sentence};
@@ -24,14 +29,13 @@ pub fn answer() -> Line {
     )
 }
 
-/// The figure of the section with this id.
-pub fn figure(section: &str) -> Option<Figure> {
+/// The figure of the section with this id. `chip` is the reader's choice, by its place among the four.
+pub fn figure(section: &str, chip: usize) -> Option<Figure> {
+    let (_, chip) = phases::CHIPS.get(chip)?;
     match section {
-        "three-numbers" => phases::three_numbers(),
-        "writing" => phases::writing(),
-        "reading" => phases::reading(),
-        "flops-per-byte" => phases::flops_per_byte(),
-        "napkin" => phases::napkin(),
+        "three-numbers" => phases::three_numbers(chip),
+        "reading" => phases::two_phases(chip),
+        "flops-per-byte" => phases::sharing_a_pass(chip),
         "quantization" => ideas::quantization(),
         "moe" => ideas::experts(),
         "kv-cache" => ideas::kv_cache(),
@@ -40,6 +44,7 @@ pub fn figure(section: &str) -> Option<Figure> {
         "several-chips" => ideas::several_chips(),
         "prompt-caching" => ideas::prompt_caching(),
         "sram" => ideas::sram(),
+        "software" => ideas::software(),
         _ => None,
     }
 }

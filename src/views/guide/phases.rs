@@ -1,216 +1,149 @@
-//! The figures about the three numbers and the two phases.
+//! The figures about the three numbers and the two phases, on the chip that the reader chooses.
 
 use super::case::Case;
-use super::figure::{Figure, Measure, Meter, Panel, gigabytes};
-use crate::report::{Hue, Segment, sentence};
-use crate::scenario::Change::{Answer, Prompt};
+use super::figure::{Control, Figure, Measure, Meter, Panel};
+use super::pictures::{self, LANE, SQUARE};
+use crate::catalog::{Chip, Setup};
+use crate::estimate::Limit;
+use crate::report::{Block, Cell, Hue, Table, cells, sentence};
+use crate::scenario::Change::{self, Accept, Answer, Draft, Prompt, Users};
+use crate::scenario::FigurePlaces;
 use crate::text::figure;
-use crate::units::Seconds;
+use crate::views::compare::chip_chart;
 
-/// The share of the ceiling that the writing rule expects.
-const NAPKIN_SHARE: [f64; 2] = [0.5, 0.8];
+/// The chips to choose from, by the names that people know.
+pub const CHIPS: [(&str, &str); 4] = [
+    ("Mac Studio", "m3-ultra-80c"),
+    ("DGX Spark", "dgx-spark"),
+    ("RTX 5090", "rtx-5090"),
+    ("H100", "h100-sxm"),
+];
+/// The id of that choice in the link.
+pub const CHIP_CHOICE: &str = "chip";
 
-pub fn three_numbers() -> Option<Figure> {
-    let machines = [
-        ("Mac mini (M4 Pro)", "m4-pro-20c"),
-        ("Strix Halo", "ryzen-ai-max-395"),
-        ("DGX Spark", "dgx-spark"),
-        ("Mac Studio (M3 Ultra)", "m3-ultra-80c"),
-        ("RTX 5090", "rtx-5090"),
+/// It fits all of them at 4 bits.
+const MODEL: &str = "qwen3-32b";
+/// A prompt that every engine reads in one pass.
+const ONE_PASS: u32 = 512;
+
+pub fn chosen_chip(places: &FigurePlaces) -> usize {
+    places.get(CHIP_CHOICE).unwrap_or(0).min(CHIPS.len() - 1)
+}
+
+pub fn three_numbers(chip: &str) -> Option<Figure> {
+    let case = Case::new(MODEL, chip, [])?;
+    let (setup, timing) = (case.setup(), case.timing()?);
+    let caption = sentence!(
+        "{} takes {} of this {}'s memory. It writes {}, after a wait of {} to read six pages.",
+        case.model_name(),
+        Hue::Capacity.on(figure::percent(case.estimate.memory.needed() / setup.capacity())),
+        setup.name(),
+        Hue::Bandwidth.on(figure::speed(timing.writing_rate())),
+        Hue::Compute.on(figure::time(timing.ttft()))
+    );
+    let title = format!(
+        "One chip. A lane of its bus is {}, and a square {}.",
+        figure::bandwidth(LANE),
+        figure::compute(SQUARE)
+    );
+    let stop = case.stop("", Panel::still(pictures::chip(&setup.chip), []), caption);
+    Some(Figure { has_chip: true, ..Figure::new(title, Control::None, 0, [stop])? })
+}
+
+pub fn two_phases(chip: &str) -> Option<Figure> {
+    let case = Case::new(MODEL, chip, [Prompt(ONE_PASS), Answer(ONE_PASS)])?;
+    let (timing, [reading, writing]) =
+        (case.timing()?, [ONE_PASS, 1].map(|tokens| case.busy(tokens)));
+    let [one, other] = [(); 2].map(|()| case.setup().chip.clone());
+    let title =
+        |phase: &str, limit: Hue| sentence!("{phase}: {} limits it", limit.on(limit.name()));
+    let panels = vec![
+        Panel::moving(
+            title("Reading", reading.limit()),
+            move |time| pictures::prefill(&one, reading, ONE_PASS, time),
+            [Meter { measure: Measure::Writing, ..Meter::reading(&case)? }],
+        ),
+        Panel::moving(
+            title("Writing", writing.limit()),
+            move |time| pictures::decode(&other, writing, time),
+            [Meter::writing(&case)?],
+        ),
     ];
-    let stop = |(name, chip): (&str, &str)| {
-        let case = Case::new("qwen3-32b", chip, [])?;
-        let (setup, timing) = (case.setup(), case.timing()?);
-        let (bandwidth, compute) = (setup.chip.bandwidth, setup.chip.compute);
-        let capacity = format!("{} GB", setup.memory_gib);
-        let meters = [
-            Meter::plain("Capacity", Measure::Memory, Hue::Capacity, setup.memory_gib, capacity),
-            Meter::plain(
-                "Bandwidth",
-                Measure::Bandwidth,
-                Hue::Bandwidth,
-                bandwidth.0,
-                figure::bandwidth(bandwidth),
-            ),
-            Meter::plain(
-                "Compute",
-                Measure::Compute,
-                Hue::Compute,
-                compute.0,
-                figure::compute(compute),
-            ),
-        ];
-        let caption = sentence!(
-            "{} at 4 bits takes {} of its memory. It writes {}, after a wait of {} to read six pages.",
-            case.model_name(),
-            Hue::Capacity.on(figure::percent(case.estimate.memory.needed() / setup.capacity())),
-            Hue::Bandwidth.on(figure::speed(timing.writing_rate())),
-            Hue::Compute.on(figure::time(timing.ttft()))
-        );
-        case.stop(name, Panel::alone(meters), caption)
-    };
-    Figure::new("Five machines. Move the slider to compare them.", "Machine", 3, machines.map(stop))
+    let caption = sentence!(
+        "Every pass streams all the weights past the math units. Here {ONE_PASS} tokens take {} to read, and {} to write.",
+        Hue::Compute.on(figure::time(timing.ttft())),
+        Hue::Bandwidth.on(figure::time(timing.writing()))
+    );
+    let figure = Figure::new(title_of(&case), Control::None, 0, [case.stop("", panels, caption)])?;
+    Some(Figure { has_chip: true, is_animated: true, ..figure })
 }
 
-pub fn writing() -> Option<Figure> {
-    let stop = |model| {
-        let case = Case::new(model, "m3-ultra-80c", [Prompt(128)])?;
-        let (fetched, bandwidth) = (case.active_bytes(), case.setup().chip.bandwidth);
-        let (limit, rate) = ((fetched / bandwidth).0.recip(), case.timing()?.writing_rate());
-        let meters = [
-            Meter::fetched("Each token fetches", fetched),
-            Meter::writing("Writing", rate).marked(limit),
-        ];
+/// From one person's decode to prefill.
+pub fn sharing_a_pass(chip: &str) -> Option<Figure> {
+    let users = |count| (count, "one for each user", vec![Prompt(64), Answer(64), Users(count)]);
+    let prompt = |tokens| (tokens, "a prompt", vec![Prompt(tokens)]);
+    let stop = |(tokens, whose, changes): (u32, &str, Vec<Change>)| {
+        let case = Case::new(MODEL, chip, changes)?;
+        let (busy, chip) = (case.busy(tokens), &case.setup().chip);
+        let offered = chip.flops_per_byte();
+        let asked = offered * busy.math / busy.bus;
         let caption = sentence!(
-            "{} ÷ {} allows {} tokens a second, which is the mark. Real software gets about {} of that.",
-            Hue::Bandwidth.on(figure::bandwidth(bandwidth)),
-            Hue::Capacity.on(gigabytes(fetched)),
-            figure::rough(limit),
-            figure::percent(rate / limit)
+            "This pass asks for {} FLOPs a byte and the chip offers {}, so {} is the limit. On paper, that changes at about {} tokens a pass.",
+            figure::rough(asked),
+            figure::rough(offered),
+            if asked > offered { Limit::Compute } else { Limit::Bandwidth },
+            figure::rough(figure::rounded(f64::from(tokens) * offered / asked, 2))
         );
-        case.stop(case.model_name(), Panel::alone(meters), caption)
+        let picture = pictures::shared_pass(chip, busy, (tokens, ONE_PASS), whose);
+        case.stop(tokens.to_string(), Panel::still(picture, []), caption)
     };
-    let models = ["llama-3.1-8b", "qwen3-14b", "qwen3-32b", "llama-3.3-70b", "llama-3.1-405b"];
-    Figure::new("Models at 4 bits on a Mac Studio (M3 Ultra)", "Model", 3, models.map(stop))
+    let stops = [
+        (1, "one person's answer", vec![Prompt(64), Answer(64)]),
+        users(2),
+        (5, "one and four guesses", vec![Prompt(64), Answer(64), Draft(4), Accept(0.8)]),
+        users(8),
+        users(16),
+        users(32),
+        prompt(64),
+        prompt(128),
+        prompt(256),
+        prompt(ONE_PASS),
+    ];
+    let title = title_of(&Case::new(MODEL, chip, [])?);
+    let figure =
+        Figure::new(title, Control::Slider("Tokens that share a pass"), 0, stops.map(stop))?;
+    Some(Figure { has_chip: true, ..figure })
 }
 
-pub fn reading() -> Option<Figure> {
-    let stop = |tokens: u32| {
-        let case = Case::new("llama-3.3-70b", "m3-ultra-80c", [Prompt(tokens), Answer(tokens)])?;
-        let (timing, ceilings, count) = (case.timing()?, case.estimate.ceilings, f64::from(tokens));
-        let (one_fetch, all_math) =
-            (ceilings.streamed / ceilings.bandwidth, Seconds(count / ceilings.prefill()));
-        let panel = |title: &str, hue, fetches: u32, time: Seconds| {
-            // A stripe for each fetch of the weights.
-            let paint =
-                |index: u32| if index.is_multiple_of(2) { Segment::solid } else { Segment::pale };
-            let stripes = (0..fetches).map(|index| paint(index)(hue, time.0 / f64::from(fetches)));
-            let name = if fetches == 1 { "1 fetch".into() } else { format!("{fetches} fetches") };
-            let taken = Meter::new(&name, Measure::Time, stripes.collect(), figure::time(time));
-            let [memory, math] =
-                Meter::busy(one_fetch * f64::from(fetches) / time, all_math / time);
-            Panel::titled(title, [taken, memory, math])
-        };
-        let (read, written) = (timing.reading, timing.per_token * count);
-        let panels = vec![
-            panel("Reading", Hue::Compute, 1, read),
-            panel("Writing", Hue::Bandwidth, tokens, written),
-        ];
-        let caption = format!(
-            "The same {tokens} tokens take {} times as long to write as to read.",
-            figure::rough(written / read)
-        );
-        case.stop(format!("{tokens} read, {tokens} written"), panels, caption)
-    };
-    Figure::new(
-        "Llama 3.3 70B at 4 bits on a Mac Studio (M3 Ultra)",
-        "Tokens",
-        4,
-        [4, 8, 16, 32, 64, 128].map(stop),
+fn title_of(case: &Case) -> String {
+    format!(
+        "{} at 4 bits. The gauges are the spec sheet's, as if software wasted nothing.",
+        case.model_name()
     )
 }
 
-pub fn flops_per_byte() -> Option<Figure> {
-    let stop = |tokens: u32| {
-        let cases = [
-            Case::new("llama-3.3-70b", "m3-ultra-80c", [])?,
-            Case::new("llama-3.3-70b", "dgx-spark", [])?,
-        ];
-        let asked = |case: &Case| {
-            let ceilings = case.estimate.ceilings;
-            f64::from(tokens) * ceilings.per_token.0 / ceilings.streamed.0
-        };
-        let load = |case: &Case| asked(case) / case.setup().chip.flops_per_byte();
-        let panel = |(name, case): (&str, &Case)| {
-            let title = format!(
-                "{name} ({} a byte)",
-                figure::rounded(case.setup().chip.flops_per_byte(), 2)
-            );
-            Panel::titled(title, Meter::busy(load(case).recip(), load(case)))
-        };
-        let verdict = match cases.each_ref().map(|case| load(case) > 1.0) {
-            [false, false] => "Both chips wait for their memory.",
-            [true, true] => "Both chips wait for their arithmetic.",
-            _ => {
-                "The M3 Ultra has run out of arithmetic, while the Spark still waits for its memory."
-            }
-        };
-        let caption = format!(
-            "This work asks for {} FLOPs a byte. {verdict}",
-            figure::rough(asked(&cases[0]))
-        );
-        let panels = ["M3 Ultra", "DGX Spark"].into_iter().zip(&cases).map(panel).collect();
-        cases[0].stop(tokens.to_string(), panels, caption)
+/// The four chips as bubbles, and how much faster each reads than it writes. Selecting one chooses it.
+pub fn characters(places: &FigurePlaces) -> Vec<Block> {
+    let setups: Vec<_> =
+        CHIPS.iter().filter_map(|(_, id)| Chip::find(id, &[])).map(Setup::single).collect();
+    let choose = |setup: &Setup| {
+        let place = setups.iter().position(|it| it == setup).unwrap_or(0);
+        Change::Figures(places.clone().with(CHIP_CHOICE, place))
     };
-    let title = "A 4-bit model on two chips, if software wasted nothing";
-    Figure::new(title, "Tokens that share a fetch", 3, [1, 2, 4, 16, 32, 64, 256].map(stop))
-}
-
-pub fn napkin() -> Option<Figure> {
-    let stop = |(model, machine, chip, remark): (&str, &str, &str, &str)| {
-        let case = Case::new(model, chip, [])?;
-        let (timing, chip) = (case.timing()?, &case.setup().chip);
-        let active = case.active_bytes();
-        let [low, high] = NAPKIN_SHARE.map(|share| share / (active / chip.bandwidth).0);
-        let operations = 2.0
-            * case.shape().active_parameters()
-            * f64::from(case.scenario.compare.request.prompt);
-        let (wait, rate) = (Seconds(2.0 * operations / chip.compute.0), timing.writing_rate());
-        let (fastest, longest) = (high.max(rate), wait.max(timing.ttft()));
-        let relative =
-            |name, hue, share, figure| Meter::plain(name, Measure::Relative, hue, share, figure);
-        let range = vec![
-            Segment::solid(Hue::Bandwidth, low / fastest),
-            Segment::pale(Hue::Bandwidth, (high - low) / fastest),
-        ];
-        let writing = [
-            Meter::new(
-                "Napkin",
-                Measure::Relative,
-                range,
-                format!("{} to {}", figure::rough(low), figure::rough(high)),
-            ),
-            relative("Estimate", Hue::Bandwidth, rate / fastest, figure::rough(rate)),
-        ];
-        let reading = [("Napkin", wait), ("Estimate", timing.ttft())]
-            .map(|(name, time)| relative(name, Hue::Compute, time / longest, figure::time(time)));
-        let caption = sentence!(
-            "From {} active parameters in {}, {} and {}. {remark}",
-            figure::parameters(case.shape().active_parameters()),
-            Hue::Capacity.on(gigabytes(active)),
-            Hue::Bandwidth.on(figure::bandwidth(chip.bandwidth)),
-            Hue::Compute.on(figure::compute(chip.compute))
-        );
-        let panels = vec![Panel::titled("Tokens/s", writing), Panel::titled("First word", reading)];
-        case.stop(format!("{} on {machine}", case.model_name()), panels, caption)
+    let row = |setup: &Setup| {
+        cells![
+            setup.name(),
+            Cell::maybe(Some(setup.chip.flops_per_byte()), figure::rough),
+            chip_chart::reads_over_writes(setup)
+        ]
     };
-    let cases = [
-        ("llama-3.3-70b", "an H100", "h100-sxm", "Both rules hold."),
-        ("qwen3-32b", "an RTX 3090", "rtx-3090", "This card reads with faster, 8-bit math."),
-        ("llama-3.3-70b", "an M3 Ultra", "m3-ultra-80c", "This Mac reads near its peak."),
-        (
-            "llama-3.3-70b",
-            "Strix Halo",
-            "ryzen-ai-max-395",
-            "Its software reads far below its peak.",
-        ),
-        (
-            "qwen3-30b-a3b",
-            "an M3 Ultra",
-            "m3-ultra-80c",
-            "With so little to fetch, other costs take over.",
-        ),
-        (
-            "llama-3.2-1b",
-            "an H100",
-            "h100-sxm",
-            "Launching each layer takes longer than fetching it.",
-        ),
-    ];
-    Figure::new(
-        "The napkin against our estimate, at 4 bits and 4,096 tokens",
-        "Case",
-        0,
-        cases.map(stop),
-    )
+    let table = Table::new(
+        "How much faster each reads than it writes",
+        "Chip|FLOPs per byte []|Reads ÷ writes []",
+        setups.iter().map(row),
+    );
+    vec![
+        chip_chart::chart(&setups, setups.get(chosen_chip(places)), false, &choose),
+        Block::table(table),
+    ]
 }

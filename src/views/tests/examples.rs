@@ -1,6 +1,7 @@
 //! What the guide says of each example, on the scenario that the example opens.
 
 use super::guide::attributes;
+use crate::catalog::Runtime;
 use crate::estimate::{Estimate, Limit, Timing};
 use crate::scenario::{Change, Question, Scenario, View};
 use crate::search::{BuySearch, chips_needed};
@@ -107,7 +108,11 @@ const CLAIMS: &[Claim] = &[
     ("Find one for chat", Example::finds_a_machine),
     ("Find one for an agent", Example::finds_a_machine),
     ("Find one for a large model", Example::finds_a_machine),
-    ("Find one for twenty people", |it| it.0.buy.people == 20 && it.finds_a_machine()),
+    ("Find one for twenty people", |it| {
+        let search = BuySearch::of(buy::buyer(&it.0));
+        it.0.buy.people == 20
+            && search.pick().is_some_and(|pick| pick.engine.runtime() == Runtime::Server)
+    }),
     ("an M5 Ultra reads over three times as fast as an M3 Ultra", |it| {
         it.reads(1) > 3.0 * it.reads(0)
     }),

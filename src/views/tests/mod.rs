@@ -1,5 +1,6 @@
 mod buying;
 mod examples;
+mod figures;
 mod guide;
 mod machine;
 mod plan;

@@ -68,7 +68,8 @@ pub fn table(rows: &[ConversationOn]) -> Table {
             .chain(times.map(|time| time.map_or_else(Cell::blank, Cell::from)))
             .collect()
     };
-    let columns = "Chip|Assessment|Total [s]|Reading [s]|Writing [s]|First wait [s]|Last wait [s]|One miss [s]";
+    let columns =
+        "Chip|Outcome|Total [s]|Reading [s]|Writing [s]|First wait [s]|Last wait [s]|One miss [s]";
     Table::new("Time for a whole conversation", columns, rows.iter().map(row))
 }
 

@@ -152,8 +152,13 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
             figure::time(timing.ttft_in_a_burst())
         ));
     }
-    if phase == Phase::Decode && drafts_gain_nothing(scenario, deployment, rate) {
-        sentence.push(" Here drafts cost as much to make and check as they save.");
+    if let Some(plain) = rate_without_drafts(scenario, deployment)
+        .filter(|&plain| phase == Phase::Decode && plain >= rate)
+    {
+        sentence.push(format!(
+            " These drafts do not pay for themselves: without them it writes {} tokens a second.",
+            figure::rough(plain)
+        ));
     }
     if phase == Phase::Decode
         && timing.step.offloaded * 2.0 > timing.step.per_token() * timing.step.tokens
@@ -178,13 +183,11 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
     }
 }
 
-fn drafts_gain_nothing(scenario: &Scenario, deployment: &Deployment, rate: f64) -> bool {
-    if !scenario.compare.config.speculation.is_on() {
-        return false;
-    }
-    let plain = scenario.with([Change::Draft(0)]);
-    let without = plain.estimator(deployment.setup).timing(plain.compare.request);
-    without.is_some_and(|it| it.writing_rate() >= rate)
+/// `None` where there are no drafts to leave out.
+fn rate_without_drafts(scenario: &Scenario, deployment: &Deployment) -> Option<f64> {
+    let plain =
+        scenario.compare.config.speculation.is_on().then(|| scenario.with([Change::Draft(0)]))?;
+    Some(plain.estimator(deployment.setup).timing(plain.compare.request)?.writing_rate())
 }
 
 /// What takes the speed from its ceiling to the estimate. A share follows these words.

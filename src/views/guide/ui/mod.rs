@@ -1,12 +1,14 @@
 //! How it works. Its prose is plain HTML, which reads without WebAssembly; live figures are put
 //! into the elements that have a `data-slot`.
 
+mod diagram;
 mod figure;
 
 use crate::ui::lazy::{Lazy, Part};
+use crate::ui::page::use_page;
 use crate::ui::report::Report;
 use crate::views::guide;
-use figure::FigureView;
+use figure::{DisappointmentCard, FigureView};
 use leptos::portal::Portal;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -51,8 +53,13 @@ fn Slot(name: String) -> impl IntoView {
     match name.as_str() {
         "print" => view! { <PrintButton /> }.into_any(),
         "macs" => view! { <Report blocks=guide::macs::table() /> }.into_any(),
-        section => guide::figure(section)
-            .map(|figure| view! { <FigureView id=section.into() figure /> })
+        "characters" => view! { <Report blocks=use_page().memo(|scenario| guide::phases::characters(&scenario.guide)) /> }.into_any(),
+        "disappointments" => {
+            let cards = guide::disappointments::disappointments().into_iter().flatten();
+            view! { <ul class="disappointments">{cards.map(|card| view! { <DisappointmentCard card /> }).collect_view()}</ul> }.into_any()
+        }
+        section => guide::figure(section, 0)
+            .map(|first| view! { <FigureView id=section.into() first /> })
             .into_any(),
     }
 }

@@ -67,8 +67,12 @@ pub fn WhoseMachine() -> impl IntoView {
         remembered.set(Some(machine));
     };
     let follow_edit = move |now: &Option<Machine>, before: Option<&Option<Machine>>, _| {
-        let was_own =
-            recall().is_none_or(|own| before.is_some_and(|before| before.as_ref() == Some(&own)));
+        let before = before.and_then(Option::as_ref);
+        let was_own = match recall() {
+            Some(own) => before == Some(&own),
+            // Someone who has saved none names their own by choosing a chip.
+            None => before.map(|it| &it.setup.chip) != now.as_ref().map(|it| &it.setup.chip),
+        };
         match now.clone().filter(|_| was_own && page.was_edited.get_value()) {
             Some(machine) => adopt(machine),
             None => remembered.set(recall()),
@@ -76,22 +80,20 @@ pub fn WhoseMachine() -> impl IntoView {
     };
     Effect::watch(move || shown.get(), follow_edit, false);
 
+    let take = move |machine: Machine| view! { <button class="link" on:click=move |_| adopt(machine.clone())>"Make this one mine"</button> };
+    let back = move |own: Machine| {
+        let text = format!("Show my {}", own.setup.full_name());
+        let plain = Scenario::default().machine.config;
+        let action = Action::new(
+            text,
+            [Change::Config(plain.into()), Change::Users(1), Change::Hardware(own)],
+        );
+        view! { "This is not the machine that you saved. " <ActionButton class="link" action /> ". " }
+    };
     move || {
-        let own = remembered.get().filter(|own| shown.read().as_ref() != Some(own))?;
-        let back =
-            Action::new(format!("Show my {}", own.setup.full_name()), [Change::Hardware(own)]);
-        let take = shown.get().map(|machine| {
-            view! {
-                " or "
-                <button class="link" on:click=move |_| adopt(machine.clone())>
-                    "make this one mine"
-                </button>
-            }
-        });
-        Some(view! {
-            <p class="example" tabindex="-1">
-                "This is not the machine that you saved. " <ActionButton class="link" action=back /> {take} "."
-            </p>
+        let (own, shown) = (remembered.get(), shown.get());
+        (own != shown).then(|| {
+            view! { <p class="example" tabindex="-1">{own.map(back)} {shown.map(|it| (take(it), "."))}</p> }
         })
     }
 }
