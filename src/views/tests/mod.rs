@@ -242,6 +242,6 @@ fn the_cards_say_what_a_burst_costs_and_where_drafts_gain_nothing() {
     let busy = "model=qwen3-32b&prompt=1024&chips=2x-h100-sxm&chip=2x-h100-sxm&users=128";
     assert!(said(busy, 1).contains("send at the same moment"));
     assert!(!said("chip=h100-sxm", 1).contains("same moment"));
-    assert!(said("chip=dgx-spark&draft=8&accept=0.05", 2).contains("as they save"));
-    assert!(!said("chip=dgx-spark&draft=3&accept=0.9", 2).contains("as they save"));
+    assert!(said("chip=dgx-spark&draft=8&accept=0.05", 2).contains("do not pay for themselves"));
+    assert!(!said("chip=dgx-spark&draft=3&accept=0.9", 2).contains("do not pay for themselves"));
 }
