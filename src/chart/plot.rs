@@ -193,7 +193,9 @@ fn label_zones(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut P
 }
 
 fn draw_labels(canvas: &mut Canvas, plot: &Plot, layout: &Layout, placer: &mut Placer) {
-    let marks = plot.marks.iter().filter(|mark| !mark.label.is_empty()).map(|mark| {
+    let is_named =
+        |mark: &&Mark| !mark.label.is_empty() && (!mark.is_minor || layout.shrink == 1.0);
+    let marks = plot.marks.iter().filter(is_named).map(|mark| {
         let ring = if mark.selected { 3.0 } else { 0.0 };
         (
             label(&mark.label, LONGEST_LABEL),

@@ -166,11 +166,13 @@ pub struct Mark {
     pub label: String,
     pub choice: Option<Choice>,
     pub selected: bool,
+    /// Whether its label is left out where the chart is narrow.
+    pub is_minor: bool,
 }
 
 impl Mark {
     pub fn dot(at: (f64, f64), hue: Hue, label: String) -> Self {
-        Self { at, radius: 4.0, hue, label, choice: None, selected: false }
+        Self { at, radius: 4.0, hue, label, choice: None, selected: false, is_minor: false }
     }
 }
 

@@ -61,7 +61,7 @@ impl Preference {
 
     /// Whether it is worth a flag to go from `plain` to it.
     fn clearly_beats(&self, plain: &Self) -> bool {
-        let is_sounder = self.group <= plain.group && self.is_untested < plain.is_untested;
+        let is_sounder = self.group <= plain.group && !self.is_untested && plain.is_untested;
         let is_faster = self.group == plain.group
             && self.is_untested == plain.is_untested
             && self.time < plain.time * WORTH_A_FLAG;

@@ -19,24 +19,24 @@ const MONTHS: [&str; 4] = ["%Y-%m", "%m-%Y", "%Y-%B", "%B-%Y"];
 /// The order in a date such as `05/02/26`, which only the rest of its column can tell.
 #[derive(Clone, Copy, PartialEq, strum::VariantArray)]
 pub enum Order {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    DayMonthYear,
+    MonthDayYear,
+    YearMonthDay,
 }
 
 impl Order {
     fn formats(self) -> &'static [&'static str] {
         match self {
-            Self::DayFirst => &["%d-%m-%Y", "%d-%m-%y"],
-            Self::MonthFirst => &["%m-%d-%Y", "%m-%d-%y"],
-            Self::YearFirst => &["%y-%m-%d"],
+            Self::DayMonthYear => &["%d-%m-%Y", "%d-%m-%y"],
+            Self::MonthDayYear => &["%m-%d-%Y", "%m-%d-%y"],
+            Self::YearMonthDay => &["%y-%m-%d"],
         }
     }
 
     pub fn suits(self, text: &str) -> bool {
         // Nobody puts the month first between points.
         let has_points = without_time(text).contains('.');
-        !(self == Self::MonthFirst && has_points) && day(&parts(text), self.formats()).is_some()
+        !(self == Self::MonthDayYear && has_points) && day(&parts(text), self.formats()).is_some()
     }
 }
 

@@ -17,10 +17,10 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
     let shortlist = search.shortlist();
     let lead = shortlist.first().map(|&(_, lead)| lead).filter(|lead| lead.runs_well());
     let paragraphs = [
-        lead.map(|lead| reason(lead)),
+        lead.map(reason),
         safer(&shortlist),
         search.just_over_budget().map(just_over_budget),
-        lead.and_then(|lead| load(lead)),
+        lead.and_then(load),
         search.other_format().map(|other| other_format(&search.buyer, &other)),
     ];
     let paragraphs = paragraphs.into_iter().flatten().map(Block::Paragraph);

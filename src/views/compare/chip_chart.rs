@@ -98,7 +98,7 @@ fn bubbles(
         let dot = Mark { radius: 3.0, choice: Some(Choice::Change(select(setup))), ..dot };
         if !compared.contains(setup) {
             return match setup.chip.is_well_known {
-                true => Mark { hue: Hue::Ink, label: setup.name(), ..dot },
+                true => Mark { hue: Hue::Ink, label: setup.name(), is_minor: true, ..dot },
                 false => dot,
             };
         }

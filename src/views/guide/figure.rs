@@ -4,7 +4,7 @@ use super::case::Case;
 use super::diagram::Diagram;
 use crate::report::{Bar, Hue, Line, Segment, Stripe};
 use crate::text::figure;
-use crate::units::Bytes;
+use crate::units::{Bytes, Seconds};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -18,6 +18,8 @@ pub struct Figure {
     /// Whether it draws the chip that the reader has chosen.
     pub has_chip: bool,
     pub is_animated: bool,
+    /// The least value that fills a bar, where bars have to be held against those of other chips.
+    pub least_extent: f64,
 }
 
 /// Each holds the name of what it sets.
@@ -84,6 +86,7 @@ impl Figure {
             stops,
             has_chip: false,
             is_animated: false,
+            least_extent: f64::MIN_POSITIVE,
         })
     }
 
@@ -96,7 +99,7 @@ impl Figure {
         };
         let all = stops.iter().flat_map(|stop| &stop.panels).flat_map(|panel| &panel.meters);
         let alike = all.filter(|other| other.measure == meter.measure);
-        let longest = alike.map(|it| it.segment.length).fold(f64::MIN_POSITIVE, f64::max);
+        let longest = alike.map(|it| it.segment.length).fold(self.least_extent, f64::max);
         Bar { segments: vec![meter.segment], ..Bar::default() }.stripes(longest)
     }
 }
@@ -141,19 +144,23 @@ impl Meter {
     }
 
     pub(super) fn first_word(case: &Case) -> Option<Self> {
-        let wait = case.timing()?.ttft();
-        Some(Self::new("First word", Measure::Time, Hue::Compute, wait.0, figure::time(wait)))
+        Some(Self::time("First word", Hue::Compute, case.timing()?.ttft()))
+    }
+
+    pub(super) fn time(name: &'static str, hue: Hue, time: Seconds) -> Self {
+        Self::new(name, Measure::Time, hue, time.0, figure::time(time))
     }
 
     pub(super) fn fetched(case: &Case) -> Self {
         let bytes = case.estimate.ceilings.streamed;
-        Self::new(
+        let meter = Self::new(
             "A token fetches",
             Measure::Memory,
-            Hue::Capacity,
+            Hue::Bandwidth,
             bytes.0,
             figure::file_size(bytes),
-        )
+        );
+        Self { segment: Segment::pale(Hue::Bandwidth, bytes.0), ..meter }
     }
 
     pub(super) fn memory(name: &'static str, bytes: Bytes) -> Self {

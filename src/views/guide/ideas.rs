@@ -15,9 +15,17 @@ const LLAMA_70B: &str = "llama-3.3-70b";
 /// Published tokens a second of gpt-oss-20b on a DGX Spark, with who measured each and when. A test
 /// holds them to `measurements.csv`, which the page fetches only for Accuracy.
 pub const MEASURED_ENGINES: [(Engine, f64, &str); 3] = [
-    (Engine::LlamaCpp, 83.43, "Georgi Gerganov in February 2026"),
-    (Engine::Ollama, 49.7, "LMSYS in October 2025"),
-    (Engine::Vllm, 46.47, "Django de Vreng in August 2026"),
+    (Engine::LlamaCpp, 83.43, "Georgi Gerganov in February 2026."),
+    (
+        Engine::Ollama,
+        49.7,
+        "LMSYS in October 2025. Ollama has since moved to llama.cpp's server, so we expect more today.",
+    ),
+    (
+        Engine::Vllm,
+        46.47,
+        "Django de Vreng in August 2026. Its file keeps more weights at 16 bits, so its ceiling is lower.",
+    ),
 ];
 
 pub fn quantization() -> Option<Figure> {
@@ -27,12 +35,17 @@ pub fn quantization() -> Option<Figure> {
         let case = case(id)?;
         let meters = [Meter::fetched(&case), Meter::writing(&case)?, Meter::reading(&case)?];
         let gain = figure::rounded(case.timing()?.writing_rate() / widest, 2);
+        let real_bits = figure::rounded(
+            case.scenario.compare.config.weights().per_weight(case.shape().total_parameters()).0,
+            2,
+        );
+        let gains = format!(
+            "With its scales and its wider layers, the file has {real_bits} bits a weight. It writes {gain} times as fast"
+        );
         let caption = match bits {
             16 => "This is the model as it was released.".into(),
-            4.. => format!("It writes {gain} times as fast as at 16 bits."),
-            _ => format!(
-                "It writes {gain} times as fast as at 16 bits, and its answers are clearly worse."
-            ),
+            4.. => format!("{gains}."),
+            _ => format!("{gains}, and its answers are clearly worse."),
         };
         let label = format!("{bits} ({})", case.scenario.compare.config.format.name);
         case.stop(label, Panel::still(pictures::rounded_weights(bits), meters), caption)
@@ -65,7 +78,7 @@ pub fn experts() -> Option<Figure> {
         routed.stop(
             size,
             panels,
-            format!("The MoE fetches far less for a token, and so writes {gain} times as fast."),
+            format!("The MoE fetches far less for a token, and so writes {gain} times as fast. Costs other than fetching keep it from gaining more."),
         )
     };
     let pairs = [
@@ -251,9 +264,10 @@ pub fn sram() -> Option<Figure> {
             Hue::Capacity.on(format!("{} GB", setup.memory_gib)),
             Hue::Bandwidth.on(figure::bandwidth(setup.chip.bandwidth))
         );
-        case.stop(
+        let panels = Panel::still(pictures::chips_for_a_model(setup.chip.is_sram(), needed), []);
+        Case::linked(LLAMA_70B, (needed, chip), [Precision(Format::usual(8))])?.stop(
             setup.name(),
-            Panel::still(pictures::chips_for_a_model(setup.chip.is_sram(), needed), []),
+            panels,
             caption,
         )
     };
@@ -287,7 +301,7 @@ pub fn software() -> Option<Figure> {
             Meter::writing(&case)?.named("Our estimate today"),
         ];
         let panels = Panel::still(pictures::software_gaps(&rows, index), meters);
-        case.stop(engine.name(), panels, format!("Measured by {credit}."))
+        case.stop(engine.name(), panels, format!("Measured by {credit}"))
     };
     let stops = MEASURED_ENGINES.into_iter().enumerate().map(stop);
     Figure::new("gpt-oss-20b writing on a DGX Spark", Control::Buttons("Engine"), 0, stops)

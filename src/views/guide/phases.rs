@@ -1,7 +1,7 @@
 //! The figures about the three numbers and the two phases, on the chip that the reader chooses.
 
 use super::case::Case;
-use super::figure::{Control, Figure, Measure, Meter, Panel};
+use super::figure::{Control, Figure, Meter, Panel};
 use super::pictures::{self, LANE, SQUARE};
 use crate::catalog::{Chip, Setup};
 use crate::estimate::Limit;
@@ -25,6 +25,8 @@ pub const CHIP_CHOICE: &str = "chip";
 const MODEL: &str = "qwen3-32b";
 /// A prompt that every engine reads in one pass.
 const ONE_PASS: u32 = 512;
+/// About 25 pages.
+const LONG_PROMPT: u32 = 16_384;
 
 pub fn chosen_chip(places: &FigurePlaces) -> usize {
     places.get(CHIP_CHOICE).unwrap_or(0).min(CHIPS.len() - 1)
@@ -36,13 +38,13 @@ pub fn three_numbers(chip: &str) -> Option<Figure> {
     let caption = sentence!(
         "{} takes {} of this {}'s memory. It writes {}, after a wait of {} to read six pages.",
         case.model_name(),
-        Hue::Capacity.on(figure::percent(case.estimate.memory.needed() / setup.capacity())),
+        Hue::Capacity.on(figure::file_size(case.scenario.compare.config.weights())),
         setup.name(),
         Hue::Bandwidth.on(figure::speed(timing.writing_rate())),
         Hue::Compute.on(figure::time(timing.ttft()))
     );
     let title = format!(
-        "One chip. A lane of its bus is {}, and a square {}.",
+        "One chip. A lane of its bus is {} and a square is {}. The memory is not to scale.",
         figure::bandwidth(LANE),
         figure::compute(SQUARE)
     );
@@ -51,7 +53,9 @@ pub fn three_numbers(chip: &str) -> Option<Figure> {
 }
 
 pub fn two_phases(chip: &str) -> Option<Figure> {
-    let case = Case::new(MODEL, chip, [Prompt(ONE_PASS), Answer(ONE_PASS)])?;
+    let on = |chip| Case::new(MODEL, chip, [Prompt(LONG_PROMPT)]);
+    let (case, timings) = (on(chip)?, CHIPS.iter().filter_map(|(_, chip)| on(chip)?.timing()));
+    let least_extent = timings.map(|it| it.ttft().max(it.writing()).0).fold(0.0, f64::max);
     let (timing, [reading, writing]) =
         (case.timing()?, [ONE_PASS, 1].map(|tokens| case.busy(tokens)));
     let [one, other] = [(); 2].map(|()| case.setup().chip.clone());
@@ -61,21 +65,21 @@ pub fn two_phases(chip: &str) -> Option<Figure> {
         Panel::moving(
             title("Reading", reading.limit()),
             move |time| pictures::prefill(&one, reading, ONE_PASS, time),
-            [Meter { measure: Measure::Writing, ..Meter::reading(&case)? }],
+            [Meter::time("To read 25 pages", Hue::Compute, timing.ttft())],
         ),
         Panel::moving(
             title("Writing", writing.limit()),
             move |time| pictures::decode(&other, writing, time),
-            [Meter::writing(&case)?],
+            [Meter::time("To write under a page", Hue::Bandwidth, timing.writing())],
         ),
     ];
     let caption = sentence!(
-        "Every pass streams all the weights past the math units. Here {ONE_PASS} tokens take {} to read, and {} to write.",
-        Hue::Compute.on(figure::time(timing.ttft())),
-        Hue::Bandwidth.on(figure::time(timing.writing()))
+        "Every pass streams all the weights past the math units. This chip reads {} and writes {}.",
+        Hue::Compute.on(figure::speed(timing.prefill_rate())),
+        Hue::Bandwidth.on(figure::speed(timing.writing_rate()))
     );
     let figure = Figure::new(title_of(&case), Control::None, 0, [case.stop("", panels, caption)])?;
-    Some(Figure { has_chip: true, is_animated: true, ..figure })
+    Some(Figure { has_chip: true, is_animated: true, least_extent, ..figure })
 }
 
 /// From one person's decode to prefill.
@@ -117,7 +121,7 @@ pub fn sharing_a_pass(chip: &str) -> Option<Figure> {
 
 fn title_of(case: &Case) -> String {
     format!(
-        "{} at 4 bits. The gauges are the spec sheet's, as if software wasted nothing.",
+        "{} at 4 bits. The gauges go by the spec sheet's 16-bit figures. Real engines lose some of that, and may read with faster, 8-bit math.",
         case.model_name()
     )
 }

@@ -24,7 +24,7 @@ pub const SLICES: u32 = 4;
 const PACKETS_A_LANE: u32 = 8;
 
 const PROMPT: [&str; 7] = ["Why", "is", "a", "long", "prompt", "slow", "?"];
-const ANSWER: [&str; 6] = ["Reading", "it", "takes", "much", "math", "."];
+const ANSWER: [&str; 6] = ["It", "takes", "a", "lot", "of", "math"];
 
 /// The shares of a pass during which the bus and the math units are at work. One of them is 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,11 +73,11 @@ pub fn chip(chip: &Chip) -> Diagram {
 /// A pass that reads `tokens` of a prompt.
 pub fn prefill(chip: &Chip, busy: Busy, tokens: u32, time: f64) -> Diagram {
     let description =
-        format!("All {tokens} tokens of the prompt share one pass. {}", busy.description());
+        format!("{tokens} tokens of the prompt share one pass. {}", busy.description());
     let mut diagram = at_work(chip, busy, time, (90.0, description));
     diagram.words(HEIGHT + 6.0, PROMPT.map(|word| (word, Hue::Compute, Fill::Lit)));
     diagram.say(HEIGHT + 64.0, Hue::Ink, format!("Tokens that share this pass: {tokens}"));
-    diagram.say(HEIGHT + 81.0, Hue::Muted, format!("These few stand for a prompt of {tokens}."));
+    diagram.say(HEIGHT + 81.0, Hue::Muted, format!("These few words stand for all {tokens}."));
     diagram
 }
 

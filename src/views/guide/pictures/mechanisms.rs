@@ -61,8 +61,8 @@ pub fn experts(total: f64, active: f64, largest: f64, time: f64) -> Diagram {
         WIDTH / f64::from(columns),
         scattered(count, active / total, turn as u32).map(paint),
     );
-    diagram.say(101.0, Hue::Capacity, format!("All must fit: {held}"));
-    diagram.say(118.0, Hue::Bandwidth, format!("This token fetches: {used}"));
+    diagram.say(101.0, Hue::Capacity, format!("All must fit: {held} weights"));
+    diagram.say(118.0, Hue::Bandwidth, format!("This token uses {used} of them"));
     diagram
 }
 
