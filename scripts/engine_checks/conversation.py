@@ -38,16 +38,18 @@ def ask(port: int, messages: list[dict[str, str]], tokens: int) -> dict[str, Any
         connection.close()
 
 
+def with_model(command: str, server: str, model: Path) -> list[str]:
+    """Our command, for this server and this file."""
+    words = command.split()[1:]
+    return [server, *(str(model) if "/path/to/" in word else word for word in words)]
+
+
 def check_conversation(
     tokenpace: list[str], server: str, folder: Path
 ) -> Iterator[Outcome]:
     model = write_real_model(folder, server.removesuffix("server") + "quantize")
     [result] = estimate(tokenpace, "chips=cpu-ddr5-2ch", f"--model-file={model}")
-    words = [
-        str(model) if "/path/to/" in word else word
-        for word in result["command"].split()
-    ]
-    with running([server, *words[1:]], folder / "log") as port:
+        with running(with_model(result["command"], server, model), folder / "log") as port:
         yield "ok" if port else "MISS", result["command"]
         messages, total = [], 0
         for turn in range(1, TURNS + 1):

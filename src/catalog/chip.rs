@@ -1,7 +1,7 @@
 //! Chips: the catalog's, and the user's own.
 
 use super::data::{self, shipped};
-use super::{Family, Interconnect, Lists, MemoryPolicy, Status, own_id};
+use super::{Family, Interconnect, Lists, MemoryPolicy, Platform, Status, own_id};
 use crate::units::{Bandwidth, Compute};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -108,6 +108,15 @@ impl Chip {
     /// Whether it sits in a host whose RAM can take what does not fit.
     pub fn is_card(&self) -> bool {
         matches!(self.kind, ChipKind::Card | ChipKind::LaptopCard | ChipKind::Datacenter)
+    }
+
+    /// Whether its owner chooses between Linux and Windows.
+    pub fn is_in_a_pc(&self) -> bool {
+        match self.kind {
+            ChipKind::Card | ChipKind::LaptopCard | ChipKind::Cpu => true,
+            ChipKind::Machine => matches!(self.family.platform, Platform::Rocm | Platform::Xpu),
+            ChipKind::Datacenter | ChipKind::Sram => false,
+        }
     }
 
     /// Whether several of it are worth suggesting for one model.

@@ -13,6 +13,9 @@ pub enum DownloadKind {
     Gguf,
     /// A tag in Ollama's library.
     Ollama,
+    /// A tag there that Ollama runs in MLX, on a Mac. No estimate is of it.
+    #[serde(rename = "ollama-mlx")]
+    OllamaMlx,
     /// A Hugging Face repository that was converted for MLX.
     Mlx,
     /// Any other Hugging Face repository.
@@ -41,6 +44,8 @@ pub struct Download {
     pub id: String,
     /// Whether its owner has to grant access first.
     pub gated: Option<bool>,
+    /// Whether its files are known to include the model's draft head.
+    pub draft_head: Option<bool>,
     #[serde(skip)]
     pub files: Vec<DownloadFile>,
 }

@@ -31,9 +31,11 @@ mod run;
 mod run_migration;
 mod run_row;
 mod run_settings;
+mod sampling;
 mod setup;
 mod shape;
 mod shape_text;
+mod system;
 mod tariff;
 mod thinking;
 mod traits;
@@ -60,15 +62,17 @@ pub use price::{Price, PriceKind};
 pub use product::Product;
 pub use projector::Projector;
 pub use ram::RamKind;
-pub use rating::{Rating, RatingScale};
+pub use rating::{Rating, RatingScale, ScaleKind};
 pub use run::{
     Arrival, Exclusion, InRam, MAX_ANSWER, MAX_PROMPT, MAX_USERS, Metric, Phase, Run, RunSettings,
     Source,
 };
 pub use run_row::{RunError, RunRow};
+pub use sampling::{Sampling, SamplingMode};
 pub use setup::{MAX_CARDS, MAX_CHIPS, Setup, Split};
 pub use shape::{Attention, Dense, Experts, Shape};
 pub use shape_text::ShapeError;
+pub use system::{Install, Os};
 pub use tariff::{ApiPrice, Rental};
 pub use thinking::{History, Thinking};
 pub use traits::{Traits, Use};

@@ -5,10 +5,18 @@ use super::data::{shipped, table};
 use super::{Model, Month};
 use serde::Deserialize;
 
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScaleKind {
+    General,
+    Coding,
+}
+
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct RatingScale {
     pub id: String,
     pub name: String,
+    pub kind: ScaleKind,
     pub owner: String,
     pub date: Month,
     pub address: String,
@@ -21,6 +29,10 @@ impl RatingScale {
     /// The one that models are ranked by.
     pub fn main() -> &'static Self {
         &Self::all()[0]
+    }
+
+    pub fn score_of(&self, model: &Model) -> Option<f64> {
+        Rating::of(model).find(|rating| rating.scale.id == self.id).map(|rating| rating.score)
     }
 }
 
@@ -46,7 +58,6 @@ impl Rating {
 
     /// The model's score on the main scale.
     pub fn main_score(model: &Model) -> Option<f64> {
-        let rating = Self::of(model).find(|rating| rating.scale == RatingScale::main());
-        rating.map(|rating| rating.score)
+        RatingScale::main().score_of(model)
     }
 }

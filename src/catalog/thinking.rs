@@ -17,7 +17,7 @@ pub enum History {
 #[derive(Debug, Deserialize)]
 pub struct Thinking {
     pub model: String,
-    /// Whether its template thinks unasked. llama.cpp and Ollama ask every template that can.
+    /// Whether its template thinks unasked. llama.cpp, Ollama and mlx-lm ask every template that can.
     pub by_default: bool,
     /// The template's argument that switches it off, with that value as JSON. `None` if none does.
     pub off_key: Option<String>,

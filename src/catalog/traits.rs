@@ -1,7 +1,7 @@
 //! What is known of a checkpoint beyond its shape.
 
 use super::data::{self, shipped};
-use super::{Model, Month};
+use super::{Model, Month, Parsers};
 use serde::Deserialize;
 use strum::{Display, EnumString, VariantArray};
 
@@ -26,6 +26,8 @@ pub struct Traits {
     #[serde(deserialize_with = "data::list")]
     pub uses: Vec<Use>,
     pub licence: Option<String>,
+    /// The id of the later model of its line and size.
+    pub successor: Option<String>,
 }
 
 impl Traits {
@@ -40,6 +42,20 @@ impl Traits {
     /// Whether the model is known to be made for it.
     pub fn has_use(model: &Model, wanted: Use) -> bool {
         Self::of(model).is_some_and(|traits| traits.uses.contains(&wanted))
+    }
+
+    /// Whether it is known to: by its maker, or by an engine that has a parser for its calls.
+    pub fn calls_tools(model: &Model) -> bool {
+        Self::has_use(model, Use::Tools)
+            || Parsers::of(model)
+                .is_some_and(|it| it.vllm_tools.is_some() || it.sglang_tools.is_some())
+    }
+
+    /// The ids of its successor, that one's, and so on.
+    pub fn successors(model: &Model) -> impl Iterator<Item = &'static str> + use<> {
+        let next =
+            |id: &str| Self::all().iter().find(|traits| traits.model == id)?.successor.as_deref();
+        std::iter::successors(next(&model.id), move |id| next(id))
     }
 
     pub fn is_permissive(&self) -> bool {

@@ -21,7 +21,7 @@ pub fn find(deployment: &Deployment, kinds: &[DownloadKind]) -> Option<Found> {
 }
 
 impl Command {
-    /// A repository that the engine loads, or else a path to fill in.
+    /// A repository that the engine loads, or else a path to fill in. The server knows the model by that.
     pub(super) fn add_model(&mut self, deployment: &Deployment) {
         let kinds = DownloadKind::loaded_by(deployment.engine.backend(deployment.chip));
         let found = find(deployment, kinds);
@@ -34,10 +34,12 @@ impl Command {
                     );
                 }
                 self.add_download(found.id);
+                self.model_name = found.id.into();
             }
             None => {
                 let model =
                     self.own_repository(deployment).unwrap_or_else(|| self.placeholder(deployment));
+                self.model_name = model.split(' ').take(1).collect();
                 self.add(model);
             }
         }
@@ -63,6 +65,10 @@ impl Command {
 
     pub(super) fn add_download(&mut self, id: &str) {
         self.add(id);
+        self.note_the_match();
+    }
+
+    pub(super) fn note_the_match(&mut self) {
         self.note("The download was matched by name, so check that it has this format.");
     }
 

@@ -1,7 +1,8 @@
 //! llama.cpp's server.
 
 use super::files::{self, Found};
-use super::{Case, Command, Drafting, LOOPBACK};
+use super::replies::ThinkingSetting;
+use super::{Case, Command, Drafting, LOOPBACK, Step};
 use crate::catalog::{ChipKind, DownloadKind, KvFormat, Split};
 use crate::estimate::Deployment;
 use crate::text::listed;
@@ -20,8 +21,10 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     let takes_images = deployment.config.takes_images();
     command.add("llama-server");
     if let Some(found) = files::find(deployment, &[DownloadKind::Gguf]) {
+        let download = with_format(found);
         command.add("-hf");
-        command.add_download(&with_format(found));
+        command.add_download(&download);
+        command.benchmark = Some(benchmark(case, &download));
         // It would fetch and load a vision model's projector.
         command.add_if(!takes_images, "--no-mmproj");
     } else if let Some(address) = command.own_gguf(deployment) {
@@ -53,7 +56,10 @@ pub(super) fn server(command: &mut Command, case: &Case) {
             }),
         );
         if matches!(drafting, Drafting::OwnHead) {
-            command.note("The file has to include the draft head, which is often marked MTP.");
+            command.note(match deployment.fetch().and_then(|fetch| fetch.download.draft_head) {
+                Some(true) => "It guesses ahead with the file's own draft head, which leaves the answers as good.",
+                _ => "The file has to include the draft head, which is often marked MTP.",
+            });
         } else {
             let path = command.drafter_path(&drafting);
             command.add(format_args!("-md {path}.gguf"));
@@ -65,7 +71,42 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     }
     command.option("--cache-ram", Some(allowance.prompt_ram.mib().floor()));
     command.option("--ctx-checkpoints", allowance.saved_states);
+    case.sampling_flags().for_each(|(flag, value)| command.option(&flag, Some(value)));
+    match case.thinking() {
+        Some(ThinkingSetting::Off { key: "enable_thinking", .. }) => command.add("--reasoning off"),
+        setting => {
+            command.option("--chat-template-kwargs", setting.map(|it| case.quoted(&it.json())))
+        }
+    }
+    command.option("--alias", case.is_for_an_agent().then_some(&deployment.config.model.id));
     command.listen(PORT);
+    command.last = Step::telling(format!(
+        "Open {} in your browser, and ask your first question.",
+        command.address
+    ));
+}
+
+/// llama-bench on the same file, with the settings that change its speed.
+fn benchmark(case: &Case, download: &str) -> Step {
+    let (deployment, text) = (case.deployment, |count: Option<u32>| count.map(|it| it.to_string()));
+    let options = [
+        ("-ngl", text(layers_on_cards(case))),
+        ("-ncmoe", text(layers_without_experts(case))),
+        ("-ub", text(deployment.config.micro_batch)),
+        ("-ctk", cache_type(deployment).map(String::from)),
+        ("-ctv", cache_type(deployment).map(String::from)),
+        ("-sm", deployment.split().map(|split| split.to_string())),
+    ];
+    let options = options
+        .into_iter()
+        .filter_map(|(flag, value)| Some(format!(" {flag} {}", value?)))
+        .join("");
+    let drafts =
+        if case.drafting().is_some() { " It times the model without its drafts." } else { "" };
+    Step::new(
+        format!("Stop the server, run this, and copy all that it prints.{drafts}"),
+        format!("llama-bench -hf {download} -p 2048 -n 128{options}"),
+    )
 }
 
 pub(super) fn with_format(Found { id, format }: Found) -> String {
@@ -94,7 +135,8 @@ pub(super) fn layers_without_experts(Case { deployment, memory, .. }: &Case) -> 
     (in_ram > 0).then(|| deployment.shape.cpu_moe_flag(in_ram))
 }
 
-fn add_split(command: &mut Command, Case { deployment, allowance, .. }: &Case) {
+fn add_split(command: &mut Command, case: &Case) {
+    let Case { deployment, allowance, .. } = case;
     let (setup, Some(split)) = (deployment.setup, deployment.split()) else { return };
     command.option("-sm", Some(split));
     let shares: Vec<f64> = match split {
@@ -113,7 +155,7 @@ fn add_split(command: &mut Command, Case { deployment, allowance, .. }: &Case) {
         }
     };
     if split == Split::Layer || setup.is_mixed() {
-        command.option("-ts", Some(shares.iter().join(",")));
+        command.option("-ts", Some(case.quoted(&shares.iter().join(","))));
     }
     if setup.is_mixed() {
         let cards = listed(setup.groups().map(|group| &group.chip.short_name), "then");
@@ -130,5 +172,5 @@ fn add_split(command: &mut Command, Case { deployment, allowance, .. }: &Case) {
         );
     }
     let tunnels = others.map(|(_, port)| format!("{LOOPBACK}:{port}")).join(",");
-    command.option("--rpc", (setup.machines() > 1).then_some(tunnels));
+    command.option("--rpc", (setup.machines() > 1).then(|| case.quoted(&tunnels)));
 }

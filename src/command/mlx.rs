@@ -1,6 +1,6 @@
 //! The server of mlx-lm, which takes memory as it goes and so is told no context.
 
-use super::{Case, Command};
+use super::{Case, Command, Step};
 use crate::catalog::{KvFormat, Split};
 
 pub(super) const PORT: u16 = 8080;
@@ -8,7 +8,8 @@ pub(super) const PORT: u16 = 8080;
 const LEAST_CAP: u32 = 4096;
 
 pub(super) fn server(command: &mut Command, case: &Case) {
-    let Case { deployment, request, memory, allowance } = case;
+    let Case { deployment, request, memory, allowance, .. } = case;
+    let thinks = case.conversation.thinking_of(&deployment.config.model) > 0;
     if deployment.split().is_some() {
         let backend = if deployment.link().rdma == Some(true) { "jaccl" } else { "ring" };
         command.add(format_args!(
@@ -18,7 +19,10 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     }
     command.add("mlx_lm.server --model");
     command.add_model(deployment);
-    command.option("--max-tokens", Some(request.answer.max(LEAST_CAP)));
+    command.option(
+        "--max-tokens",
+        Some(request.answer.max(LEAST_CAP).max(if thinks { allowance.context / 2 } else { 0 })),
+    );
     command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
     match deployment.config.kv {
         KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),
@@ -34,6 +38,15 @@ pub(super) fn server(command: &mut Command, case: &Case) {
         command.add(format_args!("--draft-model {path} --num-draft-tokens {drafts}"));
     }
     command.option("--prompt-cache-size", allowance.saved_states);
+    // It has no flag for a presence penalty.
+    case.sampling_flags()
+        .filter(|(flag, _)| flag != "--presence-penalty")
+        .for_each(|(flag, value)| command.option(&flag, Some(value)));
+    command.option("--chat-template-args", case.thinking().map(|it| case.quoted(&it.json())));
+    command.benchmark = Some(Step::new(
+        "Stop the server, run this, and copy all that it prints.",
+        format!("mlx_lm.benchmark --model {} -p 2048 -g 128", command.model_name),
+    ));
     // By default it answers any web page that the user opens.
     command.option("--allowed-origins", Some(command.address.clone()));
     command.listen(PORT);

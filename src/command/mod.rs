@@ -1,17 +1,21 @@
 //! The steps that start an engine as the estimate assumed. Nothing in them needs quoting: a user's
 //! model appears by its id, or by those parts of its address that a shell leaves alone.
 
+mod agents;
 mod files;
 mod llama_cpp;
+mod lm_studio;
 mod mlx;
 mod ollama;
 mod own_files;
+mod replies;
 mod server;
 
-use crate::catalog::{Engine, KvFormat, LimitSetting};
-use crate::estimate::{Allowance, Deployment, Drafter, Fit, Memory, Request};
-use crate::search::Assessment;
+use crate::catalog::{Engine, Install, KvFormat, LimitSetting, Os, Runtime};
+use crate::estimate::{Allowance, Deployment, Drafter, EngineConfig, Fit, Memory, Request};
+use crate::search::{Assessment, Candidate};
 use crate::text::figure;
+use crate::workload::{Conversation, Work};
 use std::fmt::Display;
 
 /// None of the servers asks for a key, so none may listen to the network.
@@ -20,25 +24,38 @@ const LOOPBACK: &str = "127.0.0.1";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
     pub engine: Engine,
+    pub os: Os,
+    /// What it starts, with its engine and its split.
+    pub candidate: Candidate,
     /// What has to be run before `line`, in order.
     pub before: Vec<Step>,
     /// It starts the server.
     pub line: String,
+    /// How to get a first answer from it.
+    pub last: Step,
     /// The tokens that each user may have, prompt and answer together.
     pub context: u32,
     /// The users who run at once.
     pub users: u32,
     /// Where the server then answers.
     pub address: String,
+    /// What a request calls the model.
+    pub model_name: String,
     /// What has to be filled in or known.
     pub notes: Vec<String>,
+    /// The steps of another way to the same. Empty where there is none.
+    pub in_lm_studio: Vec<Step>,
+    /// Empty unless the work is an agent's.
+    pub for_agents: Vec<Step>,
+    pub benchmark: Option<Step>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Step {
     /// What it is for, as an instruction.
     pub purpose: String,
-    pub line: String,
+    /// `None` where there is nothing to type.
+    pub line: Option<String>,
 }
 
 /// What a command is written for.
@@ -48,6 +65,7 @@ struct Case<'a> {
     /// For the request.
     memory: Memory,
     allowance: Allowance,
+    conversation: Conversation,
 }
 
 /// How the drafts are made.
@@ -60,7 +78,11 @@ enum Drafting {
 
 impl Command {
     /// `None` where it does not start, and for the engines that have no command here.
-    pub fn of(deployment: &Deployment, request: Request) -> Option<Self> {
+    pub fn of(
+        deployment: &Deployment,
+        request: Request,
+        conversation: Conversation,
+    ) -> Option<Self> {
         let (write, port): (fn(&mut Self, &Case), _) = match deployment.engine {
             _ if !deployment.runs(request) => return None,
             Engine::LlamaCpp => (llama_cpp::server, llama_cpp::PORT),
@@ -71,26 +93,63 @@ impl Command {
             Engine::TensorRtLlm | Engine::Vendor => return None,
         };
         let (memory, allowance) = (deployment.memory(request), deployment.allowance(request));
+        let case = Case { deployment, request, memory, allowance, conversation };
+        let (engine, address) = (deployment.engine, format!("http://{LOOPBACK}:{port}"));
+        let config = EngineConfig {
+            engine: Some(engine),
+            split: deployment.split(),
+            ..deployment.config.clone()
+        };
+        let question = r#"-H 'Content-Type: application/json' -d '{"messages": [{"role": "user", "content": "Hello"}]}'"#;
         let mut command = Self {
-            engine: deployment.engine,
-            before: Vec::from_iter(Step::raising_the_limit(deployment, &memory)),
+            engine,
+            os: deployment.os(),
+            candidate: Candidate { setup: deployment.setup.clone(), config },
+            before: case.installing().chain(Step::raising_the_limit(deployment, &memory)).collect(),
             line: String::new(),
+            last: Step::new(
+                format!(
+                    "It has no page of its own. Give a chat program the address {address}/v1, or ask in another terminal."
+                ),
+                format!("curl {address}/v1/chat/completions {question}"),
+            ),
             context: allowance.context,
             users: memory.running,
-            address: format!("http://{LOOPBACK}:{port}"),
+            address,
+            model_name: deployment.config.model.id.clone(),
             notes: Vec::new(),
+            in_lm_studio: Vec::new(),
+            for_agents: Vec::new(),
+            benchmark: None,
         };
-        write(&mut command, &Case { deployment, request, memory, allowance });
+        write(&mut command, &case);
         if deployment.config.kv != KvFormat::F16 {
             command.note("Its KV cache is quantized, to make room.");
+        }
+        if memory.fit.spilled().0 > 0.0 {
+            command.note("A longer context would move more of the model to RAM. For one, raise the work's starting tokens.");
+        }
+        command.in_lm_studio = lm_studio::steps(&command, &case);
+        if case.is_for_an_agent() {
+            command.for_agents = agents::connecting(&command, &case, &command.model_name);
         }
         Some(command)
     }
 
-    /// Every step in order, with the server's line last.
-    pub fn steps(&self) -> impl Iterator<Item = Step> {
-        let start = Step { purpose: "Start the server.".into(), line: self.line.clone() };
-        self.before.iter().cloned().chain([start])
+    /// Every step to a first answer, in order.
+    pub fn steps(&self) -> impl Iterator<Item = Step> + use<> {
+        let start = Step::new("Start it. The first start downloads the model.", &self.line);
+        self.before.clone().into_iter().chain([start, self.last.clone()])
+    }
+
+    /// Every line that it takes to have the server running, in order.
+    pub fn lines(&self) -> Vec<String> {
+        self.before.iter().filter_map(|step| step.line.clone()).chain([self.line.clone()]).collect()
+    }
+
+    /// Whether the user has to put in a path or an address of their own.
+    pub fn has_placeholder(&self) -> bool {
+        self.lines().iter().any(|line| line.contains("/path/to/") || line.contains("MACHINE-"))
     }
 
     /// What it allows, where it answers, and its notes.
@@ -109,7 +168,7 @@ impl Command {
     }
 
     fn first(&mut self, purpose: impl Into<String>, line: impl Into<String>) {
-        self.before.push(Step { purpose: purpose.into(), line: line.into() });
+        self.before.push(Step::new(purpose, line));
     }
 
     fn listen(&mut self, port: u16) {
@@ -152,11 +211,19 @@ impl Command {
 
 impl Assessment {
     pub fn command(&self) -> Option<Command> {
-        Command::of(&self.deployment(), self.request)
+        Command::of(&self.deployment(), self.request, self.workload().conversation)
     }
 }
 
 impl Step {
+    fn new(purpose: impl Into<String>, line: impl Into<String>) -> Self {
+        Self { purpose: purpose.into(), line: Some(line.into()) }
+    }
+
+    fn telling(instruction: impl Into<String>) -> Self {
+        Self { purpose: instruction.into(), line: None }
+    }
+
     /// `None` where the GPU's memory limit will do as it is.
     pub fn raising_the_limit(deployment: &Deployment, memory: &Memory) -> Option<Self> {
         let setting =
@@ -166,25 +233,58 @@ impl Step {
             figure::memory(each),
             if deployment.setup.chips() > 1 { " on each machine" } else { "" },
         );
+        let purpose = format!("Let the GPU use {size}{place}");
         Some(match setting {
-            LimitSetting::Sysctl => Self {
-                purpose: format!("Let the GPU use {size}{place}, until the next restart."),
-                line: format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor()),
-            },
-            LimitSetting::Ttm => Self {
-                purpose: format!(
-                    "Let the GPU use {size}{place}. On Linux, set the BIOS's graphics memory to its least, run this, and restart. On Windows, raise Variable Graphics Memory in AMD's Adrenalin instead, which may allow less."
-                ),
-                line: format!(
-                    "pipx install amd-debug-tools && amd-ttm --set {}",
-                    each.gib().floor()
-                ),
-            },
+            LimitSetting::Sysctl => Self::new(
+                purpose + ", until the next restart.",
+                format!("sudo sysctl iogpu.wired_limit_mb={}", (each.gib() * 1024.0).floor()),
+            ),
+            LimitSetting::Ttm if deployment.os() == Os::Windows => Self::telling(
+                purpose
+                    + ": raise Variable Graphics Memory in AMD's Adrenalin, which may allow less, and restart.",
+            ),
+            LimitSetting::Ttm => Self::new(
+                purpose + ": set the BIOS's graphics memory to its least, run this, and restart.",
+                format!("pipx install amd-debug-tools && amd-ttm --set {}", each.gib().floor()),
+            ),
         })
     }
 }
 
 impl Case<'_> {
+    /// The system that its lines are written for. On Windows, vLLM and SGLang run in WSL.
+    fn shell(&self) -> Os {
+        let os = self.deployment.os();
+        if os == Os::Windows && self.deployment.runtime == Runtime::Server { Os::Linux } else { os }
+    }
+
+    fn installing(&self) -> impl Iterator<Item = Step> + use<> {
+        let Deployment { engine, chip, .. } = *self.deployment;
+        let wsl = (self.shell() != self.deployment.os()).then(|| {
+            Step::new(format!("{} needs Linux. Run this in PowerShell, restart, and do the rest in WSL's terminal.", engine.name()), "wsl --install")
+        });
+        let install = Install::of(engine, self.shell(), chip.family.platform).map(
+            |Install { instruction, line, .. }| Step {
+                purpose: instruction.clone(),
+                line: (!line.is_empty()).then(|| line.clone()),
+            },
+        );
+        wsl.into_iter().chain(install)
+    }
+
+    /// One word that the shell would otherwise take apart: JSON, or in PowerShell a list with commas.
+    fn quoted(&self, word: &str) -> String {
+        match self.shell() {
+            Os::Windows => format!("'{}'", word.replace('"', "\\\"")),
+            Os::Linux | Os::Macos if word.contains('"') => format!("'{word}'"),
+            Os::Linux | Os::Macos => word.into(),
+        }
+    }
+
+    fn is_for_an_agent(&self) -> bool {
+        self.conversation.work == Work::Agent
+    }
+
     /// The way, and the drafts a pass.
     fn drafting(&self) -> Option<(Drafting, u32)> {
         let speculation = self.deployment.config.speculation;

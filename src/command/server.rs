@@ -1,8 +1,10 @@
 //! vLLM and SGLang.
 
-use super::{Case, Command, Drafting};
+use super::replies::ThinkingSetting;
+use super::{Case, Command, Drafting, Step};
 use crate::catalog::{FormatKind, KvFormat, Packing, Parsers, Runtime};
 use crate::estimate::Deployment;
+use itertools::Itertools;
 
 pub(super) const VLLM_PORT: u16 = 8000;
 pub(super) const SGLANG_PORT: u16 = 30000;
@@ -61,6 +63,16 @@ pub(super) fn vllm(command: &mut Command, case: &Case) {
         command.option("--enable-auto-tool-choice --tool-call-parser", parsers.vllm_tools.as_ref());
         command.option("--reasoning-parser", parsers.vllm_reasoning.as_ref());
     }
+    let sampling =
+        case.sampling().into_iter().map(|(name, value)| format!(r#""{name}":{value}"#)).join(",");
+    command.option(
+        "--override-generation-config",
+        (!sampling.is_empty()).then(|| case.quoted(&format!("{{{sampling}}}"))),
+    );
+    add_thinking_and_name(command, case, VLLM_PORT);
+    if let Some(ThinkingSetting::Effort(effort)) = case.thinking() {
+        command.note(format!("Also send a reasoning_effort of {effort} with each request, since gpt-oss takes it only from there."));
+    }
     command.listen(VLLM_PORT);
 }
 
@@ -111,7 +123,36 @@ pub(super) fn sglang(command: &mut Command, case: &Case) {
         command.note(PRIVATE_NETWORK);
     }
     add_sglang_parsers(command, deployment);
+    add_thinking_and_name(command, case, SGLANG_PORT);
+    let sampling =
+        case.sampling().into_iter().map(|(name, value)| format!("{name} {value}")).join(", ");
+    if !sampling.is_empty() {
+        command.note(format!("Have your program send {sampling}."));
+    }
     command.listen(SGLANG_PORT);
+}
+
+/// An agent gets a name without a slash, which Claude Code cannot use.
+fn add_thinking_and_name(command: &mut Command, case: &Case, port: u16) {
+    let repository = command.model_name.clone();
+    command.option(
+        "--default-chat-template-kwargs",
+        case.thinking().map(|it| case.quoted(&it.json())),
+    );
+    if case.is_for_an_agent() {
+        command.model_name = case.deployment.config.model.id.clone();
+        command.option("--served-model-name", Some(&case.deployment.config.model.id));
+    }
+    command.benchmark = Some(Step::new(
+        "With the server running, run vLLM's benchmark in another terminal, and copy all that it prints.",
+        format!(
+            "vllm bench serve --port {port} --model {repository} --served-model-name {} --random-input-len 2048 \
+             --random-output-len 128 --ignore-eos --max-concurrency {} --num-prompts {}",
+            command.model_name,
+            command.users,
+            4 * command.users
+        ),
+    ));
 }
 
 /// Where we know no parser's name, SGLang finds it from the model's chat template.

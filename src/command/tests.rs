@@ -13,7 +13,11 @@ use crate::views::machine;
 use proptest::prelude::*;
 
 fn command(scenario: &Scenario) -> Option<Command> {
-    Command::of(&scenario.estimators()[0].deployment, scenario.compare.request)
+    Command::of(
+        &scenario.estimators()[0].deployment,
+        scenario.compare.request,
+        scenario.compare.conversation,
+    )
 }
 
 #[test]
@@ -42,7 +46,7 @@ fn a_command_carries_what_the_estimate_assumed() {
         ("model=gemma-4-31b&chips=3x-m4-max-40c", "--rpc 127.0.0.1:50052,127.0.0.1:50053"),
         (
             "model=llama-3.1-8b&precision=q4_k_m&chips=rtx-4070&engine=ollama&kv=q4_0",
-            "OLLAMA_KV_CACHE_TYPE=q4_0 ollama serve & sleep 3; ollama run llama3.1:8b-instruct-q4_K_M",
+            "printf 'FROM llama3.1:8b-instruct-q4_K_M\\nPARAMETER num_ctx ",
         ),
         (
             "chips=m4-max-40c&kv=q8_0",
@@ -225,7 +229,7 @@ fn mlx_fetches_nothing_once_it_trusts_code() {
         command.line.starts_with("HF_HUB_OFFLINE=1 ")
             && command.line.contains("--trust-remote-code")
     );
-    assert!(command.before.iter().any(|step| step.line.starts_with("hf download ")));
+    assert!(command.lines().iter().any(|line| line.starts_with("hf download ")));
 }
 
 #[test]
@@ -294,11 +298,11 @@ fn a_vision_pick_takes_images_and_has_room_for_its_projector() {
 }
 
 #[test]
-fn a_raised_limit_is_the_first_step() {
+fn a_raised_limit_comes_between_installing_and_starting() {
     let command =
         command(&open("chips=m1-max-32c:64&model=llama-3.3-70b&precision=q5_k_m&prompt=16k"))
             .unwrap();
-    assert!(command.steps().next().unwrap().line.starts_with("sudo sysctl iogpu.wired_limit_mb="));
+    assert!(command.lines()[1].starts_with("sudo sysctl iogpu.wired_limit_mb="));
 }
 
 #[test]
@@ -347,7 +351,8 @@ proptest! {
         prop_assert_eq!(command.is_some(), has_command);
         if let Some(Command { line, context, address, users, .. }) = command {
             let port = address.strip_prefix("http://127.0.0.1:").unwrap();
-            let bindings = [format!("--host 127.0.0.1 --port {port}"), format!("OLLAMA_HOST=127.0.0.1:{port}")];
+            // Ollama's app listens on loopback as it comes.
+            let bindings = [format!("--host 127.0.0.1 --port {port}"), format!("PARAMETER num_ctx {context}")];
             prop_assert!(bindings.iter().any(|binding| line.contains(binding)), "{line}");
             let (job, longer) = (estimate.memory, Request { prompt: context, answer: 0, ..scenario.compare.request });
             prop_assert!(f64::from(context) >= scenario.compare.request.context(), "{line}");

@@ -20,6 +20,8 @@ const HOST_RAM_GIB: f64 = 32.0;
 /// The engines' own limits: checkpoints for each user in llama.cpp, and caches in all in MLX.
 const GGML_CHECKPOINTS: f64 = 32.0;
 const MLX_CACHES: f64 = 10.0;
+/// llama.cpp's own limit on idle conversations.
+const GGML_PROMPT_RAM: Bytes = Bytes::from_gib(8.0);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
@@ -32,6 +34,8 @@ pub struct Allowance {
     pub saved_states: Option<u32>,
     /// The RAM in which llama.cpp keeps idle conversations.
     pub prompt_ram: Bytes,
+    /// Whether llama.cpp's own limits on those two could take more RAM than is spare.
+    pub is_short_of_ram: bool,
 }
 
 /// How much of a conversation an engine can take up again.
@@ -69,7 +73,10 @@ impl Deployment<'_> {
         };
 
         let (saved_states, prompt_ram) = self.room_for_prompts(&memory);
-        Allowance { context, memory, saved_states, prompt_ram }
+        let by_default = GGML_PROMPT_RAM
+            + self.saved_state(&memory) * (GGML_CHECKPOINTS * f64::from(memory.running));
+        let is_short_of_ram = self.spare_for_prompts(&memory) < by_default;
+        Allowance { context, memory, saved_states, prompt_ram, is_short_of_ram }
     }
 
     /// A plain cache can be cut back to any token. Windows and recurrent layers go back only to a saved

@@ -3,7 +3,7 @@
 
 use super::Request;
 use super::deployment::Deployment;
-use crate::catalog::{Attention, Engine, KvFormat, LinkKind, Platform, Runtime, Setup};
+use crate::catalog::{Attention, Engine, KvFormat, LinkKind, Os, Platform, Runtime, Setup};
 use crate::units::Bytes;
 
 const NOTHING: Bytes = Bytes(0.0);
@@ -30,6 +30,8 @@ const GGML_MARGIN_SHARE: f64 = 1.0 / 6.0;
 /// The sizes of head for which MLX has a kernel that stores no attention scores.
 const MLX_FUSED_HEADS: [f64; 3] = [64.0, 80.0, 128.0];
 
+/// What Windows keeps of a card, beyond Linux.
+const WINDOWS_RESERVE: Bytes = Bytes::from_gib(0.75);
 /// What Ollama keeps free beside a projector, for the work on an image.
 const IMAGE_BUFFERS: Bytes = GIB;
 /// A server's own processes, where they share the GPU's memory.
@@ -125,6 +127,11 @@ impl Deployment<'_> {
         } else {
             policy.usable_gib(gib)
         });
+        let all = if self.os() == Os::Windows && group.chip.is_card() {
+            (all - WINDOWS_RESERVE).max(all / 2.0)
+        } else {
+            all
+        };
         self.share_in_use().map_or(all, |share| all * share)
     }
 

@@ -3,7 +3,7 @@
 use super::fetch::Fetch;
 use super::{Offload, Speculation};
 use crate::catalog::{
-    DownloadKind, Engine, Format, FormatKind, KnownFile, KvFormat, Model, Parts, Projector,
+    DownloadKind, Engine, Format, FormatKind, KnownFile, KvFormat, Model, Os, Parts, Projector,
     RunSettings, Runtime, Split,
 };
 use crate::units::{Bits, Bytes};
@@ -31,6 +31,8 @@ pub struct EngineConfig {
     pub context: Option<u32>,
     /// Whether requests may hold images.
     pub images: bool,
+    /// That of a PC. Other machines have their own.
+    pub os: Os,
     /// Only a measured run has others than today's.
     pub settings: RunSettings,
 }
@@ -50,6 +52,7 @@ impl EngineConfig {
             micro_batch: None,
             context: None,
             images: false,
+            os: Os::Linux,
             settings: RunSettings::TODAY,
         }
     }

@@ -8,8 +8,8 @@ use super::linking::Linking;
 use super::scope::Target;
 use super::{Calibration, EngineConfig, Spill};
 use crate::catalog::{
-    Attention, Chip, DownloadKind, Engine, Format, FormatKind, Math, Parts, Projector, Runtime,
-    Setup, Shape, Split,
+    Attention, Chip, DownloadKind, Engine, Format, FormatKind, Math, Os, Parts, Platform,
+    Projector, Runtime, Setup, Shape, Split,
 };
 use crate::units::{Bandwidth, Bits, Bytes, Compute};
 
@@ -99,6 +99,14 @@ impl<'a> Deployment<'a> {
             _ => None,
         };
         named.unwrap_or(format)
+    }
+
+    pub fn os(&self) -> Os {
+        match self.chip.family.platform {
+            Platform::Metal => Os::Macos,
+            _ if self.chip.is_in_a_pc() => self.config.os,
+            _ => Os::Linux,
+        }
     }
 
     pub fn target(&self) -> Target {

@@ -1,6 +1,6 @@
 //! What the JSON documents share. `docs/cli.md` says what each field means.
 
-use crate::command::Command;
+use crate::command::{Command, Step};
 use crate::search::Assessment;
 use crate::units::Seconds;
 use serde::Serialize;
@@ -24,7 +24,7 @@ pub struct WorkFields {
 
 impl From<&Assessment> for WorkFields {
     fn from(way: &Assessment) -> Self {
-        let (workload, timeline) = (&way.job.workload, way.timeline());
+        let (workload, timeline) = (way.workload(), way.timeline());
         let turns = workload.task().turns;
         Self {
             total_s: timeline.total().map(|total| total.value),
@@ -49,6 +49,17 @@ pub struct StartFields {
     context_tokens: Option<u32>,
     address: Option<String>,
     command_notes: Vec<String>,
+    recipe: Option<RecipeFields>,
+}
+
+#[derive(Serialize)]
+struct RecipeFields {
+    os: String,
+    model_name: String,
+    start: Vec<Step>,
+    lm_studio: Vec<Step>,
+    agent: Vec<Step>,
+    benchmark: Option<Step>,
 }
 
 impl From<Option<Command>> for StartFields {
@@ -56,7 +67,15 @@ impl From<Option<Command>> for StartFields {
         let command = command.as_ref();
         Self {
             command: command.map(|it| it.line.clone()),
-            steps: command.into_iter().flat_map(Command::steps).map(|step| step.line).collect(),
+            steps: command.map(Command::lines).unwrap_or_default(),
+            recipe: command.map(|it| RecipeFields {
+                os: it.os.to_string(),
+                model_name: it.model_name.clone(),
+                start: it.steps().collect(),
+                lm_studio: it.in_lm_studio.clone(),
+                agent: it.for_agents.clone(),
+                benchmark: it.benchmark.clone(),
+            }),
             context_tokens: command.map(|it| it.context),
             address: command.map(|it| it.address.clone()),
             command_notes: command.map(|it| it.notes.clone()).unwrap_or_default(),

@@ -290,3 +290,12 @@ pub fn time_range(time: Ranged<Seconds>) -> String {
 pub fn rate_range(rate: Ranged<f64>) -> String {
     format!("{} to {}", figure::rough(rate.low), figure::rough(rate.high))
 }
+
+/// Rounded down, in the units that contexts are quoted in: "128k" is 131,072.
+pub fn in_k(tokens: u32) -> String {
+    match tokens >> 10 {
+        0 => tokens.to_string(),
+        k @ 1..1024 => format!("{k}k"),
+        k => format!("{}M", k >> 10),
+    }
+}

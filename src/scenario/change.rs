@@ -3,7 +3,7 @@
 use super::notation::{Spelling, Typed, ValueError};
 use super::{FigurePlaces, OpenRow, Pin, Question, Scenario, View};
 use crate::catalog::{
-    Engine, Format, KvFormat, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, MAX_USERS, Model, Part, Setup,
+    Engine, Format, KvFormat, MAX_ANSWER, MAX_CHIPS, MAX_PROMPT, MAX_USERS, Model, Os, Part, Setup,
     Split, Use,
 };
 use crate::estimate::{Class, Drafter, EngineConfig};
@@ -193,6 +193,7 @@ settings! {
     GpuShare(Option<f64>) = config.gpu_share, automatic(|typed| typed.share(0.1));
     MicroBatch(Option<u32>) = config.micro_batch, automatic(|typed| typed.count(32, 65_536));
     Images(bool) = config.images, yes_or_no();
+    Os(Os) = config.os, variant();
     Context(Option<u32>) = compare.config.context, automatic(|typed| typed.count(1, MAX_PROMPT));
     Plan(Option<Question>) = compare.question, optional(Typed::variant);
     Catalog(Option<bool>) = compare.shows_catalog, automatic(Typed::yes_or_no);

@@ -79,7 +79,7 @@ impl MyMachine {
 
     /// `None` until a machine is named, or the example is shown.
     pub fn hardware(&self) -> Option<Machine> {
-        Some(Machine::new(self.setup.clone()?, self.config.offload))
+        Some(Machine::new(self.setup.clone()?, self.config.offload, self.config.os))
     }
 
     /// `None` for the example too.
@@ -92,10 +92,11 @@ impl MyMachine {
         let (had_card, ram) =
             (self.setup.as_ref().is_some_and(|old| old.chip.is_card()), self.config.offload);
         let ram_gib = if had_card || ram.is_on() { ram.ram_gib } else { Machine::USUAL_RAM };
-        Machine::new(setup, Offload { ram_gib, ..ram })
+        Machine::new(setup, Offload { ram_gib, ..ram }, self.config.os)
     }
 
-    pub(super) fn set(&mut self, Machine { setup, ram }: Machine) {
+    pub(super) fn set(&mut self, Machine { setup, ram, os }: Machine) {
+        self.config.os = os;
         (self.setup, self.config.offload, self.is_example) = (Some(setup), ram, false);
     }
 

@@ -2,7 +2,9 @@
 
 use super::entries::EntryErrors;
 use super::{MAX_PINS, Question, Scenario, View};
-use crate::catalog::{Engine, Format, KvFormat, Model, Part, RamKind, Split, Use, nearest_models};
+use crate::catalog::{
+    Engine, Format, KvFormat, Model, Os, Part, RamKind, Split, Use, nearest_models,
+};
 use crate::estimate::{Class, Drafter};
 use crate::search::{Licence, Order};
 use crate::text::{figure, listed, number, quoted, squeezed};
@@ -218,7 +220,7 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, String, KvFormat, Drafter, Question, Work, Class, Order, View, Use, Licence, Reread, Part => ToString::to_string;
+    u32, f64, String, KvFormat, Drafter, Question, Work, Class, Order, View, Use, Licence, Reread, Part, Os => ToString::to_string;
     bool => |&is_so| if is_so { "yes" } else { "no" }.into();
     Option<bool> => |choice| choice.map_or(AUTO.into(), |is_so| is_so.spelled());
     Vec<Arc<Model>> => |models| models.iter().map(|model| model.spelled()).collect::<Vec<_>>().join(",");

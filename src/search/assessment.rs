@@ -1,13 +1,13 @@
 //! How one candidate does at a job. Every row of every view shows one of these.
 
 use super::Candidate;
-use crate::catalog::{Engine, Format, Model, Setup, Split};
+use crate::catalog::{Engine, Format, Model, Setup, Split, Traits};
 use crate::estimate::{
     Calibration, Deployment, EngineConfig, Estimate, Estimator, Fit, OwnRatio, Ranged, Request,
     Speed, Timing,
 };
 use crate::units::Seconds;
-use crate::workload::{Load, Rule, Session, Timeline, Workload};
+use crate::workload::{Load, Rule, Session, Timeline, Work, Workload};
 use std::sync::{Arc, OnceLock};
 
 /// The work, who asks for it, and what it is held to.
@@ -31,7 +31,7 @@ pub enum Group {
     RunsWell,
     RunsSlowly,
     NeedsMemory,
-    /// No engine starts it, its own context is too short, or the chip has no estimates.
+    /// No engine starts it, the model is unsuited to the work, or the chip has no estimates.
     RuledOut,
 }
 
@@ -43,6 +43,14 @@ pub enum Need {
     Speed,
     Budget,
     Memory,
+}
+
+/// Why a model cannot do the work on any machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unsuited {
+    ShortContext,
+    /// An agent needs a model that is known to call tools. The user's own is taken to.
+    NoTools,
 }
 
 #[derive(Clone, Debug)]
@@ -61,8 +69,7 @@ pub struct Assessment {
     pub estimate: Estimate,
     /// For the first turn's first token. `None` where it is not timed.
     pub cold_wait: Option<Ranged<Seconds>>,
-    /// Whether the work is longer than the model's context.
-    pub is_too_long: bool,
+    pub unsuited: Option<Unsuited>,
     timeline: OnceLock<Timeline>,
 }
 
@@ -79,9 +86,11 @@ impl Job {
     /// What a candidate leaves on `auto` is chosen as in Try it.
     pub fn assess(self: &Arc<Self>, candidate: &Candidate) -> Assessment {
         let Candidate { setup, config } = candidate;
+        let runtime =
+            config.engine.unwrap_or(Engine::usual_for(setup)).backend(&setup.chip).runtime();
         let session = |users| {
             Session::new(
-                self.workload.judged(),
+                self.workload.in_runtime(&config.model, runtime).judged(),
                 &config.model,
                 Request { users, ..self.workload.request },
             )
@@ -111,7 +120,7 @@ impl Job {
             candidate: Candidate { setup: setup.clone(), config },
             job: self.clone(),
             refusal: deployment.launch.refusal,
-            is_too_long: self.outgrows(&candidate.config.model),
+            unsuited: self.unsuited(&candidate.config.model),
             timeline: OnceLock::new(),
             engine,
             split,
@@ -122,9 +131,12 @@ impl Job {
         }
     }
 
-    /// Whether the work is longer than the model's context, so that no machine can do it.
-    pub fn outgrows(&self, model: &Model) -> bool {
-        model.shape.is_exceeded_by(self.workload.peak_tokens(model).into())
+    pub fn unsuited(&self, model: &Model) -> Option<Unsuited> {
+        let needs_tools = self.workload.conversation.work == Work::Agent && !model.is_own();
+        match model.shape.is_exceeded_by(self.workload.peak_tokens(model).into()) {
+            true => Some(Unsuited::ShortContext),
+            false => (needs_tools && !Traits::calls_tools(model)).then_some(Unsuited::NoTools),
+        }
     }
 }
 
@@ -166,9 +178,16 @@ impl Assessment {
         self.speed().map(|speed| speed.timing)
     }
 
+    /// The job's, with the thinking that its engine would do.
+    pub fn workload(&self) -> Workload {
+        self.job
+            .workload
+            .in_runtime(self.model(), self.engine.backend(&self.setup().chip).runtime())
+    }
+
     /// The tokens that the model thinks for in each turn.
     pub fn thinking_tokens(&self) -> u32 {
-        self.job.workload.conversation.thinking_of(self.model())
+        self.workload().conversation.thinking_of(self.model())
     }
 
     /// The context that its command gives each user.
@@ -179,7 +198,7 @@ impl Assessment {
     /// The whole task, with the prompt cache that its command sets.
     pub fn timeline(&self) -> &Timeline {
         self.timeline.get_or_init(|| {
-            let (estimator, workload) = (self.estimator(), &self.job.workload);
+            let (estimator, workload) = (self.estimator(), self.workload());
             let base = Request { users: self.load.peak, ..workload.request };
             let deployment = estimator.deployment;
             let cache = deployment.prompt_cache(&deployment.allowance(self.request).memory);
@@ -211,7 +230,7 @@ impl Assessment {
 
     pub fn group(&self) -> Group {
         match self.speed() {
-            _ if self.refusal.is_some() || self.is_too_long => Group::RuledOut,
+            _ if self.refusal.is_some() || self.unsuited.is_some() => Group::RuledOut,
             _ if !self.estimate.starts => Group::NeedsMemory,
             Some(_) if self.slowness() <= 1.0 => Group::RunsWell,
             Some(_) => Group::RunsSlowly,

@@ -1,6 +1,6 @@
 //! One way of running one file on one machine, and the single changes that can be made to it.
 
-use crate::catalog::{Engine, Format, KvFormat, RamKind, Runtime, Setup, Split};
+use crate::catalog::{Engine, Format, KvFormat, Os, RamKind, Runtime, Setup, Split};
 use crate::estimate::{Deployment, EngineConfig, Offload, Request, Speculation};
 use crate::units::Bytes;
 
@@ -9,6 +9,7 @@ use crate::units::Bytes;
 pub struct Machine {
     pub setup: Setup,
     pub ram: Offload,
+    pub os: Os,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,9 +38,10 @@ impl Machine {
     /// The RAM that a PC has unless the user says otherwise, in GiB.
     pub const USUAL_RAM: f64 = 32.0;
 
-    /// Only cards have a host's RAM.
-    pub fn new(setup: Setup, ram: Offload) -> Self {
-        Self { ram: if setup.chip.is_card() { ram } else { Offload::OFF }, setup }
+    /// Only cards have a host's RAM, and only PCs a choice of system.
+    pub fn new(setup: Setup, ram: Offload, os: Os) -> Self {
+        let os = if setup.chip.is_in_a_pc() { os } else { Os::default() };
+        Self { ram: if setup.chip.is_card() { ram } else { Offload::OFF }, os, setup }
     }
 
     /// All the memory that it has, whatever the system needs of that.
@@ -77,7 +79,7 @@ pub fn engines(setup: &Setup) -> impl Iterator<Item = Engine> + Clone {
 
 impl Candidate {
     pub fn machine(&self) -> Machine {
-        Machine::new(self.setup.clone(), self.config.offload)
+        Machine::new(self.setup.clone(), self.config.offload, self.config.os)
     }
 
     /// It and its request, with some things changed.

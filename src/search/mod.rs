@@ -15,7 +15,7 @@ mod space;
 mod speedup;
 mod upgrade;
 
-pub use assessment::{Assessment, Group, Job, Need};
+pub use assessment::{Assessment, Group, Job, Need, Unsuited};
 pub use buying::*;
 pub use candidate::{Candidate, Machine, Variation, engines};
 pub use files::ModelFile;

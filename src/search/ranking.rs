@@ -9,6 +9,8 @@ use std::sync::Arc;
 const FASTER: f64 = 0.75;
 /// Misses of the rule that are within this many times of each other count as alike.
 const ABOUT_AS_NEAR: f64 = 1.67;
+/// A later version that takes at most this many times as long counts as no slower.
+const NO_SLOWER: f64 = 1.25;
 /// A slow model is still usable if it misses the rule by at most this many times.
 const STILL_USABLE: f64 = 3.0;
 
@@ -33,7 +35,12 @@ pub enum Licence {
 impl Filters {
     pub fn admits(self, model: &Model) -> bool {
         let has = |test: &dyn Fn(&Traits) -> bool| Traits::of(model).is_some_and(test);
-        self.made_for.is_none_or(|wanted| Traits::has_use(model, wanted))
+        // The best models for code are general ones.
+        let is_for = |wanted| {
+            Traits::has_use(model, wanted)
+                || (matches!(wanted, Use::Code | Use::Tools) && Traits::calls_tools(model))
+        };
+        self.made_for.is_none_or(is_for)
             && (self.licence == Licence::Any || has(&Traits::is_permissive))
             && self
                 .since
@@ -48,6 +55,8 @@ pub struct Ranked {
     pub merit: Merit,
     /// A model without one is listed, but is never advised.
     pub has_download: bool,
+    /// The latest later version that runs at least as well here, and is rated no worse.
+    pub superseded_by: Option<Arc<Model>>,
 }
 
 pub struct Ranking {
@@ -71,6 +80,7 @@ impl Ranking {
                 group: way.group(),
                 merit: Merit::of(model),
                 has_download: way.has_download(),
+                superseded_by: None,
                 way,
             })
         };
@@ -80,6 +90,9 @@ impl Ranking {
             let lacking = if *group == Group::NeedsMemory { way.fit().shortfall().0 } else { 0.0 };
             (*group, is_too_slow, lacking, std::cmp::Reverse(*merit))
         });
+        for index in 0..models.len() {
+            models[index].superseded_by = successor_among(&models, &models[index]);
+        }
         put_the_easiest_tie_first(&mut models);
         Self { space, machine, models }
     }
@@ -90,7 +103,7 @@ impl Ranking {
 
     /// Those of a group that a person can be sent to.
     pub fn advisable(&self, group: Group) -> impl Iterator<Item = &Ranked> + Clone {
-        self.in_group(group).filter(|ranked| ranked.has_download)
+        self.in_group(group).filter(|ranked| ranked.has_download && ranked.superseded_by.is_none())
     }
 
     pub fn find(&self, model: &Model) -> Option<&Ranked> {
@@ -126,17 +139,39 @@ impl Ranking {
     }
 }
 
-/// A tie is not worth a 3-bit file or a raised GPU limit.
+fn successor_among(models: &[Ranked], earlier: &Ranked) -> Option<Arc<Model>> {
+    let will_do = |later: &&Ranked| {
+        let is_no_slower = later.group == Group::RunsWell
+            || later.way.slowness() <= earlier.way.slowness() * NO_SLOWER;
+        let is_no_worse = later.merit >= earlier.merit || later.merit.ties_with(earlier.merit);
+        earlier.way.runs()
+            && later.group <= earlier.group
+            && later.has_download
+            && is_no_slower
+            && is_no_worse
+            && (later.is_easy() || !earlier.is_easy())
+    };
+    let later = Traits::successors(earlier.way.model())
+        .filter_map(|id| models.iter().find(|it| it.way.model().id == id));
+    later.filter(will_do).last().map(|later| later.way.model().clone())
+}
+
+impl Ranked {
+    /// Whether it needs neither a 3-bit file nor a raised GPU limit.
+    fn is_easy(&self) -> bool {
+        self.way.fit() != Fit::RaiseLimit && self.way.format().advice != Some(Advice::Narrow)
+    }
+}
+
+/// A tie goes to a model that is easy to run, and to the later version.
 fn put_the_easiest_tie_first(models: &mut [Ranked]) {
     let is_advisable = |ranked: &Ranked| ranked.has_download && ranked.group == Group::RunsWell;
     let Some(best) = models.iter().position(is_advisable) else { return };
+    let is_current = |other: &Ranked| is_advisable(other) && other.superseded_by.is_none();
     let is_easy_tie = |other: &Ranked| {
-        is_advisable(other)
-            && other.merit.ties_with(models[best].merit)
-            && other.way.fit() != Fit::RaiseLimit
-            && other.way.format().advice != Some(Advice::Narrow)
+        is_current(other) && other.merit.ties_with(models[best].merit) && other.is_easy()
     };
-    if let Some(easy) = models.iter().position(is_easy_tie) {
+    if let Some(easy) = models.iter().position(is_easy_tie).or(models.iter().position(is_current)) {
         models[best..=easy].rotate_right(1);
     }
 }

@@ -5,7 +5,7 @@ use super::{
     Assessment, Candidate, Group, Job, Machine, ModelFile, Need, Variation, engines, files, lowest,
 };
 use crate::catalog::{Advice, ChipKind, Engine, Format, KvFormat, Model, Runtime, Setup};
-use crate::estimate::{Deployment, EngineConfig, Fit};
+use crate::estimate::{Deployment, Drafter, EngineConfig, Fit, Speculation};
 use crate::units::{Bytes, Seconds};
 use itertools::Itertools;
 use std::cell::LazyCell;
@@ -23,6 +23,8 @@ const WORTH_A_FLAG: f64 = 0.9;
 /// llama.cpp reads faster in longer passes where it copies weights from RAM for each, and where a
 /// short pass gives each expert too few tokens.
 pub(super) const LONG_MICRO_BATCH: u32 = 2048;
+/// The drafts a pass that most measured runs of a built-in head have.
+const HEAD_DRAFTS: u32 = 2;
 /// With more people than this, a server engine comes before the usual one.
 const FEW_PEOPLE: u32 = 4;
 
@@ -106,6 +108,7 @@ impl Space {
             format,
             engine,
             offload: machine.ram,
+            os: machine.os,
             context,
             ..self.fixed.clone()
         };
@@ -124,12 +127,13 @@ impl Space {
         if plain.group() == Group::RuledOut {
             return plain;
         }
-        let tunings = [Self::smaller_cache, Self::longer_passes];
+        let tunings = [Self::smaller_cache, Self::longer_passes, Self::draft_head];
         tunings.into_iter().fold(plain, |way, tuning| match tuning(self, &way) {
             Some(variation) => {
                 let tuned = self.job.assess(&way.candidate.varied(way.request, &[variation]).0);
                 let is_backed = !tuned.is_untested() || way.is_untested();
-                if is_backed { better(way, tuned) } else { way }
+                let spills = tuned.is_offloaded() && !way.is_offloaded() && way.runs();
+                if is_backed && !spills { better(way, tuned) } else { way }
             }
             None => way,
         })
@@ -153,6 +157,21 @@ impl Space {
         let reading_counts = !way.runs_well() || self.wants_fastest;
         let may_help = way.is_offloaded() || (reading_counts && way.model().shape.has_experts());
         (way.runs() && can_be_set && may_help).then_some(Variation::MicroBatch(LONG_MICRO_BATCH))
+    }
+
+    /// For one person with the whole model on the chip, which is how it has been measured.
+    fn draft_head(&self, way: &Assessment) -> Option<Variation> {
+        let is_plain = way.runs()
+            && way.fit() == Fit::Yes
+            && self.job.people == 1
+            && !self.fixed.speculation.is_on();
+        let has_one = || {
+            way.deployment().fetch().is_some_and(|fetch| fetch.download.draft_head == Some(true))
+        };
+        let drafts =
+            Speculation { draft: HEAD_DRAFTS, drafter: Drafter::Head, ..self.fixed.speculation };
+        (is_plain && way.engine == Engine::LlamaCpp && has_one())
+            .then_some(Variation::Drafts(drafts))
     }
 
     /// The files to choose from, for each of `engines` in turn.
@@ -221,8 +240,11 @@ impl Space {
 
     fn has_plenty_to_spare(&self, way: &Assessment) -> bool {
         let roomy = ROOMY_CONTEXT.min(way.model().shape.context as u32);
-        let is_fast =
-            way.usage(Need::Speed).is_some_and(|usage| usage.value * SPEED_TO_SPARE <= 1.0);
+        // Drafts are there to save time, and not to be spent on a wider file.
+        let tokens_a_pass = way.timing().map_or(1.0, |timing| timing.step.tokens);
+        let is_fast = way
+            .usage(Need::Speed)
+            .is_some_and(|usage| usage.value * tokens_a_pass * SPEED_TO_SPARE <= 1.0);
         is_fast
             && way.fit() == Fit::Yes
             && !way.estimate.memory.is_tight

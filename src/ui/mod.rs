@@ -3,7 +3,7 @@
 
 mod app;
 pub mod browser;
-pub mod command;
+
 pub mod controls;
 pub mod copy;
 mod header;

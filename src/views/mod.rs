@@ -6,6 +6,7 @@ pub mod compare;
 pub mod guide;
 pub mod machine;
 pub mod own;
+pub mod recipe;
 pub mod share;
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub use preset::Work;
 pub use session::Session;
 pub use timeline::{Stop, Timeline, TurnTime};
 
-use crate::catalog::{MAX_PROMPT, Model};
+use crate::catalog::{MAX_PROMPT, Model, Runtime, Thinking};
 use crate::estimate::Request;
 use crate::units::Seconds;
 
@@ -64,6 +64,14 @@ impl Workload {
 
     pub fn is_one_request(&self) -> bool {
         self.conversation.work == Work::Request
+    }
+
+    /// vLLM and SGLang leave thinking off where the model's template does, unless the user asks for it.
+    pub fn in_runtime(mut self, model: &Model, runtime: Runtime) -> Self {
+        if runtime == Runtime::Server && Thinking::of(model).is_some_and(|it| !it.by_default) {
+            self.conversation.thinking.get_or_insert(0);
+        }
+        self
     }
 
     /// The turns that are held to the rule.

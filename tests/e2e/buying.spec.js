@@ -16,7 +16,7 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
     const pick = page.locator(".row").first();
     await pick.getByRole("button").click();
     await expect(pick.locator(".bill")).toContainText(/new, \w+ 2026.*The whole machine.*Power under load/);
-    await expect(pick.locator("code")).toContainText("gpt-oss-120b");
+    await expect(app.command).toContainText("gpt-oss-120b");
     const firstWord = await pick.locator(".first-word b").textContent();
     await app.button("Open in Try it").click();
     await expect(page.locator("#try .row.open .first-word b")).toHaveText(firstWord);

@@ -32,13 +32,13 @@ test("a home PC is built from its row: a second card, then RAM of a kind", async
 test("the command follows the scenario, and is copied as it is shown", async ({ app, page }) => {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.open("?model=qwen3-8b&chips=rtx-4070&chip=rtx-4070");
-  const line = app.detail.locator(".command code");
+  const line = app.command;
   await expect(line).toContainText(/-c \d{5,6} .* --host 127\.0\.0\.1/);
   await app.type("Prompt tokens", "2k");
   await app.button("More settings").click();
   await app.type("Users at once", "2");
   await expect(line).toContainText("-np 2");
-  await app.button("Copy the command").click();
+  await app.button("Copy the command").last().click();
   await expect(app.detail.locator(".command [role=status]")).toHaveText("Copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe((await line.textContent()).trim());
 });

@@ -27,20 +27,21 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
     await app.button("Coding agent").click();
     await app.expectKey("machine", "rtx-3090");
     await expect(page.locator(".example")).toHaveCount(0);
-    await expect(app.answer).toContainText(/Start with .* at least 15 tokens\/s .* within 30 s/);
+    await expect(app.answer).toContainText(/Start with .* A typical turn takes/);
+    await expect(page.locator(".task")).toContainText(/Cold start.*27 turns/);
 
     const pick = rowsOf(page, "Runs well").first();
     await expect(app.answer).toContainText(await pick.locator(".name").textContent());
     const figures = await pick.locator(":is(.first-word, .rate) b").allTextContents();
-    await app.button("Show command").click();
-    await expect(page.locator(".command code")).toBeInViewport();
-    const command = await page.locator(".command code").textContent();
+    await app.button("Set it up").click();
+    await expect(page.locator(".command code").first()).toBeInViewport();
+    const command = await app.command.textContent();
     expect(command).toMatch(/^llama-server -hf \S+ /);
 
     await app.button("Open in Try it").click();
     await expect(app.rows).toHaveCount(1);
     await expect(app.rows.locator(":is(.first-word, .rate) b")).toHaveText(figures);
-    await expect(page.locator(".command code")).toHaveText(command);
+    await expect(app.command).toHaveText(command);
     await page.goBack();
     await app.button("What would an upgrade give me?").click();
     await expect(app.rows.filter({ hasText: "RTX 5090" })).toHaveCount(1);
@@ -52,7 +53,7 @@ test("a row's engine and format set its command, and pins are compared as bars a
   const formats = page.getByRole("list", { name: "Formats" });
   await expect(app.button("Q4_K_M", formats)).toContainText(/GiB[^]*Context[^]*% *same/);
   await app.button("Q4_K_M", formats).click();
-  await expect(page.locator(".command code")).toContainText(":Q4_K_M");
+  await expect(app.command).toContainText(":Q4_K_M");
   await app.button("Pin to compare").click();
   await app.button("Q8_0", formats).click();
   await app.button("Pin to compare").click();
@@ -61,7 +62,7 @@ test("a row's engine and format set its command, and pins are compared as bars a
   await app.pick("Ollama");
   await app.expectKey("open", "qwen3-8b:q8_0:ollama");
   await page.reload();
-  await expect(page.locator(".command code")).toContainText(/ollama run \S+q8_0/);
+  await expect(app.command).toContainText(/FROM \S+q8_0/);
 
   await app.button("Watch it").click();
   for (const format of ["Q4_K_M", "Q8_0"]) await expect(page.locator(".race")).toContainText(`Qwen3 8B at ${format}`);
@@ -74,7 +75,7 @@ test("the rule and the filters move the pick, and no pick says so", async ({ app
   const usual = await app.answer.locator("b").first().textContent();
   await app.button("Rule, filters and figures").click();
   await app.type("Slowest tokens/s", "120");
-  await expect(app.answer).toContainText("at least 120 tokens/s");
+  await expect(page.locator(".alternatives")).toContainText("at least 120 tokens/s");
   await expect(app.answer).not.toContainText(usual);
   await app.type("Slowest tokens/s", "5000");
   await expect(app.answer).toContainText(/No model writes .* The nearest is/);
@@ -138,4 +139,26 @@ test("an unknown machine is named, and the rest of the link is kept", async ({ a
   await expect(app.notices).toContainText("“rtx-9999”");
   await expect(app.field("Prompt tokens")).toHaveValue("32,768");
   await expect(page.locator(".example")).toBeVisible();
+});
+
+test("a beginner on Windows goes from the pick to a recipe, an agent and a checked speed", async ({ app, page }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, "userAgent", { value: "Mozilla/5.0 (Windows NT 10.0; Win64; x64)" }));
+  await app.open("?view=machine&work=agent");
+  await app.search("Your machine", "3090");
+  await app.expectKey("os", "windows");
+  await page.getByRole("button", { name: /^Without thinking/ }).click();
+  await expect(app.command).toContainText("--reasoning off");
+  await expect(page.locator(".command")).toContainText("install.ps1");
+  await app.unfold("Connect your agent");
+  await expect(page.locator(".command")).toContainText("$env:ANTHROPIC_BASE_URL");
+  await app.unfold("Or use LM Studio");
+  await expect(page.locator(".command")).toContainText("Context Length");
+  await app.unfold("Check my speed");
+  await app.paste("What it printed, or just your speed", "7 tokens/s");
+  await app.button("Check").click();
+  await expect(page.locator(".command")).toContainText(/That is slow.*Windows moves/);
+  await app.button("Linux").click();
+  await expect(page.locator(".command")).toContainText("install.sh");
+  await app.open("?view=machine");
+  await app.expectKey("os", null);
 });

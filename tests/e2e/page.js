@@ -23,6 +23,7 @@ export class Tokenpace {
     this.answer = page.locator("main .answer").first();
     this.notices = page.locator("#notices");
     this.detail = page.locator("#detail");
+    this.command = page.locator(".command > ol > li", { hasText: "Start it." }).locator("code");
     this.tags = page.locator(".settings .tag");
     this.own = page.locator(".own");
     this.saved = page.locator(".saved li");

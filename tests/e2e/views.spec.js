@@ -29,7 +29,7 @@ test("a machine for sale opens in the other views with its figures, and leaves t
   const own = await remembered(page);
   await app.open("?plan=needs&model=gpt-oss-120b");
   await app.rows.first().click();
-  const [open, command] = [page.locator(".row.open > button"), page.locator(".command code").last()];
+  const [open, command] = [page.locator(".row.open > button"), app.command];
   const [figures, line] = [await open.locator(":is(.first-word, .rate) b").allTextContents(), await command.textContent()];
   for (const handOver of ["Open in Try it", "Open in My machine"]) {
     await app.button(handOver).click();

@@ -55,7 +55,7 @@ impl Buyer {
 
     /// From the least. A datacenter chip is given RAM to spill into only if the user asks.
     pub fn with_each_ram(&self, setup: &Setup) -> impl Iterator<Item = Machine> {
-        let asked = self.space.fixed.offload;
+        let (asked, os) = (self.space.fixed.offload, self.space.fixed.os);
         let kits = Part::RAM_KITS.into_iter().filter_map(|kit| kit.facts().ram_gb);
         let sizes = match setup.chip.kind {
             // We know no way to make it keep weights in RAM.
@@ -69,7 +69,7 @@ impl Buyer {
         };
         sizes
             .into_iter()
-            .map(move |ram_gib| Machine::new(setup.clone(), Offload { ram_gib, ..asked }))
+            .map(move |ram_gib| Machine::new(setup.clone(), Offload { ram_gib, ..asked }, os))
     }
 
     /// The same buyer, with the model in another format.

@@ -1,4 +1,4 @@
-//! What the style sheet's media queries know.
+//! What the browser says of its device.
 
 use leptos::prelude::window;
 
@@ -8,6 +8,10 @@ pub fn prefers_reduced_motion() -> bool {
 
 pub fn is_phone() -> bool {
     matches("(width <= 46rem)")
+}
+
+pub fn is_windows() -> bool {
+    window().navigator().user_agent().is_ok_and(|agent| agent.contains("Windows"))
 }
 
 fn matches(query: &str) -> bool {

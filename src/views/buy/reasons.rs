@@ -5,7 +5,7 @@ use crate::catalog::Setup;
 use crate::estimate::Basis;
 use crate::report::{Line, Span, problems, sentence, words};
 use crate::scenario::Change;
-use crate::search::{Need, Offer, SOCKET_WATTS};
+use crate::search::{Need, Offer, SOCKET_WATTS, Unsuited};
 use crate::text::{figure, listed};
 use crate::units::Seconds;
 use itertools::Itertools;
@@ -180,7 +180,9 @@ pub fn obstacle(search: &BuySearch, setup: &Setup) -> (String, Line) {
         _ if setup.chip.is_sram() => {
             ("No estimate", "SRAM chips have ceilings, but no estimates.".into())
         }
-        _ if buyer.job().outgrows(buyer.model()) => ("Too long", outgrown(buyer)),
+        _ if buyer.job().unsuited(buyer.model()).is_some() => {
+            ("Not for this work", unsuited(buyer))
+        }
         Some(way) if has_engine && way.refusal.is_some() => {
             ("Won't start", problems::refusal_of(&way))
         }
@@ -211,8 +213,14 @@ pub fn obstacle(search: &BuySearch, setup: &Setup) -> (String, Line) {
 }
 
 /// Why no machine can do work that is longer than the model's context.
-pub fn outgrown(buyer: &Buyer) -> String {
+pub fn unsuited(buyer: &Buyer) -> String {
     let model = buyer.model();
+    if buyer.job().unsuited(model) == Some(Unsuited::NoTools) {
+        return format!(
+            "An agent needs a model that calls tools, and {} is not known to.",
+            model.name
+        );
+    }
     let [needed, held] =
         [buyer.job().workload.peak_tokens(model).into(), model.shape.context].map(figure::whole);
     format!(

@@ -76,10 +76,9 @@ fn headline(search: &BuySearch, shortlist: &[(Role, &Offer)]) -> Line {
             reasons::misses(nearest),
             reasons::relax(nearest)
         ),
-        None if search.buyer.job().outgrows(search.buyer.model()) => sentence!(
-            "{} Shorten the work, or choose a model with a longer context.",
-            reasons::outgrown(&search.buyer)
-        ),
+        None if search.buyer.job().unsuited(search.buyer.model()).is_some() => {
+            sentence!("{} Choose another model, or other work.", reasons::unsuited(&search.buyer))
+        }
         None => sentence!(
             "No machine that the search allows can start this: they lack the memory, or no engine takes these \
              settings. Try fewer bits, fewer people, a shorter prompt or more chips."

@@ -1,11 +1,11 @@
 //! An open row: the model's formats side by side, and what can be done with one of them.
 
 use super::quality::Losses;
-use super::rows;
+use super::{Model, rows};
 use crate::catalog::{Advice, Engine, Format, FormatKind};
 use crate::command::Command;
 use crate::estimate::EngineConfig;
-use crate::report::{Action, Extra, Line, Row};
+use crate::report::{Action, Extra, Line, Row, Span};
 use crate::scenario::{Change, OpenRow, Pin};
 use crate::search::{Assessment, Ranking, Variation, engines, upgrades};
 use crate::views::compare::open_in_try_it;
@@ -17,6 +17,8 @@ pub struct Formats {
     pub engines: Vec<Engine>,
     pub engine: Engine,
     pub rows: Vec<Row>,
+    /// The versions that are folded under it. It is empty if there are none.
+    pub earlier: Line,
     /// What is known of the quality that they lose.
     pub loss: Line,
     /// For the row that is selected.
@@ -82,10 +84,24 @@ impl Formats {
             engines,
             engine,
             rows: ways.iter().map(row).collect(),
+            earlier: earlier_versions(ranking, model),
             loss: losses.as_ref().map_or_else(Losses::for_scale, Losses::explanation),
             next: chosen.as_ref().map(NextSteps::of),
         }
     }
+}
+
+fn earlier_versions(ranking: &Ranking, model: &Model) -> Line {
+    let earlier = ranking
+        .models
+        .iter()
+        .filter(|it| it.superseded_by.as_ref().is_some_and(|later| later.id == model.id));
+    let mut line = Line::default();
+    for earlier in earlier.map(|it| it.way.model()) {
+        line.push(if line.0.is_empty() { "Earlier versions: " } else { ", " });
+        line.push(Span::action(&earlier.name, [OpenRow::of(earlier).into()]));
+    }
+    line
 }
 
 /// What a person can do with one file of a model.

@@ -20,7 +20,9 @@ pub struct ModelsDocument {
     pick: Option<String>,
     faster: Option<String>,
     stronger: Option<String>,
+    reason: Option<String>,
     quality_source: QualitySource,
+    coding_scale: Option<&'static str>,
     models: Vec<ModelResult>,
 }
 
@@ -54,6 +56,8 @@ struct ModelResult {
     #[serde(flatten)]
     start: StartFields,
     work: WorkFields,
+    superseded_by: Option<String>,
+    coding_score: Option<f64>,
     link: String,
 }
 
@@ -62,8 +66,11 @@ impl ModelsDocument {
     pub fn new(scenario: &Scenario, notices: &[String]) -> Self {
         let ranking = super::ranking(scenario);
         let chosen = scenario.machine.open.as_ref().and_then(|open| chosen_way(&ranking, open));
-        let row = |Ranked { way, .. }: &Ranked| {
-            result(
+        let coding = super::quality::coding_scale(&ranking);
+        let row = |Ranked { way, superseded_by, .. }: &Ranked| ModelResult {
+            superseded_by: superseded_by.as_ref().map(|later| later.id.clone()),
+            coding_score: coding.and_then(|scale| scale.score_of(way.model())),
+            ..result(
                 scenario,
                 chosen.as_ref().filter(|it| it.model().id == way.model().id).unwrap_or(way),
             )
@@ -78,6 +85,8 @@ impl ModelsDocument {
             pick: ranking.pick().map(id),
             faster: ranking.faster().map(id),
             stronger: ranking.stronger().map(id),
+            reason: super::reason(&ranking).map(|line| line.text()),
+            coding_scale: coding.map(|scale| scale.id.as_str()),
             quality_source: QualitySource {
                 name,
                 owner: author,
@@ -112,6 +121,8 @@ fn result(scenario: &Scenario, way: &Assessment) -> ModelResult {
         quality: Rating::main_score(model),
         start: way.command().into(),
         work: way.into(),
+        superseded_by: None,
+        coding_score: None,
         link: scenario.with(open_in_try_it(way)).link(),
     }
 }

@@ -6,6 +6,7 @@ mod json;
 mod proposal;
 mod quality;
 mod rows;
+mod task;
 #[cfg(feature = "web")]
 pub mod ui;
 mod verdict;
@@ -14,14 +15,15 @@ pub use charts::{frontier, pinned, race, unpinning};
 pub use formats::{Formats, NextSteps, chosen_way};
 pub use json::ModelsDocument;
 pub use proposal::Proposal;
-pub use quality::{credit, facts};
+pub use quality::{coding_credit, credit, facts};
 pub use rows::{Section, group_name};
-pub use verdict::{advised_row, alternatives, example, verdict};
+pub use task::Task;
+pub use verdict::{advised_row, alternatives, example, reason, verdict};
 
-use crate::catalog::{Model, Use};
+use crate::catalog::{Model, Os, Use};
 use crate::command::Command;
 use crate::estimate::{EngineConfig, Offload};
-use crate::report::{Action, Block, words};
+use crate::report::{Action, Block, Span, sentence, words};
 use crate::scenario::{Change, Pin, Scenario, Setting, View};
 use crate::search::{Assessment, Filters, Group, Job, Licence, Machine, Ranking, Space};
 use itertools::Itertools;
@@ -85,7 +87,7 @@ pub fn ranking(scenario: &Scenario) -> Ranking {
 /// The user's machine, or else the example.
 fn hardware(scenario: &Scenario) -> Machine {
     let example = || scenario.or_example_machine().machine.hardware();
-    let any = || Machine::new(scenario.compare.setups[0].clone(), Offload::OFF);
+    let any = || Machine::new(scenario.compare.setups[0].clone(), Offload::OFF, Os::Linux);
     scenario.machine.hardware().or_else(example).unwrap_or_else(any)
 }
 
@@ -115,6 +117,9 @@ pub fn report(scenario: &Scenario) -> Vec<Block> {
 
 fn answer(ranking: &Ranking) -> Vec<Block> {
     let mut blocks = vec![Block::Answer(verdict(ranking))];
+    blocks.extend(reason(ranking).map(Block::Paragraph));
+    let less = Task::of(ranking).and_then(|task| task.other_thinking);
+    blocks.extend(less.map(|offer| Block::Paragraph(sentence!("{}.", Span::Action(offer)))));
     blocks.extend(alternatives(ranking).into_iter().map(Block::Paragraph));
     blocks.extend(
         ranking.pick().and_then(|pick| pick.way.command()).into_iter().flat_map(Command::blocks),
@@ -139,7 +144,9 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
         format!("{} does not run on this machine, so its usual engine is used.", engine.name())
     });
     let narrowed = mine.filters.made_for.map(|wanted| {
-        format!("Only models known to be made for {wanted} are listed. Others may do it as well.")
+        let kind =
+            if wanted == Use::Code { "code, or to call tools,".into() } else { wanted.to_string() };
+        format!("Only models known to be made for {kind} are listed. Others may do it as well.")
     });
     unusable.into_iter().chain(narrowed).collect()
 }
@@ -169,7 +176,7 @@ pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
 }
 
 /// "RTX 3090 with 24 GB of VRAM and 64 GB of RAM", or "M4 Pro 20-core with 48 GB".
-pub fn machine_name(Machine { setup, ram }: &Machine) -> String {
+pub fn machine_name(Machine { setup, ram, .. }: &Machine) -> String {
     let (name, vram) = (setup.name(), setup.capacity().gib());
     let each = if setup.chips() > 1 { " each" } else { "" };
     match (setup.chip.is_card(), ram.is_on()) {

@@ -1,18 +1,50 @@
 //! What others have published about a model's answers, with credit. Nothing here is estimated.
 
-use crate::catalog::{Format, FormatLoss, LossMetric, Model, Rating, RatingScale, Traits};
+use super::Ranking;
+use crate::catalog::{
+    Format, FormatLoss, LossMetric, Model, Rating, RatingScale, ScaleKind, Traits,
+};
 use crate::report::{Figure, Line, Span, sentence};
+use crate::search::Ranked;
 use crate::text::{figure, listed};
+use crate::workload::Work;
 use itertools::Itertools;
+use std::cmp::Reverse;
 
 /// The model whose losses give a sense of scale for those that have none published.
 const FOR_SCALE: &str = "qwen3-8b";
 
-pub fn rating(model: &Model) -> Figure {
-    match Rating::main_score(model) {
-        Some(score) => Figure::plain(format!("{score:.0}")),
-        None => Figure { value: String::new(), caveat: "unrated".into() },
+/// The rating, with the model's score on the `coding` scale under it.
+pub fn rating(model: &Model, coding: Option<&RatingScale>) -> Figure {
+    let score = Rating::main_score(model);
+    let code =
+        coding.and_then(|scale| scale.score_of(model)).map(|score| format!("code {score:.0}"));
+    Figure {
+        value: score.map_or(String::new(), |score| format!("{score:.0}")),
+        caveat: code.or(score.is_none().then(|| "unrated".into())).unwrap_or_default(),
     }
+}
+
+/// For an agent: the one coding benchmark that has the best of the models that run, and the most of them.
+pub fn coding_scale(ranking: &Ranking) -> Option<&'static RatingScale> {
+    let running = || ranking.models.iter().filter(|ranked| ranked.way.runs());
+    let reach = |scale: &&RatingScale| {
+        let has = |ranked: &&Ranked| scale.score_of(ranked.way.model()).is_some();
+        Some((running().position(|ranked| has(&ranked))?, Reverse(running().filter(has).count())))
+    };
+    let scales = RatingScale::all()
+        .iter()
+        .filter(|scale| scale.kind == ScaleKind::Coding && reach(scale).is_some());
+    scales.min_by_key(reach).filter(|_| ranking.space.job.workload.conversation.work == Work::Agent)
+}
+
+/// What the small figures under the ratings are, where there are any.
+pub fn coding_credit(ranking: &Ranking) -> Option<Line> {
+    let RatingScale { name, owner, address, licence, .. } = coding_scale(ranking)?;
+    Some(sentence!(
+        " “Code” is {owner}'s {} ({licence}), out of 100. Few models have it, so it orders nothing.",
+        Span::link(name, address)
+    ))
 }
 
 /// "rated 142", or "unrated".

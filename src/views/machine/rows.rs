@@ -6,7 +6,7 @@ use crate::estimate::Fit;
 use crate::report::bars::{self, Keys};
 use crate::report::{Cell, Extra, Figure, Row, RowResult, Table, Times, cells, words};
 use crate::scenario::{Change, OpenRow};
-use crate::search::{Assessment, Group, Ranked, Ranking};
+use crate::search::{Assessment, Group, Ranked, Ranking, Unsuited};
 use crate::text::figure;
 use itertools::Itertools;
 
@@ -21,7 +21,7 @@ pub struct Section {
 
 impl Section {
     /// The group's first rows, or all of them. The open model, the pick and its alternatives are
-    /// always among them.
+    /// always among them, and superseded versions only among all.
     pub fn of(ranking: &Ranking, group: Group, shows_all: bool, open: Option<&Model>) -> Self {
         let first = match group {
             _ if shows_all => usize::MAX,
@@ -33,13 +33,20 @@ impl Section {
         let named =
             [ranking.pick(), ranking.faster(), ranking.stronger(), nearest].into_iter().flatten();
         let kept: Vec<&Model> = named.map(|it| &**it.way.model()).chain(open).collect();
-        let is_shown = |&(place, ranked): &(usize, &Ranked)| {
-            place < first || kept.iter().any(|model| model.id == ranked.way.model().id)
+        let is_kept = |ranked: &Ranked| {
+            shows_all || kept.iter().any(|model| model.id == ranked.way.model().id)
         };
-        let shown = ranking.in_group(group).enumerate().filter(is_shown);
-        let ways: Vec<&Assessment> = shown.map(|(_, ranked)| &ranked.way).collect();
-        let extent = extent(&ways);
-        let row = |way: &&Assessment| {
+        let current = ranking
+            .in_group(group)
+            .filter(|ranked| ranked.superseded_by.is_none() || is_kept(ranked));
+        let shown: Vec<&Ranked> = current
+            .enumerate()
+            .filter(|&(place, ranked)| place < first || is_kept(ranked))
+            .map(|(_, ranked)| ranked)
+            .collect();
+        let ways: Vec<&Assessment> = shown.iter().map(|ranked| &ranked.way).collect();
+        let (extent, coding) = (extent(&ways), quality::coding_scale(ranking));
+        let row = |&Ranked { way, superseded_by, .. }: &&Ranked| {
             let (model, is_selected) =
                 (way.model(), open.is_some_and(|open| open.id == way.model().id));
             let lacking =
@@ -47,19 +54,19 @@ impl Section {
             Row {
                 id: model.id.clone(),
                 name: model.name.clone(),
-                tag: String::new(),
+                tag: superseded_by.as_ref().map_or(String::new(), |_| "Earlier version".into()),
                 about: format!("{} · {}{lacking}", way.format().name, size_and_place(way)),
                 result: result(way, extent),
                 extras: context(way)
                     .into_iter()
-                    .chain([(Extra::Rating, quality::rating(model))])
+                    .chain([(Extra::Rating, quality::rating(model, coding))])
                     .collect(),
                 is_selected,
                 press: Change::Open((!is_selected).then(|| OpenRow::of(model))),
             }
         };
         Self {
-            rows: ways.iter().map(row).collect(),
+            rows: shown.iter().map(row).collect(),
 
             count: ranking.in_group(group).count(),
             keys: Keys::of(ways),
@@ -86,7 +93,10 @@ pub fn result(way: &Assessment, extent: f64) -> RowResult {
     match way.speed().filter(|_| way.runs()) {
         Some(speed) => RowResult::Timed(Times::of_task(way, speed, extent)),
         None if way.refusal.is_some() => RowResult::refused(way),
-        None if way.is_too_long => RowResult::stopped(format!(
+        None if way.unsuited == Some(Unsuited::NoTools) => {
+            RowResult::stopped("Not known to call tools")
+        }
+        None if way.unsuited.is_some() => RowResult::stopped(format!(
             "Built for only {} tokens",
             figure::whole(way.model().shape.context)
         )),
@@ -97,7 +107,7 @@ pub fn result(way: &Assessment, extent: f64) -> RowResult {
 
 /// The context that its command gives each user, where it runs.
 pub fn context(way: &Assessment) -> Option<(Extra, Figure)> {
-    way.runs().then(|| (Extra::Context, Figure::plain(in_k(way.context()))))
+    way.runs().then(|| (Extra::Context, Figure::plain(words::in_k(way.context()))))
 }
 
 /// "17 GiB · all in VRAM".
@@ -114,16 +124,8 @@ pub fn size_and_place(way: &Assessment) -> String {
         Fit::Yes | Fit::No { .. } => "",
     };
     let cache = if way.config().kv == KvFormat::F16 { "" } else { "smaller cache" };
-    [&size, place, cache].into_iter().filter(|part| !part.is_empty()).join(" · ")
-}
-
-/// Rounded down, in the units that contexts are quoted in: "128k" is 131,072.
-fn in_k(tokens: u32) -> String {
-    match tokens >> 10 {
-        0 => tokens.to_string(),
-        k @ 1..1024 => format!("{k}k"),
-        k => format!("{}M", k >> 10),
-    }
+    let drafts = if way.config().speculation.is_on() { "drafts" } else { "" };
+    [&size, place, cache, drafts].into_iter().filter(|part| !part.is_empty()).join(" · ")
 }
 
 pub fn table(title: &str, ways: &[&Assessment]) -> Table {
@@ -141,7 +143,7 @@ pub fn table(title: &str, ways: &[&Assessment]) -> Table {
                 Cell::from(speed.timing.ttft()),
                 Cell::rate(speed.timing.writing_rate()),
                 Cell::from(way.time()),
-                Cell::number(context.into(), in_k(context)),
+                Cell::number(context.into(), words::in_k(context)),
                 Cell::from(if way.is_untested() {
                     "untested".into()
                 } else {

@@ -1,12 +1,14 @@
 //! The headline: which model to start with and by what rule, or why there is none.
 
-use super::{Assessment, Ranking, file_name, machine_name, quality};
+use super::{Assessment, Job, Ranking, file_name, machine_name, quality};
+use crate::catalog::Advice;
 use crate::estimate::{Fit, Timing};
-use crate::report::{Hue, Line, Span, sentence};
+use crate::report::{Hue, Line, Span, sentence, words};
 use crate::scenario::{OpenRow, Scenario};
-use crate::search::{Group, Merit, Ranked, quicker_on_one_card};
+use crate::search::{Group, Merit, Need, Ranked, quicker_on_one_card};
 use crate::text::{figure, listed};
 use crate::views::compare::open_in_try_it;
+use crate::workload::Work;
 
 /// The most models that the verdict names as tied with the pick.
 const MAX_TIES: usize = 2;
@@ -15,7 +17,7 @@ const TINY: f64 = 2.2e9;
 
 pub fn verdict(ranking: &Ranking) -> Line {
     match ranking.pick() {
-        Some(pick) => with_pick(ranking, pick),
+        Some(pick) => with_pick(pick),
         None => without_pick(ranking),
     }
 }
@@ -30,19 +32,66 @@ pub fn example(scenario: &Scenario) -> Option<String> {
     })
 }
 
-fn with_pick(ranking: &Ranking, pick: &Ranked) -> Line {
-    let kind = match pick.merit {
-        Merit::Rated(_) | Merit::Dated(_) => "best-rated",
-        Merit::Recent(_) => "largest recent",
-        Merit::Unrated(_) => "largest",
+fn with_pick(Ranked { way, .. }: &Ranked) -> Line {
+    let narrow = if way.format().advice == Some(Advice::Narrow) { ", a 3-bit file" } else { "" };
+    let place = match way.fit() {
+        Fit::Offload { .. } if way.estimate.memory.load.spill.layers == 0 => {
+            ", with some of its experts in RAM"
+        }
+        Fit::Offload { .. } => ", with some of its layers in RAM",
+        Fit::RaiseLimit => ", once you have raised the GPU's memory limit",
+        Fit::Yes | Fit::No { .. } => "",
     };
-    let (name, rule) = (Hue::Ink.on(file_name(&pick.way)), rule(ranking));
-    let mut line = sentence!("Start with {}: the {kind} model that {rule}.", name);
-    if ranking.in_group(Group::RunsWell).next().is_some_and(|first| !first.has_download) {
-        line.push(" We know no download of those above it.");
+    let mut line = sentence!("Start with {}{narrow}{place}.", Hue::Ink.on(file_name(way)));
+    line.append(times(way));
+    line
+}
+
+/// What a typical turn takes, and the whole task.
+fn times(way: &Assessment) -> Line {
+    let (workload, Some(timing)) = (way.workload(), way.timing()) else { return Line::default() };
+    let (turn, room) = (Hue::Ink.on(figure::time(timing.total())), words::in_k(way.context()));
+    let thought =
+        timing.writing() * (f64::from(way.thinking_tokens()) / f64::from(timing.request.answer));
+    let thinking = if thought.0 > 0.0 {
+        format!(", {} of it thinking,", figure::time(thought))
+    } else {
+        String::new()
+    };
+    match workload.task().turns {
+        1 => sentence!(
+            " The request takes about {}{thinking} and there is room for {room} tokens.",
+            turn
+        ),
+        _ => sentence!(
+            " A typical turn takes about {}{thinking} and {} {}. There is room for {room} tokens.",
+            turn,
+            words::task(&workload),
+            Hue::Ink.on(figure::time(way.time()))
+        ),
     }
+}
+
+/// Why the pick is the pick. It holds for the table under it, in which a tie may be rated higher.
+pub fn reason(ranking: &Ranking) -> Option<Line> {
+    let (pick, rule) = (ranking.pick()?, rule(ranking));
+    let is_outranked = ranking.in_group(Group::RunsWell).any(|other| other.merit > pick.merit);
+    let mut line = match pick.merit {
+        _ if ranking
+            .in_group(Group::RunsWell)
+            .any(|other| !other.has_download && other.merit > pick.merit) =>
+        {
+            sentence!("It is the best model with a known download that {rule}.")
+        }
+        _ if is_outranked => sentence!(
+            "It ties with the best-rated model that {rule}, and is newer or easier to run."
+        ),
+        Merit::Rated(_) | Merit::Dated(_) => sentence!("It is the best-rated model that {rule}."),
+        Merit::Recent(_) => sentence!("It is the largest recent model that {rule}."),
+        Merit::Unrated(_) => sentence!("It is the largest model that {rule}."),
+    };
     if pick.merit.score().is_none() {
-        let has_rated = ranking.advisable(Group::RunsWell).any(|it| it.merit.score().is_some());
+        let has_rated = ranking.in_group(Group::RunsWell).any(|it| it.merit.score().is_some());
         line.add_sentence(Line::from(match has_rated {
             true => "it has no rating, but every rated model that does so is over a year old",
             false => "none that does so has a rating",
@@ -53,21 +102,22 @@ fn with_pick(ranking: &Ranking, pick: &Ranked) -> Line {
     }
     let ties = ties(ranking, pick);
     match ties.len() {
+        _ if is_outranked => {}
         0 => {}
         1..=MAX_TIES => line.push(format!(" It ties with {}.", listed(ties, "and"))),
         count => line.push(format!(" It ties with {count} others.")),
     }
-    if pick.way.fit() == Fit::RaiseLimit {
-        line.push(" You have to raise the GPU's memory limit first.");
-    }
-    line
+    Some(line)
 }
 
 /// Completes "a model that…".
 fn rule(ranking: &Ranking) -> String {
-    let rule = ranking.space.job.rule;
+    let Job { rule, workload, .. } = &*ranking.space.job;
     let (speed, wait) = (figure::exact(rule.speed), figure::time(rule.wait));
-    format!("writes at least {speed} tokens/s here and gives its first word within {wait}")
+    let tools = if workload.conversation.work == Work::Agent { "calls tools, " } else { "" };
+    let cold =
+        rule.cold_wait.map_or(String::new(), |wait| format!(" ({} from cold)", figure::time(wait)));
+    format!("{tools}writes at least {speed} tokens/s here and starts within {wait}{cold}")
 }
 
 fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {
@@ -79,7 +129,11 @@ fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {
 }
 
 fn without_pick(ranking: &Ranking) -> Line {
-    let context = figure::whole(ranking.space.job.workload.task().as_one_request().context());
+    let workload = ranking.space.job.workload;
+    let plain = workload.task().as_one_request().context() as u32;
+    let context = figure::whole(
+        ranking.nearest().and_then(|it| workload.context_for(it.way.model())).unwrap_or(plain),
+    );
     if ranking.machine.setup.chip.is_sram() {
         return "SRAM chips have ceilings but no estimates, so no model is picked.".into();
     }
@@ -96,10 +150,16 @@ fn without_pick(ranking: &Ranking) -> Line {
     match way.timing() {
         Some(timing) => {
             sentence!(
-                "No model {}. The nearest is {}, which {}.",
+                "No model {}. The nearest is {}, which {}{}.",
                 rule(ranking),
                 name,
-                pace(timing)
+                pace(timing),
+                way.cold_wait
+                    .filter(|_| way.usage(Need::ColdWait).is_some_and(|it| it.value > 1.0))
+                    .map_or(String::new(), |wait| format!(
+                        ", but needs {} from cold",
+                        figure::time(wait.value)
+                    ))
             )
         }
         None => sentence!(

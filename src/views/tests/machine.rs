@@ -9,7 +9,8 @@ use proptest::prelude::*;
 use serde_json::{Value, to_value};
 
 fn verdict(link: &str) -> String {
-    machine::verdict(&machine::ranking(&open_machine(link))).text()
+    let ranking = machine::ranking(&open_machine(link));
+    machine::verdict(&ranking).text() + &machine::reason(&ranking).unwrap_or_default().text()
 }
 
 fn formats(link: &str) -> Formats {
@@ -67,11 +68,11 @@ fn the_verdict_states_the_rule_or_why_nothing_meets_it() {
     for (link, words) in [
         (
             "machine=rtx-3090&work=request",
-            "best-rated model that writes at least 15 tokens/s here and gives its first word within 30 s",
+            "best-rated model that writes at least 15 tokens/s here and starts within 30 s",
         ),
         (
             "machine=rtx-3090&prompt=32k&speed=30",
-            "at least 30 tokens/s here and gives its first word within 1 min 30 s",
+            "at least 30 tokens/s here and starts within 1 min 30 s",
         ),
         ("machine=rtx-3090&speed=5000", "No model writes at least"),
         ("machine=rtx-3090&since=2099", "No model passes these filters."),

@@ -8,6 +8,7 @@ mod questions;
 mod race;
 mod sentences;
 mod suggestions;
+mod work;
 
 use super::compare::detail::{self, Part};
 use super::compare::{self, PlanDocument, chip_chart, offers, request};

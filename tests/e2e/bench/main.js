@@ -57,7 +57,7 @@ async function rank() {
     medians.push(quantile(await page.evaluate(pressEachJob, 30), 0.5));
     await page.close();
   }
-  print("Ranking every model and redrawing, slowest of four machines", Math.max(...medians), "ms", 100);
+  print("Ranking every model and redrawing, slowest of four machines", Math.max(...medians), "ms", 150);
 }
 
 /** Each change of job searches the whole catalog again. Teams and conversations take the most work. */

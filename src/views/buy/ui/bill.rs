@@ -5,13 +5,13 @@ use crate::catalog::Setup;
 use crate::scenario::{Change, Scenario, ValueError};
 use crate::search::Cost;
 use crate::ui::browser::scroll;
-use crate::ui::command::StartCommand;
 use crate::ui::controls::ActionButton;
 use crate::ui::keyed::follow;
 use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
 use crate::ui::report::Spans;
 use crate::views::buy::{BillRow, BuySearch, Detail, Power};
+use crate::views::recipe::ui::Recipe;
 use leptos::prelude::*;
 use std::sync::Arc;
 use web_sys::HtmlInputElement;
@@ -42,7 +42,7 @@ pub fn MachineDetail(search: Memo<BuySearch>, setup: Setup) -> impl IntoView {
                 </li>
                 <For each=move || detail.get().power key=|_| () children=power />
             </ul>
-            <StartCommand command=Memo::new(move |_| detail.read().start.clone()) />
+            <Recipe command=Memo::new(move |_| detail.read().start.clone()) />
             <div class="buttons">{move || detail.get().hand_overs.into_iter().map(button).collect_view()}</div>
         </div>
     }

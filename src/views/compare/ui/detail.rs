@@ -4,13 +4,13 @@
 use super::editor::MachineEditor;
 use crate::estimate::Limit;
 use crate::report::Hue;
-use crate::ui::command::StartCommand;
 use crate::ui::controls::ActionButton;
 use crate::ui::keyed::follow;
 use crate::ui::page::use_page;
 use crate::ui::published::use_published;
 use crate::ui::report::{Report, Spans, Track};
 use crate::views::compare::detail::{self, Card, Part};
+use crate::views::recipe::ui::Recipe;
 use leptos::prelude::*;
 
 #[component]
@@ -41,7 +41,7 @@ pub fn RowDetail() -> impl IntoView {
             <div class="placement">
                 <Report blocks=page.memo(detail::placement) />
             </div>
-            <StartCommand command=page.memo(detail::start) />
+            <Recipe command=page.memo(detail::start) />
             <div class="deeper">
                 <div class="parts">
                     <For each=move || available.get() key=|part| part.title() let(part)>

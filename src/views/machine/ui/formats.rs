@@ -4,12 +4,12 @@ use crate::catalog::Model;
 use crate::report::{Action, Extra, Line};
 use crate::scenario::{MAX_PINS, OpenRow, Pin};
 use crate::ui::browser::scroll;
-use crate::ui::command::StartCommand;
 use crate::ui::controls::{ActionButton, Choice, Segmented};
 use crate::ui::page::use_page;
 use crate::ui::report::Spans;
 use crate::ui::rows::{ColumnHeading, Rows, TotalHeading};
 use crate::views::machine::{self, Formats, NextSteps, Ranking};
+use crate::views::recipe::ui::Recipe;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -58,13 +58,14 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
             <Rows label="Formats" rows=Signal::derive(move || formats.get().rows) />
             {move || view! { <Note line=formats.read().loss.clone() /> }}
             <div class="steps" tabindex="-1">
-                <StartCommand command=Memo::new(move |_| next()?.command) />
+                <Recipe command=Memo::new(move |_| next()?.command) />
             </div>
             <div class="buttons">
                 <PinButton pin=Memo::new(move |_| next().map(|next| next.pin)) />
                 {hand_overs}
             </div>
             <Note line=facts />
+            {move || view! { <Note line=formats.read().earlier.clone() /> }}
         </div>
     }
 }

@@ -47,7 +47,10 @@ fn RuleAndFilters() -> impl IntoView {
     let forget = move |event: MouseEvent| {
         scroll::hand_on_focus(&event_target(&event));
         remembered::forget();
-        page.apply([Setting::Machine, Setting::Offload, Setting::RamSpeed].map(Setting::reset));
+        page.apply(
+            [Setting::Machine, Setting::Offload, Setting::RamSpeed, Setting::Os]
+                .map(Setting::reset),
+        );
         remembered::fill_in(page);
     };
     view! {

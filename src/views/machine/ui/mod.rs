@@ -7,7 +7,7 @@ mod job;
 pub mod remembered;
 mod rows;
 
-use super::Ranking;
+use super::{Ranking, Task};
 use crate::report::{Action, Line};
 use crate::scenario::{Change, Pin};
 use crate::search::Group;
@@ -15,7 +15,7 @@ use crate::ui::browser::scroll;
 use crate::ui::controls::ActionButton;
 use crate::ui::messages::{Announcement, Warnings};
 use crate::ui::page::use_page;
-use crate::ui::report::{Report, Spans};
+use crate::ui::report::{Legend, Report, Spans, Track};
 use crate::ui::verdict::Verdict;
 use crate::views::machine;
 use hardware::Hardware;
@@ -38,7 +38,12 @@ pub fn MyMachine() -> impl IntoView {
     let can_race = Signal::derive(move || !race.read().lanes.is_empty());
     let alternatives = move || {
         let item = |line: Line| view! { <li><Spans line /></li> };
-        machine::alternatives(&ranking.read()).into_iter().map(item).collect_view()
+        let ranking = ranking.read();
+        machine::reason(&ranking)
+            .into_iter()
+            .chain(machine::alternatives(&ranking))
+            .map(item)
+            .collect_view()
     };
     let advised = Memo::new(move |_| machine::advised_row(&ranking.read()));
     let show_command = move |_| {
@@ -58,9 +63,10 @@ pub fn MyMachine() -> impl IntoView {
             {move || example.get().map(|text| view! { <p class="example">{text}</p> })}
             <Verdict line=verdict can_race race>
                 <button class="plain" hidden=move || advised.read().is_none() on:click=show_command>
-                    "Show command"
+                    "Set it up"
                 </button>
             </Verdict>
+            {move || Task::of(&ranking.read()).map(|task| view! { <TaskStrip task /> })}
             <ul class="alternatives">{alternatives}</ul>
             <Warnings texts=page.memo(machine::warnings) />
             <Show when=move || !pins.read().is_empty()>
@@ -69,6 +75,7 @@ pub fn MyMachine() -> impl IntoView {
             {groups.collect_view()}
             <p class="note credit">
                 <Spans line=machine::credit() />
+                {move || machine::coding_credit(&ranking.read()).map(|line| view! { <Spans line /> })}
             </p>
             <p class="note">
                 "To add a model, or to ask whether your machine is as fast as it should be, "
@@ -79,6 +86,19 @@ pub fn MyMachine() -> impl IntoView {
             <Frontier ranking />
             <Announcement text=Signal::derive(move || verdict.read().text()) />
         </section>
+    }
+}
+
+#[component]
+fn TaskStrip(task: Task) -> impl IntoView {
+    view! {
+        <div class="task">
+            <span class="compute">{task.start}</span>
+            <b>{task.whole}</b>
+            <Track stripes=task.strip />
+            <Legend keys=task.keys.legend() has_range=false />
+            {task.other_thinking.map(|action| view! { <ActionButton class="link" action /> })}
+        </div>
     }
 }
 

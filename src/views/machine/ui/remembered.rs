@@ -2,10 +2,12 @@
 //! opening someone else's link nor editing that link replaces it.
 
 use super::Change;
+use crate::catalog::Os;
 use crate::report::Action;
 use crate::scenario::Scenario;
 use crate::scenario::saved::Saved;
 use crate::search::Machine;
+use crate::ui::browser::media;
 use crate::ui::controls::ActionButton;
 use crate::ui::page::{Page, use_page};
 use crate::ui::saved::is_allowed;
@@ -47,12 +49,13 @@ pub fn fill_in(page: Page) {
     // A link that was not read whole stays in the address bar, to be mended.
     let scenario = page.scenario.get_untracked();
     if scenario.machine.setup.is_none() && page.notices.read_untracked().is_empty() {
-        page.amend(
-            recall().map_or_else(
-                || scenario.machine.example(),
-                |machine| vec![Change::Hardware(machine)],
-            ),
-        );
+        page.amend(recall().map_or_else(
+            || {
+                let here = scenario.with(media::is_windows().then_some(Change::Os(Os::Windows)));
+                here.machine.example()
+            },
+            |machine| vec![Change::Hardware(machine)],
+        ));
     }
 }
 
