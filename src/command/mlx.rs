@@ -1,7 +1,7 @@
 //! The server of mlx-lm, which takes memory as it goes and so is told no context.
 
 use super::{Case, Command, Step};
-use crate::catalog::{KvFormat, Split};
+use crate::catalog::{KvFormat, Split, Thinking};
 
 pub(super) const PORT: u16 = 8080;
 /// The server cuts an answer off at its cap, and a model that thinks first needs room for that.
@@ -9,7 +9,7 @@ const LEAST_CAP: u32 = 4096;
 
 pub(super) fn server(command: &mut Command, case: &Case) {
     let Case { deployment, request, memory, allowance, .. } = case;
-    let thinks = case.conversation.thinking_of(&deployment.config.model) > 0;
+    let thinks = Thinking::of(&deployment.config.model).is_some();
     if deployment.split().is_some() {
         let backend = if deployment.link().rdma == Some(true) { "jaccl" } else { "ring" };
         command.add(format_args!(

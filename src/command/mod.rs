@@ -93,6 +93,7 @@ impl Command {
             Engine::TensorRtLlm | Engine::Vendor => return None,
         };
         let (memory, allowance) = (deployment.memory(request), deployment.allowance(request));
+        let conversation = conversation.in_runtime(&deployment.config.model, deployment.runtime);
         let case = Case { deployment, request, memory, allowance, conversation };
         let (engine, address) = (deployment.engine, format!("http://{LOOPBACK}:{port}"));
         let config = EngineConfig {
@@ -211,7 +212,7 @@ impl Command {
 
 impl Assessment {
     pub fn command(&self) -> Option<Command> {
-        Command::of(&self.deployment(), self.request, self.workload().conversation)
+        Command::of(&self.deployment(), self.request, self.job.workload.conversation)
     }
 }
 

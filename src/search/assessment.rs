@@ -10,6 +10,9 @@ use crate::units::Seconds;
 use crate::workload::{Load, Rule, Session, Timeline, Work, Workload};
 use std::sync::{Arc, OnceLock};
 
+/// Assumed: a model with fewer parameters cannot carry a coding task through.
+const LEAST_FOR_AN_AGENT: f64 = 3e9;
+
 /// The work, who asks for it, and what it is held to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Job {
@@ -51,6 +54,7 @@ pub enum Unsuited {
     ShortContext,
     /// An agent needs a model that is known to call tools. The user's own is taken to.
     NoTools,
+    TooSmall,
 }
 
 #[derive(Clone, Debug)]
@@ -132,10 +136,16 @@ impl Job {
     }
 
     pub fn unsuited(&self, model: &Model) -> Option<Unsuited> {
-        let needs_tools = self.workload.conversation.work == Work::Agent && !model.is_own();
-        match model.shape.is_exceeded_by(self.workload.peak_tokens(model).into()) {
-            true => Some(Unsuited::ShortContext),
-            false => (needs_tools && !Traits::calls_tools(model)).then_some(Unsuited::NoTools),
+        let is_an_agent = self.workload.conversation.work == Work::Agent && !model.is_own();
+        match model {
+            _ if model.shape.is_exceeded_by(self.workload.peak_tokens(model).into()) => {
+                Some(Unsuited::ShortContext)
+            }
+            _ if is_an_agent && !Traits::calls_tools(model) => Some(Unsuited::NoTools),
+            _ if is_an_agent && model.shape.total_parameters() < LEAST_FOR_AN_AGENT => {
+                Some(Unsuited::TooSmall)
+            }
+            _ => None,
         }
     }
 }

@@ -119,7 +119,7 @@ impl Space {
             self.tuned(self.job.assess(&open.varied(self.job.workload.request, &way).0))
         };
         let deployments = open.deployments();
-        deployments[1..].iter().map(tuned).fold(tuned(&deployments[0]), better)
+        with_room_to_think(deployments[1..].iter().map(tuned).fold(tuned(&deployments[0]), better))
     }
 
     /// Each tuning is tried where it can help, and kept if it clearly does.
@@ -251,6 +251,21 @@ impl Space {
             && way.config().kv == self.fixed.kv
             && way.context() >= roomy
     }
+}
+
+/// With offload no context is free, but one long thought can fill a short one. So a model that thinks
+/// gets a roomy context where that costs little time.
+fn with_room_to_think(way: Assessment) -> Assessment {
+    let roomy = ROOMY_CONTEXT.min(way.model().shape.context as u32);
+    let is_cramped = way.config().context.is_some_and(|tokens| tokens < roomy);
+    if !(is_cramped && way.runs() && way.is_offloaded() && way.thinking_tokens() > 0) {
+        return way;
+    }
+    let config = EngineConfig { context: Some(roomy), ..way.config().clone() };
+    let roomier = way.job.assess(&Candidate { config, ..way.candidate.clone() });
+    let costs_little =
+        roomier.group() == way.group() && roomier.rough_time() * WORTH_A_FLAG <= way.rough_time();
+    if costs_little { roomier } else { way }
 }
 
 /// `plain`, unless `other` is clearly better.

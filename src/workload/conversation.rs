@@ -1,6 +1,6 @@
 //! The lengths of a conversation, whatever the model.
 
-use super::Work;
+use super::{Runtime, Work};
 use crate::catalog::{Model, Thinking};
 use crate::estimate::Request;
 use strum::{Display, VariantArray};
@@ -49,6 +49,14 @@ impl Conversation {
             miss: preset.miss,
             reread: Reread::All,
         }
+    }
+
+    /// vLLM and SGLang leave thinking off where the model's template does, unless the user asks for it.
+    pub fn in_runtime(mut self, model: &Model, runtime: Runtime) -> Self {
+        if runtime == Runtime::Server && Thinking::of(model).is_some_and(|it| !it.by_default) {
+            self.thinking.get_or_insert(0);
+        }
+        self
     }
 
     pub fn asks_for_least_thinking(self) -> bool {

@@ -13,7 +13,7 @@ pub use preset::Work;
 pub use session::Session;
 pub use timeline::{Stop, Timeline, TurnTime};
 
-use crate::catalog::{MAX_PROMPT, Model, Runtime, Thinking};
+use crate::catalog::{MAX_PROMPT, Model, Runtime};
 use crate::estimate::Request;
 use crate::units::Seconds;
 
@@ -66,12 +66,8 @@ impl Workload {
         self.conversation.work == Work::Request
     }
 
-    /// vLLM and SGLang leave thinking off where the model's template does, unless the user asks for it.
-    pub fn in_runtime(mut self, model: &Model, runtime: Runtime) -> Self {
-        if runtime == Runtime::Server && Thinking::of(model).is_some_and(|it| !it.by_default) {
-            self.conversation.thinking.get_or_insert(0);
-        }
-        self
+    pub fn in_runtime(self, model: &Model, runtime: Runtime) -> Self {
+        Self { conversation: self.conversation.in_runtime(model, runtime), ..self }
     }
 
     /// The turns that are held to the rule.

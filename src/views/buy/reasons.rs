@@ -215,18 +215,20 @@ pub fn obstacle(search: &BuySearch, setup: &Setup) -> (String, Line) {
 /// Why no machine can do work that is longer than the model's context.
 pub fn unsuited(buyer: &Buyer) -> String {
     let model = buyer.model();
-    if buyer.job().unsuited(model) == Some(Unsuited::NoTools) {
-        return format!(
-            "An agent needs a model that calls tools, and {} is not known to.",
-            model.name
-        );
-    }
     let [needed, held] =
         [buyer.job().workload.peak_tokens(model).into(), model.shape.context].map(figure::whole);
-    format!(
-        "This work grows to {needed} tokens, and {} holds only {held}, on any machine.",
-        model.name
-    )
+    match buyer.job().unsuited(model) {
+        Some(Unsuited::NoTools) => {
+            format!("An agent needs a model that calls tools, and {} is not known to.", model.name)
+        }
+        Some(Unsuited::TooSmall) => {
+            format!("{} is too small to carry an agent's task through.", model.name)
+        }
+        _ => format!(
+            "This work grows to {needed} tokens, and {} holds only {held}, on any machine.",
+            model.name
+        ),
+    }
 }
 
 /// The machine of the same chip that does qualify, if there is one.

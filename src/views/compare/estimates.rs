@@ -1,8 +1,9 @@
 //! Try it's inputs as the search and the estimate take them.
 
 use crate::catalog::Setup;
+use crate::command::Command;
 use crate::estimate::Estimator;
-use crate::scenario::{Compare, Scenario};
+use crate::scenario::Scenario;
 use crate::search::{Assessment, Candidate, Job};
 use crate::units::Seconds;
 use crate::workload::{Work, Workload};
@@ -11,11 +12,15 @@ use std::sync::Arc;
 impl Scenario {
     /// Its one request. Try it holds nothing to a rule.
     pub fn request_job(&self) -> Arc<Job> {
-        let Compare { request, conversation, .. } = self.compare;
-        let mut workload = Workload { request, ..Workload::of(Work::Request) };
-        workload.conversation.thinking = conversation.asks_for_least_thinking().then_some(0);
+        let request = self.compare.request;
+        let workload = Workload { request, ..Workload::of(Work::Request) };
         Job::new(workload, request.users, workload.rule(Seconds(f64::INFINITY)), self.own_ratios())
             .into()
+    }
+
+    /// The recipe is for the work of its conversation.
+    pub fn command_for(&self, outcome: &Assessment) -> Option<Command> {
+        Command::of(&outcome.deployment(), outcome.request, self.compare.conversation)
     }
 
     pub fn candidate(&self, setup: &Setup) -> Candidate {

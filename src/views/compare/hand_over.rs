@@ -28,7 +28,8 @@ pub fn open_in_try_it(way: &Assessment) -> Vec<Change> {
         Change::Answer(answer.min(MAX_ANSWER)),
         Change::Cached(cached.min(MAX_PROMPT)),
         Change::Users(users),
-        Change::Thinking(way.job.workload.conversation.asks_for_least_thinking().then_some(0)),
+        Change::Work(way.job.workload.conversation.work),
+        Change::Thinking(way.job.workload.conversation.thinking),
         Change::Chips(vec![setup.clone()]),
         Change::Show(setup.clone()),
     ]

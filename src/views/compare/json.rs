@@ -125,7 +125,7 @@ fn result(scenario: &Scenario, outcome: &Assessment) -> ChipResult {
         starts: estimate.starts,
         problems: problems(deployment, memory.fit),
         remedies: offers.into_iter().map(remedy).collect(),
-        start: outcome.command().into(),
+        start: scenario.command_for(outcome).into(),
         fit: memory.fit.into(),
         only_just: memory.is_tight,
         weights_bytes: memory.weights,

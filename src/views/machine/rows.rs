@@ -96,6 +96,9 @@ pub fn result(way: &Assessment, extent: f64) -> RowResult {
         None if way.unsuited == Some(Unsuited::NoTools) => {
             RowResult::stopped("Not known to call tools")
         }
+        None if way.unsuited == Some(Unsuited::TooSmall) => {
+            RowResult::stopped("Too small for an agent")
+        }
         None if way.unsuited.is_some() => RowResult::stopped(format!(
             "Built for only {} tokens",
             figure::whole(way.model().shape.context)

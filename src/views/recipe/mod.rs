@@ -35,10 +35,12 @@ pub fn check_speed(command: &Command, text: &str) -> Result<Vec<Block>, String> 
     match (typed.filter(|rate| (0.01..100_000.0).contains(rate)), bench::read(text)) {
         (Some(rate), _) => Ok(Vec::from_iter(against_the_estimate(command, rate))),
         (None, Ok(bench)) => of_output(&command.candidate, bench),
-        (None, Err(BenchError::NoRuns)) => Err(format!(
-            "{} is neither a speed such as “7 tokens/s” nor the output of a benchmark that we know.",
-            quoted(text.trim())
-        )),
+        (None, Err(cause)) if matches!(cause, BenchError::NoRuns) || text.trim().is_empty() => {
+            Err(format!(
+                "{} is neither a speed such as “7 tokens/s” nor the output of a benchmark that we know.",
+                quoted(text.trim())
+            ))
+        }
         (None, Err(cause)) => Err(cause.to_string()),
     }
 }

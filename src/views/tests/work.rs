@@ -50,7 +50,8 @@ fn an_agent_on_an_rtx_3090_gets_room_for_its_whole_task_on_the_card() {
 fn an_agent_reads_most_of_its_input_from_the_cache() {
     let way = pick("machine=m4-10c:16&work=agent&speed=8");
     assert!(way.model().shape.total_parameters() > 3e9);
-    assert!(way.timeline().tokens_read() < 0.1 * 27.0 * f64::from(way.request.prompt));
+    // Its few saved states may not reach back to where the thinking is dropped, twice in the task.
+    assert!(way.timeline().tokens_read() < 0.2 * 27.0 * f64::from(way.request.prompt));
 }
 
 #[test]
@@ -90,6 +91,19 @@ fn an_agent_needs_tools_and_the_filter_for_code_keeps_general_models() {
     assert_eq!((gemma.group(), gemma.unsuited), (Group::RuledOut, Some(Unsuited::NoTools)));
     let rows = Section::of(&ranking, Group::RunsWell, false, None).rows;
     assert!(rows[0].extras.iter().any(|(_, figure)| figure.caveat == "code 61"));
+}
+
+#[test]
+fn a_machine_that_can_run_no_agent_is_told_so() {
+    let ranking = rank("machine=cpu-ddr4-2ch:16&work=agent");
+    let verdict = machine::verdict(&ranking).text();
+    assert!(ranking.pick().is_none() && verdict.contains("The nearest is"), "{verdict}");
+}
+
+#[test]
+fn a_chat_with_a_model_that_thinks_gets_32k_where_that_costs_little() {
+    let way = pick("machine=rtx-3060&offload=32");
+    assert!(way.is_offloaded() && way.thinking_tokens() > 0 && way.context() >= 32_768);
 }
 
 #[test]

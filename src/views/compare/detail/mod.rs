@@ -77,7 +77,9 @@ impl Part {
 
 /// How to start the open set-up.
 pub fn start(scenario: &Scenario) -> Option<Command> {
-    scenario.request_job().assess(&scenario.candidate(scenario.compare.open.as_ref()?)).command()
+    scenario.command_for(
+        &scenario.request_job().assess(&scenario.candidate(scenario.compare.open.as_ref()?)),
+    )
 }
 
 fn opened(scenario: &Scenario) -> Option<Estimator<'_>> {
