@@ -183,6 +183,15 @@ pub enum KvFormat {
     Q8,
     #[strum(to_string = "q4_0")]
     Q4,
+    #[strum(to_string = "q5_1")]
+    Q5Offset,
+    #[strum(to_string = "q5_0")]
+    Q5,
+    #[strum(to_string = "q4_1")]
+    Q4Offset,
+    #[strum(to_string = "iq4_nl")]
+    Q4NonLinear,
+    F32,
 }
 
 impl KvFormat {
@@ -194,13 +203,22 @@ impl KvFormat {
         }
     }
 
-    /// ggml's block formats add a 16-bit scale to every 32 elements.
+    /// Whether it is one of ggml's block formats, which attention has to unpack.
+    pub fn is_in_blocks(self) -> bool {
+        !matches!(self, Self::F32 | Self::F16 | Self::Fp8)
+    }
+
+    /// ggml's block formats add a 16-bit scale to every 32 elements, and some an offset as well.
     pub fn bytes_per_element(self) -> f64 {
         match self {
             Self::F16 => 2.0,
             Self::Fp8 => 1.0,
             Self::Q8 => 1.0625,
-            Self::Q4 => 0.5625,
+            Self::Q4 | Self::Q4NonLinear => 0.5625,
+            Self::Q5Offset => 0.75,
+            Self::Q5 => 0.6875,
+            Self::Q4Offset => 0.625,
+            Self::F32 => 4.0,
         }
     }
 }

@@ -27,7 +27,8 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     match deployment.config.kv {
         KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),
         KvFormat::Q4 => command.add("--kv-bits 4 --quantized-kv-start 0"),
-        KvFormat::F16 | KvFormat::Fp8 => {}
+        // The rules refuse the other quantized formats.
+        _ => {}
     }
     command.option("--prefill-step-size", deployment.config.micro_batch);
     if memory.running > 1 {

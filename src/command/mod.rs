@@ -124,7 +124,7 @@ impl Command {
             benchmark: None,
         };
         write(&mut command, &case);
-        if deployment.config.kv != KvFormat::F16 {
+        if !matches!(deployment.config.kv, KvFormat::F16 | KvFormat::F32) {
             command.note("Its KV cache is quantized, to make room.");
         }
         if memory.fit.spilled().0 > 0.0 {

@@ -3,7 +3,7 @@
 use super::constants::Constant::*;
 use super::deployment::Deployment;
 use super::pass::Work;
-use crate::catalog::{Attention, KvFormat, Runtime};
+use crate::catalog::{Attention, Runtime};
 use crate::units::{Bytes, Flops, Seconds};
 
 /// The mean number of cache entries that tokens at positions `from` to `to` attend to.
@@ -65,7 +65,7 @@ impl Deployment<'_> {
             Runtime::Server => self.chip.compute * self.linking.width,
             Runtime::Ggml | Runtime::Mlx => self.vector_compute(),
         };
-        let is_in_blocks = matches!(self.config.kv, KvFormat::Q8 | KvFormat::Q4);
+        let is_in_blocks = self.config.kv.is_in_blocks();
         let unpacking = if is_in_blocks { self.constants[QuantizedCacheCost] } else { 1.0 };
         let compute = peak * (self.constants[DecodeAttentionEfficiency] / unpacking);
         let attend = |group: Attention| {

@@ -110,7 +110,12 @@ pub fn kv_formats() -> Vec<Choice<KvFormat>> {
         (KvFormat::F16, "16-bit"),
         (KvFormat::Fp8, "FP8"),
         (KvFormat::Q8, "Q8_0"),
+        (KvFormat::Q5Offset, "Q5_1"),
+        (KvFormat::Q5, "Q5_0"),
+        (KvFormat::Q4Offset, "Q4_1"),
         (KvFormat::Q4, "Q4_0"),
+        (KvFormat::Q4NonLinear, "IQ4_NL"),
+        (KvFormat::F32, "32-bit"),
     ])
 }
 
