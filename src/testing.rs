@@ -182,7 +182,7 @@ pub fn sample(path: &str) -> String {
 }
 
 /// A made-up output of each benchmark tool, with the machine that it does not name.
-pub const BENCHMARKS: [(&str, &str); 8] = [
+pub const BENCHMARKS: [(&str, &str); 17] = [
     ("llama-bench.txt", ""),
     ("batched-bench.txt", ""),
     ("llama-server.txt", ""),
@@ -191,6 +191,15 @@ pub const BENCHMARKS: [(&str, &str); 8] = [
     ("mlx-benchmark.txt", "machine=m4-max-40c"),
     ("vllm.txt", "machine=h100-sxm"),
     ("vllm.json", "machine=h100-sxm"),
+    ("sglang.txt", "machine=h100-sxm"),
+    ("sweep-bench.txt", "machine=rtx-3090"),
+    ("benchy.txt", "machine=rtx-3090"),
+    ("several-models.txt", "machine=rtx-3090"),
+    ("ollama-api.json", "machine=rtx-3060"),
+    ("koboldcpp.txt", "machine=rtx-3060"),
+    ("server-page.txt", "machine=rtx-3060"),
+    ("llama-cli.txt", "machine=rtx-3060"),
+    ("lm-studio.txt", "machine=rtx-3060"),
 ];
 
 pub fn benchmark(name: &str) -> String {

@@ -266,6 +266,25 @@ fn runs_takes_from_the_link_only_what_the_output_does_not_say() {
 }
 
 #[test]
+fn runs_gives_rows_for_every_model_of_a_table() {
+    let table = include_str!("data/benchmarks/several-models.txt");
+    let (code, rows, notes) = run(&["runs", "-", "machine=rtx-3090"], table);
+    assert!(code == 0 && rows.lines().count() == 4, "{notes}");
+    for model in [",qwen3-4b,", ",qwen3-8b,", ",qwen3-14b,"] {
+        assert!(rows.contains(model), "{rows}");
+    }
+}
+
+#[test]
+fn runs_names_each_guess_until_the_link_answers_it() {
+    let summary = include_str!("data/benchmarks/llama-cli.txt");
+    let guess = "does not say how long the answer was";
+    assert!(run(&["runs", "-", "machine=rtx-3060"], summary).2.contains(guess));
+    let (_, rows, notes) = run(&["runs", "-", "machine=rtx-3060&answer=777"], summary);
+    assert!(rows.contains(",777,") && !notes.contains(guess), "{notes}");
+}
+
+#[test]
 fn runs_says_that_settings_do_not_fit_and_expects_no_speed_of_them() {
     let table = include_str!("data/benchmarks/slow-offload.txt");
     assert!(run(&["runs", "-"], table).2.contains("Yes, at writing. It writes 12 tokens/s"));

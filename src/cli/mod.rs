@@ -35,8 +35,8 @@ enum Command {
     },
     /// Print a benchmark's output as rows of measured runs, and say how they compare
     Runs {
-        /// What llama-bench, llama-batched-bench, llama-server, ollama run --verbose, mlx-lm or
-        /// vllm bench serve printed; - is standard input
+        /// What a tool of llama.cpp, llama-benchy, Ollama, LM Studio, KoboldCpp, mlx-lm, vLLM or
+        /// SGLang printed; - is standard input
         file: PathBuf,
         /// A link or a query with what the output does not say, such as
         /// 'chips=rtx-4090&model=qwen3-8b&precision=q4_k_m'

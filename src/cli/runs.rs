@@ -1,22 +1,23 @@
 //! `tokenpace runs`: a benchmark's output as rows of `measurements.csv`.
 
 use super::{Output, REFUSED, disk, estimate};
-use crate::catalog::{FormatKind, Setup};
-use crate::import::bench;
+use crate::catalog::{Engine, FormatKind, Setup};
+use crate::import::bench::{self, Bench};
 use crate::report::prose;
 use crate::scenario::link::Entrance;
-use crate::scenario::{Change, Scenario, Setting, View};
+use crate::scenario::{Change, OwnRun, Scenario, Setting, View};
 use crate::views::own;
 use crate::views::own::checkup::{Checkup, Draft, DraftError, Gap};
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use std::ffi::OsStr;
+use std::iter::successors;
 use std::path::Path;
 
 /// What was wrong with the link is said even where there are no rows, since it may be the reason.
 pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
     let (scenario, given, mut notices) = estimate::open(link, Entrance::View(View::Try))?;
-    Ok(match rows(path, &scenario, given, &mut notices) {
+    Ok(match rows(path, &scenario, &given, &mut notices) {
         Ok(text) => Output { notices, ..text.into() },
         Err(cause) => {
             notices.push(format!("tokenpace: {cause}"));
@@ -25,17 +26,45 @@ pub fn run(path: &Path, link: Option<&OsStr>) -> Result<Output> {
     })
 }
 
+/// A model that gives no rows is named in a notice, as long as another gives some.
 fn rows(
     path: &Path,
     scenario: &Scenario,
-    given: Vec<Setting>,
+    given: &[Setting],
     notices: &mut Vec<String>,
 ) -> Result<String> {
     let bench = bench::read(&disk::read_text(path)?).map_err(disk::about(path))?;
-    let machine = named_machine(scenario, &given);
-    let scenario = scenario.with([Change::Machine(machine.clone())]);
-    let mut draft = Draft::new(bench, &scenario.own, &scenario);
-    notices.extend(answer_from(&scenario, &given, &mut draft));
+    let scenario = scenario.with([Change::Machine(named_machine(scenario, given))]);
+    let has_several = !bench.later_models.is_empty();
+    let (mut runs, mut refusals, mut said) = (Vec::new(), Vec::new(), Vec::new());
+    for bench in successors(Some(bench), Bench::next_model) {
+        let mut draft = Draft::new(bench, &scenario.own, &scenario);
+        // Of several models, the link's stands only for one that the output leaves open.
+        let takes_model = !has_several
+            || (draft.bench.has_open_model() && draft.could_be_of(&scenario.compare.config.model));
+        let given = given.iter().copied().filter(|&it| takes_model || it != Setting::Model);
+        match runs_of(&mut draft, &scenario, &given.collect_vec(), &mut said) {
+            Ok(found) => runs.extend(found),
+            Err(cause) => refusals.push(cause),
+        }
+    }
+    notices.extend(said.into_iter().unique());
+    if let Some(cause) = refusals.first().filter(|_| runs.is_empty()) {
+        return Err(anyhow!("{}: {cause}", path.display()));
+    }
+    notices.extend(refusals.iter().map(|cause| format!("One model gives no rows. {cause}")));
+    Ok(own::measurements(&runs))
+}
+
+/// The runs of one model, with a notice for each guess and the answer to whether they are slow.
+fn runs_of(
+    draft: &mut Draft,
+    scenario: &Scenario,
+    given: &[Setting],
+    notices: &mut Vec<String>,
+) -> Result<Vec<OwnRun>> {
+    let machine = &scenario.machine.setup;
+    notices.extend(answer_from(scenario, given, draft));
     let found = draft.runs().map_err(|cause| {
         let cure = match cause {
             DraftError::NoMachine | DraftError::UnlistedMachine(_) => {
@@ -46,18 +75,14 @@ fn rows(
             }
             _ => "",
         };
-        anyhow!("{}: {cause}{cure}", path.display())
+        anyhow!("{cause}{cure}")
     })?;
     if found.runs.is_empty() {
-        return Err(anyhow!(
-            "{}: No run can be used. {}",
-            path.display(),
-            own::reservations(&found).join(" ")
-        ));
+        return Err(anyhow!("No run can be used. {}", own::reservations(&found).join(" ")));
     }
-    notices.push(own::read_as(&draft));
+    notices.push(own::read_as(draft));
     let is_answered = |setting: &Setting| match setting {
-        Setting::Chips => machine.is_some() && machine == draft.answers.machine,
+        Setting::Chips => machine.is_some() && *machine == draft.answers.machine,
         other => given.contains(other),
     };
     for (gap, setting) in draft.gaps().into_iter().map(|gap| (gap, setting_for(gap))) {
@@ -74,7 +99,7 @@ fn rows(
     let questions = Checkup::questioned(&checkups);
     notices.extend(questions.iter().map(|runs| format!("Questioned: {}", own::question(runs))));
     notices.push(format!("\n{}", prose::plain(&own::is_it_slow(&checkups)).trim_end()));
-    Ok(own::measurements(&found.runs))
+    Ok(found.runs)
 }
 
 /// The one machine that a link singles out.
@@ -103,6 +128,11 @@ fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec
     if is_given(Setting::Model) {
         draft.choose_model(config.model.clone());
     }
+    // Only MLX runs its own formats.
+    let by_format = (config.format.kind == FormatKind::Mlx).then_some(Engine::Mlx);
+    if let Some(engine) = config.engine.or(by_format).filter(|_| draft.bench.has_open_engine) {
+        draft.choose_engine(engine);
+    }
     let (stated, answers) = (draft.bench.format(), &mut draft.answers);
     match stated.filter(|&stated| stated != config.format) {
         _ if !is_given(Setting::Precision) => {}
@@ -112,8 +142,8 @@ fn answer_from(scenario: &Scenario, given: &[Setting], draft: &mut Draft) -> Vec
     }
     (answers.kv, answers.earlier_tokens) = (config.kv, scenario.compare.request.cached);
     answers.split = config.split.unwrap_or(answers.split);
-    if let Some(engine) = config.engine.filter(|_| draft.gaps().contains(&Gap::Engine)) {
-        draft.answers.engine = engine;
+    if is_given(Setting::Answer) {
+        answers.answer_tokens = scenario.compare.request.answer;
     }
     let notice =
         |(used, other)| format!("The output is of {used}, so the link's {other} is not used.");
@@ -129,6 +159,7 @@ fn setting_for(gap: Gap) -> Setting {
         Gap::Kv => Setting::Kv,
         Gap::Split => Setting::Split,
         Gap::Depth => Setting::Cached,
+        Gap::Length => Setting::Answer,
         Gap::Ram => Setting::RamSpeed,
     }
 }

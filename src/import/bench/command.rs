@@ -1,13 +1,24 @@
 //! What a command line says: the model that it names, and its flags.
 
-const PROGRAMS: [&str; 7] =
-    ["llama-bench", "llama-batched-bench", "llama-server", "llama-cli", "ollama", "mlx_lm", "vllm"];
+use crate::catalog::Engine;
+
+const PROGRAMS: [(&str, Engine); 9] = [
+    ("llama-bench", Engine::LlamaCpp),
+    ("llama-batched-bench", Engine::LlamaCpp),
+    ("llama-sweep-bench", Engine::LlamaCpp),
+    ("llama-server", Engine::LlamaCpp),
+    ("llama-cli", Engine::LlamaCpp),
+    ("ollama", Engine::Ollama),
+    ("mlx_lm", Engine::Mlx),
+    ("vllm", Engine::Vllm),
+    ("sglang", Engine::Sglang),
+];
 
 /// The flags that take a value, under the key that each gives.
 const OPTIONS: [(&str, &[&str]); 16] = [
     ("prompt_tokens", &["-p", "--prompt-tokens"]),
     ("generation_tokens", &["-g", "--generation-tokens"]),
-    ("model_filename", &["-m", "--model", "-hf", "-hfr", "--hf-repo"]),
+    ("model_filename", &["-m", "--model", "--model-path", "-hf", "-hfr", "--hf-repo"]),
     ("n_gpu_layers", &["-ngl", "--gpu-layers", "--n-gpu-layers"]),
     ("n_cpu_moe", &["-ncmoe", "--n-cpu-moe"]),
     ("tensor_buft_overrides", &["-ot", "--override-tensor"]),
@@ -32,11 +43,16 @@ const SWITCHES: [(&str, &str, &[&str]); 6] = [
     ("rpc", "1", &["-rpc", "--rpc"]),
 ];
 
+/// The engine of the program that a word names, with or without its folders.
+pub fn engine(word: &str) -> Option<Engine> {
+    let file = word.rsplit(['/', '\\', '$', '>']).next()?;
+    let program = file.split('.').next()?;
+    PROGRAMS.iter().find(|(known, _)| *known == program).map(|&(_, engine)| engine)
+}
+
 /// Whether two words begin a command, and not a log line or a sentence that names the program.
 pub fn begins(word: &str, next: &str) -> bool {
-    let program = word.rsplit(['/', '\\', '$', '>']).next().unwrap_or(word);
-    let is_known = PROGRAMS.contains(&program.split('.').next().unwrap_or(program));
-    is_known
+    engine(word).is_some()
         && (next.starts_with(['-', '\\'])
             || matches!(next, "run" | "serve" | "bench" | "generate" | "benchmark"))
 }

@@ -1,8 +1,9 @@
 //! What the command above an output, and llama.cpp's log, say about the results that follow.
 
-use super::command;
 use super::devices::{self, Device};
 use super::fields::{after, assigned};
+use super::{MAX_RUNS, command};
+use crate::catalog::Engine;
 use crate::text::label;
 use std::collections::BTreeMap;
 
@@ -37,12 +38,28 @@ pub struct Context {
     /// Its batch is of users, and not of tokens.
     is_mlx: bool,
     has_loaded_model: bool,
+    has_seen_banner: bool,
+    /// That of the last program that was started.
+    pub engine: Option<Engine>,
+    /// Every model that the command names, in order.
+    pub models: Vec<String>,
 }
 
 impl Context {
     pub fn of(text: &str) -> Self {
         let build = text.lines().find_map(build_number).unwrap_or_default();
         Self { build: build.into(), ..Self::default() }
+    }
+
+    /// The context of a result that names its own model.
+    pub fn of_model(name: &str) -> Self {
+        let mut context = Self::default();
+        context.set("model_filename", name);
+        context
+    }
+
+    pub fn has_drafter(&self) -> bool {
+        !matches!(self.value("drafter").as_str(), "" | "none")
     }
 
     pub fn value(&self, key: &str) -> String {
@@ -67,8 +84,12 @@ impl Context {
             line.split_whitespace().take(256).map(|word| word.trim_matches(['"', '\''])).collect();
         let start = words.windows(2).position(|pair| command::begins(pair[0], pair[1]));
         // A benchmark's client says nothing of the server that it calls.
-        if let Some(verb) = start.map(|start| words[start + 1]).filter(|&verb| verb != "bench") {
+        if let Some((program, verb)) = start.map(|start| (words[start], words[start + 1]))
+            && verb != "bench"
+            && !program.ends_with("bench_serving")
+        {
             self.restart();
+            self.engine = command::engine(program);
             // Ollama takes it from the environment of its own server.
             (self.sets_cache, self.is_mlx) = (verb != "run", line.contains("mlx_lm"));
         }
@@ -95,6 +116,10 @@ impl Context {
             self.set("model_filename", name);
         }
         for (key, value) in command::flags(words) {
+            if key == "model_filename" {
+                let names = value.split(',').map(|name| label(name, MAX_VALUE_CHARS));
+                self.models.extend(names.take(MAX_RUNS.saturating_sub(self.models.len())));
+            }
             self.add(key, value);
         }
     }
@@ -123,9 +148,17 @@ impl Context {
             self.has_loaded_model = true;
             self.set("model_filename", path);
         }
+        if let Some(name) = in_banner(line, "model") {
+            if std::mem::replace(&mut self.has_seen_banner, true) {
+                self.values.clear();
+            }
+            self.set("model_filename", name);
+        }
         let logged = LOGGED.map(|(name, key)| (key, assigned(line, name)));
         let others = [
-            ("model_filename", between("model='", '\'')),
+            ("model_filename", between("model_param='", '\'').filter(|name| !name.is_empty())),
+            ("model_filename", after(line, "loading text model:")),
+            ("model_filename", between("model='", '\'').filter(|name| !name.is_empty())),
             ("cpu_info", between("- cpu ", '(').map(|name| name.trim_start_matches(':'))),
             ("n_gpu_layers", between("offloaded ", '/').filter(|_| line.contains("layers to GPU"))),
             ("type_k", between("k (", ')').filter(|_| line.contains("MiB"))),
@@ -138,9 +171,18 @@ impl Context {
     }
 }
 
-/// From `build: 0123abcd (7000)`, `build: 7000 (0123abcd)` or `build_info: b7000-0123abcd`.
+/// The value in a line of llama-cli's banner, such as `model      : Qwen3-8B-Q8_0.gguf`.
+fn in_banner<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let rest = line.strip_prefix(name)?.strip_prefix(' ')?;
+    rest.trim_start().strip_prefix(':').map(str::trim)
+}
+
+/// From `build: 0123abcd (7000)`, `build: 7000 (0123abcd)`, `build_info: b7000-0123abcd` or the
+/// banner.
 fn build_number(line: &str) -> Option<&str> {
-    let rest = ["build: ", "build_info: b"].iter().find_map(|start| line.split_once(start))?.1;
+    let logged = ["build: ", "build_info: b"].iter().find_map(|start| line.split_once(start));
+    let rest =
+        logged.map(|(_, rest)| rest).or_else(|| in_banner(line, "build")?.strip_prefix('b'))?;
     let is_number = |word: &&str| word.len() <= 6 && word.parse::<u32>().is_ok();
     rest.split([' ', '(', ')', '-']).take(3).find(is_number)
 }

@@ -1,6 +1,6 @@
 //! Why a result is left out, or a whole output refused.
 
-use super::{FEWEST_PROMPT_TOKENS, MAX_RUNS, requests, tool_names};
+use super::{FEWEST_PROMPT_TOKENS, MAX_RUNS, requests, sweep_bench, tool_names};
 use crate::import::ReadError;
 use crate::import::json::JsonError;
 use crate::text::{figure, listed, quoted};
@@ -20,6 +20,14 @@ pub enum LeftOut {
     TinyAnswer,
     #[error("Prompts that were cached, or may have been, since they were not read again.")]
     CachedPrompt,
+    #[error(
+        "Reading speeds of prompts whose length is not printed, since they may be too short to time."
+    )]
+    UnknownPrompt,
+    #[error("The steps that load a context (ctx_pp and ctx_tg), which only prepare a test.")]
+    ContextLoad,
+    #[error("All but {} depths of the sweep, which are evenly spaced.", sweep_bench::MOST_DEPTHS)]
+    CloseDepths,
     #[error("All but the last {} requests.", requests::MOST_KEPT)]
     EarlierRequests,
     #[error("Requests that ran beside others, since the log does not say for how long.")]
@@ -38,8 +46,6 @@ pub enum LeftOut {
     Overrides,
     #[error("Tests with {0}, which is not modelled.")]
     Unmodelled(&'static str),
-    #[error("Runs of other models than the first. Bring each model on its own.")]
-    OtherModel,
     #[error("Runs on other devices than the first run's. Bring each on its own.")]
     OtherDevices,
     #[error("The output of {0}. Bring each tool's on its own.")]
@@ -85,6 +91,8 @@ pub enum Damage {
     CutOff,
     #[error("it names no test, such as pp512 or tg128")]
     NoTest,
+    #[error("its requests took less time than their first tokens")]
+    EndsBeforeItBegins,
     #[error("{0} is missing from this result")]
     Missing(&'static str),
     #[error("{key} is {}, which is more than {}", quoted(.text), figure::whole(*.max))]

@@ -2,7 +2,7 @@
 
 use super::devices::Device;
 use super::{Bench, Subject};
-use crate::catalog::{Chip, Download, Engine, Format, FormatKind, Model, Runtime, Setup};
+use crate::catalog::{Chip, Download, Engine, Format, FormatKind, Model, Runtime, Setup, Shape};
 use crate::import::by_hand;
 use crate::text::name::{self, pieces};
 use crate::text::{number, squeezed};
@@ -21,6 +21,11 @@ const SERVER_CPUS: [&str; 3] = ["epyc", "xeon", "threadripper"];
 /// llama.cpp's names for a format's size, and their letters in its id.
 const SIZE_WORDS: [(&str, &str); 3] = [("medium", "m"), ("small", "s"), ("large", "l")];
 
+/// The longest name of a format has this many words, as UD-Q4_K_XL does.
+const MOST_FORMAT_WORDS: usize = 4;
+
+/// A parameter count that is this near to a model's is enough to name it.
+const SAME_COUNT: f64 = 0.002;
 /// How far a model's parameter count may be from the one that llama.cpp printed. Its count
 /// includes prediction layers, which the catalog leaves out.
 const SAME_SIZE: f64 = 0.04;
@@ -63,8 +68,14 @@ impl Subject {
         let words = self.description.to_ascii_lowercase();
         let routed = ["moe", ".a", "x7b", "x22b"].iter().any(|mark| words.contains(mark));
         let distance = |model: &Model| (model.shape.total_parameters() / total - 1.0).abs();
+        let architecture = squeezed(words.split(' ').next().unwrap_or_default());
+        let has_draft_layer = |model: &Model| {
+            squeezed(&model.shape.architecture) == architecture
+                && (with_draft_layer(&model.shape) / total - 1.0).abs() < SAME_COUNT
+        };
         let alike = |model: &&Arc<Model>| {
-            distance(model) < 0.002
+            distance(model) < SAME_COUNT
+                || has_draft_layer(model)
                 || (distance(model) < SAME_SIZE && routed && model.shape.has_experts())
         };
         let known = Model::all().iter().chain(own).filter(alike);
@@ -109,6 +120,13 @@ impl Subject {
     }
 }
 
+/// The parameters of a file that also holds a layer for drafts: one more block, and the matrix that
+/// joins a token's embedding to the hidden state.
+fn with_draft_layer(shape: &Shape) -> f64 {
+    let total = shape.total_parameters();
+    total + (total - shape.input - shape.output) / shape.blocks + 2.0 * shape.hidden.powi(2)
+}
+
 /// The parameters that a name such as `qwen3:8b` gives.
 fn size_in(name: &str) -> Option<f64> {
     let mut words = name.split(['-', '_', ':', ' ']).filter(|word| word.ends_with(['b', 'B']));
@@ -151,6 +169,18 @@ impl Bench {
         self.subject.model(own).filter(|_| !is_open)
     }
 
+    /// Whether the output names no listed model, or gives only a size that several of them have.
+    pub fn has_open_model(&self) -> bool {
+        let Some(model) = self.model(&[]) else { return true };
+        let is_twin = |other: &Arc<Model>| {
+            let ratio = other.shape.total_parameters() / model.shape.total_parameters();
+            other.id != model.id
+                && other.shape.architecture == model.shape.architecture
+                && (ratio - 1.0).abs() < SAME_COUNT
+        };
+        self.subject.named_model(&[]).as_ref() != Some(&model) && Model::all().iter().any(is_twin)
+    }
+
     /// The format that the model's name or description has, or else the nearest by its size.
     pub fn format(&self) -> Option<&'static Format> {
         let Subject { description, name, size, parameters, .. } = &self.subject;
@@ -167,22 +197,38 @@ impl Bench {
     }
 }
 
-/// The format for `engine` that a name has. Only whole words count: "20B F16" is not BF16.
+/// The format for `engine` that a name has. Marks within it do not count, so `IQ2XXS` is IQ2_XXS,
+/// but it has to be made of whole words: "20B F16" is not BF16.
 fn format_named_in(name: &str, engine: Engine) -> Option<&'static Format> {
-    let words = |text: &str| {
-        let parts = text.split(|c: char| !c.is_ascii_alphanumeric());
-        format!(" {} ", parts.filter(|part| !part.is_empty()).join(" ").to_ascii_lowercase())
-    };
-    let name = words(name).replace(" fp16 ", " f16 ");
-    let spellings = |format: &Format| match (format.kind, engine.runtime()) {
-        (FormatKind::Width, _) => None,
-        (FormatKind::Mlx, Runtime::Mlx) => format.id.strip_prefix("mlx-").map(words),
-        (FormatKind::Server, _) if engine.is_made_for(format) => {
-            format.id.split('-').next().map(words)
+    let lower = name.to_ascii_lowercase();
+    let words = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = words.collect_vec();
+    let phrases = (1..=MOST_FORMAT_WORDS).flat_map(|count| words.windows(count));
+    let phrases = phrases.map(|phrase| phrase.concat()).collect_vec();
+    // Ollama's own tags are all that it runs in formats that are not GGUF's.
+    let is_tag = engine == Engine::Ollama && !lower.contains("gguf");
+    let spellings = |format: &'static Format| -> Vec<&str> {
+        let id = format.id.as_str();
+        match (format.kind, engine.runtime()) {
+            (FormatKind::Width, _) => Vec::new(),
+            (FormatKind::Mlx, Runtime::Mlx) => id.strip_prefix("mlx-").into_iter().collect(),
+            (FormatKind::Server, _) if engine.is_made_for(format) => {
+                id.split('-').take(1).collect()
+            }
+            (FormatKind::Server, _) if is_tag && id == "nvfp4" => vec![id],
+            (FormatKind::Server, _) if is_tag && id == "fp8" => vec![id, "mxfp8"],
+            _ if !engine.is_made_for(format) || (is_tag && id.starts_with("gguf-")) => Vec::new(),
+            _ => {
+                // Only Unsloth's mixes end in XL, so their prefix is often left out.
+                let short = id.strip_prefix("ud-").filter(|id| id.ends_with("_xl"));
+                let others = short.into_iter().chain((id == "f16").then_some("fp16"));
+                others.chain([id.trim_start_matches("gguf-")]).collect()
+            }
         }
-        _ => engine.is_made_for(format).then(|| words(&format.id)),
     };
-    let spelled = Format::all().iter().filter_map(|format| Some((spellings(format)?, format)));
-    let named = spelled.filter(|(spelling, _)| name.contains(spelling));
+    let spelled = Format::all().iter().flat_map(|format| {
+        spellings(format).into_iter().map(move |spelling| (squeezed(spelling), format))
+    });
+    let named = spelled.filter(|(spelling, _)| phrases.contains(spelling));
     named.max_by_key(|(spelling, _)| spelling.len()).map(|(_, format)| format)
 }

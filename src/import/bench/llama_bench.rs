@@ -3,10 +3,12 @@
 use super::context::Context;
 use super::error::{Damage, Place, Reading};
 use super::fields::{Row, amount, in_object, optional_count, or_else};
-use super::{Bench, BenchError, LeftOut, Test, Tool, table};
+use super::model_names::ModelNames;
+use super::{Bench, BenchError, LeftOut, Test, Tool, benchy, table};
 use crate::catalog::{Engine, MAX_ANSWER, MAX_PROMPT, Phase};
 use crate::import::json;
 use crate::text::records::Records;
+use crate::text::squeezed;
 
 pub(super) const TOOL: Tool = Tool {
     name: "llama-bench",
@@ -35,8 +37,8 @@ const HEADINGS: [(&str, &str); 15] = [
     ("fit_min_ctx", "fitc"),
 ];
 /// What a table may leave to the command or the log. A build with BLAS prints no `ngl`.
-const FROM_CONTEXT: [&str; 5] =
-    ["model_filename", "listed_devices", "build_number", "n_gpu_layers", "rpc"];
+const FROM_CONTEXT: [&str; 4] =
+    ["listed_devices", "build_number", "n_gpu_layers", "rpc"];
 
 fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     let mut add = |place, row: Row| bench.add(place, row, test(row));
@@ -53,9 +55,14 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
             }
             add(Place::Line(row.line), &|key| row.text(key).to_owned())?;
         }
-    } else {
+    } else if !benchy::has_written(text) {
+        let mut names = ModelNames::default();
         table::each_row(text, &["t/s", "test"], |place, cell, context| {
-            add(place, &|key| column(cell, context, key))
+            let name = names.of(squeezed(&(cell("model") + &cell("size"))), context);
+            add(place, &|key| match key {
+                "model_filename" => or_else(cell(key), || name.clone()),
+                _ => column(cell, context, key),
+            })
         })?;
     }
     Ok(())
@@ -63,26 +70,27 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
 
 /// What a row of the table has for a column of the CSV.
 fn column(cell: Row, context: &Context, key: &str) -> String {
-    // `pp 512`, `tg32 @ d32768`, `pp512+tg128`.
-    let in_test = |mark: &str| {
-        let test = cell("test").to_ascii_lowercase().replace(char::is_whitespace, "");
-        let part = test.split(['+', '@']).find_map(|part| part.strip_prefix(mark));
-        part.unwrap_or_default().to_owned()
-    };
     let heading = HEADINGS.iter().find(|(column, _)| *column == key).map(|(_, heading)| *heading);
     let own = or_else(cell(key), || heading.map(cell).unwrap_or_default());
     match key {
-        "n_prompt" => in_test("pp"),
-        "n_gen" => in_test("tg"),
-        "n_depth" => in_test("d"),
+        "n_prompt" => in_test(cell, "pp"),
+        "n_gen" => in_test(cell, "tg"),
+        "n_depth" => in_test(cell, "d"),
         "avg_ts" => mean(&cell("t/s")),
         _ if FROM_CONTEXT.contains(&key) => or_else(own, || context.value(key)),
         _ => own,
     }
 }
 
+/// What follows `mark` in a test's name: `pp 512`, `tg32 @ d32768`, `pp512+tg128` or `tg32 (c4)`.
+pub(super) fn in_test(cell: Row, mark: &str) -> String {
+    let test = cell("test").to_ascii_lowercase().replace(char::is_whitespace, "");
+    let part = test.split(['+', '@', '(', ')']).find_map(|part| part.strip_prefix(mark));
+    part.unwrap_or_default().to_owned()
+}
+
 /// The spread follows a "±", which consoles mangle in many ways.
-fn mean(speed: &str) -> String {
+pub(super) fn mean(speed: &str) -> String {
     let is_plus_minus = |c: char| !c.is_ascii() || matches!(c, '+' | '?');
     let mean = speed.split(is_plus_minus).next().and_then(|mean| mean.split("  ").next());
     mean.unwrap_or(speed).trim().to_owned()

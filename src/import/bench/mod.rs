@@ -6,6 +6,7 @@ mod devices;
 mod error;
 mod fields;
 mod guess;
+mod model_names;
 mod paste;
 mod requests;
 mod settings;
@@ -16,7 +17,7 @@ pub use paste::unwrapped;
 pub use settings::{Settings, Subject};
 
 use super::file;
-use crate::catalog::{Engine, Metric, Phase};
+use crate::catalog::{Engine, Metric, Phase, Runtime};
 use error::{Place, Reading, Rejection};
 
 /// Declares each tool's module, and lists the `TOOL` that the module defines.
@@ -31,9 +32,16 @@ macro_rules! tools {
 tools! {
     llama_bench,
     batched_bench,
+    sweep_bench,
+    benchy,
     vllm,
     ollama,
+    ollama_api,
+    kobold,
     llama_server,
+    server_page,
+    llama_cli,
+    lm_studio,
     mlx,
 }
 
@@ -62,6 +70,7 @@ pub struct Test {
     pub phase: Phase,
     pub metric: Metric,
     pub prompt: u32,
+    /// It is 0 for a written answer whose length the output leaves out.
     pub answer: u32,
     pub depth: u32,
     /// Whether the output leaves out what was cached before, so that `depth` may be too small.
@@ -90,14 +99,19 @@ pub struct Drafts {
     pub accepted: f64,
 }
 
-/// The tests of the first model and machine in an output.
+/// The tests of one model on the first machine in an output.
 #[derive(Clone, Debug)]
 pub struct Bench {
     pub tool: &'static Tool,
     pub engine: Engine,
+    /// Whether the tool works with several engines, so that `engine` is only the likeliest.
+    pub has_open_engine: bool,
     pub subject: Subject,
     pub tests: Vec<Test>,
+    /// What was left out of the whole output.
     pub left_out: Vec<LeftOut>,
+    /// The output's further models in their order, each with its tests.
+    pub later_models: Vec<(Subject, Vec<Test>)>,
     results: usize,
 }
 
@@ -120,6 +134,10 @@ pub fn tool_names() -> impl Iterator<Item = &'static str> {
 }
 
 impl Test {
+    pub fn has_open_length(&self) -> bool {
+        self.phase == Phase::Decode && self.answer == 0
+    }
+
     /// One user's `tokens` read or written, with `depth` tokens already cached.
     fn new(phase: Phase, tokens: u32, depth: u32, tokens_per_s: f64) -> Self {
         let (prompt, answer) = if phase == Phase::Prefill { (tokens, 0) } else { (0, tokens) };
@@ -142,10 +160,30 @@ impl Test {
 impl Bench {
     /// `None` if the text is not this tool's.
     fn of(tool: &'static Tool, text: &str) -> Result<Option<Self>, BenchError> {
-        let (subject, tests, left_out) = Default::default();
-        let mut bench = Self { tool, engine: tool.engine, subject, tests, left_out, results: 0 };
+        let mut bench = Self {
+            tool,
+            engine: tool.engine,
+            has_open_engine: tool.engine.runtime() == Runtime::Server,
+            subject: Subject::default(),
+            tests: Vec::new(),
+            left_out: Vec::new(),
+            later_models: Vec::new(),
+            results: 0,
+        };
         (tool.read)(text, &mut bench)?;
         Ok((bench.results > 0).then_some(bench))
+    }
+
+    /// The same output from its next model on, if it has one.
+    pub fn next_model(&self) -> Option<Self> {
+        let ((subject, tests), later) = self.later_models.split_first()?;
+        let (subject, tests, later_models) = (subject.clone(), tests.clone(), later.to_vec());
+        Some(Self { subject, tests, later_models, ..self.clone() })
+    }
+
+    /// The tests of this model and of the later ones.
+    pub fn all_tests(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().chain(self.later_models.iter().flat_map(|(_, tests)| tests))
     }
 
     /// Takes one result, whose model, devices and settings are in `row`. A result that is not
@@ -158,27 +196,31 @@ impl Bench {
     ) -> Result<(), BenchError> {
         self.results += 1;
         match test.and_then(|test| self.admit(row, test)) {
-            Ok(test) => self.tests.push(test),
+            Ok(()) => {}
             Err(Rejection::LeftOut(why)) => self.leave_out(why),
             Err(Rejection::Damaged(cause)) => return Err(BenchError::Damaged(place, cause)),
         }
-        let is_over = self.tests.len() > MAX_RUNS || self.results > MAX_RESULTS;
+        let is_over = self.all_tests().count() > MAX_RUNS || self.results > MAX_RESULTS;
         if is_over { Err(BenchError::TooManyRuns) } else { Ok(()) }
     }
 
-    fn admit(&mut self, row: fields::Row, test: Test) -> Reading<Test> {
+    fn admit(&mut self, row: fields::Row, test: Test) -> Reading<()> {
         let (subject, settings) = (Subject::read(row)?, Settings::read(row)?);
         if test.phase == Phase::Prefill && test.prompt < FEWEST_PROMPT_TOKENS {
             return Err(LeftOut::TinyPrompt.into());
         }
         if self.tests.is_empty() {
-            self.subject = subject;
-        } else if !self.subject.has_model_of(&subject) {
-            return Err(LeftOut::OtherModel.into());
+            self.subject = subject.clone();
         } else if self.subject.devices != subject.devices {
             return Err(LeftOut::OtherDevices.into());
         }
-        Ok(Test { settings, ..test })
+        let test = Test { settings, ..test };
+        match self.later_models.iter_mut().find(|(known, _)| known.has_model_of(&subject)) {
+            Some((_, tests)) => tests.push(test),
+            None if self.subject.has_model_of(&subject) => self.tests.push(test),
+            None => self.later_models.push((subject, vec![test])),
+        }
+        Ok(())
     }
 
     pub fn leave_out(&mut self, why: LeftOut) {

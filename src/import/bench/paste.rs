@@ -40,3 +40,13 @@ pub fn unwrapped(text: &str) -> String {
     };
     text.split(['\n', '\r']).map(unwrap).join("\n")
 }
+
+/// The number of the line that each of a rising series of places in a text is on.
+pub(super) fn line_numbers(text: &str) -> impl FnMut(usize) -> usize {
+    let (mut counted, mut line) = (0, 1);
+    move |place| {
+        line += text.get(counted..place).unwrap_or_default().matches('\n').count();
+        counted = place;
+        line
+    }
+}

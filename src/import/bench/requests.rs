@@ -27,7 +27,11 @@ pub struct Request {
     pub cached: Option<u32>,
     /// Whether the output leaves it open how much of the prompt was cached.
     pub may_be_cached: bool,
+    /// Whether the output gives only speeds, so that both phases have 0 tokens.
+    pub has_open_lengths: bool,
     pub is_beside_others: bool,
+    /// Whether the output shows that drafts were used, though it may not count them.
+    pub is_drafted: bool,
     pub drafts: Option<Drafts>,
     pub context: Context,
 }
@@ -72,15 +76,17 @@ impl Request {
     fn reading(&self, Timed { tokens, speed, .. }: Timed) -> Reading<Test> {
         let is_tiny = tokens < super::FEWEST_PROMPT_TOKENS;
         leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
+        leave_out_if(self.has_open_lengths, LeftOut::UnknownPrompt)?;
         leave_out_if(is_tiny && self.cached.unwrap_or(0) == 0, LeftOut::TinyPrompt)?;
         leave_out_if(is_tiny || self.may_be_cached, LeftOut::CachedPrompt)?;
         Ok(self.test(Phase::Prefill, tokens, 0, speed?))
     }
 
     fn writing(&self, Timed { tokens, speed, .. }: Timed, fresh: Option<u32>) -> Reading<Test> {
-        let has_drafter = !matches!(self.context.value("drafter").as_str(), "" | "none");
+        let has_drafter = self.is_drafted || self.context.has_drafter();
+        let is_tiny = tokens < FEWEST_ANSWER_TOKENS && !self.has_open_lengths;
         leave_out_if(self.is_beside_others, LeftOut::SharedServer)?;
-        leave_out_if(tokens < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer)?;
+        leave_out_if(is_tiny, LeftOut::TinyAnswer)?;
         leave_out_if(has_drafter && self.drafts.is_none(), LeftOut::UnknownDrafts)?;
         let test = self.test(Phase::Decode, tokens, fresh.unwrap_or(0), speed?);
         Ok(Test { drafts: self.drafts, ..test })

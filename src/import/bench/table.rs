@@ -24,8 +24,8 @@ pub fn each_row(
         let has = |name: &&str| cells.iter().any(|cell| cell.eq_ignore_ascii_case(name));
         if wanted.iter().all(has) {
             header = cells.iter().map(|cell| cell.to_ascii_lowercase()).collect();
-            // What follows the last speed is a log line that ran into the row.
-            let last = header.iter().rposition(|heading| heading.ends_with("t/s"));
+            // What follows the last speed or time is a log line that ran into the row.
+            let last = header.iter().rposition(|it| it.ends_with("t/s") || it.ends_with("(ms)"));
             let end = last.map_or(header.len(), |last| last + 1);
             (header_line, is_closed) = (line, line.contains('|') && header.len() > end);
             header.truncate(end);

@@ -1,4 +1,4 @@
-//! `vllm bench serve`: its printed table, or the JSON of `--save-result`.
+//! `vllm bench serve` and SGLang's `bench_serving`: the printed table, or the saved JSON.
 
 use super::context::Context;
 use super::error::{Damage, Place, Reading, leave_out_if};
@@ -19,13 +19,15 @@ pub(super) const TOOL: Tool = Tool {
 };
 
 /// The table's labels, and their keys in the JSON.
-const LABELS: [(&str, &str); 18] = [
+const LABELS: [(&str, &str); 22] = [
     ("traffic request rate:", "request_rate"),
     ("successful requests:", "completed"),
     ("backend:", "backend"),
     ("failed requests:", "failed"),
     ("maximum request concurrency:", "max_concurrency"),
     ("max request concurrency:", "max_concurrency"),
+    // Some releases of SGLang misspell it.
+    ("max reqeuest concurrency:", "max_concurrency"),
     ("request rate configured (rps):", "request_rate"),
     ("benchmark duration (s):", "duration"),
     ("total input tokens:", "total_input_tokens"),
@@ -35,6 +37,9 @@ const LABELS: [(&str, &str); 18] = [
     ("median ttft (ms):", "median_ttft_ms"),
     ("mean tpot (ms):", "mean_tpot_ms"),
     ("median tpot (ms):", "median_tpot_ms"),
+    ("mean e2e latency (ms):", "mean_e2e_latency_ms"),
+    ("median itl (ms):", "median_itl_ms"),
+    ("accept length:", "accept_length"),
     ("drafts:", "spec_decode_num_drafts"),
     ("draft tokens:", "spec_decode_draft_tokens"),
     ("accepted tokens:", "spec_decode_accepted_tokens"),
@@ -67,7 +72,7 @@ fn read_tables(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     for (number, line) in (1..).zip(text.lines()) {
         let lower = line.to_ascii_lowercase();
         let is_opening = |mark: &&str| lower.contains(mark);
-        let openings = ["vllm ", "namespace(", "benchmark result", LABELS[0].0, LABELS[1].0];
+        let openings = ["vllm ", "sglang.", "namespace(", "benchmark result", LABELS[0].0, LABELS[1].0];
         if let Some(start) = start.take_if(|_| openings.iter().any(is_opening)) {
             finish(std::mem::take(&mut figures), start, &context)?;
         }
@@ -93,10 +98,13 @@ fn add(bench: &mut Bench, place: Place, row: Row) -> Result<(), BenchError> {
         let reading = Test { metric: Metric::Ttft, ..Test::new(Phase::Prefill, prompt, 0, speed) };
         bench.add(place, row, Ok(reading))?;
     }
-    let long_enough = |test: Test| {
-        leave_out_if(test.answer < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer).map(|()| test)
+    let usable = |test: Test| {
+        leave_out_if(test.answer < FEWEST_ANSWER_TOKENS, LeftOut::TinyAnswer)?;
+        // SGLang prints how many tokens a pass gave, but not how many it drafted.
+        let is_drafted = number::decimal(&row("accept_length")) > Some(1.0);
+        leave_out_if(is_drafted && test.drafts.is_none(), LeftOut::UnknownDrafts).map(|()| test)
     };
-    bench.add(place, row, writing.and_then(long_enough))
+    bench.add(place, row, writing.and_then(usable))
 }
 
 fn writing(row: Row) -> Reading<Test> {
@@ -112,13 +120,23 @@ fn writing(row: Row) -> Reading<Test> {
         (mean("total_input_tokens", MAX_PROMPT)?, mean("total_output_tokens", MAX_ANSWER)?);
     let seconds = figure("duration")?;
     confirmed(figure("output_throughput")?, total("total_output_tokens")?.into(), seconds)?;
-    // The median follows the mean, so it shows that the mean was not cut off.
+    let (mean_ttft_ms, median_ttft_ms) = (figure("mean_ttft_ms")?, figure("median_ttft_ms")?);
+    // Older releases of SGLang go from the first token's time straight to the gaps between chunks.
+    let is_given = |key| !row(key).is_empty();
+    let has_only_latency = !is_given("mean_tpot_ms")
+        && !is_given("median_tpot_ms")
+        && is_given("mean_e2e_latency_ms")
+        && is_given("median_itl_ms");
     let per_token_ms = match answer {
         // An answer of one token has no time for each further one.
         0 | 1 => 0.0,
+        _ if has_only_latency => match figure("mean_e2e_latency_ms")? - mean_ttft_ms {
+            writing_ms if writing_ms > 0.0 => writing_ms / f64::from(answer - 1),
+            _ => return Err(Damage::EndsBeforeItBegins.into()),
+        },
+        // The median follows the mean, so it shows that the mean was not cut off.
         _ => figure("median_tpot_ms").and(figure("mean_tpot_ms"))?,
     };
-    let (mean_ttft_ms, median_ttft_ms) = (figure("mean_ttft_ms")?, figure("median_ttft_ms")?);
 
     let is_paced = number::decimal(&row("request_rate")).is_some();
     let limit = match row("max_concurrency").to_ascii_lowercase().as_str() {

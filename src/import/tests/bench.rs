@@ -5,7 +5,7 @@ use crate::testing::{BENCHMARKS, LLAMA_8B, benchmark, llama_bench, sample};
 use itertools::Itertools;
 
 /// The machine, model and format guessed, and each test.
-fn summary(bench: &Bench) -> String {
+pub(super) fn summary(bench: &Bench) -> String {
     let machine = bench.subject.machine().map_or("?".into(), |machine| machine.entry());
     let model = bench.model(&[]).map_or("?".into(), |model| model.name.clone());
     let tests: String = bench.tests.iter().map(|test| format!(" {}", figures(test))).collect();
@@ -33,8 +33,17 @@ fn each_tool_gives_its_runs() {
         "?, Qwen3 8B, mlx-8bit: prefill2048@0x2=800 decode128@2048x2=90",
         "?, Qwen3 8B, fp8: decode256@1024x16=2500",
         "?, Qwen3 8B, ?: prefill1024@0=25600 decode256@1024=156.25",
+        "?, Qwen3 8B, fp8: decode201@500x8=1000",
+        "?, Qwen3 8B, iq4_xs: prefill1024@0=4000 decode256@0=128 prefill1024@1024=3200 decode256@1024=125",
+        "?, Qwen3 8B, q6_k: prefill1000@0=5000 decode64@1000=105 prefill9000@0=4500 decode64@9000=90",
+        "?, Qwen3 4B, q8_0: decode128@0=150",
+        "?, Qwen3 8B, q8_0: prefill600@0=1500 decode200@600=33.33",
+        "?, Qwen3 8B, q5_k_m: prefill3000@0=1400.56 decode200@3000=40 prefill400@3200=1250 decode100@3600=39.06 prefill300@3700=1200 decode50@4000=38.46",
+        "?, ?, ?: prefill900@0=1500 decode330@900=52.8",
+        "?, Qwen3 8B, q4_k_m: decode0@0=55.4",
+        "?, ?, ?: decode640@0=48.25",
     ];
-    for ((name, _), expected) in BENCHMARKS.into_iter().zip(expected) {
+    for ((name, _), expected) in BENCHMARKS.into_iter().zip_eq(expected) {
         assert_eq!(summary(&read(&benchmark(name)).unwrap()), expected, "{name}");
     }
 }
@@ -149,7 +158,7 @@ fn settings_are_kept_and_what_is_not_modelled_is_left_out_by_name() {
     let unmodelled = [
         ("nkvo=1", "-nkvo"),
         ("sm=row", "by rows"),
-        ("type_k=q5_1", "“q5_1” KV cache"),
+        ("type_k=turbo3", "“turbo3” KV cache"),
         ("type_k=q8_0", "“q8_0/f16” KV cache"),
         ("ot=ffn_.*=CPU", "more than experts"),
         ("ot=(=CPU", "cannot be followed"),
@@ -163,9 +172,8 @@ fn settings_are_kept_and_what_is_not_modelled_is_left_out_by_name() {
 }
 
 #[test]
-fn one_paste_is_of_one_model_on_one_machine_from_one_tool() {
+fn one_paste_is_on_one_machine_from_one_tool() {
     let others = [
-        (BENCH.replace("4.58 GiB", "7.95 GiB"), LeftOut::OtherModel),
         (BENCH.replace("5080", "5090"), LeftOut::OtherDevices),
         (
             BENCH.replace("pp512", "pp512+tg128").replace("tg128 @", "pp64+tg128 @"),

@@ -11,8 +11,8 @@ fn assert_not_misread(whole: &str, damaged: &str) -> bool {
     let figures =
         |test: &Test| (test.phase, test.prompt, test.answer, test.users, test.tokens_per_s);
     let Ok(bench) = read(damaged) else { return false };
-    let known: Vec<_> = read(whole).unwrap().tests.iter().map(figures).collect();
-    for test in &bench.tests {
+    let known: Vec<_> = read(whole).unwrap().all_tests().map(figures).collect();
+    for test in bench.all_tests() {
         assert!(known.contains(&figures(test)), "{:?} from\n{damaged}", figures(test));
     }
     true
@@ -33,6 +33,14 @@ fn an_output_that_is_cut_off_anywhere_is_not_misread() {
     for (name, _) in BENCHMARKS {
         let text = without_sums(name);
         let cuts = text.char_indices().flat_map(|(at, _)| [&text[..at], &text[at..]]);
+        // LM Studio's line begins with its speed, and has nothing to check that by.
+        let starts_in_speed = |part: &&str| {
+            name == "lm-studio.txt"
+                && part.len() < text.len()
+                && part.contains("tok/sec")
+                && text.ends_with(part)
+        };
+        let cuts = cuts.filter(|part| !starts_in_speed(part));
         let read = cuts.filter(|part| assert_not_misread(&text, part)).count();
         assert!(read > 0 && read < 2 * text.len(), "{name}");
     }
@@ -73,6 +81,11 @@ fn a_speed_that_its_own_tokens_and_time_contradict_is_refused() {
         ("ollama.txt", "56.00 tokens", "Line 12"),
         ("vllm.txt", "2275.56", "Line 5"),
         ("vllm.json", "153.11", "Result 1"),
+        ("sglang.txt", "893.33", "Line 7"),
+        ("sweep-bench.txt", "125.00", "Line 5"),
+        ("koboldcpp.txt", "40.00T/s", "Line 3"),
+        ("koboldcpp.txt", "1400.56T/s", "Line 3"),
+        ("server-page.txt", "52.8", "Line 1"),
     ];
     for (name, speed, place) in cases {
         let text = benchmark(name).replace(speed, &format!("9{speed}"));

@@ -1,5 +1,6 @@
 mod bench;
 mod bench_damage;
+mod bench_forms;
 mod config;
 mod gguf;
 mod hub;

@@ -78,6 +78,7 @@ fn a_damaged_gguf_header_is_refused_or_gives_finite_estimates() {
 fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
     let json = r#"[{"model_type": "llama 7B Q4_0", "model_n_params": 6738415616, "n_gen": 128, "avg_ts": 38.2}]"#;
     let csv = "model_type,model_n_params,n_prompt,avg_ts\n\"llama 7B F16\",6738415616,512,190.5\n";
+    let model = open("model=qwen3-8b").compare.config.model;
     let others = [json, csv].map(|text| (text.to_owned(), "machine=rtx-3090"));
     for (original, link) in
         BENCHMARKS.map(|(name, link)| (benchmark(name), link)).iter().chain(&others)
@@ -85,9 +86,9 @@ fn damaged_benchmark_output_is_refused_or_gives_usable_runs() {
         let scenario = open(link);
         mutate(original.as_bytes(), |bytes| {
             let Ok(bench) = bench::read(&String::from_utf8_lossy(bytes)) else { return false };
-            let Ok(found) = Draft::new(bench, &scenario.own, &scenario).runs() else {
-                return false;
-            };
+            let mut draft = Draft::new(bench, &scenario.own, &scenario);
+            draft.answers.model.get_or_insert_with(|| model.clone());
+            let Ok(found) = draft.runs() else { return false };
             let checkups: Vec<_> = found.runs.iter().map(|own| Checkup::of(own).unwrap()).collect();
             assert!(
                 checkups.iter().all(|it| it.measured.is_normal() && it.estimate.high.is_normal())

@@ -24,10 +24,15 @@ pub fn read_as(Draft { bench, .. }: &Draft) -> String {
         1 => format!("“{name}”"),
         _ => format!("{count} × “{name}”"),
     };
-    match listed(devices.dedup_with_count().map(counted), "and").as_str() {
-        _ if subject.cpu.is_some() => text + ", on a CPU alone.",
-        "" => text + ".",
-        devices => format!("{text} on {devices}."),
+    text += &match listed(devices.dedup_with_count().map(counted), "and").as_str() {
+        _ if subject.cpu.is_some() => ", on a CPU alone.".into(),
+        "" => ".".into(),
+        devices => format!(" on {devices}."),
+    };
+    match bench.later_models.len() {
+        0 => text,
+        1 => text + " One more model follows.",
+        later => format!("{text} {later} more models follow."),
     }
 }
 
@@ -43,6 +48,7 @@ pub fn gap(gap: Gap) -> &'static str {
         Gap::Kv => "the KV cache format",
         Gap::Split => "the split",
         Gap::Depth => "how long the conversation already was",
+        Gap::Length => "how long the answer was",
     }
 }
 
@@ -99,8 +105,8 @@ pub fn how_to_test(scenario: &Scenario) -> Vec<Block> {
     let request = scenario.compare.request;
     let cache = match scenario.compare.config.kv {
         KvFormat::F16 => String::new(),
-        KvFormat::Q4 => " -ctk q4_0 -ctv q4_0".into(),
-        KvFormat::Q8 | KvFormat::Fp8 => " -ctk q8_0 -ctv q8_0".into(),
+        KvFormat::Fp8 => " -ctk q8_0 -ctv q8_0".into(),
+        other => format!(" -ctk {other} -ctv {other}"),
     };
     let base = format!("llama-bench -m model.gguf -fa 1{cache}");
     let depth = match f64::from(request.prompt) - request.fresh() {

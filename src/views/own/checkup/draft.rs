@@ -3,15 +3,17 @@
 use crate::catalog::{
     Chip, ChipKind, Engine, Format, KvFormat, Model, Platform, RunError, Runtime, Setup, Split,
 };
-use crate::import::bench::{Bench, Settings};
+use crate::import::bench::{Bench, Settings, Test};
 use crate::scenario::{OwnItems, Scenario};
 use crate::text::{figure, quoted};
 use std::sync::Arc;
 
 /// How far a model's parameters may be from the printed count.
 const SAME_MODEL: f64 = 0.1;
+/// Assumed: the length of an answer that an output does not count.
+const USUAL_ANSWER: u32 = 500;
 
-/// What the runs are taken to be of. The last four count only where a test does not say.
+/// What the runs are taken to be of. The last five count only where a test does not say.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answers {
     pub machine: Option<Setup>,
@@ -24,6 +26,7 @@ pub struct Answers {
     pub ram_gb_per_s: f64,
     /// The tokens of the conversation before a request.
     pub earlier_tokens: u32,
+    pub answer_tokens: u32,
 }
 
 /// Something that an output leaves open.
@@ -36,13 +39,15 @@ pub enum Gap {
     Processor,
     Model,
     Format,
-    /// `vllm bench serve` can call any server.
+    /// Some tools can call any server, and LM Studio has two engines.
     Engine,
     Kv,
     Split,
     Ram,
     /// Timing lines alone do not count the cached part of a conversation.
     Depth,
+    /// llama-cli prints its speeds without their tokens.
+    Length,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -100,8 +105,34 @@ impl Draft {
             split: Split::usual(engine),
             ram_gb_per_s: scenario.compare.config.offload.ram_gb_per_s,
             earlier_tokens: 0,
+            answer_tokens: USUAL_ANSWER,
         };
         Self { bench, answers }
+    }
+
+    /// The draft of the output's next model, with the answers that do not depend on the model.
+    pub fn next_model(&self, own: &OwnItems) -> Option<Self> {
+        let bench = self.bench.next_model()?;
+        let model = bench.model(&own.models);
+        let format = bench.format().unwrap_or(usual_format(self.answers.engine, model.as_deref()));
+        Some(Self { bench, answers: Answers { model, format, ..self.answers.clone() } })
+    }
+
+    /// Whether a model has about the parameters that the output prints, if it prints any.
+    pub fn could_be_of(&self, model: &Model) -> bool {
+        let is_near =
+            |printed: f64| (printed / model.shape.total_parameters() - 1.0).abs() <= SAME_MODEL;
+        self.bench.subject.parameters.is_none_or(is_near)
+    }
+
+    /// A format that was only the usual one follows the engine.
+    pub fn choose_engine(&mut self, engine: Engine) {
+        let answers = &mut self.answers;
+        let is_usual = answers.format == usual_format(answers.engine, answers.model.as_deref());
+        if is_usual && self.bench.format().is_none() {
+            answers.format = usual_format(engine, answers.model.as_deref());
+        }
+        answers.engine = engine;
     }
 
     /// A format that was only the usual one follows the model.
@@ -126,12 +157,13 @@ impl Draft {
             (Gap::Machine, named.is_none() && bench.subject.unlisted_device().is_none()),
             (Gap::Cores, named.as_ref().is_some_and(has_namesakes)),
             (Gap::Processor, bench.subject.cpu.is_some()),
-            (Gap::Model, bench.model(&[]).is_none()),
+            (Gap::Model, bench.has_open_model()),
             (Gap::Format, bench.format().is_none()),
-            (Gap::Engine, bench.tool.engine.runtime() == Runtime::Server),
+            (Gap::Engine, bench.has_open_engine),
             (Gap::Kv, is_left_open(|settings| settings.kv.is_none())),
             (Gap::Split, is_linked && is_left_open(|settings| settings.split.is_none())),
             (Gap::Depth, bench.tests.iter().any(|test| test.has_open_depth)),
+            (Gap::Length, bench.tests.iter().any(Test::has_open_length)),
             (Gap::Ram, runs.iter().any(|own| own.run.in_ram.is_some())),
         ];
         gaps.into_iter().filter(|(_, applies)| *applies).map(|(gap, _)| gap).collect()
@@ -148,9 +180,7 @@ impl Draft {
             name => DraftError::UnlistedModel(name.into()),
         })?;
         let chosen = model.shape.total_parameters();
-        if let Some(printed) =
-            subject.parameters.filter(|it| (it / chosen - 1.0).abs() > SAME_MODEL)
-        {
+        if let Some(printed) = subject.parameters.filter(|_| !self.could_be_of(model)) {
             return Err(DraftError::WrongModel { printed, model: model.name.clone(), chosen });
         }
         if let Some(backend) = foreign_backend(&self.bench, machine) {

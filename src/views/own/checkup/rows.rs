@@ -72,6 +72,7 @@ impl Draft {
         let as_run =
             if subject.description.is_empty() { &subject.name } else { &subject.description };
         let earlier = if test.has_open_depth { answers.earlier_tokens } else { 0 };
+        let answer = if test.has_open_length() { answers.answer_tokens } else { test.answer };
         let load = test.load.filter(|load| !load.has_derived_users);
         let is_burst =
             |requests| if requests == test.users && requests > 1 { "burst" } else { "closed" };
@@ -89,7 +90,7 @@ impl Draft {
             phase: test.phase.to_string(),
             metric: metric_name(test.metric).into(),
             prompt: test.prompt.to_string(),
-            answer: test.answer.to_string(),
+            answer: answer.to_string(),
             depth: (test.depth + earlier).to_string(),
             users: test.users.to_string(),
             tokens_per_s: figure(Some(test.tokens_per_s), 7),
@@ -106,6 +107,9 @@ impl Draft {
         };
         if test.load.is_some_and(|load| load.has_derived_users) {
             add_note(&mut row, "users is a mean");
+        }
+        if test.has_open_length() {
+            add_note(&mut row, "answer is not counted");
         }
         row.on(machine)
     }

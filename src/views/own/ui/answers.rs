@@ -20,8 +20,9 @@ pub fn AnswerFields(draft: RwSignal<Draft>, gaps: Signal<Vec<Gap>>) -> impl Into
         draft.answers.format = format.unwrap_or(draft.answers.format);
     };
     let engines = || Choice::list(Engine::CHOICES.map(|engine| (engine, engine.name())));
-    let depths = || {
-        let about = |tokens: u32| Choice::new(tokens, format!("About {}", figure::whole(tokens)));
+    let about = |tokens: u32| Choice::new(tokens, format!("About {}", figure::whole(tokens)));
+    let lengths = move || Vec::from([100, 250, 500, 1_000, 2_000, 4_000, 8_000].map(about));
+    let depths = move || {
         let later = [2_000, 4_000, 8_000, 16_000, 32_000, 64_000, 128_000].map(about);
         [Choice::new(0, "None")].into_iter().chain(later).collect()
     };
@@ -41,7 +42,12 @@ pub fn AnswerFields(draft: RwSignal<Draft>, gaps: Signal<Vec<Gap>>) -> impl Into
             />
             <Answer label="Its format" choices=formats() draft field=|it| &mut it.format />
             <Show when=lacks(Gap::Engine)>
-                <Answer label="Its engine" choices=engines() draft field=|it| &mut it.engine />
+                <Select
+                    label="Its engine"
+                    choices=engines()
+                    value=Signal::derive(move || draft.read().answers.engine)
+                    on_change=move |engine| draft.write().choose_engine(engine)
+                />
             </Show>
             <Show when=lacks(Gap::Kv)>
                 <Answer label="Its KV cache" choices=kv_formats() draft field=|it| &mut it.kv />
@@ -55,6 +61,14 @@ pub fn AnswerFields(draft: RwSignal<Draft>, gaps: Signal<Vec<Gap>>) -> impl Into
                     choices=depths()
                     draft
                     field=|it| &mut it.earlier_tokens
+                />
+            </Show>
+            <Show when=lacks(Gap::Length)>
+                <Answer
+                    label="Tokens in its answer"
+                    choices=lengths()
+                    draft
+                    field=|it| &mut it.answer_tokens
                 />
             </Show>
             <Show when=lacks(Gap::Ram)>

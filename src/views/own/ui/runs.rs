@@ -6,6 +6,7 @@ use super::stage::{Desk, Stage};
 use crate::report::Block;
 use crate::scenario::saved::Saved;
 use crate::text::listed;
+use crate::ui::controls::is_repeat;
 use crate::ui::messages::Warnings;
 use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
@@ -13,6 +14,7 @@ use crate::ui::report::Report;
 use crate::views::own;
 use crate::views::own::checkup::{Checkup, Draft, DraftError, Gap, Question, to_keep};
 use itertools::Itertools;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 /// What follows from a draft's answers.
@@ -46,6 +48,7 @@ impl Review {
 
 #[component]
 pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
+    let has_later_models = !draft.bench.later_models.is_empty();
     let (read_as, draft) = (own::read_as(&draft), RwSignal::new(draft));
     let review = Memo::new(move |_| Review::of(&draft.read()));
     let vouched = RwSignal::new(Vec::<Question>::new());
@@ -68,10 +71,27 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
         };
         Checkup::questioned(checkups).into_iter().map(ask).collect_view()
     };
-    let keep = move |_| match kept(&draft.read_untracked(), &vouched.read_untracked()) {
-        Ok((runs, report)) => desk.keep(&runs, report),
-        Err(problem) => desk.outcome.say(Err(problem)),
+    // The next model's buttons take the place of these, so a double click must count once.
+    let keep = move |event: MouseEvent| {
+        let Some(draft) = draft.try_get_untracked().filter(|_| !is_repeat(&event)) else { return };
+        match kept(&draft, &vouched.get_untracked()) {
+            Ok((runs, report)) => desk.keep_runs(&draft, &runs, report),
+            Err(problem) => desk.outcome.say(Err(problem)),
+        }
     };
+    let skip = move |event: MouseEvent| {
+        if let Some(draft) = draft.try_get_untracked().filter(|_| !is_repeat(&event)) {
+            desk.outcome.say(Ok(Vec::new()));
+            desk.turn_to_next_model(&draft);
+        }
+    };
+    let skip_button = has_later_models.then(|| {
+        view! {
+            <button class="plain" on:click=skip>
+                "Skip this model"
+            </button>
+        }
+    });
     view! {
         <p>{read_as} {asking}</p>
         <AnswerFields draft gaps=Signal::derive(move || review.read().gaps.clone()) />
@@ -85,6 +105,7 @@ pub fn RunsPreview(desk: Desk, draft: Draft) -> impl IntoView {
             <button class="solid" on:click=keep>
                 "Use these runs"
             </button>
+            {skip_button}
             <DiscardButton desk />
         </div>
     }

@@ -101,6 +101,21 @@ impl Desk {
         }
     }
 
+    /// Keeps the runs of one model, and turns to the output's next model if it has one.
+    pub fn keep_runs(self, draft: &Draft, runs: &Saved, report: Vec<Block>) {
+        if draft.bench.later_models.is_empty() {
+            self.keep(runs, report);
+        } else if self.outcome.keep(runs, report) {
+            self.turn_to_next_model(draft);
+        }
+    }
+
+    pub fn turn_to_next_model(self, draft: &Draft) {
+        let next = draft.next_model(&saved::load().models_and_chips());
+        self.stage.set(next.map_or(Stage::Empty, |next| Stage::Runs(Box::new(next))));
+        scroll::focus(".preview");
+    }
+
     fn start(self, task: impl AsyncFnOnce(&Hub) -> Result<Stage, Problem> + 'static) {
         self.show(Ok(Stage::Reading));
         self.received.set(0);
