@@ -241,3 +241,55 @@ test("items that are newer or damaged are left untouched", async ({ app, page })
   await expect(app.saved).toHaveCount(2);
   expect(await stored(page)).toMatchObject(items);
 });
+
+test("the chip and the runs of a shared link are saved by whoever opens it", async ({ app, page }) => {
+  await app.openOwn();
+  await app.addChip("Garage");
+  await keepRuns(app);
+  await expect(app.saved).toHaveCount(2);
+  await expect(app.button("Save in this browser")).toHaveCount(0);
+  await expect(page).toHaveURL(/#./);
+  await store(page, {});
+  await page.reload();
+  await app.ready();
+  await app.unfold("Bring your own");
+  await expect(app.own).toContainText(`not saved here: Garage (96 GB) and ${RUNS}.`);
+  await app.button("Save in this browser").click();
+  await expect(app.saved).toContainText([RUNS, "Garage (96 GB)"]);
+  await expect(app.button("Save in this browser")).toHaveCount(0);
+  await app.openOwn();
+  await expect(app.saved).toHaveCount(2);
+});
+
+test("the RAM of a saved run is corrected", async ({ app, page }) => {
+  await app.openOwn();
+  await app.bring(benchmark("slow-offload.txt"));
+  await app.button("Use these runs").click();
+  const edit = app.saved.getByRole("button", { name: /^Edit/ });
+  const ram = app.list("System RAM of these runs");
+  await edit.click();
+  const before = [await ram.inputValue(), await stored(page)];
+  const other = (await ram.locator("option").allTextContents()).find((kind) => kind !== before[0]);
+  await ram.selectOption({ label: other });
+  await app.button("Save").click();
+  // A speed that is far from the new estimate is questioned, and saving again vouches for it.
+  await app.frames();
+  if (await app.saved.getByText("save again").isVisible()) await app.button("Save").click();
+  await expect(ram).toHaveCount(0);
+  expect(await stored(page)).not.toEqual(before[1]);
+  await edit.click();
+  await expect(ram).toHaveValue(other);
+});
+
+test("the models of one table are kept or skipped in turn, on the machine that was chosen once", async ({ app }) => {
+  await app.openOwn();
+  await app.bring(benchmark("several-models.txt"));
+  await expect(app.own).toContainText("2 more models follow.");
+  await app.search("Machine that ran it", "RTX 3090");
+  await app.button("Use these runs").click();
+  await expect(app.own).toContainText("One more model follows.");
+  await app.button("Skip this model").click();
+  await expect(app.button("Skip this model")).toHaveCount(0);
+  await app.button("Use these runs").click();
+  await expect(app.saved).toContainText(["Qwen3 14B Q4_K_M on RTX 3090", "Qwen3 4B Q8_0 on RTX 3090"]);
+});

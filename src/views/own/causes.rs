@@ -2,7 +2,7 @@
 
 use super::checkup::{Cause, Checkup, Finding, Fix, needed_in_ram, predicted};
 use super::diagnosis::test_name;
-use crate::catalog::{ChipKind, Engine, InRam, Phase, Platform, Run, Split};
+use crate::catalog::{ChipKind, Engine, InRam, KvFormat, Phase, Platform, Run, Split};
 use crate::report::{Line, Span, sentence};
 use crate::text::{figure, listed};
 use itertools::Itertools;
@@ -13,6 +13,9 @@ use std::mem::discriminant;
 const MOST_MENDS: usize = 3;
 /// Under this share of its estimate, a run is more like a CPU's than a slow GPU's.
 const FAR_TOO_SLOW: f64 = 0.25;
+/// What the owner of a card cannot learn from any output.
+const WINDOWS_SPILLS: &str = " Windows spills a full VRAM into system RAM without an error: see whether \
+    “Shared GPU memory” grows in Task Manager, and if so, shorten the context or put fewer layers on the card.";
 
 /// One sentence for each fix, with its largest gain in each phase.
 pub fn fixes(checkups: &[Checkup]) -> Vec<Line> {
@@ -69,6 +72,9 @@ fn advice(run: &Run, fix: Fix) -> Line {
             Span::Code(format!("-ub {tokens}"))
         ),
         Fix::Cuda => "This build uses Vulkan. Use llama.cpp's CUDA build.".into(),
+        Fix::PlainCache if run.kv == KvFormat::F32 => {
+            "The KV cache was 32-bit. Use a 16-bit one.".into()
+        }
         Fix::PlainCache => "The KV cache was quantized, though a 16-bit one fits. Use that.".into(),
         Fix::Split(split) if run.engine == Engine::LlamaCpp => {
             let caution =
@@ -138,6 +144,7 @@ pub fn overflow(Checkup { run, on_the_chips, .. }: &Checkup) -> Line {
          tokens/s.",
         offload_flags(run, needed)
     ));
+    line.push(" Windows spills a full VRAM in that way without an error.");
     line
 }
 
@@ -178,9 +185,11 @@ pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
         None => "One healthy run in ten falls below the range. ",
         Some(_) => "",
     };
+    let spill =
+        if chip.is_card() && chip.kind != ChipKind::Datacenter { WINDOWS_SPILLS } else { "" };
     Some(Line::from(format!(
         "{comfort}Check for what an output cannot show: {suspects}. A typical machine would {doing} \
-         about {} tokens/s.",
+         about {} tokens/s.{spill}",
         figure::rough(slow.estimate.value)
     )))
 }

@@ -13,4 +13,4 @@ mod using;
 pub use diagnosis::{diagnosis, is_it_slow, question};
 pub use draft::{gap, how_to_test, in_force, measurements, read_as, reservations};
 pub use model::{assumed, understood};
-pub use saved::{describe, details, in_backup};
+pub use saved::{describe, details, in_backup, unsaved};

@@ -1,9 +1,10 @@
-//! The names of what is saved.
+//! The names of what is saved, and of what could be.
 
+use super::checkup::pastes;
 use crate::catalog::Run;
 use crate::report::{Block, words};
-use crate::scenario::OwnRun;
 use crate::scenario::saved::{Backup, Library, Saved};
+use crate::scenario::{OwnItems, OwnRun};
 use crate::search::Item;
 use crate::text::{figure, listed};
 use itertools::Itertools;
@@ -63,6 +64,19 @@ pub fn details(saved: &Saved) -> String {
         Saved::Price { .. } => [Some("Price".into()), unless_named, None],
     };
     parts.iter().flatten().join(" · ")
+}
+
+/// The chips, models and runs that are `in_use` but not in `library`, as a shared link's are.
+pub fn unsaved(in_use: &OwnItems, library: &Library) -> Vec<Saved> {
+    let known = library.models_and_chips();
+    let chips = in_use.chips.iter().filter(|chip| !known.chips.contains(chip));
+    let models = in_use.models.iter().filter(|model| !known.models.contains(model));
+    let is_saved = |run: &OwnRun| {
+        library.saved().any(|saved| matches!(saved, Saved::Runs { runs, .. } if runs.contains(run)))
+    };
+    let runs = pastes(&in_use.runs).into_iter().filter(|runs| !runs.iter().all(is_saved));
+    let runs = runs.map(|runs| Saved::Runs { name: String::new(), runs });
+    chips.cloned().map(Saved::Chip).chain(models.cloned().map(Saved::Model)).chain(runs).collect()
 }
 
 /// What a file of saved items would add to `library`.

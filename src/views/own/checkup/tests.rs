@@ -2,7 +2,8 @@ use super::*;
 use crate::catalog::{InRam, KvFormat, Split};
 use crate::estimate::{Basis, Speed};
 use crate::report::prose;
-use crate::scenario::{Change, OwnRun, Scenario};
+use crate::scenario::saved::{Library, RunsEdit, Saved};
+use crate::scenario::{Change, OwnItems, OwnRun, Scenario};
 use crate::testing::{LLAMA_8B, assert_near, benchmark, draft, llama_bench, open};
 use crate::views::{own, share};
 
@@ -168,7 +169,8 @@ fn what_an_output_does_not_say_is_asked() {
 
     let mac = format!("ggml_metal_init: GPU name:   Apple M4 Pro\n{}", on_metal(&[]));
     let machine = |link| draft(&mac, link).answers.machine.unwrap().entry();
-    assert_eq!(draft(&mac, "").gaps(), [Gap::Cores]);
+    // No file is named, and several listed models have the size of Llama 3.1 8B.
+    assert_eq!(draft(&mac, "").gaps(), [Gap::Cores, Gap::Model]);
     assert_eq!(
         [machine("machine=m4-pro-16c:24"), machine("machine=m4-max-40c")],
         ["m4-pro-16c:24", "m4-pro-20c"]
@@ -326,4 +328,71 @@ fn using_runs_takes_their_micro_batch_and_the_ram_of_any_that_offload() {
     let scenario = shared(&[&[whole, experts_in_ram(26, 28.0)].concat()], &[]);
     assert_eq!(scenario.compare.config.micro_batch, Some(2048));
     assert_eq!(writing_basis(&scenario), Basis::Yours(1));
+}
+
+#[test]
+fn speeds_alone_are_asked_for_their_lengths_and_lm_studio_for_its_engine() {
+    let mut summary = draft(&benchmark("llama-cli.txt"), "machine=rtx-3060");
+    assert_eq!(summary.gaps(), [Gap::Machine, Gap::Kv, Gap::Depth, Gap::Length]);
+    summary.answers.answer_tokens = 2000;
+    let found = summary.runs().unwrap();
+    assert_eq!((found.runs.len(), found.runs[0].run.answer), (1, 2000));
+    assert!(own::reservations(&found)[0].contains("whose length is not printed"));
+
+    let mut line = draft(&benchmark("lm-studio.txt"), "machine=m4-10c");
+    let open = [Gap::Machine, Gap::Model, Gap::Format, Gap::Engine, Gap::Kv, Gap::Depth];
+    assert_eq!(line.gaps(), open);
+    line.choose_engine(crate::catalog::Engine::Mlx);
+    assert_eq!(line.answers.format.id, "mlx-4bit");
+}
+
+#[test]
+fn the_next_model_of_a_table_keeps_the_machine_that_was_chosen() {
+    let mut first = draft(&benchmark("several-models.txt"), "");
+    assert!(own::read_as(&first).ends_with("2 more models follow."));
+    first.answers.machine = open("machine=rtx-3090").machine.setup;
+    let row = first.next_model(&OwnItems::default()).unwrap().runs().unwrap().runs.remove(0).row;
+    assert_eq!([row.chip, row.model, row.quant], ["rtx-3090", "qwen3-8b", "ud-q4_k_xl"]);
+}
+
+#[test]
+fn a_slow_card_is_told_that_windows_spills_without_an_error() {
+    let is_told = |runs: Vec<OwnRun>| {
+        prose::plain(&own::is_it_slow(&checkups(&runs))).contains("Windows spills")
+    };
+    assert!(is_told(on_a_3090(LLAMA_8B, &[], [5000.0, 30.0])));
+    assert!(is_told(experts_in_ram(10, 12.0)));
+    assert!(!is_told(on_a_3090(LLAMA_8B, &[], [5000.0, 140.0])));
+    assert!(!is_told(runs_of(&on_metal(&[]).replace("45", "5"), "machine=m4-max-40c")));
+}
+
+#[test]
+fn what_a_shared_link_holds_is_offered_until_it_is_saved() {
+    let mut theirs = crate::testing::with_own_chip("Garage");
+    let unlisted = llama_bench(&[], "other 4B Q8_0 | 4.28 GiB | 4.33 B", &[], [900.0, 90.0]);
+    let model = draft(&unlisted, "").answers.model.unwrap();
+    theirs.add_runs(&to_keep(experts_in_ram(26, 28.0), &[])).unwrap();
+    theirs.use_model(&model);
+    let in_use = open(&theirs.link()).own_in_use();
+    let offered = own::unsaved(&in_use, &Library::default());
+    assert!(matches!(offered[..], [Saved::Chip(_), Saved::Model(_), Saved::Runs { .. }]));
+    let stored = |things: &[Saved]| {
+        Library::read(Library::default().keep(things).added.into_iter().map(|it| (it.key, it.text)))
+    };
+    assert_eq!(own::unsaved(&in_use, &stored(&offered)), []);
+    // Its author, who saved them before they went through the link, is offered nothing.
+    let authors = own::unsaved(&theirs.own_in_use(), &Library::default());
+    assert_eq!(own::unsaved(&in_use, &stored(&authors)), []);
+}
+
+#[test]
+fn the_ram_of_saved_runs_is_corrected_where_they_use_it() {
+    let whole = on_a_3090(GPT_OSS_120B, &[], [300.0, 12.0]);
+    assert_eq!(RunsEdit::of(&whole).ram_gb_per_s, None);
+    let runs = [whole.clone(), experts_in_ram(26, 28.0)].concat();
+    let edit = RunsEdit { ram_gb_per_s: Some(25.6), ..RunsEdit::of(&runs) };
+    let corrected = edit.applied_to(&runs).unwrap();
+    assert_eq!(corrected[..2], whole);
+    assert_eq!(corrected[3].run.in_ram.unwrap().gb_per_s, Some(25.6));
+    assert!(checkups(&corrected)[3].estimate.value < checkups(&runs)[3].estimate.value);
 }

@@ -14,7 +14,7 @@ use crate::ui::browser::scroll;
 use crate::ui::controls::{Select, TextInput};
 use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
-use crate::ui::settings::{MachineSearch, ModelSearch, formats};
+use crate::ui::settings::{MachineSearch, ModelSearch, formats, ram_kinds};
 use crate::views::accuracy::published::test_words;
 use crate::views::own;
 use crate::views::own::checkup::Checkup;
@@ -108,6 +108,16 @@ fn runs_fields(name: &str, runs: Vec<OwnRun>) -> Fields {
     let speed = |(own, &text): (&OwnRun, _)| {
         view! { <TextInput label=format!("Tokens/s, {}", test_words(&own.run)) text /> }
     };
+    let ram = edit.get_untracked().ram_gb_per_s.map(|saved| {
+        view! {
+            <Select
+                label="System RAM of these runs"
+                choices=ram_kinds(saved)
+                value=Signal::derive(move || edit.read().ram_gb_per_s.unwrap_or(saved))
+                on_change=move |gb_per_s| edit.write().ram_gb_per_s = Some(gb_per_s)
+            />
+        }
+    });
     let fields = view! {
         <TextInput label="Name" placeholder="none" text=name />
         <MachineSearch
@@ -127,6 +137,7 @@ fn runs_fields(name: &str, runs: Vec<OwnRun>) -> Fields {
             value=Signal::derive(move || edit.read().format)
             on_change=move |format| edit.write().format = format
         />
+        {ram}
         {runs.iter().zip(&speeds).map(speed).collect_view()}
         <p class="note">"Empty a speed to remove its run."</p>
     };

@@ -11,6 +11,7 @@ mod revising;
 mod runs;
 mod saved_list;
 mod stage;
+mod unsaved;
 
 pub use runs::Diagnosis;
 pub use stage::Unkept;

@@ -2,6 +2,7 @@
 
 use super::editor::Editor;
 use super::revising;
+use super::unsaved::Unsaved;
 use crate::scenario::saved::Saved;
 use crate::text::figure;
 use crate::ui::browser::{download, scroll};
@@ -53,6 +54,7 @@ pub fn SavedList() -> impl IntoView {
                     <SavedItem key thing editing problem />
                 </For>
             </ul>
+            <Unsaved problem />
             <div role="status">
                 <Show when=|| revising::last_step().is_some()>
                     <p class="note">
