@@ -40,7 +40,9 @@ def check_agent(tokenpace: list[str], server: str, folder: Path) -> Iterator[Out
         messages = [{"role": "system", "content": text(START, 0)}]
         for turn, ours in enumerate(row["work"]["tokens_read"], 1):
             messages.append({"role": "user", "content": text(ADDED, turn)})
-            reply = ask(port, messages, WRITTEN) if port else {"error": "no server"}
+            reply: dict[str, Any] = (
+                ask(port, messages, WRITTEN) if port else {"error": "no server"}
+            )
             if "error" in reply:
                 yield "MISS", f"turn {turn}: {reply['error']}"
                 return

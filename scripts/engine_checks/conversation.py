@@ -49,12 +49,14 @@ def check_conversation(
 ) -> Iterator[Outcome]:
     model = write_real_model(folder, server.removesuffix("server") + "quantize")
     [result] = estimate(tokenpace, "chips=cpu-ddr5-2ch", f"--model-file={model}")
-        with running(with_model(result["command"], server, model), folder / "log") as port:
+    with running(with_model(result["command"], server, model), folder / "log") as port:
         yield "ok" if port else "MISS", result["command"]
         messages, total = [], 0
         for turn in range(1, TURNS + 1):
             messages.append({"role": "user", "content": notes(turn, 80)})
-            reply = ask(port, messages, 32) if port else {"error": "no server"}
+            reply: dict[str, Any] = (
+                ask(port, messages, 32) if port else {"error": "no server"}
+            )
             if "error" in reply:
                 yield "MISS", f"turn {turn}: {reply['error']}"
                 return

@@ -202,8 +202,16 @@ def check_flags(tokenpace: list[str], trees: dict[str, Path]) -> Iterator[Outcom
             is_defined = flag in defined and (not value or value in defined[flag])
             yield "ok" if is_defined else "MISS", f"{name}: {flag} {value}"
     # A flag that is added to the code has to be reached by a link here.
-    code = "".join(path.read_text() for path in ROOT.glob("src/command/*.rs") if path.stem != "tests")
-    code = re.sub(r'(?m)^\s*//.*|\.note\(\s*"[^"]*"|OLLAMA_\w+|\w+_(PORT|RESERVE)| -f \{', "", code)
+    code = "".join(
+        path.read_text()
+        for path in ROOT.glob("src/command/*.rs")
+        if path.stem != "tests"
+    )
+    code = re.sub(
+        r'(?m)^\s*//.*|\.note\(\s*"[^"]*"|OLLAMA_\w+|\w+_(PORT|RESERVE)| -f \{',
+        "",
+        code,
+    )
     for flag in sorted(
         set(FLAG.findall(code)) - set(FLAG.findall(emitted)) - ELSEWHERE
     ):

@@ -1,5 +1,6 @@
 //! What a coding agent needs to reach the server.
 
+use super::replies::ThinkingSetting;
 use super::{Case, Command, Step};
 use crate::catalog::{Engine, Os};
 use itertools::Itertools;
@@ -11,8 +12,14 @@ const REPLY_TOKENS: u32 = 8192;
 pub(super) fn connecting(command: &Command, case: &Case, name: &str) -> Vec<Step> {
     let Command { address, context, .. } = command;
     let reply = REPLY_TOKENS.min(context / 4);
+    // Ollama's server has no setting for thinking, so each request has to carry one.
+    let per_request = case.thinking().filter(|_| command.engine == Engine::Ollama);
+    let effort = per_request.map_or(String::new(), |setting| {
+        let effort = if let ThinkingSetting::Effort(effort) = setting { effort } else { "none" };
+        format!(r#""options": {{"reasoningEffort": "{effort}"}}, "#)
+    });
     let opencode = format!(
-        r#"{{"provider": {{"local": {{"npm": "@ai-sdk/openai-compatible", "options": {{"baseURL": "{address}/v1"}}, "models": {{"{name}": {{"limit": {{"context": {context}, "output": {reply}}}}}}}}}}}, "model": "local/{name}", "small_model": "local/{name}"}}"#
+        r#"{{"provider": {{"local": {{"npm": "@ai-sdk/openai-compatible", "options": {{"baseURL": "{address}/v1"}}, "models": {{"{name}": {{{effort}"limit": {{"context": {context}, "output": {reply}}}}}}}}}}}, "model": "local/{name}", "small_model": "local/{name}"}}"#
     );
     // Its attribution header changes with every request, so no prompt would ever be cached.
     let variables = [

@@ -2,6 +2,7 @@
 
 use super::{Case, Command, Step};
 use crate::catalog::{KvFormat, Split, Thinking};
+use itertools::Itertools;
 
 pub(super) const PORT: u16 = 8080;
 /// The server cuts an answer off at its cap, and a model that thinks first needs room for that.
@@ -19,10 +20,8 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     }
     command.add("mlx_lm.server --model");
     command.add_model(deployment);
-    command.option(
-        "--max-tokens",
-        Some(request.answer.max(LEAST_CAP).max(if thinks { allowance.context / 2 } else { 0 })),
-    );
+    let cap = request.answer.max(LEAST_CAP).max(if thinks { allowance.context / 2 } else { 0 });
+    command.option("--max-tokens", Some(cap));
     command.add_if(deployment.split() == Some(Split::Layer), "--pipeline");
     match deployment.config.kv {
         KvFormat::Q8 => command.add("--kv-bits 8 --quantized-kv-start 0"),
@@ -48,6 +47,22 @@ pub(super) fn server(command: &mut Command, case: &Case) {
         "Stop the server, run this, and copy all that it prints.",
         format!("mlx_lm.benchmark --model {} -p 2048 -g 128", command.model_name),
     ));
+    // The terminal's chat takes no setting for thinking or for the cache's format.
+    let is_plain = case.thinking().is_none() && deployment.config.kv == KvFormat::F16;
+    if is_plain && deployment.split().is_none() && !case.is_for_an_agent() {
+        let sampling = case
+            .sampling_flags()
+            .filter(|(flag, _)| flag == "--temp" || flag == "--top-p")
+            .map(|(flag, value)| format!(" {flag} {value}"))
+            .join("");
+        command.last = Step::new(
+            format!(
+                "It has no page of its own. Give a chat program the address {}/v1, or stop it and chat in the terminal.",
+                command.address
+            ),
+            format!("mlx_lm.chat --model {} --max-tokens {cap}{sampling}", command.model_name),
+        );
+    }
     // By default it answers any web page that the user opens.
     command.option("--allowed-origins", Some(command.address.clone()));
     command.listen(PORT);

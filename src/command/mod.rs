@@ -149,6 +149,7 @@ impl Command {
     }
 
     /// Whether the user has to put in a path or an address of their own.
+    #[cfg(test)]
     pub fn has_placeholder(&self) -> bool {
         self.lines().iter().any(|line| line.contains("/path/to/") || line.contains("MACHINE-"))
     }

@@ -55,7 +55,7 @@ pub(super) fn server(command: &mut Command, case: &Case) {
         };
         command.add(format_args!("--think={flag}"));
         command.note(format!(
-            "Other programs have to ask for that themselves, with a reasoning_effort of {effort}."
+            "Ollama sets thinking for each request, so its app or an agent thinks as it likes, and takes longer, unless it sends a reasoning_effort of {effort}. llama.cpp sets it for all."
         ));
     }
     command.notes.extend(mlx_tag(case));

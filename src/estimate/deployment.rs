@@ -104,7 +104,7 @@ impl<'a> Deployment<'a> {
     pub fn os(&self) -> Os {
         match self.chip.family.platform {
             Platform::Metal => Os::Macos,
-            _ if self.chip.is_in_a_pc() => self.config.os,
+            _ if self.chip.is_in_a_pc() && self.config.os == Os::Windows => Os::Windows,
             _ => Os::Linux,
         }
     }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// The faster choice takes at most this share of the pick's time.
 const FASTER: f64 = 0.75;
+/// It also writes this many times as fast, so that it does not win by thinking less alone.
+const VISIBLY_FASTER: f64 = 1.1;
 /// Misses of the rule that are within this many times of each other count as alike.
 const ABOUT_AS_NEAR: f64 = 1.67;
 /// A later version that takes at most this many times as long counts as no slower.
@@ -118,8 +120,9 @@ impl Ranking {
     pub fn faster(&self) -> Option<&Ranked> {
         let (pick, rate) =
             (&self.pick()?.way, |way: &Assessment| way.timing().map(|it| it.writing_rate()));
+        let least = rate(pick).map(|rate| rate * VISIBLY_FASTER);
         self.advisable(Group::RunsWell)
-            .find(|Ranked { way, .. }| rate(way) > rate(pick) && way.time() <= pick.time() * FASTER)
+            .find(|Ranked { way, .. }| rate(way) > least && way.time() <= pick.time() * FASTER)
     }
 
     /// The best model that is clearly above the pick, and is slow but still usable.

@@ -117,7 +117,9 @@ fn rule(ranking: &Ranking) -> String {
     let tools = if workload.conversation.work == Work::Agent { "calls tools, " } else { "" };
     let cold =
         rule.cold_wait.map_or(String::new(), |wait| format!(" ({} from cold)", figure::time(wait)));
-    format!("{tools}writes at least {speed} tokens/s here and starts within {wait}{cold}")
+    let thinks = ranking.pick().is_some_and(|pick| pick.way.thinking_tokens() > 0);
+    let thinking = if thinks { ", thinking aside" } else { "" };
+    format!("{tools}writes at least {speed} tokens/s here and starts within {wait}{cold}{thinking}")
 }
 
 fn ties<'a>(ranking: &'a Ranking, pick: &Ranked) -> Vec<&'a str> {

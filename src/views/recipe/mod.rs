@@ -7,7 +7,7 @@ use super::own::checkup::{Answers, Checkup, Draft};
 use super::own::is_it_slow;
 use crate::catalog::{Os, Split};
 use crate::command::Command;
-use crate::estimate::{Estimator, Fit, Request};
+use crate::estimate::{EngineConfig, Estimator, Fit, Request, Speculation};
 use crate::import::bench::{self, Bench, BenchError};
 use crate::report::{Block, Hue, sentence, words};
 use crate::scenario::{OwnItems, Scenario};
@@ -30,8 +30,9 @@ const UNITS: [&str; 9] = [
 
 /// `text` is a benchmark's output or a typed speed, for the set-up that `command` starts.
 pub fn check_speed(command: &Command, text: &str) -> Result<Vec<Block>, String> {
-    // LM Studio's line begins with the speed.
-    let typed = text.split('•').next().and_then(|speed| number::measure(speed.trim(), &UNITS));
+    // LM Studio's line begins with the speed, and Ollama's has a label before it.
+    let speed = text.split('•').next().map(|it| it.trim().trim_start_matches("eval rate:").trim());
+    let typed = speed.and_then(|speed| number::measure(speed, &UNITS));
     match (typed.filter(|rate| (0.01..100_000.0).contains(rate)), bench::read(text)) {
         (Some(rate), _) => Ok(Vec::from_iter(against_the_estimate(command, rate))),
         (None, Ok(bench)) => of_output(&command.candidate, bench),
@@ -71,15 +72,20 @@ fn of_output(Candidate { setup, config }: &Candidate, bench: Bench) -> Result<Ve
 
 fn against_the_estimate(command: &Command, rate: f64) -> Option<Block> {
     let Candidate { setup, config } = &command.candidate;
-    let estimate = Estimator::new(config, setup, FIRST_QUESTION, &[]).estimate(FIRST_QUESTION);
-    let expected = estimate.speed?.writing_rate();
+    let of = |config| Estimator::new(config, setup, FIRST_QUESTION, &[]).estimate(FIRST_QUESTION);
+    // A benchmark and LM Studio leave the drafts out, and a typed speed does not say where it is from.
+    let without_drafts = EngineConfig { speculation: Speculation::OFF, ..config.clone() };
+    let (estimate, plain) = (of(config), of(&without_drafts).speed?.writing_rate());
+    let mut expected = estimate.speed?.writing_rate();
+    (expected.low, expected.high) = (expected.low.min(plain.low), expected.high.max(plain.high));
+    let drafts = if config.speculation.is_on() { ", with or without drafts" } else { "" };
     let (verdict, place) = match rate {
         _ if rate < expected.low => ("That is slow.", "below"),
         _ if rate > expected.high => ("That is fast.", "above"),
         _ => ("That is as it should be.", "within"),
     };
     let mut line = sentence!(
-        "{} {} tokens/s is {place} the {} that we expect for one person early in a chat.",
+        "{} {} tokens/s is {place} the {} that we expect for one person early in a chat{drafts}.",
         Hue::Ink.on(verdict),
         figure::precise(rate),
         words::rate_range(expected)

@@ -95,7 +95,7 @@ fn an_agent_needs_tools_and_the_filter_for_code_keeps_general_models() {
 
 #[test]
 fn a_machine_that_can_run_no_agent_is_told_so() {
-    let ranking = rank("machine=cpu-ddr4-2ch:16&work=agent");
+    let ranking = rank("machine=cpu-ddr4-2ch:16&work=agent&speed=200");
     let verdict = machine::verdict(&ranking).text();
     assert!(ranking.pick().is_none() && verdict.contains("The nearest is"), "{verdict}");
 }
@@ -283,6 +283,7 @@ fn a_speed_is_checked_as_it_is_typed_or_as_a_benchmark_prints_it() {
         "7",
         " 7,5 tok/s ",
         "7.02 T/S",
+        "eval rate:   7.02 tokens/s",
         "7.41 tok/sec • 512 tokens • 0.84s to first token",
     ] {
         assert!(said(slow).unwrap().starts_with("That is slow."), "{slow}");
@@ -293,4 +294,21 @@ fn a_speed_is_checked_as_it_is_typed_or_as_a_benchmark_prints_it() {
     }
     let blocks = check_speed(&command, &benchmark("llama-bench.txt")).unwrap();
     assert!(prose::plain(&blocks).contains("Is my machine slow?"));
+}
+
+#[test]
+fn a_speed_without_the_recipes_drafts_is_not_called_slow() {
+    let command = recipe("machine=rtx-3090&work=agent&os=windows&thinking=0");
+    assert!(command.candidate.config.speculation.is_on());
+    let said = Block::headline(&check_speed(&command, "38.5 t/s").unwrap());
+    assert!(said.starts_with("That is as it should be."), "{said}");
+}
+
+#[test]
+fn a_recipe_suits_its_machine_and_carries_its_thinking_to_the_agent() {
+    assert!(recipe("machine=rtx-3090&work=chat&os=macos").title().ends_with("Linux"));
+    let chat = recipe("machine=m4-pro-20c:48&work=chat&engine=mlx").last.line.unwrap();
+    assert!(chat.starts_with("mlx_lm.chat --model "), "{chat}");
+    let agents = recipe("machine=rtx-4090&work=agent&engine=ollama&thinking=0").for_agents;
+    assert!(agents[1].line.as_ref().unwrap().contains(r#""reasoningEffort": "none""#));
 }

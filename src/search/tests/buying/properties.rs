@@ -55,14 +55,15 @@ fn check_recommendations(scenario: &Scenario) -> Result<(), TestCaseError> {
         search.shortlist().into_iter().map(|(_, offer)| offer).filter(|_| search.pick().is_some());
     for offer in search.qualified.iter().chain(search.unpriced()).chain(shortlist) {
         let link = scenario.with(open_in_try_it(offer)).link();
-        let in_try_it = open(&link).outcomes().remove(0);
+        let try_it = open(&link);
+        let in_try_it = try_it.outcomes().remove(0);
         prop_assert_eq!(
             in_try_it.timing().map(|it| it.total()),
             Some(offer.speed.timing.total()),
             "{}",
             link
         );
-        prop_assert_eq!(in_try_it.command(), offer.command(), "{}", link);
+        prop_assert_eq!(try_it.command_for(&in_try_it), offer.command(), "{}", link);
 
         let link = scenario.with(buy::open_in_my_machine(scenario, offer)).link();
         let opened = open(&link);
