@@ -28,6 +28,10 @@ fn recipe(link: &str) -> Command {
     opened(link).command().expect(link)
 }
 
+fn advised(link: &str) -> Command {
+    pick(link).command().expect(link)
+}
+
 const MACHINES: [&str; 8] = [
     "rtx-3060&offload=32",
     "rtx-3090&offload=64",
@@ -298,7 +302,7 @@ fn a_speed_is_checked_as_it_is_typed_or_as_a_benchmark_prints_it() {
 
 #[test]
 fn a_speed_without_the_recipes_drafts_is_not_called_slow() {
-    let command = recipe("machine=rtx-3090&work=agent&os=windows&thinking=0");
+    let command = advised("machine=rtx-3090&work=agent&os=windows&thinking=0");
     assert!(command.candidate.config.speculation.is_on());
     let said = Block::headline(&check_speed(&command, "38.5 t/s").unwrap());
     assert!(said.starts_with("That is as it should be."), "{said}");
@@ -306,9 +310,9 @@ fn a_speed_without_the_recipes_drafts_is_not_called_slow() {
 
 #[test]
 fn a_recipe_suits_its_machine_and_carries_its_thinking_to_the_agent() {
-    assert!(recipe("machine=rtx-3090&work=chat&os=macos").title().ends_with("Linux"));
-    let chat = recipe("machine=m4-pro-20c:48&work=chat&engine=mlx").last.line.unwrap();
+    assert!(advised("machine=rtx-3090&work=chat&os=macos").title().ends_with("Linux"));
+    let chat = advised("machine=m4-pro-20c:48&work=chat&engine=mlx").last.line.unwrap();
     assert!(chat.starts_with("mlx_lm.chat --model "), "{chat}");
-    let agents = recipe("machine=rtx-4090&work=agent&engine=ollama&thinking=0").for_agents;
+    let agents = advised("machine=rtx-4090&work=agent&engine=ollama&thinking=0").for_agents;
     assert!(agents[1].line.as_ref().unwrap().contains(r#""reasoningEffort": "none""#));
 }

@@ -96,7 +96,8 @@ pub fn WhoseMachine() -> impl IntoView {
     move || {
         let (own, shown) = (remembered.get(), shown.get());
         (own != shown).then(|| {
-            view! { <p class="example" tabindex="-1">{own.map(back)} {shown.map(|it| (take(it), "."))}</p> }
+            let none = own.is_none().then_some("You have saved no machine in this browser yet. ");
+            view! { <p class="example" tabindex="-1">{none} {own.map(back)} {shown.map(|it| (take(it), "."))}</p> }
         })
     }
 }
