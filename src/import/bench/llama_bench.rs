@@ -37,8 +37,7 @@ const HEADINGS: [(&str, &str); 15] = [
     ("fit_min_ctx", "fitc"),
 ];
 /// What a table may leave to the command or the log. A build with BLAS prints no `ngl`.
-const FROM_CONTEXT: [&str; 4] =
-    ["listed_devices", "build_number", "n_gpu_layers", "rpc"];
+const FROM_CONTEXT: [&str; 4] = ["listed_devices", "build_number", "n_gpu_layers", "rpc"];
 
 fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     let mut add = |place, row: Row| bench.add(place, row, test(row));

@@ -36,7 +36,13 @@ fn read(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
                 Some(Timed { line, tokens: 0, speed: amount("the speed", &found[group]) })
             });
             let context = log.clone();
-            requests.push(Request { prompt, answer, has_open_lengths: true, context, ..Request::default() });
+            requests.push(Request {
+                prompt,
+                answer,
+                has_open_lengths: true,
+                context,
+                ..Request::default()
+            });
         }
     }
     requests.add_to(bench)

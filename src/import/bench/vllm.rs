@@ -72,7 +72,8 @@ fn read_tables(text: &str, bench: &mut Bench) -> Result<(), BenchError> {
     for (number, line) in (1..).zip(text.lines()) {
         let lower = line.to_ascii_lowercase();
         let is_opening = |mark: &&str| lower.contains(mark);
-        let openings = ["vllm ", "sglang.", "namespace(", "benchmark result", LABELS[0].0, LABELS[1].0];
+        let openings =
+            ["vllm ", "sglang.", "namespace(", "benchmark result", LABELS[0].0, LABELS[1].0];
         if let Some(start) = start.take_if(|_| openings.iter().any(is_opening)) {
             finish(std::mem::take(&mut figures), start, &context)?;
         }
