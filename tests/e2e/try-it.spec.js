@@ -45,7 +45,7 @@ test("a card's remedy gives the speed that it promised", async ({ app, page }) =
   await expect(page.locator(".card.bandwidth .headline b")).toHaveText(promised);
 });
 
-test("a row stays under the pointer when the one above it closes", async ({ app, page }) => {
+test("a row stays under the pointer when the one above it closes", async ({ app }) => {
   await app.open("?chip=m4-pro-20c");
   await app.row("DGX Spark").evaluate((row) => row.scrollIntoView({ block: "center" }));
   const before = await app.row("DGX Spark").boundingBox();
