@@ -25,6 +25,8 @@ FLAG_MODELS = [
     "qwen3-235b-a22b",
     "llama-3.3-70b",
     "kimi-k2.5",
+    "gpt-oss-20b",
+    "qwen3.8-27b",
 ]
 FLAG_CHIPS = (
     "chips=rtx-3060,rtx-5090,h200,8x-h200,16x-h200,2x-rtx-5090,rtx-3090+rtx-3060,"
@@ -41,13 +43,29 @@ FLAG_SETTINGS = [
     "prompt=140000",
     "precision=q4_k_m",
     "images=yes",
+    "work=agent&thinking=0",
 ]
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*|\b(?:VLLM|SGLANG)_\w+")
 NAMED_VALUE = re.compile(r"[A-Za-z][\w-]*")
-# The engine takes any text here: a path, an address or part of a tensor's name.
-FREE_TEXT = {"--master-addr", "--cpu-offload-params"}
+# The engine takes any text here: a name, an address or part of a tensor's name.
+FREE_TEXT = {"--master-addr", "--served-model-name", "--alias", "--cpu-offload-params"}
 # Flags of ssh and curl, and those for a user's own files, which the native tests hold.
 ELSEWHERE = {"-t", "-p", "-f", "-o", "-mu", "--revision", "--mmproj", "--set", "-of-"}
+# Flags of the benchmarks, of Ollama and of WSL, whose source is not read here.
+UNCHECKED = {
+    "--ignore-eos",
+    "--max-concurrency",
+    "--num-prompts",
+    "--random-input-len",
+    "--random-output-len",
+    "-d",
+    "-g",
+    "-n",
+    "-ncmoe",
+    "--think",
+    "--verbose",
+    "--install",
+}
 
 
 def nodes(*paths: Path) -> Iterator[ast.AST]:
@@ -99,6 +117,8 @@ def vllm(tree: Path) -> Defined:
     defined |= {f"--speculative-config.{field}": set() for field in fields}
     defined.get("--speculative-config.method", set()).update(methods)
     defined.get("--kv-cache-dtype", set()).update(strings(types["CacheDType"]))
+    sampling = strings(assigned(tree / "config/model.py")["available_params"])
+    defined |= {f"--override-generation-config.{key}": set() for key in sampling}
     for flag, folder in [("tool-call", "tool_parsers"), ("reasoning", "reasoning")]:
         defined[f"--{flag}-parser"] = strings(*nodes(tree / folder / "__init__.py"))
     frontend = members(next(tree.glob("entrypoints/*/cli_args.py")), "FrontendArgs")
@@ -170,7 +190,8 @@ def used(line: str) -> Iterator[tuple[str, str]]:
         )
         if FLAG.match(word):
             yield word.split("=")[0], after if is_named else ""
-        if after.startswith("{"):
+        # A template's arguments are the model's, and not the engine's.
+        if after.startswith("{") and "chat-template" not in word:
             for key, value in json.loads(after).items():
                 yield (
                     f"{word}.{key}",
@@ -215,4 +236,7 @@ def check_flags(tokenpace: list[str], trees: dict[str, Path]) -> Iterator[Outcom
     for flag in sorted(
         set(FLAG.findall(code)) - set(FLAG.findall(emitted)) - ELSEWHERE
     ):
-        yield "MISS", f"no link here gives a command with {flag}"
+        if flag in UNCHECKED:
+            yield "skipped", f"{flag} is not a flag of these servers"
+        else:
+            yield "MISS", f"no link here gives a command with {flag}"
