@@ -1,6 +1,5 @@
 //! What a coding agent needs to reach the server.
 
-use super::replies::ThinkingSetting;
 use super::{Case, Command, Step};
 use crate::catalog::{Engine, Os};
 use itertools::Itertools;
@@ -15,8 +14,7 @@ pub(super) fn connecting(command: &Command, case: &Case, name: &str) -> Vec<Step
     // Ollama's server has no setting for thinking, so each request has to carry one.
     let per_request = case.thinking().filter(|_| command.engine == Engine::Ollama);
     let effort = per_request.map_or(String::new(), |setting| {
-        let effort = if let ThinkingSetting::Effort(effort) = setting { effort } else { "none" };
-        format!(r#""options": {{"reasoningEffort": "{effort}"}}, "#)
+        format!(r#""options": {{"reasoningEffort": "{}"}}, "#, setting.reasoning_effort())
     });
     let opencode = format!(
         r#"{{"provider": {{"local": {{"npm": "@ai-sdk/openai-compatible", "options": {{"baseURL": "{address}/v1"}}, "models": {{"{name}": {{{effort}"limit": {{"context": {context}, "output": {reply}}}}}}}}}}}, "model": "local/{name}", "small_model": "local/{name}"}}"#

@@ -49,10 +49,8 @@ pub(super) fn server(command: &mut Command, case: &Case) {
     });
     command.add(format_args!("ollama run {name}"));
     if let Some(setting) = case.thinking() {
-        let (flag, effort) = match setting {
-            ThinkingSetting::Effort(effort) => (effort, effort),
-            _ => ("false", "none"),
-        };
+        let effort = setting.reasoning_effort();
+        let flag = if let ThinkingSetting::Effort(effort) = setting { effort } else { "false" };
         command.add(format_args!("--think={flag}"));
         command.note(format!(
             "Ollama sets thinking for each request, so its app or an agent thinks as it likes, and takes longer, unless it sends a reasoning_effort of {effort}. llama.cpp sets it for all."

@@ -20,6 +20,11 @@ pub(super) enum ThinkingSetting {
 }
 
 impl ThinkingSetting {
+    /// What a request to Ollama has to carry for it.
+    pub(super) fn reasoning_effort(self) -> &'static str {
+        if let Self::Effort(effort) = self { effort } else { "none" }
+    }
+
     /// As the arguments of a chat template.
     pub(super) fn json(self) -> String {
         match self {
