@@ -15,7 +15,7 @@ const NOISE_UNDER_LOAD: f64 = 0.24;
 /// However many like runs an origin has, they weigh no more than this many independent ones.
 const INDEPENDENT_RUNS: f64 = 4.0;
 /// A factor whose logarithm is smaller than this is dropped.
-const IDLE: f64 = 0.03;
+const IDLE: f64 = 0.01;
 
 /// One run, with the unknowns of each constant that it depends on.
 struct Row<'a> {

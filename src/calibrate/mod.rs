@@ -68,9 +68,8 @@ pub fn calibrate(
     // A fold's widths come from the other folds' misses, by fits that saw neither of the two.
     let widths_without = |fold: u8| {
         let others = fitted().filter(|case| case.fold != fold);
-        let misses = others.flat_map(|case| {
-            misses(&case.replay, &fits[&[fold.min(case.fold), fold.max(case.fold)]])
-        });
+        let misses = others
+            .flat_map(|case| misses(case, &fits[&[fold.min(case.fold), fold.max(case.fold)]]));
         (fold, widths(&misses.collect_vec()))
     };
     let widths = (NO_FOLD..=FOLDS).map(widths_without).collect_vec();
@@ -104,14 +103,19 @@ fn cases<'a>(rows: &'a [RunRow], sources: &[Source]) -> Result<Vec<Case<'a>>, Ca
     Ok(cases)
 }
 
-fn misses(replay: &Replay, calibration: &Calibration) -> impl Iterator<Item = Miss> + use<> {
+fn misses(
+    Case { replay, origin, .. }: &Case,
+    calibration: &Calibration,
+) -> impl Iterator<Item = Miss> + use<> {
     let prediction = replay.predict(calibration);
-    let miss = |class, evidence, log: f64| Miss { class, evidence, size: log.abs() };
-    let Confidence { evidence, stretch, .. } = prediction.confidence;
-    let rate = replay
-        .run
-        .tokens_per_s
-        .map(|rate| miss(replay.class, evidence, (prediction.rate.value / rate).ln() / stretch));
+    let (origin, platform) = (*origin, replay.run.setup.chip.family.platform);
+    let miss =
+        |class, evidence, log: f64| Miss { origin, class, platform, evidence, size: log.abs() };
+    let Confidence { evidence, stretch, doubt, .. } = prediction.confidence;
+    let unexplained = |log: f64| (log.powi(2) - doubt.powi(2)).max(0.0).sqrt();
+    let rate = replay.run.tokens_per_s.map(|rate| {
+        miss(replay.class, evidence, unexplained((prediction.rate.value / rate).ln()) / stretch)
+    });
     let wait = prediction.loaded_ttft.map(|trial| (trial.predicted.value / trial.measured).ln());
     rate.into_iter().chain(wait.map(|log| miss(Class::Ttft, prediction.ttft_evidence, log)))
 }

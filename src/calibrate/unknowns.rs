@@ -3,7 +3,7 @@
 use super::Case;
 use super::solver::Residual;
 use crate::catalog::{Phase, Runtime};
-use crate::estimate::{Constant, Scope};
+use crate::estimate::{Class, Constant, Scope};
 
 pub const STEP: f64 = 1e-6;
 
@@ -11,6 +11,13 @@ pub const STEP: f64 = 1e-6;
 /// drag the global value with it.
 pub fn robust(error: f64) -> f64 {
     error * (2.0 / (1.0 + error.hypot(1.0))).sqrt()
+}
+
+/// The root of the Cauchy loss, whose pull fades with distance. An origin that is far off the others
+/// most likely has a fault of its own, and should not move the constants.
+fn tolerant(error: f64) -> f64 {
+    const TAIL: f64 = 3.0;
+    (TAIL * (error * error / TAIL).ln_1p()).sqrt().copysign(error)
 }
 
 /// What a logarithm that the fit looks for stands for.
@@ -29,6 +36,8 @@ pub struct Cluster<'a> {
     design: &'a str,
     runtime: Runtime,
     phase: Phase,
+    /// Whether a CPU does some of the work. Few sources say which, or how it is set up.
+    on_a_cpu: bool,
 }
 
 pub struct Unknown<'a> {
@@ -41,7 +50,8 @@ impl Unknown<'_> {
     pub fn shrinkage(&self, place: usize, log: f64) -> Residual {
         let at = |log: f64| match self.meaning {
             Meaning::Factor(_, Scope::All) => log / self.spread,
-            _ => robust(log / self.spread),
+            Meaning::Offset(_) => tolerant(log / self.spread),
+            Meaning::Factor(..) => robust(log / self.spread),
         };
         Residual { value: at(log), slopes: vec![(place, (at(log + STEP) - at(log)) / STEP)] }
     }
@@ -76,6 +86,7 @@ impl<'a> Cluster<'a> {
             design: &chip.family.design,
             runtime: run.engine.backend(chip).runtime(),
             phase: run.phase,
+            on_a_cpu: case.replay.class == Class::Offload,
         }
     }
 
@@ -87,6 +98,7 @@ impl<'a> Cluster<'a> {
     /// Origins agree best on a desktop's decode, which has the fewest settings.
     pub fn offset(self, unknowns: &mut Vec<Unknown<'a>>) -> usize {
         let spread = match (self.phase, self.runtime) {
+            _ if self.on_a_cpu => 0.2,
             (Phase::Prefill, _) => 0.12,
             (Phase::Decode, Runtime::Server) => 0.15,
             (Phase::Decode, _) => 0.06,

@@ -37,6 +37,8 @@ pub enum Form {
     Module,
     /// Only ever part of a computer with a screen.
     Laptop,
+    /// A GPU in a PC's processor, which works from the PC's own RAM.
+    Integrated,
     /// A whole machine.
     Machine,
 }
@@ -52,6 +54,8 @@ pub struct Chip {
     /// Whether buyers expect to see it among the choices.
     #[serde(rename = "well_known")]
     pub is_well_known: bool,
+    /// Its share of owners in a survey, by which common chips are offered first.
+    pub owners_percent: f64,
     /// The sizes sold, in GiB.
     #[serde(rename = "memory_options_gb", deserialize_with = "data::numbers")]
     pub memory_options: Vec<f64>,
@@ -72,7 +76,15 @@ pub struct Chip {
     pub int8: Option<Compute>,
     pub link: &'static Interconnect,
     pub power_w: Option<f64>,
-    /// What drivers call it, in a benchmark's output.
+    /// The lowest limit that laptops give it. `power_w` is then the highest.
+    pub least_power_w: Option<f64>,
+    /// Assumed for a card's PC until its owner says: the RAM of the card's own years.
+    #[serde(rename = "host_ram_gb_s")]
+    pub host_ram: Option<Bandwidth>,
+    /// Of a user's chip: the id of the listed chip, or of the family, that it is most like.
+    #[serde(skip)]
+    pub relative: Option<&'static str>,
+    /// What drivers call it, and its PCI ids as browsers show them. Some chips share a name.
     #[serde(deserialize_with = "data::list")]
     pub device_names: Vec<String>,
     pub memory_status: Status,
@@ -110,6 +122,20 @@ impl Chip {
         matches!(self.kind, ChipKind::Card | ChipKind::LaptopCard | ChipKind::Datacenter)
     }
 
+    pub fn is_integrated(&self) -> bool {
+        self.form == Form::Integrated
+    }
+
+    /// Whether the kind of RAM in its PC bears on its speed.
+    pub fn uses_system_ram(&self) -> bool {
+        self.is_card() || self.is_integrated()
+    }
+
+    /// The catalog's PCs without a GPU, which go by their RAM alone.
+    pub fn is_any_cpu(&self) -> bool {
+        self.id.starts_with("cpu-")
+    }
+
     /// Whether its owner chooses between Linux and Windows.
     pub fn is_in_a_pc(&self) -> bool {
         match self.kind {
@@ -121,7 +147,7 @@ impl Chip {
 
     /// Whether several of it are worth suggesting for one model.
     pub fn is_linkable(&self) -> bool {
-        self.form != Form::Laptop && self.kind != ChipKind::Cpu
+        !matches!(self.form, Form::Laptop | Form::Integrated) && self.kind != ChipKind::Cpu
     }
 
     /// `None` for a chip of the user's.
@@ -136,62 +162,44 @@ impl Chip {
     pub fn flops_per_byte(&self) -> f64 {
         self.compute.0 / self.bandwidth.0
     }
-}
 
-/// What a user's own chip takes from its family. Saved links depend on these rows.
-#[derive(Deserialize)]
-pub struct ChipTemplate {
-    pub family: &'static Family,
-    kind: ChipKind,
-    memory_policy: &'static MemoryPolicy,
-    link: &'static Interconnect,
-    /// Only the proportions of these four rates count.
-    fp16_tflops: Compute,
-    fp8_tflops: Option<Compute>,
-    fp4_tflops: Option<Compute>,
-    int8_tops: Option<Compute>,
-}
-
-impl ChipTemplate {
-    pub fn all() -> &'static [Self] {
-        shipped!(ChipTemplate, "templates.csv")
+    /// What a user's chip may be most like: a listed chip, or in links and stored items a family.
+    pub fn relative_named(id: &str) -> Option<&'static Self> {
+        let listed = || Self::all().iter().map(|chip| &**chip).filter(|chip| !chip.is_sram());
+        let mut by_id = shipped!(Chip, "templates.csv").iter().chain(listed());
+        let of_family = || listed().find(|chip| chip.family.id.eq_ignore_ascii_case(id));
+        by_id.find(|chip| chip.id.eq_ignore_ascii_case(id)).or_else(of_family)
     }
 
-    pub fn of_family(id: &str) -> Option<&'static Self> {
-        Self::all().iter().find(|template| template.family.id.eq_ignore_ascii_case(id))
-    }
-
-    pub fn chip(&self, name: &str, gib: f64, bandwidth: Bandwidth, compute: Compute) -> Chip {
-        let scaled = |rate: Compute| compute * (rate / self.fp16_tflops);
-        Chip {
-            id: own_id(name, &format!("{} {gib} {} {}", self.family.id, bandwidth.0, compute.0)),
+    /// A chip of the user's, which is like this one in all that they did not give.
+    pub fn as_own(
+        &'static self,
+        name: &str,
+        gib: f64,
+        bandwidth: Bandwidth,
+        compute: Compute,
+    ) -> Self {
+        let scaled = |rate: Compute| compute * (rate / self.compute);
+        Self {
+            id: own_id(name, &format!("{} {gib} {} {}", self.id, bandwidth.0, compute.0)),
             name: name.into(),
             short_name: name.into(),
-            family: self.family,
-            kind: self.kind,
-            form: match self.kind {
-                ChipKind::Card => Form::Card,
-                ChipKind::LaptopCard => Form::Laptop,
-                ChipKind::Datacenter | ChipKind::Sram => Form::Module,
-                ChipKind::Machine | ChipKind::Cpu => Form::Machine,
-            },
+            relative: Some(&self.id),
             is_well_known: false,
             memory_options: vec![gib],
             default_memory: gib,
-            memory_policy: self.memory_policy,
             bandwidth,
             compute,
-            fp8: self.fp8_tflops.map(scaled),
-            fp4: self.fp4_tflops.map(scaled),
-            int8: self.int8_tops.map(scaled),
-            link: self.link,
-            power_w: None,
+            fp8: self.fp8.map(scaled),
+            fp4: self.fp4.map(scaled),
+            int8: self.int8.map(scaled),
             device_names: Vec::new(),
             memory_status: Status::Yours,
             bandwidth_status: Status::Yours,
             compute_status: Status::Yours,
             link_status: Status::Unverified,
             power_status: Status::Unverified,
+            ..self.clone()
         }
     }
 }

@@ -41,6 +41,11 @@ impl MemoryPolicy {
     pub fn spare_system_gib(gib: f64) -> f64 {
         Self::with_id("system").map_or(gib, |system| system.usable_gib(gib))
     }
+
+    /// The same, with a desktop and its usual programs running.
+    pub fn spare_desktop_gib(gib: f64) -> f64 {
+        Self::with_id("desktop").map_or(gib, |desktop| desktop.usable_gib(gib))
+    }
 }
 
 /// A figure that may depend on the memory's size: `0.98`, or points such as `24:0.74;32:0.78`.

@@ -42,7 +42,7 @@ mod traits;
 mod weights;
 
 pub use address::{Address, HUB, NotAnAddress};
-pub use chip::{Chip, ChipKind, ChipTemplate, Form};
+pub use chip::{Chip, ChipKind, Form};
 pub use defaults::{DEFAULT_CHIPS, DEFAULT_MODEL};
 pub use download::{Download, DownloadFile, DownloadKind};
 pub use engine::{Engine, Runtime};

@@ -1,5 +1,6 @@
 //! The kinds of system RAM that people know their computers by.
 
+use super::Chip;
 use super::data::shipped;
 use crate::text::squeezed;
 use serde::Deserialize;
@@ -10,6 +11,15 @@ pub struct RamKind {
     /// "DDR5-5600, 2 channels".
     pub name: String,
     pub gb_s: f64,
+    pub fits: Computer,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Computer {
+    Any,
+    Desktop,
+    Laptop,
 }
 
 impl RamKind {
@@ -26,7 +36,16 @@ impl RamKind {
         Self::all().iter().find(|kind| squeezed(&kind.id) == squeezed(id))
     }
 
-    pub fn with_speed(gb_s: f64) -> Option<&'static Self> {
-        Self::all().iter().find(|kind| kind.gb_s == gb_s)
+    /// Those that a chip's computer may have, one for each speed. Without a chip, a desktop's.
+    pub fn beside(chip: Option<&Chip>) -> impl Iterator<Item = &'static Self> + use<> {
+        let is_small = chip.is_some_and(|chip| !chip.is_linkable());
+        let other = if is_small { Computer::Desktop } else { Computer::Laptop };
+        Self::all().iter().filter(move |kind| kind.fits != other)
+    }
+
+    /// "DDR5-5600, 2 channels", or the speed of a kind that is not listed.
+    pub fn name_of(gb_s: f64, chip: Option<&Chip>) -> String {
+        let listed = Self::beside(chip).find(|kind| kind.gb_s == gb_s);
+        listed.map_or_else(|| format!("{gb_s} GB/s"), |kind| kind.name.clone())
     }
 }

@@ -64,6 +64,8 @@ pub struct Run {
     pub micro_batch: Option<u32>,
     pub drafts: Option<Drafts>,
     pub in_ram: Option<InRam>,
+    /// The bandwidth of the system RAM, where it is stated.
+    pub ram_gb_per_s: Option<f64>,
     pub settings: RunSettings,
     /// Why it is neither fitted nor scored, if it is not.
     pub exclusion: Option<Exclusion>,
@@ -79,8 +81,6 @@ pub enum Exclusion {
     LengthsUnknown,
     /// By n-grams, or with an unknown number of drafts.
     DraftsUnknown,
-    /// A CPU did the writing, from RAM of unknown speed.
-    RamUnknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +96,6 @@ pub struct Drafts {
 pub struct InRam {
     pub layers: u32,
     pub experts_only: bool,
-    pub gb_per_s: Option<f64>,
 }
 
 /// How requests reach a server.
@@ -122,8 +121,9 @@ pub struct RunSettings {
     pub old_build: bool,
     /// It was told to use 16-bit math where the chip has narrower.
     pub weight_only: bool,
-    /// A power cap over the card's own power.
-    pub power_share: f64,
+    /// A stated power limit over the chip's highest.
+    pub power_share: Option<f64>,
+
     pub arrival: Arrival,
     /// It drafted, but does not say how many drafts were accepted.
     pub acceptance_unknown: bool,
@@ -137,13 +137,19 @@ impl RunSettings {
         age: 0.0,
         old_build: false,
         weight_only: false,
-        power_share: 1.0,
+        power_share: None,
         arrival: Arrival::Spread,
         acceptance_unknown: false,
     };
 }
 
 impl Run {
+    /// Whether its speed depends on the kind of RAM in its PC.
+    pub fn uses_system_ram(&self) -> bool {
+        let chip = &self.setup.chip;
+        chip.is_integrated() || (chip.is_card() && self.in_ram.is_some())
+    }
+
     /// Whether the run can correct everyone's estimates: recent software, with no drafts and no offload.
     pub fn is_plain(&self) -> bool {
         !self.settings.old_build

@@ -4,8 +4,8 @@ use super::data::shipped;
 use super::run::{Drafts, InRam};
 use super::run_row::{Cell, count, optional, required, within};
 use super::{
-    Arrival, Chip, ChipKind, Engine, Exclusion, Interconnect, MAX_CHIPS, Phase, RunError, RunRow,
-    RunSettings, Setup, Status,
+    Arrival, Chip, ChipKind, Engine, Exclusion, Interconnect, MAX_CHIPS, RunError, RunRow,
+    RunSettings, Setup,
 };
 use crate::text::{number, squeezed};
 use crate::units::Bandwidth;
@@ -128,7 +128,7 @@ impl RunRow {
                 "layers" => Some(false),
                 _ => None,
             })?;
-        Ok(Some(InRam { layers, experts_only, gb_per_s: self.ram_speed()? }))
+        Ok(Some(InRam { layers, experts_only }))
     }
 
     pub(super) fn settings(
@@ -151,7 +151,7 @@ impl RunRow {
             age: if old_build { OLDEST } else { self.age().unwrap_or(0.0).clamp(0.0, OLDEST) },
             old_build,
             weight_only: self.has_flag("weight-only"),
-            power_share: cap.zip(chip.power_w).map_or(1.0, |(cap, own)| (cap / own).min(1.0)),
+            power_share: cap.zip(chip.power_w).map(|(cap, own)| (cap / own).min(1.0)),
             arrival: match is_burst {
                 Some(true) => Arrival::Burst,
                 _ if lengths_vary => Arrival::Spread,
@@ -162,17 +162,9 @@ impl RunRow {
         })
     }
 
-    pub(super) fn exclusion(
-        &self,
-        chip: &Chip,
-        phase: Phase,
-        drafts: Option<Drafts>,
-        in_ram: Option<InRam>,
-    ) -> Option<Exclusion> {
+    pub(super) fn exclusion(&self, drafts: Option<Drafts>) -> Option<Exclusion> {
         let is_ngram = self.drafter.eq_ignore_ascii_case("ngram");
-        let is_unknown_cpu =
-            chip.kind == ChipKind::Cpu && chip.bandwidth_status == Status::Unverified;
-        let lacks_ram = self.ram_gbs.is_empty() && (in_ram.is_some() || is_unknown_cpu);
+
         let rules = [
             (Exclusion::OtherEngine, Engine::find(&self.engine).is_none()),
             (Exclusion::DataParallel, self.parallel.contains("DP")),
@@ -181,12 +173,11 @@ impl RunRow {
                 Exclusion::DraftsUnknown,
                 is_ngram || (!self.drafter.is_empty() && drafts.is_none() && self.draft != "0"),
             ),
-            (Exclusion::RamUnknown, phase == Phase::Decode && lacks_ram),
         ];
         rules.into_iter().find(|(_, applies)| *applies).map(|(rule, _)| rule)
     }
 
-    fn ram_speed(&self) -> Cell<f64> {
+    pub(super) fn ram_speed(&self) -> Cell<f64> {
         within("ram_gbs", &self.ram_gbs, 1.0, 100_000.0)
     }
 

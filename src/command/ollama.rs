@@ -79,6 +79,8 @@ fn setting_the_variables(case: &Case) -> Option<Step> {
         ),
         ("OLLAMA_KV_CACHE_TYPE", cache_type(deployment).map(String::from)),
         ("OLLAMA_SCHED_SPREAD", deployment.split().map(|_| "1".into())),
+        // Without this it passes an integrated GPU over, and uses the CPU.
+        ("OLLAMA_IGPU_ENABLE", deployment.chip.is_integrated().then(|| "1".into())),
     ];
     let variables =
         variables.into_iter().filter_map(|(name, value)| Some((name, value?))).collect_vec();

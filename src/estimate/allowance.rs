@@ -3,7 +3,7 @@
 
 use super::memory::TIGHT;
 use super::{Deployment, Fit, Memory, Request, largest};
-use crate::catalog::{MemoryPolicy, Runtime};
+use crate::catalog::Runtime;
 use crate::units::Bytes;
 use std::mem::discriminant;
 
@@ -15,8 +15,7 @@ const ROOMY_CONTEXT: u32 = 131_072;
 const POOL_SHARE: f64 = 0.8;
 /// The RAM that llama.cpp gets for earlier prompts, unless its fewest checkpoints need more.
 const PROMPT_RAM: Bytes = Bytes::from_gib(4.0);
-/// Assumed for a card's host whose RAM is not given.
-const HOST_RAM_GIB: f64 = 32.0;
+
 /// The engines' own limits: checkpoints for each user in llama.cpp, and caches in all in MLX.
 const GGML_CHECKPOINTS: f64 = 32.0;
 const MLX_CACHES: f64 = 10.0;
@@ -131,6 +130,7 @@ impl Deployment<'_> {
         let is_offloaded = matches!(memory.fit, Fit::Offload { .. });
         (is_offloaded || (memory.room() - memory.needed()) / chips + margin >= TIGHT)
             && self.spare_for_prompts(memory) >= self.least_saved(memory)
+            && (self.runtime == Runtime::Server || self.ram_to_spare(memory).0 >= 0.0)
     }
 
     /// The size of one saved state. llama.cpp saves only the layers that it cannot rewind.
@@ -155,15 +155,9 @@ impl Deployment<'_> {
 
     /// MLX keeps earlier prompts in the GPU's memory, and llama.cpp in the first computer's RAM.
     fn spare_for_prompts(&self, memory: &Memory) -> Bytes {
-        let system = |gib| Bytes::from_gib(MemoryPolicy::spare_system_gib(gib));
-        let ram = self.config.offload;
-        let spare = match memory.fit {
-            _ if self.runtime != Runtime::Ggml => memory.room() - memory.needed(),
-            Fit::Offload { in_ram, .. } => system(ram.ram_gib) - in_ram,
-            _ if self.chip.is_card() => {
-                system(if ram.is_on() { ram.ram_gib } else { HOST_RAM_GIB }) - memory.host_embedding
-            }
-            _ => system(self.setup.memory_gib) - memory.needed() / f64::from(self.setup.chips()),
+        let spare = match self.runtime {
+            Runtime::Ggml => self.ram_to_spare(memory),
+            Runtime::Mlx | Runtime::Server => memory.room() - memory.needed(),
         };
         spare.max(Bytes(0.0))
     }

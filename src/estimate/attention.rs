@@ -57,7 +57,7 @@ impl Deployment<'_> {
 
     fn decode_attention_on_like_cards(&self, from: f64, to: f64, users: f64, tokens: f64) -> Work {
         // The caches of layers in RAM are read by the CPU.
-        let on_chip = self.chip.bandwidth * self.constants[CacheEfficiency];
+        let on_chip = self.chip_bandwidth() * self.constants[CacheEfficiency];
         let slowdown = (on_chip / self.host_rate() - 1.0).max(0.0);
         let bandwidth = on_chip / (1.0 + slowdown * self.cache_share_in_ram(self.spill));
         // Only the server engines put a single token's attention on the matrix units.
@@ -73,7 +73,8 @@ impl Deployment<'_> {
             let bytes = entries * group.entry_elements() * self.config.kv.bytes_per_element();
             let operations = 2.0 * entries * tokens * group.heads * (group.key + group.value);
             let reading = Bytes(bytes / self.linking.cache_ways(&group)) / bandwidth;
-            self.blend(reading, Flops(operations) / compute)
+            let cost = if group.latent { self.constants[LatentAttentionCost] } else { 1.0 };
+            self.blend(reading, Flops(operations * cost) / compute)
         };
         // A recurrent state is read and written back.
         let state = self.shape.recurrent.state_bytes() * (2.0 * users / self.linking.width);

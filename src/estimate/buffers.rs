@@ -127,10 +127,10 @@ impl Deployment<'_> {
         } else {
             policy.usable_gib(gib)
         });
-        let all = if self.os() == Os::Windows && group.chip.is_card() {
-            (all - WINDOWS_RESERVE).max(all / 2.0)
-        } else {
-            all
+        let all = match self.os() {
+            Os::Windows if group.chip.is_card() => (all - WINDOWS_RESERVE).max(all / 2.0),
+            Os::Windows => all.min(self.spare_ram(gib)),
+            Os::Linux | Os::Macos => all,
         };
         self.share_in_use().map_or(all, |share| all * share)
     }

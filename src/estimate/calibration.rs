@@ -5,7 +5,7 @@ use super::constants::{Constant, Constants};
 use super::scope::{Scope, Target};
 use super::{Class, Effect, Evidence, RunRatio};
 use crate::catalog::data::{read_shipped, shipped};
-use crate::catalog::{Lists, Runtime};
+use crate::catalog::{Lists, Platform, Runtime};
 use serde::{Deserialize, Serialize};
 use std::sync::{Mutex, OnceLock};
 
@@ -21,6 +21,7 @@ pub struct Factor {
 #[derive(Clone, Deserialize, Serialize)]
 pub struct RangeWidth {
     pub class: Class,
+    pub platform: Platform,
     pub evidence: Evidence,
     pub width: f64,
 }
@@ -93,8 +94,9 @@ impl Calibration {
         &self.ratios[start..self.ratios.partition_point(|run| *run.architecture <= *architecture)]
     }
 
-    pub fn width(&self, class: Class, evidence: Evidence) -> f64 {
-        let row = self.widths.iter().find(|row| (row.class, row.evidence) == (class, evidence));
+    pub fn width(&self, class: Class, platform: Platform, evidence: Evidence) -> f64 {
+        let wanted = (class, platform, evidence);
+        let row = self.widths.iter().find(|row| (row.class, row.platform, row.evidence) == wanted);
         row.map_or(0.0, |row| row.width)
     }
 

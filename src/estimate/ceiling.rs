@@ -51,14 +51,14 @@ impl Deployment<'_> {
     pub fn ceilings(&self) -> Ceilings {
         let chips = f64::from(self.setup.chips());
         let sharing = if self.linking.split == Split::Tensor { chips } else { 1.0 };
-        let one_byte = self.over_cards(|cards| Bytes(1.0) / cards.chip.bandwidth);
+        let one_byte = self.over_cards(|cards| Bytes(1.0) / cards.chip_bandwidth());
         let peak = |group: &Setup| {
             let kernel = Kernel::choose(self.config.format, self.shape, self.runtime, &group.chip);
             kernel.for_experts().peak.0 * f64::from(group.count)
         };
         let (bandwidth, compute) = match self.setup.is_mixed() {
             true => (Bandwidth(one_byte.0.recip()), Compute(self.setup.groups().map(peak).sum())),
-            false => (self.chip.bandwidth, self.kernel.for_experts().peak * chips),
+            false => (self.chip_bandwidth(), self.kernel.for_experts().peak * chips),
         };
         Ceilings {
             bandwidth: bandwidth * sharing,

@@ -56,6 +56,10 @@ pub enum Constant {
     PowerCompute,
     PowerBandwidth,
     MathAgeing,
+    HostCompute,
+    HandoverCost,
+    LatentAttentionCost,
+    StagingEfficiency,
 }
 
 /// The values for one family and engine.

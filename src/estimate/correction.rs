@@ -13,6 +13,8 @@ const WIDTH_TOLERANCE: f64 = 1.0;
 
 /// The fit counts as this many origins that found nothing to correct.
 const FIT_WEIGHT: f64 = 1.0;
+/// An origin that is off the fit by this logarithm counts half: it may have a fault of its own.
+const ODD: f64 = 0.3;
 /// What a run is worth that differs in one way. The left-out error hardly moves with these.
 const OTHER_DESIGN: f64 = 0.35;
 const OTHER_ENGINE: f64 = 0.6;
@@ -174,8 +176,10 @@ impl<'a> Deployment<'a> {
                 nearest = likeness.max(nearest);
                 runs += if is_same_load && run.matches(self) { run.runs } else { 0 };
             }
-            sum += nearest * logs / weights.max(f64::MIN_POSITIVE);
-            support += nearest;
+            let log = logs / weights.max(f64::MIN_POSITIVE);
+            let worth = nearest / (1.0 + (log / ODD).powi(2));
+            sum += worth * log;
+            support += worth;
         }
         let basis = if runs > 0 { Basis::Measured(runs) } else { Basis::Estimated };
         Correction { factor: (sum / (support + FIT_WEIGHT)).exp(), support, basis }

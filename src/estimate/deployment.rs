@@ -47,7 +47,13 @@ impl<'a> Deployment<'a> {
     ) -> Self {
         let (chip, shape) = (&*setup.largest_group().chip, &config.model.shape);
         let runtime = engine.backend(chip).runtime();
-        let (parameters, bits) = (shape.parameters(), config.bits(runtime));
+        // Ollama's library keeps all but the experts of such a model at 16 bits, as its makers did.
+        let is_as_released =
+            engine == Engine::Ollama && shape.has_mxfp4_experts() && !config.model.is_own();
+        let (parameters, bits) = (
+            shape.parameters(),
+            config.bits(if is_as_released { Runtime::Server } else { runtime }),
+        );
         let kernel = Kernel::choose(config.format, shape, runtime, chip);
         let deployment = Self {
             config,
@@ -131,9 +137,19 @@ impl<'a> Deployment<'a> {
         self.shape.attention.iter().map(as_run)
     }
 
-    /// The listed bandwidth of the chips that work at once.
+    /// The listed bandwidth of one chip. An integrated GPU has that of its RAM.
+    pub fn chip_bandwidth(&self) -> Bandwidth {
+        if self.chip.is_integrated() { self.ram_bandwidth() } else { self.chip.bandwidth }
+    }
+
+    /// That of the chips that work at once.
     pub fn bandwidth(&self) -> Bandwidth {
-        self.chip.bandwidth * self.linking.width
+        self.chip_bandwidth() * self.linking.width
+    }
+
+    /// The power limit over the chip's highest. Where none is stated, the range allows for less.
+    pub fn power_share(&self) -> f64 {
+        self.config.settings.power_share.unwrap_or(1.0)
     }
 
     /// The compute of the chips that work at once, without their matrix units.
@@ -143,9 +159,8 @@ impl<'a> Deployment<'a> {
 
     /// The share of the compute that a power cap and older software leave.
     pub fn compute_left(&self) -> f64 {
-        let settings = self.config.settings;
-        settings.power_share.powf(self.constants[Constant::PowerCompute])
-            / self.constants[Constant::MathAgeing].powf(settings.age)
+        self.power_share().powf(self.constants[Constant::PowerCompute])
+            / self.constants[Constant::MathAgeing].powf(self.config.settings.age)
     }
 
     /// The mean width of the layers' weights, by which runs are matched.

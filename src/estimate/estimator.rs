@@ -3,7 +3,7 @@
 use super::correction::Corrections;
 use super::deployment::Deployment;
 use super::effect::FAR_CONTEXT;
-use super::range::Band;
+use super::range::{Band, UNTESTED_WIDTH};
 use super::{
     Basis, Calibration, Ceilings, Class, Correction, Effect, Evidence, Memory, OwnRatio, Ranged,
     Request, Tested, Timing,
@@ -48,6 +48,8 @@ pub struct Confidence {
     pub evidence: Evidence,
     /// The [`Timing::stretch`] that the band has.
     pub stretch: f64,
+    /// What the band gains, in quadrature, from all that is untested or was not said.
+    pub doubt: f64,
     pub band: Band,
 }
 
@@ -164,13 +166,17 @@ impl<'a> Estimator<'a> {
             } else {
                 timing.stretch(phase)
             };
-            let widens = |effect: &&Effect| effect.touches(phase);
-            let band = Band::new(
-                self.calibration.width(class, evidence) * stretch,
-                untested.iter().filter(widens).count(),
-            )
-            .under(headroom);
-            Confidence { basis: correction.basis, evidence, stretch, band }
+            let unstated = match correction.basis {
+                Basis::Yours(_) | Basis::YourChip(_) => 0.0,
+                Basis::Estimated | Basis::Measured(_) => deployment.doubt(&timing, phase),
+            };
+            let widening = untested.iter().filter(|effect| effect.touches(phase));
+            let doubt = widening.fold(unstated, |doubt, _| doubt.hypot(UNTESTED_WIDTH));
+            let platform = deployment.chip.family.platform;
+            let width = (self.calibration.width(class, platform, evidence) * stretch).hypot(doubt);
+            // Faster RAM than was assumed would raise the ceiling too.
+            let band = Band::new(width).under(headroom * unstated.exp());
+            Confidence { basis: correction.basis, evidence, stretch, doubt, band }
         };
         let class = |phase| deployment.class(phase, request.users);
         let prefill_headroom = ceilings.prefill() / timing.prefill_rate();

@@ -25,7 +25,8 @@ impl Kernel {
         let ggml_on_cuda = runtime == Runtime::Ggml && chip.family.platform == Platform::Cuda;
         let int8 = chip.int8.or(chip.fp8).filter(|_| ggml_on_cuda);
         // llama.cpp sums in 16 bits, which on a GeForce is twice the listed rate.
-        let half_peak = int8.map_or(chip.compute, |int8| chip.compute.max(int8 / 2.0));
+        let on_matrix_units = int8.filter(|_| chip.family.vector_share < 1.0);
+        let half_peak = on_matrix_units.map_or(chip.compute, |int8| chip.compute.max(int8 / 2.0));
         let fp8 = chip.fp8.map(|peak| (Math::Fp8, peak));
         let narrow = match (runtime, format.server_math) {
             _ if !quantized => None,

@@ -4,13 +4,19 @@ use super::buffers::GGML_MARGIN;
 use super::deployment::Deployment;
 use super::placement::Load;
 use super::{Request, Spill};
-use crate::catalog::{Attention, ChipKind, MemoryPolicy, Runtime};
+use crate::catalog::{Attention, ChipKind, MemoryPolicy, Os, Runtime};
 use crate::units::Bytes;
 
 /// llama.cpp allocates its caches in steps of this many tokens.
 const GGML_PADDING: f64 = 256.0;
 /// With less than this free on each GPU, a desktop or a slightly larger file can tip it over.
 pub(super) const TIGHT: Bytes = Bytes::from_gib(0.5);
+
+/// Assumed for a card's host whose RAM is not given.
+const HOST_RAM_GIB: f64 = 32.0;
+/// Assumed: weights that the CPU reads are mapped from their file and not locked, so the system can
+/// take back this much of them when it needs to.
+const UNWIRED: Bytes = Bytes::from_gib(1.0);
 
 /// Converts into its name in the JSON document.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
@@ -164,7 +170,7 @@ impl Deployment<'_> {
         if shortfall.0 <= 0.0 {
             return (Fit::RaiseLimit, raised);
         }
-        if !self.chip.is_card() || !self.config.offload.is_on() {
+        if !self.can_offload() {
             return (Fit::No { shortfall }, raised);
         }
         let roomy = Load { buffers: plain.buffers + self.offload_buffers(attention), ..raised };
@@ -172,18 +178,51 @@ impl Deployment<'_> {
         let (load, spilled) = (Load { spill, ..roomy }, self.spilled(self.stored, spill).sum());
         let in_ram =
             spilled + self.host_embedding() + plain.caches * self.cache_share_in_ram(spill);
-        let ram = Bytes::from_gib(MemoryPolicy::spare_system_gib(self.config.offload.ram_gib));
-        let lacking = (in_ram - ram).max(Bytes(0.0)) + self.overflow(load).max(Bytes(0.0));
+        let on_the_chip = self.overflow(load);
+        let beyond_ram = match self.chip.is_card() {
+            true => in_ram - self.spare_ram(self.config.offload.ram_gib),
+            false => {
+                let in_all = in_ram + self.chip_limit(self.setup, true) + on_the_chip;
+                in_all - self.spare_ram(self.setup.memory_gib) - spilled.min(UNWIRED)
+            }
+        };
+        let lacking = beyond_ram.max(Bytes(0.0)) + on_the_chip.max(Bytes(0.0));
         match lacking {
             Bytes(..=0.0) => (Fit::Offload { spilled, in_ram }, load),
             _ => (Fit::No { shortfall: lacking.min(shortfall) }, raised),
         }
     }
 
+    /// What the system leaves of `gib` of RAM. Windows is never without its desktop.
+    pub(super) fn spare_ram(&self, gib: f64) -> Bytes {
+        Bytes::from_gib(match self.os() {
+            Os::Windows => MemoryPolicy::spare_desktop_gib(gib),
+            Os::Linux | Os::Macos => MemoryPolicy::spare_system_gib(gib),
+        })
+    }
+
+    /// The RAM that `memory` leaves a computer beyond what its desktop needs. It is below zero where
+    /// other programs would be crowded out. Linked machines are taken to have no other use.
+    pub fn ram_to_spare(&self, memory: &Memory) -> Bytes {
+        let desktop = |gib| Bytes::from_gib(MemoryPolicy::spare_desktop_gib(gib));
+        let (ram, chips) = (self.config.offload, f64::from(self.setup.chips()));
+        match memory.fit {
+            _ if chips > 1.0 && !self.chip.is_card() => {
+                self.spare_ram(self.setup.memory_gib) - memory.needed() / chips
+            }
+            _ if !self.chip.is_card() => desktop(self.setup.memory_gib) - memory.needed(),
+            Fit::Offload { in_ram, .. } => desktop(ram.ram_gib) - in_ram,
+            _ => {
+                desktop(if ram.is_on() { ram.ram_gib } else { HOST_RAM_GIB })
+                    - memory.host_embedding
+            }
+        }
+    }
+
     /// With RAM to spill into, llama.cpp keeps its whole margin. It also needs room for the matrix
     /// that it is copying to the card, which is about a third of a layer.
     fn offload_buffers(&self, attention: Bytes) -> Bytes {
-        if self.runtime != Runtime::Ggml {
+        if self.runtime != Runtime::Ggml || !self.chip.is_card() {
             return Bytes(0.0);
         }
         let kept = self.ggml_margin(attention / f64::from(self.setup.chips()));

@@ -1,28 +1,26 @@
 //! Modifier: layers that do not fit on a card stay in system RAM, or a CPU runs them all.
 
-use super::constants::Constant::{
-    BandwidthEfficiency, CopyEfficiency, CoreBandwidth, PowerBandwidth, RamEfficiency,
-};
+use super::constants::Constant::*;
 use super::deployment::Deployment;
-use crate::catalog::{ChipKind, Engine, Parts, Runtime};
-use crate::units::{Bandwidth, Bytes, Seconds};
+use crate::catalog::{ChipKind, Engine, Os, Parts, Runtime};
+use crate::units::{Bandwidth, Bytes, Compute, Flops, Seconds};
 
 /// The fastest link between a card and its host: PCIe 5.0 x16.
 const HOST_LINK: Bandwidth = Bandwidth::from_gb_per_s(64.0);
 /// From this many tokens a pass, llama.cpp copies the weights to the card for their math.
 const COPY_TOKENS: f64 = 32.0;
 
-/// The RAM of a card's host.
+/// A PC's system RAM.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Offload {
     /// In GiB; zero is off.
     pub ram_gib: f64,
-    pub ram_gb_per_s: f64,
+    /// `None` until the user names their RAM. It is an integrated GPU's bandwidth too.
+    pub ram_gb_per_s: Option<f64>,
 }
 
 impl Offload {
-    /// The default bandwidth is two channels of DDR5-5600: 2 × 8 bytes × 5.6 GT/s.
-    pub const OFF: Self = Self { ram_gib: 0.0, ram_gb_per_s: 89.6 };
+    pub const OFF: Self = Self { ram_gib: 0.0, ram_gb_per_s: None };
 
     pub fn is_on(self) -> bool {
         self.ram_gib > 0.0
@@ -41,6 +39,18 @@ pub struct Spill {
 impl Deployment<'_> {
     pub fn is_offloaded(&self) -> bool {
         self.spill != Spill::default()
+    }
+
+    /// Whether the CPU can take what does not fit. A Mac's and an integrated GPU's CPU has the same
+    /// memory, but may use the part that the GPU is denied.
+    pub fn can_offload(&self) -> bool {
+        let is_a_mac_with_experts =
+            self.os() == Os::Macos && self.engine == Engine::LlamaCpp && self.shape.has_experts();
+        match self.chip.is_card() {
+            true => self.config.offload.is_on(),
+            false if self.runtime != Runtime::Ggml || self.setup.chips() > 1 => false,
+            false => self.chip.is_integrated() || is_a_mac_with_experts,
+        }
     }
 
     /// After `steps` layers have left the card: first the experts of each, then the rest.
@@ -63,7 +73,10 @@ impl Deployment<'_> {
     }
 
     /// The part of `weights` that `spill` leaves in RAM.
-    pub fn spilled(&self, weights: Parts<Bytes>, spill: Spill) -> Parts<Bytes> {
+    pub fn spilled<T>(&self, weights: Parts<T>, spill: Spill) -> Parts<T>
+    where
+        T: Default + std::ops::Mul<f64, Output = T>,
+    {
         let whole = f64::from(spill.layers) / self.shape.blocks;
         Parts {
             mixers: weights.mixers * whole,
@@ -76,9 +89,9 @@ impl Deployment<'_> {
     /// How fast the chips stream their weights.
     pub fn streaming_rate(&self) -> Bandwidth {
         match self.chip.kind {
-            ChipKind::Cpu => self.cpu_rate(self.chip.bandwidth) * self.linking.width,
+            ChipKind::Cpu => self.cpu_rate(self.chip_bandwidth()) * self.linking.width,
             _ => {
-                let capped = self.config.settings.power_share.powf(self.constants[PowerBandwidth]);
+                let capped = self.power_share().powf(self.constants[PowerBandwidth]);
                 self.bandwidth() * (self.constants[BandwidthEfficiency] * capped)
             }
         }
@@ -95,20 +108,41 @@ impl Deployment<'_> {
         // SGLang copies each offloaded layer whole, whichever experts are wanted.
         let read = if self.engine == Engine::Sglang { 1.0 } else { experts_read };
         let bytes = self.spilled(self.bytes, self.spill).streamed(read);
-        let link = self.chip.link.bandwidth.min(HOST_LINK).min(self.host_bandwidth());
-        let (on_cpu, copying) =
-            (bytes / self.host_rate(), bytes / (link * self.constants[CopyEfficiency]));
-        let copied = match self.runtime {
-            Runtime::Ggml => ((tokens - 1.0) / (COPY_TOKENS - 1.0)).min(1.0),
-            Runtime::Mlx | Runtime::Server => 1.0,
-        };
-        // Each layer whose experts are in RAM goes to the CPU and back.
-        on_cpu + (copying.max(on_cpu) - on_cpu) * copied
+        let copying = self.copying(bytes);
+        match self.runtime {
+            Runtime::Ggml if tokens < COPY_TOKENS => self.on_the_cpu(tokens, bytes),
+            Runtime::Ggml => copying.max(self.on_the_cpu(COPY_TOKENS, bytes)),
+            Runtime::Mlx | Runtime::Server => copying,
+        }
+    }
+
+    /// Weights go through a buffer in RAM on their way, so both the RAM and the link hold them up.
+    fn copying(&self, bytes: Bytes) -> Seconds {
+        let through_ram = bytes / (self.host_bandwidth() * self.constants[StagingEfficiency]);
+        let link = self.chip.link.bandwidth.min(HOST_LINK) * self.constants[CopyEfficiency];
+        if self.chip.is_card() { self.blend(through_ram, bytes / link).time } else { through_ram }
+    }
+
+    /// The CPU reads `bytes` and multiplies each token's weights. A layer that has only its experts
+    /// in RAM goes there and back.
+    fn on_the_cpu(&self, tokens: f64, bytes: Bytes) -> Seconds {
+        let weights = self.spilled(self.parameters, self.spill);
+        let operations = Flops(2.0 * tokens * weights.streamed(self.shape.experts.active_share()));
+        let math = operations / Compute::from_tflops(self.constants[HostCompute]);
+        let handovers = f64::from(self.spill.expert_layers.saturating_sub(self.spill.layers));
+        self.blend(bytes / self.host_rate(), math).time
+            + Seconds::from_micros(handovers * self.constants[HandoverCost])
+    }
+
+    /// That of the RAM which the CPU works from: as it was named, or else as is assumed.
+    pub fn ram_bandwidth(&self) -> Bandwidth {
+        let named = self.config.offload.ram_gb_per_s.filter(|_| self.chip.uses_system_ram());
+        named.map(Bandwidth::from_gb_per_s).or(self.chip.host_ram).unwrap_or(self.chip.bandwidth)
     }
 
     /// No host is taken to be faster than its card.
     fn host_bandwidth(&self) -> Bandwidth {
-        Bandwidth::from_gb_per_s(self.config.offload.ram_gb_per_s).min(self.chip.bandwidth)
+        self.ram_bandwidth().min(self.chip_bandwidth())
     }
 
     /// More channels help less and less, as the cores become the limit.

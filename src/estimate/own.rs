@@ -2,14 +2,15 @@
 
 use super::{Basis, Calibration, Correction, Deployment, Replay, RunRatio, quantile};
 use crate::catalog::{Phase, Setup};
+use crate::units::Bandwidth;
 
 /// One of the user's runs against the physics.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OwnRatio {
     run: RunRatio,
     machine: Setup,
-    /// The bandwidth of the system RAM, in GB/s, if the run kept layers there.
-    ram_gb_per_s: Option<f64>,
+    is_offloaded: bool,
+    ram: Bandwidth,
 }
 
 /// The kinds of run that say little about each other.
@@ -27,12 +28,15 @@ impl Replay {
         if run.settings.old_build || run.exclusion.is_some() || run.drafts.is_some() {
             return None;
         }
-        let ram_gb_per_s = match run.in_ram {
-            Some(in_ram) => Some(in_ram.gb_per_s?),
-            None => None,
-        };
+
         let ratio = self.against_physics(Calibration::shipped())?;
-        Some(OwnRatio { run: ratio, machine: run.setup.clone(), ram_gb_per_s })
+        let ram = self.deployment(Calibration::shipped()).ram_bandwidth();
+        Some(OwnRatio {
+            run: ratio,
+            machine: run.setup.clone(),
+            is_offloaded: run.in_ram.is_some(),
+            ram,
+        })
     }
 }
 
@@ -40,10 +44,12 @@ impl Deployment<'_> {
     /// The median of the user's runs of this case, or else of any model on this machine. How much
     /// RAM holds a model back depends on the model, so an offloaded run speaks only for its own.
     pub(super) fn own_level(&self, own: &[OwnRatio], kind: Kind) -> Option<Correction> {
-        let ram = kind.is_offloaded.then_some(self.config.offload.ram_gb_per_s);
+        let ram_counts = kind.is_offloaded || self.chip.is_integrated();
         let is_alike = |own: &&OwnRatio| {
             let run = &own.run;
-            (run.phase, run.many_users, own.ram_gb_per_s) == (kind.phase, kind.many_users, ram)
+            (run.phase, run.many_users, own.is_offloaded)
+                == (kind.phase, kind.many_users, kind.is_offloaded)
+                && (!ram_counts || own.ram == self.ram_bandwidth())
                 && (run.engine, run.split) == (self.engine, self.split())
                 && self.setup.has_chips_of(&own.machine)
         };

@@ -157,7 +157,7 @@ impl Deployment<'_> {
         let shared_out = in_layers / shape.hidden / self.linking.width;
         let copies = shape.blocks * HIDDEN_TRIPS + experts.layers * experts.active;
         let numbers = tokens * (shared_out + copies * shape.hidden);
-        Bytes(numbers * self.constants[ActivationBytes]) / self.chip.bandwidth
+        Bytes(numbers * self.constants[ActivationBytes]) / self.chip_bandwidth()
     }
 
     /// Small batches are split finely enough to have no tail.

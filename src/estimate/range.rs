@@ -1,13 +1,18 @@
 //! How sure an estimate is: its 80% range.
 
-use super::{Deployment, Timing};
-use crate::catalog::{ChipKind, Phase};
+use super::{Constant, Deployment, Timing};
+use crate::catalog::{ChipKind, Phase, Status};
 use crate::units::Seconds;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 /// Assumed: what each untested effect adds to the range, as a logarithm, in quadrature.
-const UNTESTED_WIDTH: f64 = 0.3;
+pub(super) const UNTESTED_WIDTH: f64 = 0.3;
+
+/// Assumed: how far, as a logarithm, RAM that was not named may be from the kind that is taken. A
+/// card's PC may be of the generation before or after. An integrated GPU takes only one generation.
+const HOST_RAM_DOUBT: f64 = 0.45;
+const OWN_RAM_DOUBT: f64 = 0.2;
 
 /// Assumed: how much wider a range is where the weights take none of the time.
 const STRETCH: f64 = 1.5;
@@ -38,6 +43,42 @@ impl Deployment<'_> {
             Phase::Decode => Class::Decode,
             Phase::Prefill => Class::Prefill,
         }
+    }
+
+    /// Whether the speed rests on RAM whose kind was not named.
+    pub fn assumes_its_ram(&self) -> bool {
+        let is_in_use = match self.chip.is_card() {
+            true => self.is_offloaded(),
+            false => {
+                (self.chip.is_integrated() || self.chip.kind == ChipKind::Cpu)
+                    && self.chip.bandwidth_status == Status::Unverified
+            }
+        };
+        is_in_use && self.config.offload.ram_gb_per_s.is_none()
+    }
+
+    /// What a range gains, as a logarithm, from all that the user has not said: the kind of their
+    /// RAM and a laptop's power limit, each as far as it bears on the time.
+    pub(super) fn doubt(&self, timing: &Timing, phase: Phase) -> f64 {
+        let (prefill, step) = (timing.prefill, timing.step);
+        let (in_ram, streaming, power) = match phase {
+            Phase::Prefill => {
+                let time = prefill.time();
+                (prefill.offloaded / time, prefill.streaming / time, Constant::PowerCompute)
+            }
+            Phase::Decode => {
+                (step.offloaded / (step.per_token() * step.tokens), 1.0, Constant::PowerBandwidth)
+            }
+        };
+        let of_ram = match self.chip.is_card() {
+            _ if !self.assumes_its_ram() => 0.0,
+            true => HOST_RAM_DOUBT * in_ram,
+            false => OWN_RAM_DOUBT * streaming,
+        };
+        let is_unstated = self.config.settings.power_share.is_none();
+        let limits = self.chip.least_power_w.zip(self.chip.power_w).filter(|_| is_unstated);
+        let of_power = limits.map_or(0.0, |(least, most)| (most / least).ln());
+        of_ram.hypot(of_power * self.constants[power] * (1.0 - in_ram))
     }
 }
 
@@ -73,9 +114,8 @@ pub struct Band {
 
 impl Band {
     /// `width` is a logarithm.
-    pub fn new(width: f64, untested_effects: usize) -> Self {
-        let factor =
-            (width.powi(2) + untested_effects as f64 * UNTESTED_WIDTH.powi(2)).sqrt().exp();
+    pub fn new(width: f64) -> Self {
+        let factor = width.exp();
         Self { low: factor.recip(), high: factor }
     }
 

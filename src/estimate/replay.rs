@@ -57,13 +57,12 @@ impl Replay {
             let usual = Speculation { draft: drafts.count, drafter, ..Speculation::OFF };
             drafts.tokens_per_pass.map_or(usual, |tokens| usual.gaining(tokens))
         });
-        let ram_gb_per_s =
-            run.in_ram.and_then(|ram| ram.gb_per_s).unwrap_or(Offload::OFF.ram_gb_per_s);
+
         let config = EngineConfig {
             file: run.file,
             kv: run.kv,
             speculation,
-            offload: Offload { ram_gb_per_s, ..Offload::OFF },
+            offload: Offload { ram_gb_per_s: run.ram_gb_per_s, ..Offload::OFF },
             gpu_share: Some(USUAL_SHARE),
             micro_batch: run.micro_batch,
             settings: run.settings,

@@ -28,6 +28,18 @@ pub enum Scope {
     Vulkan(Platform),
     #[strum(to_string = "dies:{0}")]
     Dies(u8),
+    /// Ollama's own runner and scheduler, on top of llama.cpp's kernels.
+    #[strum(to_string = "ollama:{0}")]
+    Ollama(Design),
+    /// NVIDIA's Ampere cards, whose clocks and caches are well under those of the rest of their design.
+    #[strum(to_string = "before-ada")]
+    BeforeAda,
+    /// Graphics chips without matrix units, other than Apple's.
+    #[strum(to_string = "vector")]
+    Vector,
+    /// GPUs that share their power with a laptop's CPU.
+    #[strum(to_string = "integrated")]
+    Integrated,
     /// Software of 2023 and 2024.
     #[strum(to_string = "old")]
     Old,
@@ -55,6 +67,10 @@ impl FromStr for Scope {
             ScopeKind::Family => Self::Family(design(first)?),
             ScopeKind::Vulkan => Self::Vulkan(first.parse()?),
             ScopeKind::Dies => Self::Dies(first.parse().map_err(|_| unknown)?),
+            ScopeKind::Ollama => Self::Ollama(design(first)?),
+            ScopeKind::BeforeAda => Self::BeforeAda,
+            ScopeKind::Vector => Self::Vector,
+            ScopeKind::Integrated => Self::Integrated,
             ScopeKind::Old => Self::Old,
             ScopeKind::OldStack => Self::OldStack(first.parse()?, second.parse()?),
             ScopeKind::OldPair => Self::OldPair(design(first)?, second.parse()?),
@@ -69,15 +85,25 @@ pub struct Target {
     pub engine: Engine,
     pub vulkan: bool,
     pub old_build: bool,
+    has_fp8: bool,
+    is_integrated: bool,
 }
 
 impl Target {
-    /// Unless a run says otherwise, llama.cpp uses Vulkan on AMD's desktop chips.
+    /// Unless a run says otherwise, llama.cpp uses Vulkan on AMD's desktop chips and integrated GPUs.
     pub fn of(chip: &Chip, engine: Engine, settings: RunSettings) -> Self {
         let (family, engine) = (chip.family, engine.backend(chip));
-        let is_usual = (family.platform, family.market) == (Platform::Rocm, Market::Desktop);
+        let is_usual = chip.is_integrated()
+            || (family.platform, family.market) == (Platform::Rocm, Market::Desktop);
         let vulkan = engine.runtime() == Runtime::Ggml && settings.vulkan.unwrap_or(is_usual);
-        Self { family, engine, vulkan, old_build: settings.old_build }
+        Self {
+            family,
+            engine,
+            vulkan,
+            old_build: settings.old_build,
+            has_fp8: chip.fp8.is_some(),
+            is_integrated: chip.is_integrated(),
+        }
     }
 
     /// The scopes that it lies in, the global one first.
@@ -92,12 +118,17 @@ impl Target {
             Scope::Engine(engine),
             Scope::Family(&family.design),
         ];
-        if self.vulkan {
-            scopes.push(Scope::Vulkan(family.platform));
-        }
-        if family.dies > 1 {
-            scopes.push(Scope::Dies(family.dies));
-        }
+        let is_a_pc_gpu =
+            matches!(family.platform, Platform::Cuda | Platform::Rocm | Platform::Xpu);
+        let further = [
+            (self.vulkan, Scope::Vulkan(family.platform)),
+            (family.dies > 1, Scope::Dies(family.dies)),
+            (self.engine == Engine::Ollama, Scope::Ollama(&family.design)),
+            (family.design == "geforce" && !self.has_fp8, Scope::BeforeAda),
+            (is_a_pc_gpu && family.vector_share == 1.0, Scope::Vector),
+            (self.is_integrated, Scope::Integrated),
+        ];
+        scopes.extend(further.into_iter().filter_map(|(applies, scope)| applies.then_some(scope)));
         if self.old_build {
             let stack = Scope::OldStack(family.platform, runtime);
             scopes.extend([Scope::Old, stack, Scope::OldPair(&family.design, runtime)]);

@@ -1,7 +1,7 @@
 //! A model or chip from a few typed figures.
 
 use super::{ImportError, Imported, MAX_NAME_CHARS};
-use crate::catalog::{Attention, Chip, ChipTemplate, Dense, Experts, Shape};
+use crate::catalog::{Attention, Chip, ChipKind, Dense, Experts, Shape};
 use crate::text::{figure, label, number, quoted};
 use crate::units::{Bandwidth, Bytes, Compute};
 use std::ops::RangeInclusive;
@@ -14,6 +14,9 @@ const KV_HEADS: f64 = 8.0;
 pub(super) const ACTIVE_EXPERTS: f64 = 8.0;
 const ALWAYS_READ: f64 = 0.5;
 
+/// Half that of the weakest listed GPU.
+const LEAST_FLOPS_PER_BYTE: f64 = 5.0;
+
 /// Why typed figures gave no model or chip.
 #[derive(Debug, thiserror::Error)]
 pub enum FormError {
@@ -25,7 +28,13 @@ pub enum FormError {
     ActiveOverTotal,
     #[error("The chip needs a name.")]
     NoName,
-    #[error("There is no chip family {}.", quoted(.0))]
+    #[error(
+        "{} TFLOPS is far too little for a GPU with that bandwidth. Older cards are slow at FP16, \
+         so engines use FP32 on them. Type that figure, or choose its nearest relative under Most like.",
+        figure::exact(*.0)
+    )]
+    SlowHalfMath(f64),
+    #[error("There is no chip or chip family {}.", quoted(.0))]
     UnknownFamily(String),
     #[error(transparent)]
     Model(#[from] ImportError),
@@ -123,7 +132,7 @@ pub fn chip(
     memory: &str,
     bandwidth: &str,
     compute: &str,
-    family: &str,
+    relative: &str,
 ) -> Result<Chip, FormError> {
     let name = label(name, MAX_NAME_CHARS);
     if name.is_empty() {
@@ -138,10 +147,18 @@ pub fn chip(
     let memory = field("Memory", memory, gib, 2.0..=65_536.0, "2 to 65,536 GB")?;
     let bandwidth = field("Bandwidth", bandwidth, gb_per_s, 5.0..=1e6, "5 to 1,000,000 GB/s")?;
     let compute = field("Compute", compute, tflops, 0.05..=1e5, "0.05 to 100,000 TFLOPS")?;
-    let template =
-        ChipTemplate::of_family(family).ok_or(FormError::UnknownFamily(family.into()))?;
+    let relative =
+        Chip::relative_named(relative).ok_or(FormError::UnknownFamily(relative.into()))?;
     let (bandwidth, compute) = (Bandwidth::from_gb_per_s(bandwidth), Compute::from_tflops(compute));
-    Ok(template.chip(&name, memory, bandwidth, compute))
+    Ok(relative.as_own(&name, memory, bandwidth, compute))
+}
+
+/// Refuses the FP16 figure of a card that computes in FP32.
+pub fn believable(chip: Chip) -> Result<Chip, FormError> {
+    match chip.kind != ChipKind::Cpu && chip.flops_per_byte() < LEAST_FLOPS_PER_BYTE {
+        true => Err(FormError::SlowHalfMath(chip.compute.tflops())),
+        false => Ok(chip),
+    }
 }
 
 fn field(

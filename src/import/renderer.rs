@@ -1,7 +1,7 @@
-//! From the name that a browser gives its graphics chip to the catalog's chips. A name has to
-//! agree word for word, so a laptop's card or an unlisted variant is never taken for a listed one.
+//! From the name that a browser gives its graphics chip to the catalog's chips. Its PCI id counts
+//! first. A name has to agree word for word, so an unlisted variant is never taken for a listed one.
 
-use crate::catalog::{Chip, ChipKind};
+use crate::catalog::Chip;
 use crate::text::{label, quoted};
 use std::sync::Arc;
 
@@ -23,6 +23,7 @@ const FILLER: [&str; 15] = [
     "generation",
     "ai",
 ];
+const PCI_ID: &str = "0x0000";
 /// The name ends where the graphics interface is given.
 const INTERFACES: [&str; 2] = ["direct3d", "opengl"];
 /// What Safari, Firefox and hardened browsers say in the place of the chip.
@@ -57,13 +58,23 @@ pub fn chips_named(renderer: &str) -> Result<Vec<Arc<Chip>>, NoGuess> {
     // Several of AMD's chips share each name such as gfx1151.
     let pieces = text.split(['(', ')', ',', '/', ':']).filter(|it| !it.trim().starts_with("gfx"));
     let pieces: Vec<_> = pieces.map(telling_words).filter(|words| !words.is_empty()).collect();
+    let has_its_id = |chip: &&Arc<Chip>| {
+        let mut ids = chip.device_names.iter().filter(|name| name.starts_with(PCI_ID));
+        ids.any(|id| text.contains(&id.to_ascii_lowercase()))
+    };
     let is_named = |chip: &&Arc<Chip>| {
         let full_name = chip.name.split('(').next().unwrap_or_default();
-        let mut names = chip.device_names.iter().map(String::as_str).chain([full_name]);
-        chip.kind != ChipKind::Cpu && names.any(|name| pieces.contains(&telling_words(name)))
+        let names = chip.device_names.iter().filter(|name| !name.starts_with(PCI_ID));
+        let mut names = names.map(String::as_str).chain([full_name]);
+        names.any(|name| pieces.contains(&telling_words(name)))
     };
-    let chips: Vec<_> = Chip::all().iter().filter(is_named).cloned().collect();
-    if chips.is_empty() { Err(NoGuess::NotListed(renderer.into())) } else { Ok(chips) }
+    // An id tells a laptop's card from its namesake, and a name tells apart two chips with one id.
+    let all = || Chip::all().iter();
+    let by_both = all().filter(has_its_id).filter(|chip| is_named(chip));
+    let ways: [Vec<_>; 3] =
+        [by_both.collect(), all().filter(has_its_id).collect(), all().filter(is_named).collect()];
+    let chips = ways.into_iter().find(|chips| !chips.is_empty());
+    Ok(chips.ok_or(NoGuess::NotListed(renderer.into()))?.into_iter().cloned().collect())
 }
 
 fn telling_words(name: &str) -> Vec<String> {

@@ -52,6 +52,7 @@ pub fn known_as(setup: &Setup) -> String {
     match chip.kind {
         _ if setup.is_mixed() => "Cards in one PC",
         _ if chip.is_own() => "Your chip",
+        _ if chip.is_integrated() => "Integrated GPU",
         ChipKind::Machine if names.is_empty() => "Unified memory",
         ChipKind::Machine => &names,
         ChipKind::Card => "Graphics card",
@@ -102,11 +103,11 @@ pub fn name_among(setup: &Setup, all: &[Setup]) -> String {
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     use Setting::{
         Cached, Context, Draft, Engine, GpuShare, Images, Kv, MicroBatch, Offload, Precision,
-        Split, Users,
+        RamSpeed, Split, Users,
     };
     let in_force = [
-        Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, GpuShare, MicroBatch, Images,
-        Context,
+        Precision, Users, Cached, Kv, Engine, Split, Draft, Offload, RamSpeed, GpuShare,
+        MicroBatch, Images, Context,
     ]
     .into_iter()
     .filter(|&setting| setting.is_shown_in(scenario.view) && !scenario.is_default(setting))
@@ -132,9 +133,8 @@ fn modifier(scenario: &Scenario, setting: Setting) -> Option<String> {
             let drafts = figure::counted(speculation.draft, "draft");
             format!("{drafts}{by}, {} chance each", figure::percent(speculation.accept))
         }
-        Setting::Offload => {
-            format!("offload to {} GB of RAM at {} GB/s", ram.ram_gib, ram.ram_gb_per_s)
-        }
+        Setting::Offload => format!("offload to {} GB of RAM", ram.ram_gib),
+        Setting::RamSpeed => format!("RAM at {} GB/s", ram.ram_gb_per_s?),
         Setting::GpuShare => format!("{} of each GPU", figure::percent(config.gpu_share?)),
         Setting::MicroBatch => format!("micro-batch of {}", figure::whole(config.micro_batch?)),
         Setting::Images => "images".into(),

@@ -189,7 +189,7 @@ settings! {
     Drafter(Drafter) = config.speculation.drafter, variant();
     DraftSize(f64) = config.speculation.percent, amount(&["%"], 0.1, 50.0);
     Offload(f64) = config.offload.ram_gib, amount(&["gib", "gb"], 0.0, 16_384.0);
-    RamSpeed(f64) = config.offload.ram_gb_per_s, ram_speed();
+    RamSpeed(Option<f64>) = config.offload.ram_gb_per_s, automatic(Typed::ram_speed);
     GpuShare(Option<f64>) = config.gpu_share, automatic(|typed| typed.share(0.1));
     MicroBatch(Option<u32>) = config.micro_batch, automatic(|typed| typed.count(32, 65_536));
     Images(bool) = config.images, yes_or_no();

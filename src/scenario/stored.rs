@@ -90,7 +90,7 @@ impl OwnItems {
         let chips = self.chips.iter().map(|chip| {
             StoredItem::Chip(StoredChip {
                 id: chip.id.clone(),
-                family: chip.family.id.clone(),
+                family: chip.relative.unwrap_or(&chip.family.id).into(),
                 memory_gb: chip.default_memory.to_string(),
                 bandwidth_gb_s: figure::rounded(chip.bandwidth.gb_per_s(), 12).to_string(),
                 tflops: figure::rounded(chip.compute.tflops(), 12).to_string(),

@@ -138,7 +138,7 @@ fn a_bad_machine_or_pin_is_named_and_the_rest_is_kept() {
 fn a_remembered_machine_keeps_its_ram_and_nothing_of_the_job() {
     let machine = "machine=rtx-3090+rtx-3060&offload=96&ram-speed=51.2";
     let hardware = open(&format!("{machine}&prompt=9&view=machine")).machine.hardware().unwrap();
-    assert_eq!((hardware.ram.ram_gib, hardware.ram.ram_gb_per_s), (96.0, 51.2));
+    assert_eq!((hardware.ram.ram_gib, hardware.ram.ram_gb_per_s), (96.0, Some(51.2)));
     // As the first release wrote it, with no view.
     let released = format!("?model=llama-3.3-70b&precision=4&prompt=4096&answer=512&{machine}");
     for link in [Scenario::machine_link(hardware.clone()), released] {

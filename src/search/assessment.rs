@@ -1,7 +1,7 @@
 //! How one candidate does at a job. Every row of every view shows one of these.
 
 use super::Candidate;
-use crate::catalog::{Engine, Format, Model, Setup, Split, Traits};
+use crate::catalog::{Engine, Format, Model, Runtime, Setup, Split, Traits};
 use crate::estimate::{
     Calibration, Deployment, EngineConfig, Estimate, Estimator, Fit, OwnRatio, Ranged, Request,
     Speed, Timing,
@@ -298,6 +298,15 @@ impl Assessment {
 
     pub fn has_queue(&self) -> bool {
         self.timing().is_some_and(|timing| timing.queued > 0)
+    }
+
+    /// Whether it leaves the computer too little RAM for a desktop and its programs. A team's
+    /// machine is taken to have no other use.
+    pub fn crowds_the_computer(&self) -> bool {
+        self.job.people == 1
+            && self.runs()
+            && self.engine.backend(&self.setup().chip).runtime() != Runtime::Server
+            && self.deployment().ram_to_spare(&self.estimate.memory).0 < 0.0
     }
 
     /// Whether the user has the file, or its command names one.

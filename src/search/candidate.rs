@@ -41,7 +41,11 @@ impl Machine {
     /// Only cards have a host's RAM, and only PCs a choice of system.
     pub fn new(setup: Setup, ram: Offload, os: Os) -> Self {
         let os = if setup.chip.is_in_a_pc() { os } else { Os::default() };
-        Self { ram: if setup.chip.is_card() { ram } else { Offload::OFF }, os, setup }
+        let ram = Offload {
+            ram_gib: if setup.chip.is_card() { ram.ram_gib } else { 0.0 },
+            ram_gb_per_s: ram.ram_gb_per_s.filter(|_| setup.chip.uses_system_ram()),
+        };
+        Self { setup, ram, os }
     }
 
     /// All the memory that it has, whatever the system needs of that.

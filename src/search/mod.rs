@@ -24,7 +24,7 @@ pub use ranking::{Filters, Licence, Ranked, Ranking};
 pub use remedy::{chips_needed, remedies};
 pub use space::Space;
 pub use speedup::{Speedup, speedups};
-pub use upgrade::{quicker_on_one_card, upgrades};
+pub use upgrade::{quick_on_the_cpu, quicker_on_one_card, upgrades};
 
 use std::cmp::Ordering;
 

@@ -55,8 +55,8 @@ pub struct Ranked {
     pub way: Assessment,
     pub group: Group,
     pub merit: Merit,
-    /// A model without one is listed, but is never advised.
-    pub has_download: bool,
+    /// Whether it has a download, and leaves the computer usable. Others are only listed.
+    pub is_sound: bool,
     /// The latest later version that runs at least as well here, and is rated no worse.
     pub superseded_by: Option<Arc<Model>>,
 }
@@ -81,7 +81,7 @@ impl Ranking {
             Some(Ranked {
                 group: way.group(),
                 merit: Merit::of(model),
-                has_download: way.has_download(),
+                is_sound: way.has_download() && !way.crowds_the_computer(),
                 superseded_by: None,
                 way,
             })
@@ -105,7 +105,7 @@ impl Ranking {
 
     /// Those of a group that a person can be sent to.
     pub fn advisable(&self, group: Group) -> impl Iterator<Item = &Ranked> + Clone {
-        self.in_group(group).filter(|ranked| ranked.has_download && ranked.superseded_by.is_none())
+        self.in_group(group).filter(|ranked| ranked.is_sound && ranked.superseded_by.is_none())
     }
 
     pub fn find(&self, model: &Model) -> Option<&Ranked> {
@@ -149,7 +149,7 @@ fn successor_among(models: &[Ranked], earlier: &Ranked) -> Option<Arc<Model>> {
         let is_no_worse = later.merit >= earlier.merit || later.merit.ties_with(earlier.merit);
         earlier.way.runs()
             && later.group <= earlier.group
-            && later.has_download
+            && later.is_sound
             && is_no_slower
             && is_no_worse
             && (later.is_easy() || !earlier.is_easy())
@@ -168,7 +168,7 @@ impl Ranked {
 
 /// A tie goes to a model that is easy to run, and to the later version.
 fn put_the_easiest_tie_first(models: &mut [Ranked]) {
-    let is_advisable = |ranked: &Ranked| ranked.has_download && ranked.group == Group::RunsWell;
+    let is_advisable = |ranked: &Ranked| ranked.is_sound && ranked.group == Group::RunsWell;
     let Some(best) = models.iter().position(is_advisable) else { return };
     let is_current = |other: &Ranked| is_advisable(other) && other.superseded_by.is_none();
     let is_easy_tie = |other: &Ranked| {

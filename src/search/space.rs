@@ -206,16 +206,22 @@ impl Space {
         };
         let (on_chips, in_all) = (machine.setup.capacity(), machine.memory());
         let fastest = |advice| lowest(within(in_all, advice), |way| Preference::of(way));
+        let will_do = |way: &&Assessment| way.runs_well() && !way.crowds_the_computer();
         let is_plain =
-            |way: &&Assessment| way.runs_well() && way.fit() == Fit::Yes && !way.is_untested();
+            |way: &&Assessment| will_do(way) && way.fit() == Fit::Yes && !way.is_untested();
 
         let mut wide = within(on_chips, Advice::Wide).take_while(|way| way.engine == first_engine);
         let best = (self
             .wants_fastest
             .then(|| fastest(Advice::Usual).filter(|way| way.runs_well()))
             .flatten())
-        .or_else(|| wide.find(|way| way.runs_well() && self.has_plenty_to_spare(way)))
+        .or_else(|| wide.find(|way| will_do(way) && self.has_plenty_to_spare(way)))
         .or_else(|| within(on_chips, Advice::Usual).find(is_plain))
+        .or_else(|| within(in_all, Advice::Usual).find(will_do))
+        .or_else(|| {
+            within(in_all, Advice::Narrow)
+                .find(|way| will_do(way) && way.slowness() <= USAGE_AT_3_BITS)
+        })
         .or_else(|| within(in_all, Advice::Usual).find(|way| way.runs_well()))
         .or_else(|| {
             within(in_all, Advice::Narrow)

@@ -1,6 +1,6 @@
 //! Hardware that would do better with a model than the owner's machine as it is.
 
-use super::{Assessment, Candidate, Variation};
+use super::{Assessment, Candidate, Variation, lowest};
 use crate::catalog::{Chip, ChipKind, Setup};
 use crate::estimate::{EngineConfig, Fit};
 
@@ -33,4 +33,18 @@ pub fn quicker_on_one_card(now: &Assessment) -> Option<Assessment> {
     let card = Variation::Setup(now.setup().largest_group().alone());
     let alone = now.job.assess(&now.candidate.varied(now.request, &[card]).0);
     (alone.fit() == Fit::Yes && alone.rough_time() < now.rough_time() * WORTH_IT).then_some(alone)
+}
+
+/// The same file on the CPU beside an integrated GPU, if that is about as quick. The first is the
+/// listed CPU that is nearest to that one.
+pub fn quick_on_the_cpu(now: &Assessment) -> Option<(Setup, Assessment)> {
+    let (ram, gib) = (now.deployment().ram_bandwidth(), now.setup().memory_gib);
+    let cpus = Chip::all().iter().filter(|it| it.is_any_cpu() && now.setup().chip.is_integrated());
+    let cpu = lowest(cpus, |cpu| (cpu.bandwidth / ram).ln().abs())?;
+    let size = lowest(&cpu.memory_options, |&&size| (size > gib, (size - gib).abs()))?;
+    let listed = Setup { memory_gib: *size, ..Setup::single(cpu.clone()) };
+    let chip = Chip { bandwidth: ram, ..Chip::clone(cpu) };
+    let same_ram = Variation::Setup(Setup { memory_gib: gib, ..Setup::single(chip.into()) });
+    let alone = now.job.assess(&now.candidate.varied(now.request, &[same_ram]).0);
+    (alone.rough_time() * WORTH_IT < now.rough_time()).then_some((listed, alone))
 }

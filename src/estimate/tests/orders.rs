@@ -147,7 +147,7 @@ proptest! {
         prop_assert!(!is_new || speed.decode.band.low < 0.8);
         // Reading has no fixed bound: its fitted width puts the low end at 0.652, just over 0.65.
         for (class, band) in [(Class::Decode, speed.decode.band), (Class::Prefill, speed.prefill.band)] {
-            prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, Evidence::Nearby));
+            prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, own.chip.family.platform, Evidence::Nearby));
         }
     }
 

@@ -142,20 +142,20 @@ impl Device {
         })
     }
 
-    /// The chip with the longest of the names that this has, in the memory size that it reports. A
-    /// card of a size that is not listed is another card, as the RTX 3060 with 8 GB is.
+    /// The chip with the longest of the names that this has, in the memory size that it reports. Of
+    /// namesakes it is the first that has that size. A card of a size that is not listed is another.
     fn setup(&self) -> Option<Setup> {
         let matched_length = |name: &String| self.is_named(name).then(|| squeezed(name).len());
-        let longest = |chip: &Chip| chip.device_names.iter().filter_map(matched_length).max();
+        let longest = |chip: &&Arc<Chip>| chip.device_names.iter().filter_map(matched_length).max();
         let named = Chip::all().iter().filter(|chip| longest(chip).is_some());
-        let chip = named.max_by_key(|chip| longest(chip))?;
-        let memory_gib = match self.memory_gib.filter(|_| chip.is_card()) {
-            Some(gib) => {
-                *chip.memory_options.iter().find(|&size| REPORTED_MEMORY.contains(&(gib / size)))?
-            }
-            None => chip.default_memory,
-        };
-        Some(Setup { memory_gib, ..Setup::single(chip.clone()) })
+        named.max_set_by_key(longest).into_iter().find_map(|chip| {
+            let mut sizes = chip.memory_options.iter().copied();
+            let memory_gib = match self.memory_gib.filter(|_| chip.is_card()) {
+                Some(gib) => sizes.find(|size| REPORTED_MEMORY.contains(&(gib / size)))?,
+                None => chip.default_memory,
+            };
+            Some(Setup { memory_gib, ..Setup::single(chip.clone()) })
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Machines, by their chips, their products and their nicknames.
 
 use super::{Suggestion, best_first};
-use crate::catalog::{Chip, ChipKind, MAX_CARDS, MAX_CHIPS, Product, Setup};
+use crate::catalog::{Chip, Form, MAX_CARDS, MAX_CHIPS, Product, Setup};
 use crate::report::words;
 use crate::text::name::{self, pieces};
 use crate::text::query::{Closeness, Query};
@@ -18,7 +18,9 @@ const SERVER_CPUS: [&str; 3] = ["xeon", "epyc", "threadripper"];
 /// A desktop's RAM has at most this bandwidth.
 const DESKTOP_GB_PER_S: f64 = 150.0;
 /// What people leave out of a chip's name, and still mean that chip.
-const UNSAID: [&str; 5] = ["core", "sxm", "pcie", "gb", "with"];
+const UNSAID: [&str; 6] = ["core", "sxm", "pcie", "gb", "with", "laptop"];
+/// The relatives that are offered for a card that is not listed.
+const RELATIVES: usize = 3;
 
 /// The memory that a machine is found with, where the text gives none.
 #[derive(Clone, Copy, Default)]
@@ -86,12 +88,48 @@ fn like_chips(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Suggesti
         cpus.iter_mut().for_each(|cpu| cpu.hint.insert_str(0, "CPUs go by their RAM · "));
         cpus
     } else if query.words().any(is_number) {
-        named_by(&query.only(is_number), count, own, size)
+        let mut same_number = named_by(&query.only(is_number), count, own, size);
+        same_number.splice(0..0, unlisted_cards(text, &query, count));
+        same_number
     } else {
         return named;
     };
     found.iter_mut().for_each(|nearest| nearest.is_exact = false);
     found
+}
+
+/// A card that is not listed, as each of its nearest relatives with the VRAM that was typed. Without
+/// that, it is offered only where no card has its number.
+fn unlisted_cards(text: &str, query: &Query, count: u32) -> Vec<Suggestion<Setup>> {
+    let number_in = |name: &str| {
+        pieces(name).iter().filter(|piece| piece.len() >= 3).find_map(|it| it.parse::<u32>().ok())
+    };
+    let typed = pieces(text);
+    let vram = typed.iter().tuple_windows().find(|(_, unit)| *unit == "gb");
+    let vram = vram.and_then(|(gib, _)| gib.parse::<u8>().ok()).filter(|&gib| gib >= 2);
+    let series = query.only(|word| word.chars().all(char::is_alphabetic));
+    let distance = |chip: &'static Arc<Chip>| {
+        let has_words = series.closeness(&[&chip.name]).is_some();
+        let apart = number_in(&chip.short_name)?.abs_diff(number_in(text)?);
+        (chip.is_card() && (has_words || apart == 0))
+            .then_some(((apart, !has_words, chip.short_name.len()), chip))
+    };
+    let nearest = Chip::all().iter().filter_map(distance).sorted_by_key(|(rank, _)| *rank);
+    let nearest = nearest.take(RELATIVES).collect_vec();
+    let least = nearest.first().map(|((apart, ..), _)| *apart);
+    let as_relative = |((apart, ..), relative): ((u32, bool, usize), &'static Arc<Chip>)| {
+        let gib = vram.map_or(relative.default_memory, f64::from);
+        let is_listed = apart == 0 && (vram.is_none() || relative.memory_options.contains(&gib));
+        let name = format!("Like {}, {gib} GB", relative.short_name);
+        let chip = relative.as_own(&name, gib, relative.bandwidth, relative.compute);
+        (!is_listed && (least != Some(0) || apart == 0)).then(|| Suggestion {
+            label: name,
+            hint: "Not listed, so its ranges are wider".into(),
+            is_exact: false,
+            value: Setup { count, ..Setup::single(chip.into()) },
+        })
+    };
+    nearest.into_iter().filter_map(as_relative).collect()
 }
 
 /// The count in "2x 3090", "8xh100", "3090 x2" or "dual 3090", and the other words.
@@ -125,6 +163,9 @@ fn named_by(
     size: UnstatedSize,
 ) -> Vec<Suggestion<Setup>> {
     let suggest = |(place, chip): (usize, &Arc<Chip>)| {
+        if count > 1 && !chip.is_linkable() {
+            return None;
+        }
         let products = [None].into_iter().chain(Product::with_chip(chip).map(Some));
         let found =
             products.filter_map(|product| Some((find(query, chip, product, size)?, product)));
@@ -141,7 +182,13 @@ fn named_by(
             None => words::known_as(&setup),
         };
         // The catalog lists older chips first, but "MacBook" most likely means a recent one.
-        let rank = (is_other_tier, is_partial, closeness, product.map(|_| Reverse(place)));
+        let rank = (
+            is_other_tier,
+            is_partial,
+            closeness,
+            product.map(|_| Reverse(place)),
+            Reverse((chip.owners_percent * 100.0) as u32),
+        );
         Some((
             rank,
             Suggestion {
@@ -152,7 +199,38 @@ fn named_by(
             },
         ))
     };
-    best_first(own.iter().chain(Chip::all()).enumerate().filter_map(suggest))
+    let found = best_first(own.iter().chain(Chip::all()).enumerate().filter_map(suggest));
+    let mut found = found.into_iter().flat_map(|it| in_each_size(query, it)).collect_vec();
+    if let [first, others @ ..] = &mut found[..] {
+        let is_a_namesake = |other: &Suggestion<Setup>| {
+            other.is_exact && shared_name(&other.value.chip) == shared_name(&first.value.chip)
+        };
+        if first.value.chip.is_card() && others.iter().any(is_a_namesake) {
+            first.is_exact = false;
+        }
+    }
+    found
+}
+
+/// Each size of a card that the query leaves open, since the VRAM decides what runs.
+fn in_each_size(query: &Query, found: Suggestion<Setup>) -> Vec<Suggestion<Setup>> {
+    let chip = &found.value.chip;
+    let is_typed = query.pieces().contains(&found.value.memory_gib.to_string());
+    if !chip.is_card() || is_typed || query.words().next().is_none() {
+        return vec![found];
+    }
+    let sort = words::known_as(&found.value);
+    let in_size = |&memory_gib: &f64| Suggestion {
+        hint: format!("{sort} · {memory_gib} GB"),
+        value: Setup { memory_gib, ..found.value.clone() },
+        ..found.clone()
+    };
+    chip.memory_options.iter().rev().map(in_size).collect()
+}
+
+/// The words of a chip's name that its namesakes share: "RTX 3050" of the RTX 3050 6GB Laptop.
+fn shared_name(chip: &Chip) -> Vec<&str> {
+    chip.short_name.split(' ').filter(|word| *word != "Laptop" && !word.ends_with("GB")).collect()
 }
 
 /// Whether a query has the number of a chip, but not the words that go with it: an M4 Pro is not
@@ -178,7 +256,8 @@ fn find(
     unstated: UnstatedSize,
 ) -> Option<((bool, Closeness), f64)> {
     let mut names = vec![chip.short_name.as_str(), &chip.name];
-    names.extend((chip.kind == ChipKind::Cpu).then_some(CPU_NAMES));
+    names.extend(chip.is_any_cpu().then_some(CPU_NAMES));
+    names.extend((chip.form == Form::Card).then_some("desktop"));
     if let Some(Product { name, known_as, aliases, .. }) = product {
         names.extend([name, known_as].into_iter().dedup().chain(aliases).map(String::as_str));
     }

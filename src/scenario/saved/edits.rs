@@ -1,11 +1,10 @@
 //! Corrections to saved things, from the text of their fields.
 
 use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup, ShapeError};
-use crate::import::MAX_NAME_CHARS;
 use crate::import::by_hand::{self, FormError};
 use crate::import::hub::{HubError, Wanted};
-use crate::import::resize;
-use crate::scenario::{OwnItems, OwnRun, Scenario};
+use crate::import::{MAX_NAME_CHARS, resize};
+use crate::scenario::{OwnItems, OwnRun};
 use crate::text::{figure, label};
 use std::sync::Arc;
 
@@ -85,7 +84,7 @@ pub struct RunsEdit {
     pub machine: Setup,
     pub model: Arc<Model>,
     pub format: &'static Format,
-    /// The bandwidth of the system RAM, or `None` where no run keeps anything in it.
+    /// The bandwidth of the system RAM, where it was named.
     pub ram_gb_per_s: Option<f64>,
     /// One for each run. An empty one removes it.
     pub speeds: Vec<String>,
@@ -95,13 +94,12 @@ impl RunsEdit {
     /// `runs` is not empty.
     pub fn of(runs: &[OwnRun]) -> Self {
         let first = &runs[0].run;
-        let usual = || Scenario::default().compare.config.offload.ram_gb_per_s;
-        let in_ram = runs.iter().find_map(|own| own.run.in_ram);
+
         Self {
             machine: first.setup.clone(),
             model: first.model.clone(),
             format: first.format,
-            ram_gb_per_s: in_ram.map(|in_ram| in_ram.gb_per_s.unwrap_or_else(usual)),
+            ram_gb_per_s: runs.iter().find_map(|own| own.run.ram_gb_per_s),
             speeds: runs.iter().map(|own| own.row.tokens_per_s.clone()).collect(),
         }
     }
@@ -122,11 +120,8 @@ impl RunsEdit {
                 (row.model, row.quant) = (self.model.id.clone(), self.format.id.clone());
                 row.weights_gb.clear();
             }
-            if let Some(gb_per_s) = self.ram_gb_per_s
-                && self.ram_gb_per_s != before.ram_gb_per_s
-                && old.run.in_ram.is_some()
-            {
-                row.ram_gbs = gb_per_s.to_string();
+            if self.ram_gb_per_s != before.ram_gb_per_s && old.run.uses_system_ram() {
+                row.ram_gbs = self.ram_gb_per_s.map(|gb_s| gb_s.to_string()).unwrap_or_default();
             }
             OwnRun::new(row, &own).map_err(|cause| EditError::Run(index + 1, cause))
         };

@@ -141,7 +141,7 @@ fn host(setup: &Setup, watts: Option<f64>) -> Option<Part> {
 
 /// `None` where the host comes with enough.
 fn ram_kit(host: Part, wanted: Offload) -> Option<Part> {
-    let is_fast_enough = !wanted.is_on() || wanted.ram_gb_per_s <= Part::RAM_GB_PER_S;
+    let is_fast_enough = !wanted.is_on() || wanted.ram_gb_per_s <= Some(Part::RAM_GB_PER_S);
     let will_do = |part: &Part| is_fast_enough && part.facts().ram_gb >= Some(wanted.ram_gib);
     match host {
         Part::Server => None,

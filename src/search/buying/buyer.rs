@@ -56,6 +56,9 @@ impl Buyer {
     /// From the least. A datacenter chip is given RAM to spill into only if the user asks.
     pub fn with_each_ram(&self, setup: &Setup) -> impl Iterator<Item = Machine> {
         let (asked, os) = (self.space.fixed.offload, self.space.fixed.os);
+        // A new PC has the RAM on its bill.
+        let asked =
+            Offload { ram_gb_per_s: asked.ram_gb_per_s.or(Some(Part::RAM_GB_PER_S)), ..asked };
         let kits = Part::RAM_KITS.into_iter().filter_map(|kit| kit.facts().ram_gb);
         let sizes = match setup.chip.kind {
             // We know no way to make it keep weights in RAM.

@@ -8,7 +8,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
 
-const ONLY_NEAR: &str = "No exact match. Choose one of the nearest, or keep typing.";
+const ONLY_NEAR: &str = "Which one do you mean? Choose it, or keep typing.";
 
 #[component]
 pub fn Combobox<T>(

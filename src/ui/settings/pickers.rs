@@ -69,7 +69,8 @@ pub fn MachineSearch(
     let search = move |text: String| {
         suggestions::machines(&text, &own_items(&scenario.read_untracked()).chips, size)
     };
-    let nothing_found = "No such machine is listed. “Bring your own”, in Try it, takes any chip.";
+    let nothing_found =
+        "No such machine is listed. Type a card like yours with your VRAM, such as “3070 16gb”.";
     view! { <Combobox label placeholder chosen search on_pick nothing_found /> }
 }
 

@@ -1,11 +1,12 @@
-//! The system RAM that a card may offload to: its size and its kind.
+//! A PC's system RAM: its size and its kind.
 
-use crate::catalog::RamKind;
+use crate::catalog::{Chip, RamKind};
 use crate::scenario::{Change, Scenario};
 use crate::ui::controls::{Choice, Select};
 use crate::ui::page::use_page;
 use itertools::Itertools;
 use leptos::prelude::*;
+use std::sync::Arc;
 
 #[component]
 pub fn RamSize(
@@ -25,15 +26,17 @@ pub fn RamSize(
     }
 }
 
+/// `chip` is the one that works from this RAM, where there is only one.
 #[component]
-pub fn RamSpeed() -> impl IntoView {
+pub fn RamSpeed(#[prop(optional, into)] chip: Signal<Option<Arc<Chip>>>) -> impl IntoView {
     let page = use_page();
+    let value = page.memo(|scenario| scenario.config().offload.ram_gb_per_s);
     view! {
         <div class="ram-kind">
             <Select
                 label="Kind of RAM"
-                choices=page.memo(|scenario| ram_kinds(scenario.config().offload.ram_gb_per_s))
-                value=page.memo(|scenario| scenario.config().offload.ram_gb_per_s)
+                choices=Signal::derive(move || ram_kinds(value.get(), chip.read().as_deref()))
+                value
                 on_change=move |gb_s| page.apply([Change::RamSpeed(gb_s)])
             />
         </div>
@@ -48,8 +51,10 @@ fn sizes(scenario: &Scenario, none: &str) -> Vec<Choice<f64>> {
     sizes.sorted_by(f64::total_cmp).dedup().map(choice).collect()
 }
 
-/// The listed kinds, and one of `gb_s` if that is not among them.
-pub fn ram_kinds(gb_s: f64) -> Vec<Choice<f64>> {
-    let other = RamKind::with_speed(gb_s).is_none().then(|| Choice::new(gb_s, "Another kind"));
-    RamKind::all().iter().map(|kind| Choice::new(kind.gb_s, &kind.name)).chain(other).collect()
+/// The kinds that the chip's computer may have, and the `named` one if that is not among them.
+pub fn ram_kinds(named: Option<f64>, chip: Option<&Chip>) -> Vec<Choice<Option<f64>>> {
+    let speeds = RamKind::beside(chip).map(|kind| kind.gb_s).chain(named);
+    let kinds = speeds.unique_by(|gb_s| gb_s.to_bits());
+    let kinds = kinds.map(|gb_s| Choice::new(Some(gb_s), RamKind::name_of(gb_s, chip)));
+    [Choice::new(None, "Not sure")].into_iter().chain(kinds).collect()
 }

@@ -43,7 +43,6 @@ fn exclusion_words(rule: Exclusion) -> &'static str {
         Exclusion::DataParallel => "with data-parallel attention",
         Exclusion::LengthsUnknown => "with no lengths",
         Exclusion::DraftsUnknown => "with drafts of unknown length",
-        Exclusion::RamUnknown => "writing from RAM of unknown speed",
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod charts;
 mod formats;
+mod hardware;
 mod json;
 mod proposal;
 mod quality;
@@ -58,7 +59,7 @@ impl Inputs {
         let own_models = mine.own_models.iter().chain(chosen).filter(|model| model.is_own());
         Self {
             space: Space { job: job.into(), fixed, format: None, wants_fastest: false },
-            machine: hardware(scenario),
+            machine: machine_of(scenario),
             filters: mine.filters,
             own_models: own_models.unique_by(|model| &model.id).cloned().collect(),
         }
@@ -85,7 +86,7 @@ pub fn ranking(scenario: &Scenario) -> Ranking {
 }
 
 /// The user's machine, or else the example.
-fn hardware(scenario: &Scenario) -> Machine {
+fn machine_of(scenario: &Scenario) -> Machine {
     let example = || scenario.or_example_machine().machine.hardware();
     let any = || Machine::new(scenario.compare.setups[0].clone(), Offload::OFF, Os::Linux);
     scenario.machine.hardware().or_else(example).unwrap_or_else(any)
@@ -130,7 +131,7 @@ fn answer(ranking: &Ranking) -> Vec<Block> {
 /// All that the answer takes as given.
 pub fn assumptions(scenario: &Scenario) -> String {
     let others = modifiers(scenario).into_iter().map(|tag| tag.text);
-    [machine_name(&hardware(scenario)), words::work(&scenario.workload)]
+    [machine_name(&machine_of(scenario)), words::work(&scenario.workload)]
         .into_iter()
         .chain(others)
         .join("; ")
@@ -138,7 +139,7 @@ pub fn assumptions(scenario: &Scenario) -> String {
 
 /// What the user should know about the answer as a whole.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    let (mine, setup) = (&scenario.machine, hardware(scenario).setup);
+    let (mine, setup) = (&scenario.machine, machine_of(scenario).setup);
     let unusable = mine.config.engine.filter(|engine| !engine.runs_on_all_of(&setup));
     let unusable = unusable.map(|engine| {
         format!("{} does not run on this machine, so its usual engine is used.", engine.name())
@@ -170,8 +171,11 @@ pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
     let tag =
         |(setting, text): (Setting, Option<String>)| Some(Action::new(text?, [setting.reset()]));
     // The RAM is part of the machine.
-    let others =
-        words::modifiers(&scenario.with([Change::View(View::Machine), Setting::Offload.reset()]));
+    let others = words::modifiers(&scenario.with([
+        Change::View(View::Machine),
+        Setting::Offload.reset(),
+        Setting::RamSpeed.reset(),
+    ]));
     filters.into_iter().filter_map(tag).chain(others).collect()
 }
 

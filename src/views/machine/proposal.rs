@@ -31,8 +31,12 @@ impl Proposal {
         let answers: Vec<_> = chips.iter().flat_map(in_each_size).collect();
         let question = match answers.len() {
             1 => "The browser draws with this chip. Press it if it is yours.",
-            _ => "The browser names the chip, but not its memory. Which of these is yours?",
+            _ => "The browser does not tell these apart. Which is yours?",
         };
-        Self { question: question.into(), answers }
+        let beside = match chips.iter().any(|chip| chip.is_integrated()) {
+            true => " If you also have a graphics card, type its name instead.",
+            false => "",
+        };
+        Self { question: format!("{question}{beside}"), answers }
     }
 }

@@ -122,13 +122,15 @@ pub fn size_and_place(way: &Assessment) -> String {
             "all in VRAM"
         }
         Fit::RaiseLimit => "raise GPU limit",
+        Fit::Offload { .. } if !machine.chip.is_card() => "partly on the CPU",
         Fit::Offload { .. } if way.estimate.memory.load.spill.layers == 0 => "experts in RAM",
         Fit::Offload { .. } => "partly in RAM",
         Fit::Yes | Fit::No { .. } => "",
     };
     let cache = if way.config().kv == KvFormat::F16 { "" } else { "smaller cache" };
+    let crowds = if way.crowds_the_computer() { "close other programs" } else { "" };
     let drafts = if way.config().speculation.is_on() { "drafts" } else { "" };
-    [&size, place, cache, drafts].into_iter().filter(|part| !part.is_empty()).join(" · ")
+    [&size, place, crowds, cache, drafts].into_iter().filter(|part| !part.is_empty()).join(" · ")
 }
 
 pub fn table(title: &str, ways: &[&Assessment]) -> Table {

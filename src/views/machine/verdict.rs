@@ -1,6 +1,6 @@
 //! The headline: which model to start with and by what rule, or why there is none.
 
-use super::{Assessment, Job, Ranking, file_name, machine_name, quality};
+use super::{Assessment, Job, Ranking, file_name, hardware, machine_name, quality};
 use crate::catalog::Advice;
 use crate::estimate::{Fit, Timing};
 use crate::report::{Hue, Line, Span, sentence, words};
@@ -27,7 +27,7 @@ pub fn example(scenario: &Scenario) -> Option<String> {
     scenario.machine.named().is_none().then(|| {
         format!(
             "Until you name a machine, this is an example: an {}.",
-            machine_name(&super::hardware(scenario))
+            machine_name(&super::machine_of(scenario))
         )
     })
 }
@@ -36,7 +36,14 @@ fn with_pick(Ranked { way, .. }: &Ranked) -> Line {
     let narrow = if way.format().advice == Some(Advice::Narrow) { ", a 3-bit file" } else { "" };
     let place = match way.fit() {
         Fit::Offload { .. } if way.estimate.memory.load.spill.layers == 0 => {
-            ", with some of its experts in RAM"
+            if way.setup().chip.is_card() {
+                ", with some of its experts in RAM"
+            } else {
+                ", with some of its experts on the CPU"
+            }
+        }
+        Fit::Offload { .. } if !way.setup().chip.is_card() => {
+            ", with some of its layers on the CPU"
         }
         Fit::Offload { .. } => ", with some of its layers in RAM",
         Fit::RaiseLimit => ", once you have raised the GPU's memory limit",
@@ -75,12 +82,15 @@ fn times(way: &Assessment) -> Line {
 /// Why the pick is the pick. It holds for the table under it, in which a tie may be rated higher.
 pub fn reason(ranking: &Ranking) -> Option<Line> {
     let (pick, rule) = (ranking.pick()?, rule(ranking));
-    let is_outranked = ranking.in_group(Group::RunsWell).any(|other| other.merit > pick.merit);
+    let has_better_one = |has_flaw: fn(&Assessment) -> bool| {
+        ranking.in_group(Group::RunsWell).any(|it| it.merit > pick.merit && has_flaw(&it.way))
+    };
+    let is_outranked = has_better_one(|_| true);
     let mut line = match pick.merit {
-        _ if ranking
-            .in_group(Group::RunsWell)
-            .any(|other| !other.has_download && other.merit > pick.merit) =>
-        {
+        _ if has_better_one(Assessment::crowds_the_computer) => {
+            sentence!("It is the best model that leaves RAM for your other programs, and {rule}.")
+        }
+        _ if has_better_one(|way| !way.has_download()) => {
             sentence!("It is the best model with a known download that {rule}.")
         }
         _ if is_outranked => sentence!(
@@ -173,7 +183,7 @@ fn without_pick(ranking: &Ranking) -> Line {
     }
 }
 
-fn pace(timing: Timing) -> String {
+pub(super) fn pace(timing: Timing) -> String {
     let (speed, wait) = (figure::speed(timing.writing_rate()), figure::time(timing.ttft()));
     format!("writes {speed} after a wait of {wait}")
 }
@@ -196,7 +206,12 @@ pub fn alternatives(ranking: &Ranking) -> Vec<Line> {
     let is_rated = stronger.is_some_and(|choice| choice.merit.score().is_some());
     let slower = if is_rated { "Stronger but slower:" } else { "Larger but slower:" };
     let choices = [("Faster:", ranking.faster()), (slower, stronger)];
-    choices.into_iter().filter_map(line).chain(one_card(ranking)).collect()
+    choices
+        .into_iter()
+        .filter_map(line)
+        .chain(one_card(ranking))
+        .chain(hardware::remarks(ranking))
+        .collect()
 }
 
 /// Where the pick would be quicker without the machine's other cards.

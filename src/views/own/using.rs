@@ -38,8 +38,8 @@ impl Scenario {
         if self.estimator(&run.setup).deployment.split().is_some_and(|split| split != run.split) {
             self.compare.config.split = Some(run.split);
         }
-        if let Some(gb_per_s) = runs.iter().find_map(|own| own.run.in_ram?.gb_per_s) {
-            self.compare.config.offload.ram_gb_per_s = gb_per_s;
+        if let Some(own) = runs.iter().find(|own| own.run.uses_system_ram()) {
+            self.compare.config.offload.ram_gb_per_s = own.run.ram_gb_per_s;
             self.add_ram_for(&run.setup);
         }
         Ok(())

@@ -161,9 +161,10 @@ fn pace(scenario: &Scenario, deployment: &Deployment, estimate: &Estimate, phase
         ));
     }
     if phase == Phase::Decode
+        && deployment.chip.is_card()
         && timing.step.offloaded * 2.0 > timing.step.per_token() * timing.step.tokens
     {
-        let ram = Hue::Bandwidth.on(format!("{} GB/s", deployment.config.offload.ram_gb_per_s));
+        let ram = Hue::Bandwidth.on(figure::bandwidth(deployment.ram_bandwidth()));
         sentence.append(sentence!(
             " Most of the time goes to the RAM, at {}, so faster RAM would help.",
             ram

@@ -97,6 +97,11 @@ fn outcome(deployment: &Deployment, memory: Memory) -> Line {
                 needs
             )
         }
+        Fit::Offload { in_ram, .. } if !deployment.chip.is_card() => sentence!(
+            "It needs {} against {usable}, so the CPU works on {}. Close other programs first.",
+            needs,
+            figure::memory(in_ram)
+        ),
         Fit::Offload { in_ram, .. } => {
             let in_ram = figure::memory(in_ram);
             sentence!(

@@ -47,6 +47,10 @@ pub fn MachineEditor() -> impl IntoView {
     let has_several_sizes = move || sizes.read().len() > 1;
     let is_card =
         move || open.get().is_some_and(|setup| setup.chip.is_card() && setup.machines() == 1);
+    let uses_ram = move || {
+        let offloads = is_card() && page.scenario.read().compare.config.offload.is_on();
+        offloads || open.get().is_some_and(|setup| setup.chip.is_integrated())
+    };
     let has_company = move || page.scenario.read().compare.setups.len() > 1;
 
     view! {
@@ -57,9 +61,11 @@ pub fn MachineEditor() -> impl IntoView {
             <Field label="How many" value=count on_commit=recount />
             <Show when=is_card>
                 <RamSize label="Offload to RAM" />
-                <Show when=move || page.scenario.read().compare.config.offload.is_on()>
-                    <RamSpeed />
                 </Show>
+            <Show when=uses_ram>
+                <RamSpeed chip=Signal::derive(move || open.get().map(|setup| setup.chip)) />
+            </Show>
+            <Show when=is_card>
                 <OtherCards open />
             </Show>
             <Show when=has_company>

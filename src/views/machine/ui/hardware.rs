@@ -21,6 +21,11 @@ pub fn Hardware() -> impl IntoView {
     let is = move |test: fn(&Setup) -> bool| move || machine.read().as_ref().is_some_and(test);
     let has_room =
         is(|setup| setup.chip.is_card() && setup.chip.is_linkable() && setup.chips() < MAX_CARDS);
+    let is_integrated = is(|setup| setup.chip.is_integrated());
+    let uses_ram = move || {
+        is_integrated()
+            || page.scenario.read().machine.config.offload.is_on() && machine.read().is_some()
+    };
     let keep_one = move || {
         let one = machine.get().filter(|setup| setup.chips() > 1)?.alone();
         let action = Action::new(format!("Keep one {}", one.name()), [Change::Machine(Some(one))]);
@@ -42,9 +47,9 @@ pub fn Hardware() -> impl IntoView {
             <MemorySize machine />
             <Show when=is(|setup| setup.chip.is_card())>
                 <RamSize label="System RAM" none="Not used" />
-                <Show when=move || page.scenario.read().machine.config.offload.is_on()>
-                    <RamSpeed />
                 </Show>
+            <Show when=uses_ram>
+                <RamSpeed chip=Signal::derive(move || machine.get().map(|setup| setup.chip)) />
             </Show>
             <Show when=has_room>
                 <CardSearch beside=machine on_pick=choose />
@@ -62,6 +67,7 @@ fn MemorySize(machine: Memo<Option<Setup>>) -> impl IntoView {
         let setup = machine.get().filter(|setup| !setup.is_mixed())?;
         Some(match setup.chip.kind {
             _ if setup.chip.is_card() => "VRAM",
+            _ if setup.chip.is_integrated() => "RAM",
             ChipKind::Cpu => "RAM",
             _ => "Memory",
         })

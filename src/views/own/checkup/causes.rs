@@ -68,7 +68,7 @@ impl Checkup {
         }
         let experts_only = run.model.shape.has_experts();
         let is_still_faster = |layers| {
-            let in_ram = Some(InRam { layers, experts_only, gb_per_s: None });
+            let in_ram = Some(InRam { layers, experts_only });
             predicted(&Run { in_ram, ..run.clone() }) >= self.measured
         };
         let layers = largest(run.model.shape.blocks as u32, is_still_faster);

@@ -23,7 +23,7 @@ pub struct Answers {
     pub kv: KvFormat,
     pub split: Split,
     /// The bandwidth of the system RAM, in GB/s.
-    pub ram_gb_per_s: f64,
+    pub ram_gb_per_s: Option<f64>,
     /// The tokens of the conversation before a request.
     pub earlier_tokens: u32,
     pub answer_tokens: u32,
@@ -164,7 +164,7 @@ impl Draft {
             (Gap::Split, is_linked && is_left_open(|settings| settings.split.is_none())),
             (Gap::Depth, bench.tests.iter().any(|test| test.has_open_depth)),
             (Gap::Length, bench.tests.iter().any(Test::has_open_length)),
-            (Gap::Ram, runs.iter().any(|own| own.run.in_ram.is_some())),
+            (Gap::Ram, runs.iter().any(|own| own.run.uses_system_ram())),
         ];
         gaps.into_iter().filter(|(_, applies)| *applies).map(|(gap, _)| gap).collect()
     }

@@ -18,10 +18,7 @@ const AMPLE_RAM: f64 = 16_384.0;
 pub enum SetAside {
     #[error(transparent)]
     Reading(#[from] LeftOut),
-    #[error(
-        "Tests that keep layers on the CPU of a machine with one memory, which is not modelled."
-    )]
-    OffloadWithoutCard,
+
     #[error("Tests that keep both whole layers and further experts in RAM, which is not modelled.")]
     TwoKindsOfOffload,
 }
@@ -115,11 +112,14 @@ impl Draft {
     }
 
     fn with_offload(&self, row: RunRow, in_ram: Option<InRam>) -> RunRow {
-        let Some(InRam { layers, experts_only, .. }) = in_ram else { return row };
+        let is_integrated = self.answers.machine.as_ref().is_some_and(|it| it.chip.is_integrated());
+        let named = self.answers.ram_gb_per_s.filter(|_| is_integrated || in_ram.is_some());
+        let row = RunRow { ram_gbs: named.map(|gb_s| gb_s.to_string()).unwrap_or_default(), ..row };
+        let Some(InRam { layers, experts_only }) = in_ram else { return row };
         RunRow {
             offload_layers: layers.to_string(),
             offload_kind: if experts_only { "experts" } else { "layers" }.into(),
-            ram_gbs: self.answers.ram_gb_per_s.to_string(),
+
             ..row
         }
     }
@@ -185,11 +185,11 @@ fn stated_in_ram(
 ) -> Result<Option<InRam>, SetAside> {
     let whole = settings.gpu_layers.map_or(0, |flag| shape.layers_left_by(flag));
     let experts = shape.expert_layers_in(&settings.experts_in_ram);
-    let in_ram = |layers, experts_only| Ok(Some(InRam { layers, experts_only, gb_per_s: None }));
+    let in_ram = |layers, experts_only| Ok(Some(InRam { layers, experts_only }));
     match (whole, experts) {
         (0, 0) => Ok(None),
         _ if machine.chip.kind == ChipKind::Cpu => Ok(None),
-        _ if !machine.chip.is_card() => Err(SetAside::OffloadWithoutCard),
+
         (0, experts) => in_ram(experts, true),
         (whole, experts) if experts <= whole => in_ram(whole, false),
         _ => Err(SetAside::TwoKindsOfOffload),
@@ -203,10 +203,9 @@ pub fn needed_in_ram(run: &Run) -> Option<InRam> {
         EngineConfig { offload: Offload { ram_gib: AMPLE_RAM, ..config.offload }, ..config };
     let way = (run.engine, run.split);
     let deployment = Deployment::new(&config, &run.setup, way, Calibration::shipped());
-    let gb_per_s = run.in_ram.and_then(|in_ram| in_ram.gb_per_s);
     match deployment.memory(request).load.spill {
         Spill { expert_layers: 0, layers: 0 } => None,
-        Spill { expert_layers: 0, layers } => Some(InRam { layers, experts_only: false, gb_per_s }),
-        Spill { expert_layers: layers, .. } => Some(InRam { layers, experts_only: true, gb_per_s }),
+        Spill { expert_layers: 0, layers } => Some(InRam { layers, experts_only: false }),
+        Spill { expert_layers: layers, .. } => Some(InRam { layers, experts_only: true }),
     }
 }

@@ -393,6 +393,6 @@ fn the_ram_of_saved_runs_is_corrected_where_they_use_it() {
     let edit = RunsEdit { ram_gb_per_s: Some(25.6), ..RunsEdit::of(&runs) };
     let corrected = edit.applied_to(&runs).unwrap();
     assert_eq!(corrected[..2], whole);
-    assert_eq!(corrected[3].run.in_ram.unwrap().gb_per_s, Some(25.6));
+    assert_eq!(corrected[3].run.ram_gb_per_s, Some(25.6));
     assert!(checkups(&corrected)[3].estimate.value < checkups(&runs)[3].estimate.value);
 }

@@ -26,6 +26,10 @@ pub fn AnswerFields(draft: RwSignal<Draft>, gaps: Signal<Vec<Gap>>) -> impl Into
         let later = [2_000, 4_000, 8_000, 16_000, 32_000, 64_000, 128_000].map(about);
         [Choice::new(0, "None")].into_iter().chain(later).collect()
     };
+    let rams = move || {
+        let answers = &draft.read_untracked().answers;
+        ram_kinds(answers.ram_gb_per_s, answers.machine.as_ref().map(|setup| &*setup.chip))
+    };
     let splits = || Choice::list([(Split::Layer, "By layers"), (Split::Tensor, "By tensors")]);
     view! {
         <div class="fields">
@@ -74,7 +78,7 @@ pub fn AnswerFields(draft: RwSignal<Draft>, gaps: Signal<Vec<Gap>>) -> impl Into
             <Show when=lacks(Gap::Ram)>
                 <Answer
                     label="Its system RAM"
-                    choices=ram_kinds(draft.read_untracked().answers.ram_gb_per_s)
+                    choices=rams()
                     draft
                     field=|it| &mut it.ram_gb_per_s
                 />

@@ -1,16 +1,19 @@
 //! A model or a chip from typed figures.
 
-use super::form::Form;
-use super::outcome::{Outcome, OutcomeView};
-use crate::catalog::{Chip, ChipTemplate};
+use crate::catalog::{Chip, Setup};
 use crate::import::by_hand::{self, FormError};
 use crate::report::Block;
 use crate::scenario::saved::Saved;
 use crate::text::figure;
-use crate::ui::controls::{Choice, Select, TextInput};
+use crate::ui::controls::TextInput;
+use crate::ui::settings::MachineSearch;
 use crate::views::own;
 use leptos::prelude::*;
 use std::sync::Arc;
+
+const USUAL_RELATIVE: &str = "geforce";
+use super::form::Form;
+use super::outcome::{Outcome, OutcomeView};
 
 #[component]
 pub fn ModelForm() -> impl IntoView {
@@ -48,29 +51,38 @@ pub fn ModelInputs(name: RwSignal<String>, figures: [RwSignal<String>; 3]) -> im
 pub struct ChipFields {
     /// The name, the memory, the bandwidth and the compute.
     texts: [RwSignal<String>; 4],
-    family: RwSignal<&'static str>,
+    /// The id of what it is most like.
+    relative: RwSignal<&'static str>,
 }
 
 impl ChipFields {
     pub fn of(chip: &Chip) -> Self {
-        let figures = [chip.default_memory, chip.bandwidth.gb_per_s(), chip.compute.tflops()];
-        let [memory, bandwidth, compute] = figures.map(|it| figure::rounded(it, 12).to_string());
-        Self {
-            texts: [chip.name.clone(), memory, bandwidth, compute].map(RwSignal::new),
-            family: RwSignal::new(&chip.family.id),
+        let fields = Self { texts: Default::default(), relative: RwSignal::default() };
+        fields.texts[0].set(chip.name.clone());
+        fields.take_figures(chip, chip.default_memory);
+        fields
+    }
+
+    fn take_figures(self, chip: &Chip, memory_gib: f64) {
+        let figures = [memory_gib, chip.bandwidth.gb_per_s(), chip.compute.tflops()];
+        for (text, figure) in self.texts[1..].iter().zip(figures) {
+            text.set(figure::rounded(figure, 12).to_string());
         }
+        let relative = Chip::relative_named(chip.relative.unwrap_or(&chip.id));
+        self.relative.set(relative.map_or(USUAL_RELATIVE, |relative| &relative.id));
     }
 
     pub fn chip(self) -> Result<Arc<Chip>, FormError> {
         let [name, memory, bandwidth, compute] = self.texts.map(|text| text.get());
-        by_hand::chip(&name, &memory, &bandwidth, &compute, self.family.get()).map(Arc::new)
+        let chip = by_hand::chip(&name, &memory, &bandwidth, &compute, self.relative.get())?;
+        by_hand::believable(chip).map(Arc::new)
     }
 }
 
 #[component]
 pub fn ChipForm() -> impl IntoView {
     let outcome = Outcome::new();
-    let fields = ChipFields { texts: Default::default(), family: RwSignal::new("geforce") };
+    let fields = ChipFields { texts: Default::default(), relative: RwSignal::new(USUAL_RELATIVE) };
     let submit = move || match fields.chip() {
         Ok(chip) => {
             let done = Block::note(format!("{} is now in every chart.", chip.name));
@@ -88,15 +100,18 @@ pub fn ChipForm() -> impl IntoView {
 
 #[component]
 pub fn ChipInputs(fields: ChipFields) -> impl IntoView {
-    let ChipFields { texts: [name, memory, bandwidth, compute], family } = fields;
-    let families = ChipTemplate::all().iter().map(|template| template.family);
-    let choices: Vec<_> =
-        families.map(|family| Choice::new(family.id.as_str(), &family.name)).collect();
+    let ChipFields { texts: [name, memory, bandwidth, compute], relative } = fields;
+    let chosen = move || Chip::relative_named(relative.get()).map(|chip| chip.short_name.clone());
     view! {
+        <MachineSearch
+            label="Most like"
+            placeholder="Its nearest relative"
+            chosen=Signal::derive(move || chosen().unwrap_or_default())
+            on_pick=move |setup: Setup| fields.take_figures(&setup.chip, setup.memory_gib)
+        />
         <TextInput label="Chip name" text=name />
         <TextInput label="Memory, GB" placeholder="24" text=memory />
         <TextInput label="Bandwidth, GB/s" placeholder="936" text=bandwidth />
         <TextInput label="16-bit dense TFLOPS" placeholder="71" text=compute />
-        <Select label="Most like" choices value=family on_change=move |id| family.set(id) />
     }
 }

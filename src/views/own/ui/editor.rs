@@ -108,13 +108,13 @@ fn runs_fields(name: &str, runs: Vec<OwnRun>) -> Fields {
     let speed = |(own, &text): (&OwnRun, _)| {
         view! { <TextInput label=format!("Tokens/s, {}", test_words(&own.run)) text /> }
     };
-    let ram = edit.get_untracked().ram_gb_per_s.map(|saved| {
+    let ram = runs.iter().find(|own| own.run.uses_system_ram()).map(|OwnRun { run, .. }| {
         view! {
             <Select
                 label="System RAM of these runs"
-                choices=ram_kinds(saved)
-                value=Signal::derive(move || edit.read().ram_gb_per_s.unwrap_or(saved))
-                on_change=move |gb_per_s| edit.write().ram_gb_per_s = Some(gb_per_s)
+                choices=ram_kinds(run.ram_gb_per_s, Some(&run.setup.chip))
+                value=Signal::derive(move || edit.read().ram_gb_per_s)
+                on_change=move |gb_per_s| edit.write().ram_gb_per_s = gb_per_s
             />
         }
     });
