@@ -39,7 +39,7 @@ fn models_picks_one_whose_link_opens_in_estimate() {
 fn a_wrong_name_exits_2_with_the_nearest_and_no_answer() {
     let cases = [
         ("model=llama-70b", "llama-3.3-70b"),
-        ("chips=h200,rtx-4070-ti", "rtx-4070-ti-super"),
+        ("chips=h200,rtx-4070-ti-supr", "rtx-4070-ti-super"),
         ("chip=h100", "h100-sxm"),
         ("chip=b200", "not one of the chips"),
         ("machine=m4-pro", "m4-pro-20c"),
@@ -287,7 +287,11 @@ fn runs_names_each_guess_until_the_link_answers_it() {
 #[test]
 fn runs_says_that_settings_do_not_fit_and_expects_no_speed_of_them() {
     let table = include_str!("data/benchmarks/slow-offload.txt");
-    assert!(run(&["runs", "-"], table).2.contains("Yes, at writing. It writes 12 tokens/s"));
+    assert!(
+        run(&["runs", "-", "ram-speed=ddr5-2ch"], table)
+            .2
+            .contains("Yes, at writing. It writes 12 tokens/s")
+    );
     let (code, _, notes) = run(&["runs", "-"], &table.replace("| 26 |", "| 10 |"));
     assert!(code == 0 && notes.contains("These settings do not fit."), "{notes}");
     assert!(!notes.contains("our estimate of") && !notes.contains("we expect"), "{notes}");

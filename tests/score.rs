@@ -96,7 +96,7 @@ fn a_cell_that_cannot_be_used_is_named_with_its_line_and_column() {
         ("accept_kind", "rate", "drafted"),
         ("offload_kind", "experts", "without offload_layers"),
         ("flags", "old", "old-build"),
-        ("link", "pcie4x4", "pcie4x8"),
+        ("link", "pcie4x3", "pcie4x8"),
         ("notes", "ubatch=big", "ubatch"),
     ];
     for (column, cell, cause) in cases {

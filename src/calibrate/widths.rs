@@ -12,6 +12,8 @@ const COVERAGE: f64 = 0.8;
 const THIN_FACTOR: f64 = 1.5;
 /// A maker's own misses count half once they come from this many origins.
 const DOUBTED_ORIGINS: f64 = 2.0;
+/// A few lucky origins do not show that a range can be under this share of the usual one.
+const NARROWEST: f64 = 0.9;
 
 /// One left-out prediction's miss.
 #[derive(Clone, Copy)]
@@ -58,8 +60,7 @@ pub fn widths(misses: &[Miss]) -> Vec<RangeWidth> {
 /// The width that holds `misses`, drawn toward `usual` where they have few origins.
 fn toward<'a>(usual: f64, misses: impl Iterator<Item = &'a Miss> + Clone) -> f64 {
     let origins = misses.clone().map(|miss| miss.origin).unique().count() as f64;
-    // A few lucky origins do not show that a range can be narrow.
-    let own = holding(misses).unwrap_or(usual).max(usual / THIN_FACTOR);
+    let own = holding(misses).unwrap_or(usual).max(usual * NARROWEST);
     usual * (own / usual).powf(origins / (origins + DOUBTED_ORIGINS))
 }
 

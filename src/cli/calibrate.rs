@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 const DATA: &str = "assets/data";
 const DOC: &str = "docs/accuracy.md";
-/// The doc's table stands between two of these lines.
+/// The doc's tables stand between two of these lines.
 const MARK: &str = "<!-- tokenpace calibrate -->\n";
 /// Math libraries differ in their last digits, and a fit carries that a little further.
 const TOLERANCE: f64 = 0.01;
@@ -28,7 +28,8 @@ pub fn run(check: bool) -> Result<Output> {
         &data::read("sources.csv", sources)?,
     )?;
     let left_out = to_csv(&left_out)?;
-    let table = accuracy::error_table(&Published::read([measurements, sources, &left_out])?);
+    let published = Published::read([measurements, sources, &left_out])?;
+    let tables = [accuracy::error_table(&published), accuracy::maker_table(&published)];
     let mut files = vec![
         (folder.join("fitted/inputs.csv"), input_digests(&inputs)),
         (folder.join("fitted/factors.csv"), to_csv(&fit.factors)?),
@@ -40,9 +41,10 @@ pub fn run(check: bool) -> Result<Output> {
     ];
     let doc = std::fs::read_to_string(DOC).unwrap_or_default();
     if let [before, _, after] = doc.split(MARK).collect::<Vec<_>>()[..] {
-        files.push((DOC.into(), [before, &prose::markdown_table(&table), after].join(MARK)));
+        let tables = tables.each_ref().map(prose::markdown_table).join("\n");
+        files.push((DOC.into(), [before, &tables, after].join(MARK)));
     }
-    let mut output = Output::from(prose::plain(&[Block::table(table)]));
+    let mut output = Output::from(prose::plain(&tables.map(Block::table)));
     for (path, text) in files {
         if !check {
             std::fs::write(&path, text).map_err(disk::about(&path))?;

@@ -13,8 +13,8 @@ const WIDTH_TOLERANCE: f64 = 1.0;
 
 /// The fit counts as this many origins that found nothing to correct.
 const FIT_WEIGHT: f64 = 1.0;
-/// An origin that is off the fit by this logarithm counts half: it may have a fault of its own.
-const ODD: f64 = 0.3;
+/// An origin that is off the others by this logarithm counts half: it may have a fault of its own.
+const ODD: f64 = 0.15;
 /// What a run is worth that differs in one way. The left-out error hardly moves with these.
 const OTHER_DESIGN: f64 = 0.35;
 const OTHER_ENGINE: f64 = 0.6;
@@ -158,7 +158,7 @@ impl<'a> Deployment<'a> {
     /// as [`FIT_WEIGHT`] origins that found nothing to correct.
     fn pooled(&self, published: &[RunRatio], phase: Phase, many_users: bool) -> Correction {
         let (size, bits) = (self.shape.active_parameters() / 1e9, self.layer_bits());
-        let (mut sum, mut support, mut runs) = (0.0, 0.0, 0);
+        let (mut findings, mut runs) = (vec![(FIT_WEIGHT, 0.0)], 0);
         for of_origin in published.chunk_by(|a, b| a.origin == b.origin) {
             let (mut logs, mut weights, mut nearest) = (0.0, 0.0, 0.0);
             for run in of_origin.iter().filter(|run| run.phase == phase) {
@@ -176,13 +176,11 @@ impl<'a> Deployment<'a> {
                 nearest = likeness.max(nearest);
                 runs += if is_same_load && run.matches(self) { run.runs } else { 0 };
             }
-            let log = logs / weights.max(f64::MIN_POSITIVE);
-            let worth = nearest / (1.0 + (log / ODD).powi(2));
-            sum += worth * log;
-            support += worth;
+            findings.extend((nearest > 0.0).then_some((nearest, logs / weights)));
         }
         let basis = if runs > 0 { Basis::Measured(runs) } else { Basis::Estimated };
-        Correction { factor: (sum / (support + FIT_WEIGHT)).exp(), support, basis }
+        let support = findings[1..].iter().map(|(worth, _)| worth).sum();
+        Correction { factor: robust_mean(&findings).exp(), support, basis }
     }
 
     /// From 0 to 1. It goes by a chip's design and not by the chip, so that no run can put a chip
@@ -198,4 +196,15 @@ impl<'a> Deployment<'a> {
             * unless(run.engine.kernels() == engine.kernels(), OTHER_ENGINE)
             * unless(by_tensors(run.split) == by_tensors(self.split()), OTHER_SPLIT)
     }
+}
+
+/// Of logarithms with their weights. Those far from the plain mean count for less.
+fn robust_mean(findings: &[(f64, f64)]) -> f64 {
+    let mean = |trust: &dyn Fn(f64) -> f64| {
+        let weighted = findings.iter().map(|&(worth, log)| (worth * trust(log), log));
+        let sum: f64 = weighted.clone().map(|(weight, log)| weight * log).sum();
+        sum / weighted.map(|(weight, _)| weight).sum::<f64>()
+    };
+    let plain = mean(&|_| 1.0);
+    mean(&|log| (1.0 + ((log - plain) / ODD).powi(2)).recip())
 }

@@ -174,8 +174,7 @@ impl<'a> Estimator<'a> {
             let doubt = widening.fold(unstated, |doubt, _| doubt.hypot(UNTESTED_WIDTH));
             let platform = deployment.chip.family.platform;
             let width = (self.calibration.width(class, platform, evidence) * stretch).hypot(doubt);
-            // Faster RAM than was assumed would raise the ceiling too.
-            let band = Band::new(width).under(headroom * unstated.exp());
+            let band = Band::new(width).under(headroom);
             Confidence { basis: correction.basis, evidence, stretch, doubt, band }
         };
         let class = |phase| deployment.class(phase, request.users);

@@ -166,7 +166,7 @@ impl Ranked {
     }
 }
 
-/// A tie goes to a model that is easy to run, and to the later version.
+/// A tie goes to a model that is easy to run, best of all without offload, and to the later version.
 fn put_the_easiest_tie_first(models: &mut [Ranked]) {
     let is_advisable = |ranked: &Ranked| ranked.is_sound && ranked.group == Group::RunsWell;
     let Some(best) = models.iter().position(is_advisable) else { return };
@@ -174,7 +174,9 @@ fn put_the_easiest_tie_first(models: &mut [Ranked]) {
     let is_easy_tie = |other: &Ranked| {
         is_current(other) && other.merit.ties_with(models[best].merit) && other.is_easy()
     };
-    if let Some(easy) = models.iter().position(is_easy_tie).or(models.iter().position(is_current)) {
+    let on_the_chip = models.iter().position(|it| is_easy_tie(it) && !it.way.is_offloaded());
+    let easy = on_the_chip.or(models.iter().position(is_easy_tie));
+    if let Some(easy) = easy.or(models.iter().position(is_current)) {
         models[best..=easy].rotate_right(1);
     }
 }

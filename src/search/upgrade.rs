@@ -6,6 +6,8 @@ use crate::estimate::{EngineConfig, Fit};
 
 /// An upgrade takes at most this share of the owner's time.
 const WORTH_IT: f64 = 0.8;
+/// Reading is what an integrated GPU is better at, and a smaller lead than this is hardly felt.
+const ABOUT_AS_SOON: f64 = 1.5;
 const MAX_UPGRADES: usize = 6;
 
 /// The same machine grown, and then well-known ones, where each is clearly quicker with `config`.
@@ -46,5 +48,6 @@ pub fn quick_on_the_cpu(now: &Assessment) -> Option<(Setup, Assessment)> {
     let chip = Chip { bandwidth: ram, ..Chip::clone(cpu) };
     let same_ram = Variation::Setup(Setup { memory_gib: gib, ..Setup::single(chip.into()) });
     let alone = now.job.assess(&now.candidate.varied(now.request, &[same_ram]).0);
-    (alone.rough_time() * WORTH_IT < now.rough_time()).then_some((listed, alone))
+    let starts_as_soon = alone.cold_wait?.value < now.cold_wait?.value * ABOUT_AS_SOON;
+    (starts_as_soon && alone.rough_time() * WORTH_IT < now.rough_time()).then_some((listed, alone))
 }

@@ -14,7 +14,7 @@ test("a set-up that cannot start says why, and one tap leads to one that does", 
 test("a home PC is built from its row: a second card, then RAM of a kind", async ({ app, page }) => {
   await app.open("?chips=rtx-3090&chip=rtx-3090");
   await expect(app.detail.locator(".command")).toHaveCount(0);
-  await app.search("Another card", "3060");
+  await app.search("Another card", "3060 12gb");
   await expect(page).toHaveURL(/chips=rtx-3090\+rtx-3060&chip=rtx-3090\+rtx-3060/);
   await app.list("Offload to RAM").selectOption("32 GB");
   await expect(app.detail.locator(".placement .bars .name")).toHaveText(["RTX 3090", "RTX 3060", "System RAM"]);

@@ -112,7 +112,7 @@ test("Detect makes no guess from a masked name", async ({ app, page }) => {
 test("the machine is remembered until it is forgotten, whatever links are opened", async ({ app, page }) => {
   await app.open("?view=machine");
   await app.search("Your machine", "3090");
-  await app.search("Another card", "3060");
+  await app.search("Another card", "3060 12gb");
   await app.expectKey("machine", "rtx-3090 rtx-3060");
   await app.open("?view=machine&machine=dgx-spark");
   await expect(app.list("Your machine")).toHaveValue("DGX Spark");

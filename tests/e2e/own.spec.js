@@ -70,7 +70,7 @@ test.describe("Hugging Face, mocked", () => {
     await expect(page.locator(".row.open")).toContainText(command);
     await app.visit("Try it");
     await app.button("what to buy for this request").click();
-    await app.search("Why not this one?", "rtx 4090");
+    await app.search("Why not this one?", "rtx 4090 desktop");
     await expect(page.locator(".row.open")).toContainText(command);
   });
 
@@ -184,7 +184,7 @@ test("what an output does not say is asked, and a run far from the estimate corr
   await expect(app.own).toContainText("The output does not say the machine, the weight format or the KV cache format");
   await app.button("Use these runs").click();
   await expect(app.own).toContainText("does not say which machine ran it");
-  await app.search("Machine that ran it", "4090");
+  await app.search("Machine that ran it", "4090 desktop");
   await expect(app.own).toContainText("Left out: prompts that were cached");
   await expect(app.own).toContainText("See that ollama ps says 100% GPU");
   await app.button("Use these runs").click();
@@ -194,7 +194,7 @@ test("what an output does not say is asked, and a run far from the estimate corr
   await app.saved.getByRole("button", { name: /^Delete/ }).click();
   await expect(page.locator(".diagnosis")).toBeHidden();
   await app.bring(benchmark("ollama.txt"));
-  await app.search("Machine that ran it", "4090");
+  await app.search("Machine that ran it", "4090 desktop");
   await app.own.locator(".question", { hasText: "Writing at 56" }).getByRole("checkbox").check();
   await app.button("Use these runs").click();
   await expect(app.saved).toContainText("3 runs of Qwen3 8B Q4_K_M on RTX 4090");

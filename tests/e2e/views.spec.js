@@ -8,7 +8,7 @@ test("nothing that is done in My machine or What to buy changes Try it", async (
   await app.open("?model=gpt-oss-120b&chips=rtx-3090&offload=128");
   const [address, rows] = [page.url(), await app.rows.allTextContents()];
   await app.visit("My machine");
-  await app.search("Your machine", "3060");
+  await app.search("Your machine", "3060 12gb");
   await app.button("Coding agent").click();
   await app.button("Rule, filters and figures").click();
   await app.list("Engine").selectOption("Ollama");
@@ -25,7 +25,7 @@ test("nothing that is done in My machine or What to buy changes Try it", async (
 
 test("a machine for sale opens in the other views with its figures, and leaves the owner's alone", async ({ app, page }) => {
   await app.open("?view=machine");
-  await app.search("Your machine", "3060");
+  await app.search("Your machine", "3060 12gb");
   const own = await remembered(page);
   await app.open("?plan=needs&model=gpt-oss-120b");
   await app.rows.first().click();
@@ -46,7 +46,7 @@ test("a machine for sale opens in the other views with its figures, and leaves t
 
 test("editing a friend's link keeps the remembered machine, until it is made one's own", async ({ app, page }) => {
   await app.open("?view=machine");
-  await app.search("Your machine", "3060");
+  await app.search("Your machine", "3060 12gb");
   const own = await remembered(page);
   await app.open("?view=machine&machine=rtx-4090&offload=64");
   await app.list("System RAM").selectOption({ label: "128 GB" });

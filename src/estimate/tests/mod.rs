@@ -5,4 +5,5 @@ mod files;
 mod memory;
 mod modifiers;
 mod orders;
+mod owners;
 mod properties;

@@ -1,6 +1,9 @@
 //! Orders among estimates that have to hold across the catalog, whatever the fit comes to.
 
-use crate::catalog::{Chip, ChipKind, Engine, Format, FormatKind, Model, Runtime, Setup};
+use crate::catalog::{
+    Chip, ChipKind, Engine, Format, FormatKind, Model, Platform, RunSettings, Runtime, Setup,
+};
+use crate::estimate::scope::Target;
 use crate::estimate::{Calibration, Class, Deployment, Effect, Evidence, Limit, Speed, Timing};
 use crate::scenario::{Change, Scenario};
 use crate::testing::{any_count, assert_near, estimate, seeded, timing};
@@ -56,7 +59,9 @@ fn siblings(case: &Scenario) -> Vec<(&'static Chip, Timing)> {
     };
     Chip::all()
         .iter()
-        .filter(|chip| chip.family.design == own.chip.family.design)
+        .filter(|chip| {
+            Target::of(chip, own.engine, RunSettings::TODAY).scopes() == own.target().scopes()
+        })
         .filter_map(sibling)
         .collect()
 }
@@ -147,7 +152,7 @@ proptest! {
         prop_assert!(!is_new || speed.decode.band.low < 0.8);
         // Reading has no fixed bound: its fitted width puts the low end at 0.652, just over 0.65.
         for (class, band) in [(Class::Decode, speed.decode.band), (Class::Prefill, speed.prefill.band)] {
-            prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, own.chip.family.platform, Evidence::Nearby));
+            prop_assert!(!is_new || -band.low.ln() > 2.0 * Calibration::shipped().width(class, Platform::Cuda, Evidence::Nearby));
         }
     }
 

@@ -296,17 +296,17 @@ fn a_device_is_not_taken_for_its_namesake() {
         ("NVIDIA GeForce RTX 4060 Ti, compute capability 8.9, VRAM: 7807 MiB", "rtx-4060-ti:8"),
         ("NVIDIA GH200 144G HBM3e", "?"),
         ("NVIDIA H200 NVL", "?"),
-        ("NVIDIA GeForce RTX 3080 Ti", "?"),
+        ("NVIDIA GeForce RTX 3080 Ti", "rtx-3080-ti"),
         ("NVIDIA L40", "?"),
-        ("NVIDIA GeForce RTX 4070 Ti", "?"),
+        ("NVIDIA GeForce RTX 4070 Ti", "rtx-4070-ti"),
         ("NVIDIA GeForce RTX 5090 D v2", "?"),
         ("NVIDIA RTX PRO 5000 Blackwell Generation Laptop GPU", "?"),
         ("Apple M6 Pro", "?"),
-        ("NVIDIA GeForce RTX 3060, compute capability 8.6, VRAM: 7966 MiB", "?"),
+        ("NVIDIA GeForce RTX 3060, compute capability 8.6, VRAM: 7966 MiB", "rtx-3060-8gb"),
         ("NVIDIA GeForce RTX 4090, compute capability 8.9, VRAM: 48639 MiB", "?"),
         ("Tesla T4, compute capability 7.5, VRAM: 14912 MiB", "t4"),
         ("NVIDIA A100-SXM4-80GB", "a100-sxm"),
-        ("NVIDIA GeForce RTX 4090 Laptop GPU", "?"),
+        ("NVIDIA GeForce RTX 4090 Laptop GPU", "rtx-4090-laptop"),
     ];
     for (device, entry) in cases {
         let bench = read(&BENCH.replace("NVIDIA GeForce RTX 5080", device)).unwrap();

@@ -26,3 +26,11 @@ fn a_chip_by_hand_takes_units_and_its_familys_int8_speed() {
     assert_near(chip.int8.unwrap().tflops(), 400.0, 1e-9, "INT8");
     assert_refused(by_hand::chip("Mine", "48", "0", "1", "geforce"), "Bandwidth");
 }
+
+#[test]
+fn the_fp16_figure_of_a_card_that_computes_in_fp32_is_refused() {
+    let typed =
+        |tflops| by_hand::chip("Mine", "11", "484", tflops, "pascal").and_then(by_hand::believable);
+    assert!(typed("0.18").unwrap_err().to_string().contains("FP32"));
+    assert_eq!(typed("11.3").unwrap().family.id, "pascal");
+}

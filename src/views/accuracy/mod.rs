@@ -6,7 +6,7 @@ mod scatter;
 #[cfg(feature = "web")]
 pub mod ui;
 
-use crate::catalog::{Exclusion, Source};
+use crate::catalog::{Exclusion, Platform, Source};
 use crate::estimate::{Class, ErrorSummary, Ranged, Trial};
 use crate::report::words::class_name;
 use crate::report::{Block, Cell, Hue, Table, cells, sentence};
@@ -16,6 +16,11 @@ use published::{Entry, Published, credit};
 
 pub use gaps::gaps;
 pub use scatter::{FACETS, Facet, scatter};
+
+const SPEEDS: [Class; 5] =
+    [Class::Decode, Class::Prefill, Class::Many, Class::Speculation, Class::Offload];
+/// A chip is common if at least this percent of the owners in a survey have it.
+const COMMON: f64 = 0.1;
 
 fn scored(published: &Published) -> impl Iterator<Item = &Entry> {
     published.entries.iter().filter(|entry| entry.replay.run.exclusion.is_none())
@@ -68,18 +73,41 @@ pub fn error_table(published: &Published) -> Table {
         let names = [Cell::from(class.map_or("All speeds", class_name)), Cell::from(errors.runs)];
         Some(names.into_iter().chain(shares.map(share_cell)).collect())
     };
-    let classes = [
-        Some(Class::Decode),
-        Some(Class::Prefill),
-        Some(Class::Many),
-        Some(Class::Speculation),
-        Some(Class::Offload),
-        None,
-        Some(Class::Ttft),
-    ];
+    let classes = SPEEDS.map(Some).into_iter().chain([None, Some(Class::Ttft)]);
     let columns = "Figure|Runs []|Median error [%]|90th percentile [%]|In the 80% range [%]|\
                    Rule of thumb, median [%]|Rule of thumb, 90th [%]";
-    Table::new("Error on sources left out of the fit", columns, classes.into_iter().filter_map(row))
+    Table::new("Error on sources left out of the fit", columns, classes.filter_map(row))
+}
+
+/// The median error and the share in range, for each maker and for the chips that many people own.
+pub fn maker_table(published: &Published) -> Table {
+    let makers = [
+        ("NVIDIA", Some(Platform::Cuda)),
+        ("Apple", Some(Platform::Metal)),
+        ("AMD", Some(Platform::Rocm)),
+        ("Intel", Some(Platform::Xpu)),
+        ("A CPU alone", Some(Platform::Cpu)),
+        ("Common chips", None),
+    ];
+    let row = |(name, platform): (&str, Option<Platform>)| {
+        let is_theirs = |entry: &&Entry| {
+            let chip = &entry.replay.run.setup.chip;
+            platform.map_or(chip.owners_percent >= COMMON, |it| it == chip.family.platform)
+        };
+        let cell = |class| {
+            let trials = scored(published).filter(is_theirs).filter_map(|it| it.trial(Some(class)));
+            ErrorSummary::of(trials).map_or_else(
+                Cell::blank,
+                |ErrorSummary { runs, median, coverage, .. }| {
+                    let [median, held] = [median, coverage].map(figure::percent);
+                    Cell::from(format!("{median}; {held} of {runs}"))
+                },
+            )
+        };
+        [Cell::from(name)].into_iter().chain(SPEEDS.map(cell)).collect()
+    };
+    let columns = "Chips|Decode|Prefill|Many users or chips|Speculation|Offload or a CPU";
+    Table::new("Median error, and the share of runs in range", columns, makers.map(row))
 }
 
 pub fn answer(published: &Published) -> Block {
@@ -108,6 +136,7 @@ pub fn by_kind(published: &Published) -> Vec<Block> {
              with all these sources in view, so expect a new source to do somewhat worse.",
         ),
     ];
+    blocks.push(Block::fold("By maker", Block::table(maker_table(published))));
     blocks.extend(exclusions(&published.exclusions).map(Block::note));
     blocks
 }

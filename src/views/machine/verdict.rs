@@ -88,7 +88,9 @@ pub fn reason(ranking: &Ranking) -> Option<Line> {
     let is_outranked = has_better_one(|_| true);
     let mut line = match pick.merit {
         _ if has_better_one(Assessment::crowds_the_computer) => {
-            sentence!("It is the best model that leaves RAM for your other programs, and {rule}.")
+            sentence!(
+                "It is the best model that {rule}, short of those that need you to close other programs."
+            )
         }
         _ if has_better_one(|way| !way.has_download()) => {
             sentence!("It is the best model with a known download that {rule}.")

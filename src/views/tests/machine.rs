@@ -1,4 +1,5 @@
 use crate::catalog::{Chip, Setup};
+use crate::estimate::Fit;
 use crate::report::{Extra, prose};
 use crate::scenario::{Change, OpenRow, Scenario, View};
 use crate::testing::{any_scenario, open, open_machine, seeded};
@@ -159,4 +160,38 @@ proptest! {
         let formats = Formats::of(&ranking, &OpenRow::of(&scenario.compare.config.model));
         prop_assert!(formats.next.is_none() || formats.rows.iter().any(|row| row.is_selected));
     }
+}
+
+fn advice(link: &str) -> String {
+    prose::plain(&machine::summary(&open(&format!("{link}&view=machine"))))
+}
+
+#[test]
+fn a_pick_leaves_a_laptop_its_desktop() {
+    for link in
+        ["machine=m4-10c:16", "machine=rtx-3060-laptop&offload=16", "machine=radeon-780m:16"]
+    {
+        let ranking = machine::ranking(&open(&format!("{link}&view=machine")));
+        let memory = ranking.pick().unwrap().way.estimate.memory;
+        let in_ram = match memory.fit {
+            Fit::Offload { in_ram, .. } if link.contains("offload") => in_ram.gib(),
+            _ if link.contains("offload") => 0.0,
+            _ => memory.needed().gib(),
+        };
+        assert!(in_ram <= 10.0, "{link}: {in_ram}");
+    }
+}
+
+#[test]
+fn the_kind_of_ram_is_asked_for_only_where_the_pick_depends_on_it() {
+    let asks = |link| advice(link).contains("Which RAM do you have?");
+    assert!(asks("machine=rtx-3060-laptop&offload=64") && asks("machine=radeon-780m:32"));
+    assert!(!asks("machine=rtx-3060-laptop&offload=64&ram-speed=ddr4-2ch"));
+    assert!(!asks("machine=rtx-3060") && !asks("machine=steam-deck"));
+}
+
+#[test]
+fn a_weak_integrated_gpu_is_told_that_its_cpu_is_as_fast() {
+    let says = |link| advice(link).contains("The CPU alone would be as fast");
+    assert!(says("machine=intel-uhd-620:16") && !says("machine=arc-b390:32"));
 }

@@ -1,6 +1,8 @@
 use crate::catalog::{Chip, Model};
+use crate::estimate::{Effect, Request};
 use crate::report::suggestions::{UnstatedSize, machines, models};
-use crate::scenario::Scenario;
+use crate::scenario::{Change, Scenario};
+use crate::testing::open;
 
 /// What Enter takes.
 fn first_model(text: &str) -> Option<String> {
@@ -47,15 +49,21 @@ fn models_are_found_as_people_type_them() {
 #[test]
 fn machines_are_found_by_chip_product_or_nickname() {
     let cases = [
-        ("4090", "rtx-4090"),
+        ("4090 desktop", "rtx-4090"),
+        ("3060 laptop", "rtx-3060-laptop"),
+        ("3060 12gb", "rtx-3060"),
+        ("1080 ti", "gtx-1080-ti"),
+        ("4070 ti", "rtx-4070-ti"),
+        ("780m", "radeon-780m"),
+        ("iris xe", "intel-iris-xe"),
         ("strix halo", "ryzen-ai-max-395"),
         ("2x 3090", "2x-rtx-3090"),
         ("m4 pro 20 48", "m4-pro-20c:48"),
         ("macbook pro m4 pro", "m4-pro-20c:48"),
         ("MacBook", "m5-max-40c"),
-        ("4070", "rtx-4070"),
+        ("2x 4070", "2x-rtx-4070"),
         ("4060 ti 8gb", "rtx-4060-ti:8"),
-        ("3090 + 3060", "rtx-3090+rtx-3060"),
+        ("3090 + 3060 12gb", "rtx-3090+rtx-3060"),
         ("2x 3090+p40", "2x-rtx-3090+tesla-p40"),
         ("ryzen ai max+ 395", "ryzen-ai-max-395"),
         ("no gpu", "cpu-ddr5-2ch"),
@@ -100,14 +108,13 @@ fn a_download_names_its_format_too() {
 
 #[test]
 fn a_machine_that_is_not_listed_is_never_passed_off_as_another() {
-    let near = "4070 ti; RTX 4070ti; 4070 16gb; 3060 ti; legion 5 4060; 3080 12gb; rx 9070; 7900; \
-        l40; a10; 2080; rtx 5000; rtx 6000; rtx 50; m2 32gb; i7-12700k; 2x 4070 ti; 4070 ti + 3060; \
-        3090 + 4070 ti";
+    let near = "4070 16gb; legion 5 4060; 7900; l40; rtx 50; m2 32gb; i7-12700k; gtx 1630; \
+        2x 4075 ti; 4075 + 3060; 3090 + 4070 16gb";
     for text in near.split("; ") {
         let first = &machines(text, &[], UnstatedSize::Largest)[0];
         assert!(!first.is_exact, "{text} passes for {}", first.label);
     }
-    assert_eq!(machines("4070 ti", &[], UnstatedSize::Largest)[0].label, "RTX 4070 Ti Super");
+
     for (text, entry) in [("epyc 9654", "cpu-ddr5-12ch"), ("i7-12700k", "cpu-ddr5-2ch")] {
         assert_eq!(machines(text, &[], UnstatedSize::Largest)[0].value.entry(), entry);
     }
@@ -140,7 +147,10 @@ fn everything_is_found_first_by_its_own_name() {
         assert_eq!(first_model(&model.name).as_ref(), Some(&model.id));
     }
     for chip in Chip::all() {
-        assert_eq!(first_machine(&chip.short_name).as_ref(), Some(&chip.id));
+        assert_eq!(
+            machines(&chip.short_name, &[], UnstatedSize::Largest)[0].value.chip.id,
+            chip.id
+        );
     }
 }
 
@@ -148,4 +158,45 @@ fn everything_is_found_first_by_its_own_name() {
 fn an_owner_gets_the_smallest_size_unless_they_type_one() {
     let owned = |text| machines(text, &[], UnstatedSize::Smallest)[0].value.memory_gib;
     assert_eq!(["macbook air m2", "macbook air m2 24gb", "no gpu"].map(owned), [8.0, 24.0, 16.0]);
+}
+
+#[test]
+fn a_name_that_several_cards_share_asks_which() {
+    let cases = [
+        ("3060", "rtx-3060 rtx-3060-laptop rtx-3060-8gb"),
+        ("rtx 4090", "rtx-4090 rtx-4090-laptop"),
+        ("4060 ti", "rtx-4060-ti rtx-4060-ti:8"),
+    ];
+    for (text, entries) in cases {
+        let found = machines(text, &[], UnstatedSize::Smallest);
+        assert!(!found[0].is_exact, "{text}");
+        assert!(
+            entries.split(' ').zip(&found).all(|(entry, it)| it.value.entry() == entry),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn common_chips_come_first() {
+    let first = |text| machines(text, &[], UnstatedSize::Smallest)[0].value.entry();
+    assert_eq!(["rtx", "gtx"].map(first), ["rtx-3060", "gtx-1650"]);
+}
+
+#[test]
+fn a_card_that_is_not_listed_takes_its_relative_and_its_own_vram() {
+    for (text, relative, gib) in
+        [("2080 ti 22gb", "rtx-2080-ti", 22.0), ("gtx 1630 4 GB", "gtx-1650", 4.0)]
+    {
+        let setup = machines(text, &[], UnstatedSize::Smallest).remove(0).value;
+        assert_eq!((setup.chip.relative, setup.memory_gib), (Some(relative), gib));
+        let scenario = Scenario::default().with([
+            Change::Model(Model::find("llama-3.2-3b", &[]).unwrap()),
+            Change::Chips(vec![setup]),
+        ]);
+        let reopened = open(&scenario.link());
+        assert_eq!(reopened.compare.setups, scenario.compare.setups);
+        let speed = reopened.estimators()[0].estimate(Request::single(512, 128)).speed.unwrap();
+        assert!(speed.untested.contains(&Effect::OwnChip));
+    }
 }

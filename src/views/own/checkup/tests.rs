@@ -15,7 +15,7 @@ fn runs_of(output: &str, link: &str) -> Vec<OwnRun> {
 }
 
 fn on_a_3090(model: &str, columns: &[&str], speeds: [f64; 2]) -> Vec<OwnRun> {
-    runs_of(&llama_bench(&["RTX 3090"], model, columns, speeds), "")
+    runs_of(&llama_bench(&["RTX 3090"], model, columns, speeds), "ram-speed=ddr5-2ch")
 }
 
 fn on_metal(columns: &[&str]) -> String {
@@ -119,7 +119,7 @@ fn a_run_keeps_what_it_left_in_ram() {
         assert_eq!(run.in_ram.map(|ram| (ram.layers, ram.experts_only)), expected, "{column}");
     }
     let on_a_mac = draft(&on_metal(&["ngl=10"]), "machine=m4-10c");
-    assert!(own::reservations(&on_a_mac.runs().unwrap())[0].contains("machine with one memory"));
+    assert_eq!(on_a_mac.runs().unwrap().runs[1].run.in_ram.map(|ram| ram.layers), Some(23));
 }
 
 #[test]
@@ -190,9 +190,9 @@ fn timing_lines_alone_are_asked_how_long_the_conversation_was() {
 
 #[test]
 fn an_unlisted_card_is_found_among_the_users_chips() {
-    let output = llama_bench(&["RTX 2070"], LLAMA_8B, &[], [2000.0, 60.0]);
+    let output = llama_bench(&["RTX 2075"], LLAMA_8B, &[], [2000.0, 60.0]);
     assert!(matches!(draft(&output, "").runs(), Err(DraftError::UnlistedMachine(_))));
-    let scenario = crate::testing::with_own_chip("rtx 2070");
+    let scenario = crate::testing::with_own_chip("rtx 2075");
     let found = Draft::new(draft(&output, "").bench, &scenario.own, &scenario);
     assert_eq!(found.answers.machine.as_ref(), scenario.compare.setups.last());
 }
@@ -243,7 +243,7 @@ fn the_answer_says_yes_or_no_and_compares_with_others() {
     assert!(answer(&[], [5000.0, 140.0]).contains("No. It writes 140 tokens/s, within"));
     assert!(answer(&[], [5000.0, 100.0]).contains("Yes, at writing."));
     assert!(answer(&[], [5000.0, 400.0]).contains("do not match"));
-    let held_back = answer(&["ngl=10"], [2300.0, 17.0]);
+    let held_back = answer(&["ngl=10"], [1200.0, 17.0]);
     assert!(
         held_back.contains("No, but other settings") && held_back.contains("-ngl 999"),
         "{held_back}"
