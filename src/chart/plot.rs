@@ -17,7 +17,7 @@ pub fn height(plot: &Plot, width: f64) -> f64 {
     let labels =
         plot.series.len() + plot.marks.iter().filter(|mark| !mark.label.is_empty()).count();
     let usual = f64::from(plot.height) * if width < NARROW { 0.85 } else { 1.0 };
-    usual.max(labels as f64 * if width < NARROW { 30.0 } else { 22.0 }).round()
+    usual.max(labels as f64 * if width < NARROW { 36.0 } else { 22.0 }).round()
 }
 
 struct Layout<'a> {

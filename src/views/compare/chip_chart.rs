@@ -92,8 +92,7 @@ fn bubbles(
     let up = setups.iter().map(|setup| position(setup).1);
     let x = Axis { hue: Hue::Bandwidth, ..Axis::around("Bandwidth, GB/s", across, 1.7) };
     let y = Axis { hue: Hue::Compute, ..Axis::around("Compute, 16-bit TFLOPS", up, 2.2) };
-    // Each further label needs a line of its own on a phone.
-    let height = 420 + 14 * (compared.len() as u32).saturating_sub(10);
+    
     let most = compared.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
     let mark = |setup: &Setup| {
         let dot = Mark::dot(position(setup), Hue::Muted, String::new());
@@ -118,7 +117,7 @@ fn bubbles(
         // TFLOPS over GB/s is thousands of FLOPs per byte.
         diagonals: DIAGONALS.map(|ratio| (ratio / 1000.0, figure::exact(ratio))).into(),
         diagonal_title: "FLOPs per byte",
-        ..Plot::new(x, y, if setups.len() > compared.len() { 620 } else { height })
+        ..Plot::new(x, y, if setups.len() > compared.len() { 620 } else { 420 })
     }
 }
 
