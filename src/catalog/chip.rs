@@ -126,9 +126,9 @@ impl Chip {
         self.form == Form::Integrated
     }
 
-    /// Whether the kind of RAM in its PC bears on its speed.
+    /// Whether the kind of RAM in its PC bears on its speed, and is not fixed as a Steam Deck's is.
     pub fn uses_system_ram(&self) -> bool {
-        self.is_card() || self.is_integrated()
+        self.is_card() || (self.is_integrated() && self.bandwidth_status == Status::Unverified)
     }
 
     /// The catalog's PCs without a GPU, which go by their RAM alone.

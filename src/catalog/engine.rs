@@ -7,7 +7,7 @@ use serde::Deserialize;
 use strum::{Display, EnumString};
 
 /// `Display` gives the id, as in links and data files.
-#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Engine {
     #[strum(to_string = "llama.cpp")]

@@ -10,6 +10,8 @@ use strum::{Display, EnumString, IntoStaticStr};
     Copy,
     Debug,
     PartialEq,
+    Eq,
+    Hash,
     Deserialize,
     Serialize,
     Display,
@@ -29,7 +31,7 @@ pub enum Platform {
     Sram,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Display, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Market {

@@ -21,6 +21,8 @@ const LADDER: [&str; 12] = [
     "kimi-k2",
 ];
 
+const ANY: &str = "any";
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Model {
     pub id: String,
@@ -128,6 +130,16 @@ impl Model {
     /// The format of the file that a user's model was read from.
     pub fn own_format(&self) -> Option<&'static Format> {
         self.shape.files.first().filter(|_| self.is_own()).map(|file| file.format)
+    }
+
+    /// Stands for no model in What to buy, which then picks one. It has the default's shape.
+    pub fn any() -> Arc<Self> {
+        let usual = Self::find(super::DEFAULT_MODEL, &[]).unwrap_or_else(|| Self::all()[0].clone());
+        Arc::new(Self { id: ANY.into(), name: "Any: pick for me".into(), ..Self::clone(&usual) })
+    }
+
+    pub fn is_any(&self) -> bool {
+        self.id == ANY
     }
 
     pub fn is_own(&self) -> bool {

@@ -18,6 +18,8 @@ pub enum Part {
     Ram128,
     /// More or faster RAM than the kits have.
     OtherRam,
+    /// For a PC that the buyer has.
+    Supply,
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use super::{Chip, Lists, data};
 use serde::Deserialize;
 
 /// A computer that is sold with one of the catalog's chips.
-#[derive(Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct Product {
     pub name: String,
     /// What people call such a machine, whoever made it: "Strix Halo".

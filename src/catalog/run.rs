@@ -147,7 +147,7 @@ impl Run {
     /// Whether its speed depends on the kind of RAM in its PC.
     pub fn uses_system_ram(&self) -> bool {
         let chip = &self.setup.chip;
-        chip.is_integrated() || (chip.is_card() && self.in_ram.is_some())
+        chip.uses_system_ram() && (chip.is_integrated() || self.in_ram.is_some())
     }
 
     /// Whether the run can correct everyone's estimates: recent software, with no drafts and no offload.

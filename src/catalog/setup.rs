@@ -12,7 +12,7 @@ pub const MAX_CHIPS: u32 = 4096;
 pub const MAX_CARDS: u32 = 8;
 
 /// How linked chips share a model.
-#[derive(Clone, Copy, Debug, PartialEq, Display, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Split {
     /// Each chip holds some of the layers, and they take turns.

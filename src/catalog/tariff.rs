@@ -27,6 +27,8 @@ impl Rental {
 pub struct ApiPrice {
     pub model: String,
     pub usd_per_million_input: f64,
+    /// `None` where its provider lists no discount.
+    pub usd_per_million_cached: Option<f64>,
     pub usd_per_million_output: f64,
     pub provider: String,
     /// The list that they are from gives no closer date.

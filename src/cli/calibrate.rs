@@ -37,6 +37,7 @@ pub fn run(check: bool) -> Result<Output> {
         (folder.join("fitted/widths.csv"), to_csv(&fit.widths)?),
         (folder.join("fitted/covered.csv"), to_csv(&fit.covered)?),
         (folder.join("fitted/tested.csv"), to_csv(&fit.tested)?),
+        (folder.join("fitted/ways.csv"), to_csv(&fit.ways)?),
         (folder.join("fitted/left-out.csv"), left_out),
     ];
     let doc = std::fs::read_to_string(DOC).unwrap_or_default();

@@ -3,7 +3,7 @@
 
 use super::constants::{Constant, Constants};
 use super::scope::{Scope, Target};
-use super::{Class, Effect, Evidence, RunRatio};
+use super::{Class, Effect, Evidence, RunRatio, Way};
 use crate::catalog::data::{read_shipped, shipped};
 use crate::catalog::{Lists, Platform, Runtime};
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,8 @@ pub struct Calibration {
     pub widths: Vec<RangeWidth>,
     pub covered: Vec<Covered>,
     pub tested: Vec<Tested>,
+    /// Those that have recent runs enough to be trusted.
+    pub ways: Vec<Way>,
     /// A cache, since a search asks for the same few targets thousands of times.
     resolved: Mutex<Vec<(Target, Constants)>>,
 }
@@ -63,6 +65,7 @@ impl Calibration {
             widths: shipped!(RangeWidth, "fitted/widths.csv").into(),
             covered: shipped!(Covered, "fitted/covered.csv").into(),
             tested: shipped!(Tested, "fitted/tested.csv").into(),
+            ways: shipped!(Way, "fitted/ways.csv").into(),
             resolved: Mutex::default(),
         })
     }

@@ -1,16 +1,16 @@
 //! The things in a scenario that need measured runs of their own to be trusted.
 
-use super::Request;
 use super::deployment::Deployment;
+use super::{Request, Way};
 use crate::catalog::{Engine, KvFormat, LinkKind, Phase, Platform, Runtime, Split};
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
+use strum::{EnumIter, IntoEnumIterator};
 
 /// Twice the longest context among the measured runs.
 pub const FAR_CONTEXT: f64 = 262_144.0;
 
 /// The serialized names are in the JSON document's `untested`, so they never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Speculation,
@@ -43,6 +43,10 @@ pub enum Effect {
     SglangOnMac,
     /// Hardly any recent run has a chip of this design with this kind of engine.
     NewPair,
+    /// The same for this whole way of running, on that maker's chips.
+    #[strum(disabled)]
+    #[serde(untagged, skip_deserializing, serialize_with = "Way::serialize_id")]
+    Combination(Way),
 }
 
 impl Effect {
@@ -53,7 +57,7 @@ impl Effect {
 
 impl Deployment<'_> {
     pub fn effects(&self, request: Request) -> impl Iterator<Item = Effect> {
-        Effect::VARIANTS.iter().copied().filter(move |&effect| self.has(effect, request))
+        Effect::iter().filter(move |&effect| self.has(effect, request))
     }
 
     fn has(&self, effect: Effect, request: Request) -> bool {
@@ -86,7 +90,7 @@ impl Deployment<'_> {
             Effect::FarContext => request.context() > FAR_CONTEXT,
             Effect::OwnChip => self.setup.groups().any(|group| group.chip.is_own()),
             // Only the calibration knows.
-            Effect::NewPair => false,
+            Effect::NewPair | Effect::Combination(_) => false,
             Effect::UnlikeCards => self.setup.is_mixed(),
             Effect::Cpu => on(Platform::Cpu),
             Effect::IntelArc => on(Platform::Xpu),

@@ -13,7 +13,7 @@ use crate::units::Seconds;
 use enum_map::EnumMap;
 
 /// A design and a kind of engine with fewer recent runs than this count as untested together.
-const FEWEST_RUNS: u32 = 5;
+pub const FEWEST_RUNS: u32 = 5;
 /// With fewer origins than this, no majority shows which of them is the odd one.
 const FEWEST_ORIGINS: u32 = 3;
 
@@ -146,7 +146,12 @@ impl<'a> Estimator<'a> {
         let mut untested: Vec<_> =
             deployment.effects(request).filter(|&effect| !self.is_tested(effect)).collect();
         let by_user = matches!(self.corrections[Phase::Decode].one_user.basis, Basis::Yours(_));
-        untested.extend((!is_covered && !by_user).then_some(Effect::NewPair));
+        let way = deployment.way(request);
+        untested.extend(match is_covered {
+            _ if by_user => None,
+            false => Some(Effect::NewPair),
+            true => (!self.calibration.ways.contains(&way)).then_some(Effect::Combination(way)),
+        });
         let confidence = |phase: Phase, class: Class, headroom: f64| {
             let mut correction = self.correction(deployment, phase, request);
             let is_unlike_the_runs = request.context() > FAR_CONTEXT

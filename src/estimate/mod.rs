@@ -32,6 +32,7 @@ mod replay;
 mod scope;
 mod serving;
 mod speculation;
+mod way;
 
 pub use accuracy::{ErrorSummary, Trial, quantile};
 pub use allowance::{Allowance, PromptCache};
@@ -46,7 +47,7 @@ pub use correction::{Basis, Correction, RunRatio};
 pub use decode::{Limit, Step};
 pub use deployment::Deployment;
 pub use effect::Effect;
-pub use estimator::{Confidence, Estimate, Estimator, Speed};
+pub use estimator::{Confidence, Estimate, Estimator, FEWEST_RUNS, Speed};
 pub use kernel::Kernel;
 pub use memory::{Fit, Memory};
 pub use offload::{Offload, Spill};
@@ -58,6 +59,7 @@ pub use replay::{LeftOut, Replay};
 pub use scope::Scope;
 pub use serving::Timing;
 pub use speculation::{Drafter, Speculation};
+pub use way::Way;
 
 /// The largest number up to `max` for which `holds` is true, where it is true up to a point. It is
 /// not asked about 0.

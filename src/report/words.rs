@@ -1,10 +1,14 @@
 //! Phrases and cells that several reports share.
 
 use super::Action;
-use crate::catalog::{ChipKind, Engine, FormatKind, Math, Model, Product, Runtime, Setup, Split};
-use crate::estimate::{Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged, Request};
+use crate::catalog::{
+    ChipKind, Engine, FormatKind, Math, Model, Platform, Product, Runtime, Setup, Split,
+};
+use crate::estimate::{
+    Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged, Request, Way,
+};
 use crate::scenario::{Change, Scenario, Setting};
-use crate::text::figure;
+use crate::text::{figure, listed};
 use crate::units::Seconds;
 use crate::workload::{Conversation, Reread, Work, Workload};
 use itertools::Itertools;
@@ -25,6 +29,9 @@ pub fn model_size(model: &Model) -> String {
 
 /// "70.6B · 40 GB", or "117B MoE · 63 GB": the parameters, and the size of the download.
 pub fn model_summary(config: &EngineConfig) -> String {
+    if config.model.is_any() {
+        return "The best that the money runs".into();
+    }
     let shape = &config.model.shape;
     let kind = if shape.has_experts() { " MoE" } else { "" };
     let size = figure::file_size(config.weights());
@@ -145,7 +152,8 @@ fn modifier(scenario: &Scenario, setting: Setting) -> Option<String> {
 
 /// The model and its modifiers, for a figure that has lengths of its own.
 pub fn config_assumptions(scenario: &Scenario) -> String {
-    let (model, format) = (&scenario.config().model.name, &scenario.config().format.name);
+    let (model, format) = (&scenario.config().model, &scenario.config().format.name);
+    let model = if model.is_any() { "Any model" } else { &model.name };
     let others = modifiers(scenario).into_iter().map(|tag| tag.text).filter(|text| text != format);
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")
 }
@@ -224,9 +232,31 @@ pub fn class_name(class: Class) -> &'static str {
     }
 }
 
-/// Completes "no measurement backs…".
-pub fn effect(effect: Effect) -> &'static str {
+/// "llama.cpp with a tensor split and offload on AMD's desktop chips".
+fn way(way: Way) -> String {
+    let parts = [
+        way.split.map(|split| format!("a {split} split")),
+        way.is_offloaded.then(|| "offload".into()),
+        Some(if way.many_users { "many users" } else { "one user" }.into()),
+    ];
+    let hardware = match way.platform {
+        Platform::Metal => "Macs".into(),
+        Platform::Cuda => format!("NVIDIA's {} chips", way.market),
+        Platform::Rocm => format!("AMD's {} chips", way.market),
+        Platform::Xpu => "Intel's GPUs".into(),
+        Platform::Cpu | Platform::Sram => "a CPU".into(),
+    };
+    format!(
+        "{} with {} on {hardware}",
+        way.engine.name(),
+        listed(parts.into_iter().flatten(), "and")
+    )
+}
+
+/// Completes "too few measurements back…".
+pub fn effect(effect: Effect) -> String {
     match effect {
+        Effect::Combination(whole) => return way(whole),
         Effect::Speculation => "speculative decoding",
         Effect::Offload => "offload to system RAM",
         Effect::Fp8Kv => "an FP8 KV cache",
@@ -253,6 +283,7 @@ pub fn effect(effect: Effect) -> &'static str {
         Effect::ManyMacs => "a tensor split over more than four Macs",
         Effect::SglangOnMac => "SGLang on a Mac, taken to run as fast as MLX",
     }
+    .into()
 }
 
 pub fn math(math: Math) -> &'static str {

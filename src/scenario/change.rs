@@ -7,9 +7,9 @@ use crate::catalog::{
     Split, Use,
 };
 use crate::estimate::{Class, Drafter, EngineConfig};
-use crate::search::{Cost, Licence, Machine, Order, Overrides};
+use crate::search::{Asked, Cost, Licence, Machine, Order, Overrides};
 use crate::units::Seconds;
-use crate::workload::{Conversation, Reread, Work};
+use crate::workload::{Conversation, Reread, Usage, Work};
 use std::sync::{Arc, LazyLock};
 use strum::VariantArray;
 
@@ -171,7 +171,7 @@ macro_rules! settings {
 // Links are written and read in this order, so `Chip` comes after `Chips`, and a conversation's
 // figures after `Work`.
 settings! {
-    Model(Arc<Model>) = subject.model, model();
+    Model(Arc<Model>) = subject.model, subject();
     Precision(&'static Format) = subject.format, format();
     Prompt(u32) = request.prompt, count(1, MAX_PROMPT);
     Answer(u32) = request.answer, count(1, MAX_ANSWER);
@@ -214,7 +214,10 @@ settings! {
     Budget(Option<f64>) = buy.needs.budget, optional(Typed::price);
     Order(Order) = buy.needs.order, variant();
     MaxChips(Option<u32>) = buy.needs.max_chips, automatic(|typed| typed.count(1, MAX_CHIPS));
-    Pause(Seconds) = buy.pause, seconds(0.0, 86_400.0);
+    Usage(Option<Usage>) = buy.usage, automatic(Typed::variant);
+    Requests(Option<f64>) = buy.requests, automatic(|typed| typed.amount(&[], 0.1, 100_000.0));
+    Pause(Option<Seconds>) = buy.pause, automatic(|typed| typed.seconds(0.0, 86_400.0));
+    Have(Option<Setup>) = buy.have, one_setup(Change::Have);
     Used(bool) = buy.needs.used, yes_or_no();
     Years(f64) = buy.costs.years, amount(&["years", "year"], 0.1, 20.0);
     Hours(f64) = buy.costs.hours, amount(&["hours", "h"], 0.1, 24.0);
@@ -225,7 +228,7 @@ settings! {
     Parts(Vec<(Part, f64)>) = buy.costs.parts, part_prices();
     Prices(Overrides) = buy.costs.prices, overrides(Cost::Price);
     Watts(Overrides) = buy.costs.watts, overrides(Cost::Power);
-    Why(Option<Setup>) = buy.why, one_setup(Change::Why);
+    Why(Option<Asked>) = buy.why, asked();
 
     Use(Option<Use>) = machine.filters.made_for, optional(Typed::variant);
     Licence(Licence) = machine.filters.licence, variant();

@@ -3,9 +3,9 @@
 
 use super::notation::{Reading, Typed, spellings};
 use super::{Change, MAX_SETUPS, Scenario, ValueError};
-use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Setup, nearest_chips};
-use crate::search::{Cost, Overrides};
-use crate::text::{listed, number, quoted};
+use crate::catalog::{Chip, MAX_CARDS, MAX_CHIPS, Part, Product, Setup, nearest_chips};
+use crate::search::{Asked, Cost, Overrides};
+use crate::text::{listed, number, quoted, squeezed};
 use itertools::Itertools;
 use std::fmt;
 
@@ -63,6 +63,7 @@ fn refusal(errors: Vec<EntryError>, usable: Option<Change>) -> ValueError {
 
 spellings! {
     Vec<Setup>, Option<Setup> => |setups| setups.iter().map(Setup::entry).join(",");
+    Option<Asked> => |asked| asked.iter().map(Asked::entry).join("");
     Vec<(Part, f64)> => |prices| prices.iter().map(|(part, usd)| format!("{part}:{usd}")).join(",");
     Overrides => |overrides| {
         let entry = |(one, figure): &(Setup, f64)| format!("{}:{}:{figure}", one.chip.id, one.memory_gib);
@@ -70,7 +71,34 @@ spellings! {
     };
 }
 
+impl Asked {
+    /// `rtx-3060`, or with a model or a product: `rtx-3060@qwen3-8b`, `m4-10c@macmini`.
+    pub fn entry(&self) -> String {
+        let more = [
+            self.model.as_ref().map(|it| it.id.clone()),
+            self.product.map(|it| squeezed(&it.name)),
+        ];
+        [self.setup.entry()].into_iter().chain(more.into_iter().flatten()).join("@")
+    }
+}
+
 impl Typed<'_> {
+    pub fn asked(self) -> Reading<Option<Asked>> {
+        let mut parts = self.text.split('@').map(|text| Typed { text: text.trim(), ..self });
+        let setup =
+            parts.next().unwrap_or(self).one_setup(|setup| Change::Why(setup.map(Asked::from)))?;
+        let Some(mut asked) = setup.map(Asked::from) else { return Ok(None) };
+        for part in parts {
+            match Product::with_chip(&asked.setup.chip)
+                .find(|it| squeezed(&it.name) == squeezed(part.text))
+            {
+                Some(product) => asked.product = Some(product),
+                None => asked.model = Some(part.model()?),
+            }
+        }
+        Ok(Some(asked))
+    }
+
     pub fn setups(self) -> Reading<Vec<Setup>> {
         let (mut setups, mut errors) = (Vec::new(), Vec::new());
         for entry in self.text.split([',', ';']).filter(|entry| !entry.trim().is_empty()) {

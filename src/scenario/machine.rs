@@ -92,7 +92,12 @@ impl MyMachine {
         let (had_card, ram) =
             (self.setup.as_ref().is_some_and(|old| old.chip.is_card()), self.config.offload);
         let ram_gib = if had_card || ram.is_on() { ram.ram_gib } else { Machine::USUAL_RAM };
-        Machine::new(setup, Offload { ram_gib, ..ram }, self.config.os)
+        // Another card may go into the same PC, but another laptop has RAM of its own.
+        let keeps_ram = |old: &Setup| {
+            old.chip == setup.chip || (old.chip.is_linkable() && setup.chip.is_linkable())
+        };
+        let ram_gb_per_s = ram.ram_gb_per_s.filter(|_| self.setup.as_ref().is_none_or(keeps_ram));
+        Machine::new(setup, Offload { ram_gib, ram_gb_per_s }, self.config.os)
     }
 
     pub(super) fn set(&mut self, Machine { setup, ram, os }: Machine) {

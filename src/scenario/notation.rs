@@ -9,7 +9,7 @@ use crate::estimate::{Class, Drafter};
 use crate::search::{Licence, Order};
 use crate::text::{figure, listed, number, quoted, squeezed};
 use crate::units::Seconds;
-use crate::workload::{Reread, Work};
+use crate::workload::{Reread, Usage, Work};
 use itertools::Itertools;
 use std::sync::Arc;
 use strum::VariantArray;
@@ -131,6 +131,14 @@ impl Typed<'_> {
         if self.text.eq_ignore_ascii_case(AUTO) { Ok(None) } else { self.optional(read) }
     }
 
+    /// In What to buy, it may also be `any`.
+    pub fn subject(self) -> Reading<Arc<Model>> {
+        let is_any = |any: &Arc<Model>| {
+            self.scenario.view == View::Buy && any.id.eq_ignore_ascii_case(self.text)
+        };
+        Some(Model::any()).filter(is_any).map_or_else(|| self.model(), Ok)
+    }
+
     pub fn model(self) -> Reading<Arc<Model>> {
         let model = Model::find(self.text, &self.scenario.own.models);
         model.ok_or_else(|| ValueError::UnknownModel(self.text.into()))
@@ -220,7 +228,7 @@ macro_rules! spellings {
 pub(super) use spellings;
 
 spellings! {
-    u32, f64, String, KvFormat, Drafter, Question, Work, Class, Order, View, Use, Licence, Reread, Part, Os => ToString::to_string;
+    u32, f64, String, KvFormat, Drafter, Question, Work, Class, Order, View, Use, Licence, Reread, Part, Os, Usage => ToString::to_string;
     bool => |&is_so| if is_so { "yes" } else { "no" }.into();
     Option<bool> => |choice| choice.map_or(AUTO.into(), |is_so| is_so.spelled());
     Vec<Arc<Model>> => |models| models.iter().map(|model| model.spelled()).collect::<Vec<_>>().join(",");
@@ -228,5 +236,5 @@ spellings! {
     Option<Seconds> => |time| time.map(|time| time.0).spelled();
     Arc<Model>, &Format => |named| named.id.clone();
     Option<f64>, Option<u32>, Option<Use>, Option<Question>, Option<Class> => |value| value.map_or(String::new(), |value| value.to_string());
-    Option<Engine>, Option<Split> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
+    Option<Engine>, Option<Split>, Option<Usage> => |choice| choice.map_or(AUTO.into(), |choice| choice.to_string());
 }

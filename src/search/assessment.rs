@@ -1,6 +1,7 @@
 //! How one candidate does at a job. Every row of every view shows one of these.
 
-use super::Candidate;
+use super::waits::queue_for_reading;
+use super::{Candidate, Doubt};
 use crate::catalog::{Engine, Format, Model, Runtime, Setup, Split, Traits};
 use crate::estimate::{
     Calibration, Deployment, EngineConfig, Estimate, Estimator, Fit, OwnRatio, Ranged, Request,
@@ -23,6 +24,8 @@ pub struct Job {
     pub rule: Rule,
     /// The user's runs, which come before published ones.
     pub own_runs: Vec<OwnRatio>,
+    /// A way with any of these does not run well, however fast it is.
+    pub shuns: &'static [Doubt],
 }
 
 /// From the best to the worst. It converts into its name in the JSON document.
@@ -74,7 +77,10 @@ pub struct Assessment {
     /// For the first turn's first token. `None` where it is not timed.
     pub cold_wait: Option<Ranged<Seconds>>,
     pub unsuited: Option<Unsuited>,
+    /// The queue for reading that one request in twenty finds.
+    pub(super) tail_queue: Seconds,
     timeline: OnceLock<Timeline>,
+    is_shunned: OnceLock<bool>,
 }
 
 impl Need {
@@ -84,7 +90,7 @@ impl Need {
 
 impl Job {
     pub fn new(workload: Workload, people: u32, rule: Rule, own_runs: Vec<OwnRatio>) -> Self {
-        Self { workload, people, pause: Seconds(0.0), rule, own_runs }
+        Self { workload, people, pause: Seconds(0.0), rule, own_runs, shuns: &[] }
     }
 
     /// What a candidate leaves on `auto` is chosen as in Try it.
@@ -114,10 +120,13 @@ impl Job {
         };
         let (request, first) = (session.typical_turn(), session.turn(0));
         let estimate = estimator.estimate(request);
-        let cold_wait = estimate.speed.as_ref().and_then(|speed| {
+        let waits = estimate.speed.as_ref().and_then(|speed| {
             let cold = if first == request { speed.timing } else { estimator.timing(first)? };
-            Some(speed.ttft().map(|wait| wait * (cold.ttft() / speed.timing.ttft())))
+            let queue =
+                queue_for_reading(speed.timing, cold, session.conversation.turns, load.mean);
+            Some((speed.ttft().map(|wait| wait * (cold.ttft() / speed.timing.ttft())), queue))
         });
+        let (cold_wait, tail_queue) = waits.unzip();
         let (engine, split) = (deployment.engine, deployment.split());
         let config = EngineConfig { engine: Some(engine), split, ..config.clone() };
         Assessment {
@@ -125,7 +134,9 @@ impl Job {
             job: self.clone(),
             refusal: deployment.launch.refusal,
             unsuited: self.unsuited(&candidate.config.model),
+            tail_queue: tail_queue.unwrap_or_default(),
             timeline: OnceLock::new(),
+            is_shunned: OnceLock::new(),
             engine,
             split,
             load,
@@ -205,17 +216,23 @@ impl Assessment {
         self.deployment().allowance(self.request).context
     }
 
+    /// The whole task's turns, on an engine that forgets nothing.
+    pub fn session(&self) -> Session {
+        let workload = self.workload();
+        Session::new(
+            workload.task(),
+            self.model(),
+            Request { users: self.load.peak, ..workload.request },
+        )
+    }
+
     /// The whole task, with the prompt cache that its command sets.
     pub fn timeline(&self) -> &Timeline {
         self.timeline.get_or_init(|| {
-            let (estimator, workload) = (self.estimator(), self.workload());
-            let base = Request { users: self.load.peak, ..workload.request };
+            let estimator = self.estimator();
             let deployment = estimator.deployment;
             let cache = deployment.prompt_cache(&deployment.allowance(self.request).memory);
-            Timeline::of(
-                Session::new(workload.task(), self.model(), base).with_cache(cache),
-                &estimator,
-            )
+            Timeline::of(self.session().with_cache(cache), &estimator)
         })
     }
 
@@ -242,10 +259,19 @@ impl Assessment {
         match self.speed() {
             _ if self.refusal.is_some() || self.unsuited.is_some() => Group::RuledOut,
             _ if !self.estimate.starts => Group::NeedsMemory,
-            Some(_) if self.slowness() <= 1.0 => Group::RunsWell,
+            Some(_) if self.slowness() <= 1.0 && !self.is_shunned() => Group::RunsWell,
             Some(_) => Group::RunsSlowly,
             None => Group::RuledOut,
         }
+    }
+
+    fn is_shunned(&self) -> bool {
+        *self.is_shunned.get_or_init(|| self.job.shuns.iter().any(|&doubt| self.has(doubt)))
+    }
+
+    /// The same, held to a job that differs only in what it shuns.
+    pub(super) fn under(self, job: &Arc<Job>) -> Self {
+        Self { job: job.clone(), is_shunned: OnceLock::new(), ..self }
     }
 
     /// Whether it does the job, however slowly.
@@ -260,11 +286,14 @@ impl Assessment {
     /// The share of one of the rule's limits that it uses, with its range. More than 1 is a miss.
     pub fn usage(&self, need: Need) -> Option<Ranged<f64>> {
         let (rule, speed) = (self.job.rule, self.speed()?);
+        // People who come and go are owed their wait nineteen times in twenty.
+        let held = |wait| if self.job.pause.0 > 0.0 { self.at_the_tail(wait) } else { wait };
         match need {
-            Need::Wait => Some(speed.ttft().map(|wait| wait / rule.wait)),
-            Need::ColdWait => {
-                self.cold_wait.zip(rule.cold_wait).map(|(cold, most)| cold.map(|wait| wait / most))
-            }
+            Need::Wait => Some(held(speed.ttft()).map(|wait| wait / rule.wait)),
+            Need::ColdWait => self
+                .cold_wait
+                .zip(rule.cold_wait)
+                .map(|(cold, most)| held(cold).map(|wait| wait / most)),
             Need::Speed => {
                 let share = speed.writing_rate().map(|rate| rule.speed / rate);
                 Some(Ranged { low: share.high, high: share.low, ..share })
@@ -304,7 +333,7 @@ impl Assessment {
     /// machine is taken to have no other use.
     pub fn crowds_the_computer(&self) -> bool {
         self.job.people == 1
-            && self.runs()
+            && self.estimate.starts
             && self.engine.backend(&self.setup().chip).runtime() != Runtime::Server
             && self.deployment().ram_to_spare(&self.estimate.memory).0 < 0.0
     }

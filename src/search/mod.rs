@@ -1,30 +1,33 @@
 //! The one search behind every piece of advice. A [`Space`] yields [`Candidate`]s, a [`Job`] makes
 //! an [`Assessment`] of each, and a pick is a plain function over those.
 //!
-//! My machine fixes the machine ([`Ranking`]), What to buy fixes the model ([`BuySearch`]), and
+//! My machine fixes the machine ([`Ranking`]), What to buy varies the machine and perhaps the model ([`BuySearch`]), and
 //! remedies and speed-ups vary one thing of one candidate ([`Variation`]).
 
 mod assessment;
 mod buying;
 mod candidate;
+mod doubt;
 mod files;
 mod merit;
+mod part_alone;
 mod ranking;
 mod remedy;
 mod space;
 mod speedup;
-mod upgrade;
+mod waits;
 
 pub use assessment::{Assessment, Group, Job, Need, Unsuited};
 pub use buying::*;
 pub use candidate::{Candidate, Machine, Variation, engines};
+pub use doubt::Doubt;
 pub use files::ModelFile;
 pub use merit::Merit;
+pub use part_alone::{quick_on_the_cpu, quicker_on_one_card};
 pub use ranking::{Filters, Licence, Ranked, Ranking};
 pub use remedy::{chips_needed, remedies};
 pub use space::Space;
 pub use speedup::{Speedup, speedups};
-pub use upgrade::{quick_on_the_cpu, quicker_on_one_card, upgrades};
 
 use std::cmp::Ordering;
 

@@ -2,7 +2,8 @@
 //! machine and What to buy both ask here, so they cannot disagree.
 
 use super::{
-    Assessment, Candidate, Group, Job, Machine, ModelFile, Need, Variation, engines, files, lowest,
+    Assessment, Candidate, Doubt, Group, Job, Machine, ModelFile, Need, Variation, engines, files,
+    lowest,
 };
 use crate::catalog::{Advice, ChipKind, Engine, Format, KvFormat, Model, Runtime, Setup};
 use crate::estimate::{Deployment, Drafter, EngineConfig, Fit, Speculation};
@@ -144,7 +145,9 @@ impl Space {
         let (memory, runtime) =
             (way.estimate.memory, way.engine.backend(&way.setup().chip).runtime());
         let is_crowded = match memory.fit {
-            Fit::Yes | Fit::RaiseLimit => way.has_queue(),
+            Fit::Yes | Fit::RaiseLimit => {
+                way.has_queue() || (self.job.shuns.contains(&Doubt::Tight) && way.has(Doubt::Tight))
+            }
             Fit::Offload { .. } => memory.caches * 10.0 > memory.usable,
             Fit::No { shortfall } => memory.caches > shortfall,
         };
@@ -225,7 +228,7 @@ impl Space {
         .or_else(|| within(in_all, Advice::Usual).find(|way| way.runs_well()))
         .or_else(|| {
             within(in_all, Advice::Narrow)
-                .find(|way| way.runs() && way.slowness() <= USAGE_AT_3_BITS)
+                .find(|way| way.runs_well() && way.slowness() <= USAGE_AT_3_BITS)
         })
         .or_else(|| within(in_all, Advice::Wide).find(|way| way.runs_well()))
         .or_else(|| {

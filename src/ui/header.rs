@@ -40,11 +40,12 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
 #[component]
 fn Tab(view: View, current: Memo<View>) -> impl IntoView {
     let page = use_page();
-    let href = page.memo(move |scenario| page.link_to(&scenario.with([Change::View(view)])));
+    let href = page.memo(move |scenario| page.link_to(&scenario.with(scenario.visit(view))));
     let go = move |event: MouseEvent| {
         if is_plain_click(&event) {
             event.prevent_default();
-            page.apply([Change::View(view)]);
+            let changes = page.scenario.read_untracked().visit(view);
+            page.apply(changes);
         }
     };
     let is_current = move || if current.get() == view { "page" } else { "false" };

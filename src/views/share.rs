@@ -15,6 +15,7 @@ pub fn title(scenario: &Scenario) -> String {
         (View::Try, Some(Question::Conversation)) => format!("A whole conversation with {model}"),
         (View::Try, Some(Question::Crossover)) => format!("Where the winner changes for {model}"),
         (View::Machine, _) => "What can my machine run?".into(),
+        (View::Buy, _) if scenario.buy.config.model.is_any() => "What should I buy?".into(),
         (View::Buy, _) => format!("What to buy for {model}"),
         (View::How, _) => "How it works: what makes a language model fast or slow".into(),
         (View::Accuracy, _) => "Accuracy".into(),

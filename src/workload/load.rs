@@ -24,27 +24,23 @@ impl Load {
         }
         let Some(alone) = time_among(1) else { return Self { mean: 1.0, peak: 1 } };
         let mut times = Times { known: vec![alone], time_among };
-        // The logarithm of each number of others' chance, up to a constant.
-        let (mut weights, mut highest) = (vec![0.0], 0.0_f64);
-        for others in 1..people {
-            let arrivals = f64::from(people - others) / pause.0;
-            let departures = f64::from(others) / times.among(others).0;
-            let weight = weights[others as usize - 1] + (arrivals / departures).ln();
-            if weight < highest + NEGLIGIBLE.ln() {
-                break;
-            }
-            highest = highest.max(weight);
-            weights.push(weight);
+        // How many times as likely it is to find this many others as one fewer.
+        let mut odds = |others: u32| {
+            f64::from(people - others) * times.among(others).0 / (pause.0 * f64::from(others))
+        };
+        // Erlang's recurrence: `chance` is that of the highest load so far, among those up to it.
+        let (mut peak, mut chance, mut mean) = (1, 1.0, 1.0);
+        while peak < people && chance > NEGLIGIBLE {
+            let weight = chance * odds(peak);
+            (peak, chance) = (peak + 1, weight / (1.0 + weight));
+            mean += (f64::from(peak) - mean) * chance;
         }
-        let chances: Vec<f64> = weights.iter().map(|weight| (weight - highest).exp()).collect();
-        let all: f64 = chances.iter().sum();
-        let (mut mean, mut peak, mut so_far) = (0.0, 0, 0.0);
-        for (requests, chance) in (1..).zip(chances) {
-            if so_far < PEAK_SHARE {
-                peak = requests;
-            }
-            so_far += chance / all;
-            mean += f64::from(requests) * chance / all;
+        // Any two people will sometimes ask at once.
+        let mut at_or_above = chance;
+        while peak > 2 && at_or_above <= 1.0 - PEAK_SHARE {
+            peak -= 1;
+            chance /= odds(peak);
+            at_or_above += chance;
         }
         Self { mean, peak }
     }

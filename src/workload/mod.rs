@@ -6,12 +6,14 @@ mod load;
 mod preset;
 mod session;
 mod timeline;
+mod usage;
 
 pub use conversation::{Conversation, Reread};
 pub use load::Load;
 pub use preset::Work;
 pub use session::Session;
 pub use timeline::{Stop, Timeline, TurnTime};
+pub use usage::{Demand, Usage};
 
 use crate::catalog::{MAX_PROMPT, Model, Runtime};
 use crate::estimate::Request;

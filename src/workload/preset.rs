@@ -1,6 +1,6 @@
 //! The usual kinds of work, from `works.csv`.
 
-use crate::catalog::data::shipped;
+use crate::catalog::data::{self, shipped};
 use serde::Deserialize;
 
 /// `Display` gives the id, as in links.
@@ -30,6 +30,9 @@ pub struct Preset {
     pub least_context: u32,
     pub wait_s: Option<f64>,
     pub cold_wait_s: Option<f64>,
+    /// One person's, in light, typical and heavy use.
+    #[serde(deserialize_with = "data::numbers")]
+    pub requests_a_day: Vec<f64>,
 }
 
 #[derive(Deserialize)]

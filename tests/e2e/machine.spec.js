@@ -93,7 +93,7 @@ test("Detect asks only when pressed, sends nothing, and leaves the memory to the
   const requests = [];
   page.on("request", (request) => requests.push(request.url()));
   await app.button("Detect").click();
-  await expect(page.locator(".detected")).toContainText("not its memory");
+  await expect(page.locator(".detected")).toContainText("Which is yours?");
   await app.expectKey("example", "yes");
   await page.locator(".detected button", { hasText: /20-core.*48 GB/ }).click();
   await app.expectKey("machine", "m4-pro-20c:48");

@@ -76,7 +76,7 @@ test("a search commits on Enter or a tap, and on no other key", async ({ app, pa
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await search.press(key);
   await search.fill("gx10");
   await page.getByRole("option", { name: /DGX Spark.*ASUS/ }).click();
-  await app.expectKey("chips", "h200,rtx-5080,dgx-spark");
+  await app.expectKey("chips", "h200,rtx-5060,dgx-spark");
   await app.list("Model").fill("gpt-9");
   await expect(page.getByText("No such model is listed")).toBeVisible();
   await app.list("Model").blur();
@@ -85,24 +85,24 @@ test("a search commits on Enter or a tap, and on no other key", async ({ app, pa
 
 test("a near match is said to be one, and is taken only once it is chosen", async ({ app, page }) => {
   await app.open("?chips=h200");
-  const note = page.getByText("No exact match");
+  const note = page.getByText("Which one do you mean?");
   await app.search("Model", "llama 3 8b");
   await expect(note).toBeVisible();
   await app.list("Model").blur();
   await expect(app.list("Model")).toHaveValue("Llama 3.3 70B");
 
-  await app.search("Add a machine", "4070 ti");
+  await app.search("Add a machine", "4070");
   await expect(note).toBeVisible();
-  await expect(page.getByRole("option", { name: /RTX 4070 Ti Super.*16 GB/ })).toHaveAttribute("aria-selected", "false");
+  await expect(page.getByRole("option", { name: /RTX 4070 Laptop.*8 GB/ })).toHaveAttribute("aria-selected", "false");
   await expect(app.rows).toHaveCount(1);
   for (const key of ["ArrowDown", "Enter"]) await app.list("Add a machine").press(key);
   await app.search("Add a machine", "3090");
-  await app.expectKey("chips", "h200,rtx-4070-ti-super,rtx-3090");
+  await app.expectKey("chips", "h200,rtx-4070,rtx-3090");
   await expect(note).toHaveCount(0);
 });
 
 test("a link's unknown names are answered with the nearest of the whole catalog", async ({ app }) => {
-  await app.open("?model=qwen-8b&chips=rtx-4070-ti");
+  await app.open("?model=qwen-8b&chips=rtx-4070-ti-supr");
   await expect(app.notices.locator("p")).toHaveText([/did you mean qwen3-8b/, /did you mean rtx-4070-ti-super/]);
 });
 

@@ -1,8 +1,9 @@
 //! Machines, by their chips, their products and their nicknames.
 
 use super::{Suggestion, best_first};
-use crate::catalog::{Chip, Form, MAX_CARDS, MAX_CHIPS, Product, Setup};
+use crate::catalog::{Chip, Form, MAX_CARDS, MAX_CHIPS, Platform, Product, Setup};
 use crate::report::words;
+use crate::search::Asked;
 use crate::text::name::{self, pieces};
 use crate::text::query::{Closeness, Query};
 use itertools::Itertools;
@@ -50,6 +51,16 @@ pub fn machines(text: &str, own: &[Arc<Chip>], size: UnstatedSize) -> Vec<Sugges
         .filter(|_| is_short)
         .and_then(joined)
         .unwrap_or_else(|| like_chips(text, own, size))
+}
+
+/// The same, each with the product that `text` names, such as the Mac mini among those with an M4.
+pub fn computers(text: &str, own: &[Arc<Chip>]) -> Vec<Suggestion<Asked>> {
+    let with_product = |Suggestion { label, hint, is_exact, value }: Suggestion<Setup>| {
+        let is_named = |product: &&Product| hint.starts_with(&format!("{} · ", product.name));
+        let product = Product::with_chip(&value.chip).find(is_named);
+        Suggestion { value: Asked { product, ..value.into() }, label, hint, is_exact }
+    };
+    machines(text, own, UnstatedSize::Largest).into_iter().map(with_product).collect()
 }
 
 /// `setup` with each card that `text` finds.
@@ -152,7 +163,7 @@ fn counted(text: &str) -> (u32, Query) {
     let mut query =
         Query::new(&parted.map_or(text.clone(), |(count, rest)| format!("{count}x {rest}")));
     let count = query.words().find_map(count_in).unwrap_or(1);
-    query.pass_over(|word| word == "gb" || count_in(word).is_some());
+    query.pass_over(|word| ["gb", "gpu", "tm", "r"].contains(&word) || count_in(word).is_some());
     (count, query)
 }
 
@@ -203,9 +214,15 @@ fn named_by(
     let mut found = found.into_iter().flat_map(|it| in_each_size(query, it)).collect_vec();
     if let [first, others @ ..] = &mut found[..] {
         let is_a_namesake = |other: &Suggestion<Setup>| {
-            other.is_exact && shared_name(&other.value.chip) == shared_name(&first.value.chip)
+            let (chip, its) = (&first.value.chip, &other.value.chip);
+            let is_vague = !chip.is_linkable()
+                && chip.family.platform != Platform::Metal
+                && !chip.is_any_cpu()
+                && !query.words().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+            other.is_exact
+                && if chip.is_card() { shared_name(its) == shared_name(chip) } else { is_vague }
         };
-        if first.value.chip.is_card() && others.iter().any(is_a_namesake) {
+        if others.iter().any(is_a_namesake) {
             first.is_exact = false;
         }
     }
@@ -258,6 +275,7 @@ fn find(
     let mut names = vec![chip.short_name.as_str(), &chip.name];
     names.extend(chip.is_any_cpu().then_some(CPU_NAMES));
     names.extend((chip.form == Form::Card).then_some("desktop"));
+    names.extend(chip.is_integrated().then_some("integrated graphics"));
     if let Some(Product { name, known_as, aliases, .. }) = product {
         names.extend([name, known_as].into_iter().dedup().chain(aliases).map(String::as_str));
     }

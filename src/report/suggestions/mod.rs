@@ -4,8 +4,8 @@ mod machines;
 mod models;
 
 use itertools::Itertools;
-pub use machines::{UnstatedSize, cards_to_join, machines};
-pub use models::{NamedModel, models};
+pub use machines::{UnstatedSize, cards_to_join, computers, machines};
+pub use models::{NamedModel, any_model, models};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion<T> {

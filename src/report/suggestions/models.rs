@@ -69,3 +69,14 @@ fn without_format(text: &str) -> (&str, Option<&'static Format>) {
     };
     text.match_indices([' ', '-', ':', '.']).find_map(ending).unwrap_or((text, None))
 }
+
+/// What to buy's choice of no model, unless `text` asks for another.
+pub fn any_model(text: &str) -> Option<Suggestion<NamedModel>> {
+    let model = Model::any();
+    Query::new(text).closeness(&[&model.name]).map(|_| Suggestion {
+        label: model.name.clone(),
+        hint: "The best that the money runs".into(),
+        is_exact: true,
+        value: NamedModel { model: model.clone(), format: None },
+    })
+}

@@ -119,6 +119,16 @@ impl Scenario {
             *self = self.with_id_replaced(ids, &own)?;
             return Ok(());
         }
+        if let (Some(Saved::Runs { runs: before, .. }), Some(Saved::Runs { runs: after, .. })) =
+            (old, new)
+        {
+            // Runs count only for their own kind of RAM, so the scenario's is corrected with theirs.
+            let named = |runs: &[OwnRun]| runs.iter().find_map(|own| own.run.ram_gb_per_s);
+            let ram = &mut self.compare.config.offload.ram_gb_per_s;
+            if *ram == named(before) {
+                *ram = named(after);
+            }
+        }
         match old {
             Some(Saved::Runs { runs, .. }) => self.own.runs.retain(|run| !runs.contains(run)),
             Some(Saved::Price { item, .. }) => self.apply(item.priced_at(None, self)),

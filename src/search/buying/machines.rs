@@ -1,18 +1,26 @@
 //! The machines that can be built, chip by chip.
 
-use super::{Bill, Buyer};
-use crate::catalog::{Chip, ChipKind, LinkKind, MAX_CARDS, Setup};
+use super::{Bill, Buyer, HOST_WATTS, watts_of};
+use crate::catalog::{Chip, ChipKind, Form, LinkKind, MAX_CARDS, Part, Price, Setup};
 use crate::estimate::Offload;
-use crate::search::MAX_SUGGESTED;
+use crate::search::{MAX_SUGGESTED, Machine, sort_by_partial_key};
+use itertools::Itertools;
 use std::sync::Arc;
 
 const CARDS_IN_A_PC: u32 = 4;
 const LINKED_MACHINES: u32 = 2;
+/// Assumed: the cards that an owner's PC has room for.
+const SLOTS: u32 = 2;
 
 impl Buyer {
-    /// The catalog's chips that have estimates, and the user's.
+    /// The chips that are sold for this: those with a price of any age or of the user's, and the datacenter's.
     pub fn chips(&self) -> impl Iterator<Item = &Arc<Chip>> {
-        Chip::all().iter().chain(&self.own_chips).filter(|chip| !chip.is_sram())
+        let is_sold = |chip: &&Arc<Chip>| {
+            chip.kind == ChipKind::Datacenter
+                || Price::all().iter().any(|price| price.chip == chip.id)
+                || self.costs.prices.0.iter().any(|(setup, _)| setup.chip == **chip)
+        };
+        Chip::all().iter().chain(&self.own_chips).filter(|chip| !chip.is_sram()).filter(is_sold)
     }
 
     /// The most of its chip that a recommendation may have.
@@ -38,13 +46,44 @@ impl Buyer {
         })
     }
 
+    /// Those of every chip, the buyer's own, and that with one more card of its maker's.
     pub fn machines(&self) -> impl Iterator<Item = Setup> {
-        self.chips().flat_map(|chip| self.ladders(chip).flatten())
+        let own = self.have.iter().map(|own| &own.setup);
+        let grown = own.clone().flat_map(|own| {
+            let is_alike = |chip: &&Arc<Chip>| chip.family.platform == own.chip.family.platform;
+            let cards = self.chips().filter(is_alike).flat_map(|chip| self.ladders(chip));
+            let cards = cards.filter_map(|ladder| ladder.into_iter().next());
+            let grown = cards.filter_map(|card| own.clone().joined(&card));
+            grown.filter(|it| it.chips() <= self.max_chips(it) && self.own_ram_beside(it).is_some())
+        });
+        let sold = self.chips().flat_map(|chip| self.ladders(chip).flatten());
+        own.cloned().chain(grown).chain(sold).unique_by(Setup::entry)
     }
 
-    /// The machines that have a current price, at least with the least RAM.
-    pub fn priced(&self) -> impl Iterator<Item = Setup> {
-        self.machines().filter(|setup| self.plain_bill(setup).total().is_some())
+    /// The machines that have a current price with the least RAM, and that price. The cheapest is first.
+    pub fn priced(&self) -> Vec<(Setup, f64)> {
+        let with_price = |setup| self.plain_bill(&setup).total().map(|usd| (setup, usd));
+        let mut priced = self.machines().filter_map(with_price).collect_vec();
+        sort_by_partial_key(&mut priced, |(_, usd)| *usd);
+        priced
+    }
+
+    /// The RAM of the buyer's own computer, if `setup` is that computer or its cards would go into it.
+    pub(super) fn own_ram_beside(&self, setup: &Setup) -> Option<Offload> {
+        let Machine { setup: own, ram, .. } = self.have.as_ref()?;
+        let most_watts = Part::Supply.facts().supply_w;
+        let goes_in = setup.groups().all(|group| group.chip.form == Form::Card)
+            && setup.chips() <= SLOTS.max(own.chips())
+            && watts_of(setup, self).map(|watts| watts + HOST_WATTS) <= most_watts;
+        match own.chip.form {
+            _ if own == setup => Some(*ram),
+            Form::Card if goes_in => Some(*ram),
+            _ if goes_in && own.chip.is_any_cpu() => Some(Offload {
+                ram_gib: own.memory_gib,
+                ram_gb_per_s: Some(own.chip.bandwidth.gb_per_s()),
+            }),
+            _ => None,
+        }
     }
 
     /// A machine's bill with the least RAM.

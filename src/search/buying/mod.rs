@@ -1,60 +1,96 @@
 //! What to buy: whole machines at current prices, held against the buyer's needs.
 
+mod beside;
 mod bill;
 mod buyer;
+mod ladder;
 mod machines;
 mod monthly;
 mod needs;
 mod offer;
 mod other_format;
 mod shortlist;
+mod stepping;
 
-pub use bill::{Bill, BillLine, HOST_WATTS, Quote, SOCKET_WATTS, chip_watts};
+pub use bill::{Bill, BillLine, HOST_WATTS, Quote, SOCKET_WATTS, Step, chip_watts, watts_of};
 pub use buyer::Buyer;
 pub use monthly::{ApiBill, Buying, Monthly, Payoff, Renting};
-pub use needs::{Cost, Costs, Item, Needs, Order, Overrides};
+pub use needs::{Asked, Cost, Costs, Item, Needs, Order, Overrides};
 pub use offer::Offer;
 pub use other_format::OtherFormat;
 pub use shortlist::Role;
+pub use stepping::Searching;
 
 use super::{Need, lowest, sort_by_partial_key};
-use crate::catalog::{ChipKind, Setup};
+use crate::catalog::Setup;
 use crate::units::Seconds;
 use itertools::Itertools;
-use std::cmp::Ordering;
-use std::sync::OnceLock;
 
-const NEAREST_MISSES: usize = 3;
 /// A machine is worth a word if it costs at most this many budgets, and takes at most this share of
 /// the best time within the budget.
 const JUST_OVER: f64 = 1.2;
 const CLEARLY_FASTER: f64 = 0.9;
+/// The cheapest gives way to one that costs at most this many times as much, and takes this share
+/// of its time.
+const HARDLY_DEARER: f64 = 1.1;
+const MUCH_FASTER: f64 = 0.75;
+/// Once a chip is sound, it is tried in this many larger counts. Further ones only cost more.
+const LARGER_COUNTS: usize = 1;
 
-/// The machines that cannot win are worked out only when they are first asked for.
 pub struct BuySearch {
+    /// With the model that was named or picked.
     pub buyer: Buyer,
-    /// Every machine with a current price that is fast enough, each run in its best way.
-    pub fast_enough: Vec<Offer>,
-    /// The best of each chip among those that are within the budget, by [`Offer::rank`].
+    /// Whether the search picked the model.
+    pub picks_model: bool,
+    /// If it did: the cheapest sound machine for each model that is worth its price.
+    pub ladder: Vec<Offer>,
+    /// The machines with a current price that run the model beyond doubt, from the cheapest.
+    pub sound: Vec<Offer>,
+    /// The best of each chip among those within the budget, with the pick first.
     pub qualified: Vec<Offer>,
-    unpriced: OnceLock<Vec<Offer>>,
-    too_slow: OnceLock<Vec<Offer>>,
-    within_budget: OnceLock<Option<Offer>>,
+    /// Cheaper or faster machines that meet the needs, but leave a doubt.
+    pub gambles: Vec<Offer>,
+    /// Where nothing qualifies: the machines that miss by the least, with those in the budget first.
+    pub nearest_misses: Vec<Offer>,
+    /// Each well-known computer, with its way if it has one.
+    pub boxes: Vec<(Setup, Option<Offer>)>,
+    /// For each chip that is not among `qualified`, the least of it that would do, with no current price.
+    pub unpriced: Vec<Offer>,
+    pub other_format: Option<OtherFormat>,
+    pub monthly: Option<Monthly>,
 }
 
 impl BuySearch {
-    pub fn of(buyer: Buyer) -> Self {
-        let assessed = buyer.priced().filter_map(|setup| buyer.assess_if_fast_enough(&setup));
-        let fast_enough: Vec<_> = assessed.filter(|offer| offer.price().is_some()).collect();
-        let (unpriced, too_slow, within_budget) = Default::default();
-        Self {
-            qualified: best_of_each_chip(&fast_enough),
+    async fn run(asked: Buyer) -> Self {
+        let (priced, picks_model) = (asked.priced(), asked.model().is_any());
+        let ladder = if picks_model { asked.ladder(&priced).await } else { Vec::new() };
+        // Where no model is sound on anything, the smallest shows by how much that is missed.
+        let smallest = || lowest(asked.suited_models(), |model| model.shape.active_parameters());
+        let model = asked.chosen_rung(&ladder).map(|rung| rung.model());
+        let buyer = asked.of_model(
+            model.or_else(|| smallest().filter(|_| picks_model)).unwrap_or(asked.model()),
+        );
+        let sound = buyer.all_sound(&priced).await;
+        let (gambles, nearest_misses, boxes, unpriced, other_format, monthly) = Default::default();
+        let mut search = Self {
+            qualified: best_of_each_chip(&sound),
             buyer,
-            fast_enough,
+            picks_model,
+            ladder,
+            sound,
+            gambles,
+            nearest_misses,
+            boxes,
             unpriced,
-            too_slow,
-            within_budget,
-        }
+            other_format,
+            monthly,
+        };
+        (search.gambles, search.nearest_misses) = search.find_gambles_and_misses(&priced).await;
+        search.unpriced = search.find_unpriced().await;
+        search.boxes = search.find_boxes().await;
+        search.other_format = search.find_other_format().await;
+        search.monthly = search.find_monthly().await;
+        search
     }
 
     /// The machine to buy.
@@ -62,104 +98,87 @@ impl BuySearch {
         self.qualified.first()
     }
 
-    pub fn is_the_pick(&self, setup: &Setup) -> bool {
-        self.pick().is_some_and(|pick| pick.setup() == setup)
+    pub fn is_the_pick(&self, offer: &Offer) -> bool {
+        self.pick().is_some_and(|pick| self.asking_about(pick) == self.asking_about(offer))
+    }
+
+    /// What opens its row.
+    pub fn asking_about(&self, offer: &Offer) -> Asked {
+        let model = self.picks_model.then(|| offer.model().clone());
+        Asked { setup: offer.setup().clone(), product: offer.bill.product, model }
     }
 
     /// The cheapest machine that costs a little more than the budget, and is clearly faster than any
     /// within it; and the best time within it.
     pub fn just_over_budget(&self) -> Option<(&Offer, Seconds)> {
-        let (budget, time) = (self.buyer.needs.budget?, |it: &Offer| it.time());
-        let within = self.fast_enough.iter().filter(|it| it.bill.known_part() <= budget);
-        let fastest = within.map(time).reduce(Seconds::min)?;
+        let budget = self.buyer.needs.budget?;
+        let within = self.sound.iter().filter(|it| it.is_affordable());
+        let fastest = lowest(within, |it| it.rough_time())?;
         let is_worth_it = |it: &&Offer| {
             it.bill.known_part() <= budget * JUST_OVER
-                && time(it) < fastest * CLEARLY_FASTER
-                && !it.is_untested()
+                && it.rough_time() < fastest.rough_time() * CLEARLY_FASTER
         };
-        self.fast_enough
-            .iter()
-            .filter(is_worth_it)
-            .min_by(|a, b| a.bill.known_part().total_cmp(&b.bill.known_part()))
-            .map(|machine| (machine, fastest))
+        self.sound.iter().find(is_worth_it).map(|machine| (machine, fastest.time()))
     }
 
-    /// Of those that are fast enough, whatever the budget.
-    fn cheapest(&self) -> Option<&Offer> {
-        lowest(&self.fast_enough, |offer| offer.bill.known_part())
+    /// The buyer, with the model that they ask about on that machine.
+    pub fn buyer_for(&self, asked: &Asked) -> Buyer {
+        let model = asked.model.as_ref().filter(|_| self.picks_model);
+        self.buyer.of_model(model.unwrap_or(self.buyer.model()))
     }
 
     /// Any machine, whether or not it was tried. `None` if the job does not start on it.
-    pub fn assessed(&self, setup: &Setup) -> Option<Offer> {
-        let known = self.qualified.iter().chain(&self.fast_enough).find(|it| it.setup() == setup);
-        known.cloned().or_else(|| self.buyer.assess(setup))
-    }
-
-    /// For each chip that is not among `qualified`, the least of it that qualifies without a current price.
-    pub fn unpriced(&self) -> &[Offer] {
-        self.unpriced.get_or_init(|| {
-            let chips = self
-                .buyer
-                .chips()
-                .filter(|&chip| self.qualified.iter().all(|found| found.setup().chip != *chip));
-            let least = |ladder: Vec<Setup>| {
-                ladder.into_iter().find_map(|setup| {
-                    let is_known = self.fast_enough.iter().any(|it| *it.setup() == setup);
-                    (!is_known).then(|| self.buyer.assess_if_fast_enough(&setup)).flatten()
-                })
-            };
-            let ladders = chips.flat_map(|chip| self.buyer.ladders(chip));
-            let offers: Vec<_> = ladders.filter_map(least).collect();
-            let mut unpriced = best_of_each_chip(&offers);
-            // With a budget, a server of wholly unknown price is no answer to what a priced machine can do.
-            let is_beside_the_point = |it: &Offer| {
-                let is_unknown =
-                    it.setup().chip.kind == ChipKind::Datacenter && it.bill.chips_usd().is_none();
-                is_unknown && it.needs.budget.is_some() && !self.fast_enough.is_empty()
-            };
-            unpriced.retain(|it| !is_beside_the_point(it));
-
-            unpriced
-        })
-    }
-
-    /// The machines with a current price that start, but are too slow. Where nothing at all is fast
-    /// enough, the largest of each other chip is among them.
-    fn too_slow(&self) -> &[Offer] {
-        self.too_slow.get_or_init(|| {
-            let mut setups: Vec<_> = self.buyer.priced().collect();
-            if self.fast_enough.is_empty() && self.unpriced().is_empty() {
-                let largest =
-                    self.buyer.chips().filter_map(|chip| self.buyer.ladders(chip).last()?.pop());
-                setups
-                    .extend(largest.filter(|setup| self.buyer.plain_bill(setup).total().is_none()));
-            }
-            setups.retain(|setup| self.fast_enough.iter().all(|it| it.setup() != setup));
-            let assessed = setups.iter().filter_map(|setup| self.buyer.assess(setup));
-            assessed.filter(|offer| !offer.runs_well()).collect()
-        })
-    }
-
-    /// The machines that miss by the least, of different chips. Those with a current price come first.
-    pub fn nearest_misses(&self) -> Vec<&Offer> {
-        let distance = |miss: &Offer| {
-            let (slowness, cost) = (miss.slowness(), miss.share_used(Need::Budget));
-            (miss.price().is_none(), slowness.max(cost), slowness.min(cost))
-        };
-        let misses = self.fast_enough.iter().filter(|it| !it.qualifies()).chain(self.too_slow());
-        let misses = misses
-            .sorted_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(Ordering::Equal));
-        misses.unique_by(|miss| &miss.setup().chip.id).take(NEAREST_MISSES).collect()
+    pub fn assessed(&self, asked: &Asked) -> Option<Offer> {
+        let buyer = self.buyer_for(asked);
+        let lists =
+            [&self.sound, &self.ladder, &self.gambles, &self.nearest_misses, &self.unpriced];
+        let mut known = lists.into_iter().flatten().chain(self.boxes.iter().flat_map(|it| &it.1));
+        let known = known.find(|it| *it.setup() == asked.setup && it.model() == buyer.model());
+        let mut offer = known.cloned().or_else(|| buyer.assess(&asked.setup))?;
+        if let Some(product) = asked.product.filter(|_| offer.bill.step == Step::New) {
+            offer.bill = offer.bill.of_product(product, &asked.setup);
+        }
+        Some(offer)
     }
 }
 
-/// Of those that qualify, by rank. The machines of one chip are next to each other.
+impl Buyer {
+    async fn all_sound(&self, priced: &[(Setup, f64)]) -> Vec<Offer> {
+        let mut sound: Vec<Offer> = Vec::new();
+        for (setup, usd) in priced {
+            let is_far_over = self.needs.budget.is_some_and(|budget| *usd > budget * JUST_OVER);
+            if is_far_over && sound.iter().any(|it| it.bill.known_part() <= *usd) {
+                break;
+            }
+            let fewer = sound
+                .iter()
+                .filter(|it| !it.setup().is_mixed() && it.setup().alone() == setup.alone());
+            if fewer.count() <= LARGER_COUNTS
+                || setup.is_mixed()
+                || self.needs.order == Order::Fastest
+            {
+                sound.extend(self.sound(setup).await.filter(|it| it.price().is_some()));
+            }
+        }
+        sort_by_partial_key(&mut sound, |it| it.bill.known_part());
+        sound
+    }
+}
+
+/// Of those within the budget, by rank.
 fn best_of_each_chip(offers: &[Offer]) -> Vec<Offer> {
-    let chips = offers.chunk_by(|a, b| a.setup().chip.id == b.setup().chip.id);
-    let best = |of_chip: &[Offer]| {
-        lowest(of_chip.iter().filter(|it| it.qualifies()), |it| it.rank()).cloned()
-    };
-    let mut best: Vec<_> = chips.filter_map(best).collect();
-    sort_by_partial_key(&mut best, Offer::rank);
-    best
+    let mut ranked = offers.iter().filter(|it| !it.misses(Need::Budget)).collect_vec();
+    sort_by_partial_key(&mut ranked, |it| it.rank());
+    if let Some(&first) =
+        ranked.first().filter(|it| it.needs.order == Order::Cheapest && it.price().is_some())
+    {
+        let is_a_bargain = |it: &&Offer| {
+            it.weighted_price() <= first.weighted_price() * HARDLY_DEARER
+                && it.rough_time() <= first.rough_time() * MUCH_FASTER
+        };
+        let bargain = ranked.iter().position(is_a_bargain).unwrap_or(0);
+        ranked[..=bargain].rotate_right(1);
+    }
+    let chips = |it: &&Offer| it.setup().each_group(|group| group.chip.id.clone(), "+");
+    ranked.into_iter().unique_by(chips).cloned().collect()
 }

@@ -3,6 +3,7 @@
 use super::{BuySearch, Offer};
 use crate::catalog::{ApiPrice, Rental, Setup};
 use crate::search::Costs;
+use crate::workload::Demand;
 use itertools::Itertools;
 
 const DAYS_A_MONTH: f64 = 365.0 / 12.0;
@@ -38,10 +39,10 @@ pub struct ApiBill {
     /// `None` unless one of its rates is used.
     pub listed: Option<&'static ApiPrice>,
     pub is_partly_typed: bool,
-    /// Dollars for a million input tokens, and for a million output tokens. One may be unknown.
-    pub rates: [Option<f64>; 2],
-    pub input: f64,
-    pub output: f64,
+    /// For input, cached input and output: dollars for a million tokens, which may be unknown.
+    pub rates: [Option<f64>; 3],
+    /// What each of those comes to.
+    pub sums: [f64; 3],
 }
 
 /// When buying becomes the cheaper.
@@ -74,7 +75,7 @@ impl Renting {
 
 impl ApiBill {
     pub fn usd(&self) -> f64 {
-        self.input + self.output
+        self.sums.iter().sum()
     }
 }
 
@@ -90,39 +91,40 @@ impl Monthly {
 }
 
 impl BuySearch {
-    /// The work is what the people get through in their hours on the best machine, or else on the
-    /// cheapest that misses only the budget. `None` if no machine does the job.
-    pub fn monthly(&self) -> Option<Monthly> {
+    /// On the machine that the answer is about, or else on one that is sound. `None` if there is none.
+    pub(super) async fn find_monthly(&self) -> Option<Monthly> {
         let (job, costs) = (self.buyer.job(), &self.buyer.costs);
-        let machine =
-            self.pick().or_else(|| self.cheapest()).or_else(|| self.unpriced().first())?;
-        let (time, people) = (machine.speed.timing.total(), f64::from(job.people));
-        let requests_a_day = people * costs.hours * 3600.0 / (time + job.pause).0;
-        let busy_hours = costs.hours * (people * (time / (time + job.pause))).min(1.0);
+        let machine = self.pick().or(self.sound.first()).or(self.unpriced.first())?;
+        let turn = machine.time() / f64::from(job.workload.task().turns);
+        let requests_a_day = f64::from(job.people)
+            * match self.buyer.demand {
+                Demand::Daily(requests) => requests,
+                Demand::Steady(pause) => costs.hours * 3600.0 / (turn + pause).0,
+            };
+        let busy_hours = (requests_a_day * turn.0 / 3600.0 / machine.load.mean).min(24.0);
         let kilowatt_hours = machine.bill.watts.map(|watts| watts / 1000.0 * busy_hours);
         let buying = machine.price().map(|usd| Buying {
             machine: machine.clone(),
             wear: usd / (costs.years * 12.0),
             electricity: kilowatt_hours.map(|a_day| a_day * DAYS_A_MONTH * costs.electricity),
-            most_requests_a_day: f64::from(machine.load.peak) * 86_400.0 / time.0,
+            most_requests_a_day: f64::from(machine.load.peak) * 86_400.0 / turn.0,
         });
         let api = api_bill(machine, costs, requests_a_day * DAYS_A_MONTH);
-        Some(Monthly { requests_a_day, buying, renting: self.renting(machine), api })
+        Some(Monthly { requests_a_day, buying, renting: self.renting(machine).await, api })
     }
 
     /// The cheapest for the requests that `machine` gets through. A slower one takes more hours.
-    fn renting(&self, machine: &Offer) -> Option<Renting> {
-        let (job, costs) = (self.buyer.job(), &self.buyer.costs);
+    async fn renting(&self, machine: &Offer) -> Option<Renting> {
+        let (buyer, costs) = (&self.buyer, &self.buyer.costs);
         if let Some(usd_per_hour) = costs.rent {
             return Some(Renting { listed: None, usd_per_hour, hours: costs.hours });
         }
-        let round = |on: &Offer| on.speed.timing.total() + job.pause;
+        let round = |on: &Offer| on.speed.timing.total() + buyer.job().pause;
         let rate =
             |(setup, rental): &(Setup, &Rental)| rental.usd_per_hour * f64::from(setup.count);
-        let offers = self
-            .buyer
-            .machines()
-            .filter_map(|setup| Rental::of(&setup.chip).map(|rental| (setup, rental)));
+        let offers = buyer.machines().filter(|setup| !setup.is_mixed());
+        let offers =
+            offers.filter_map(|setup| Rental::of(&setup.chip).map(|rental| (setup, rental)));
         let mut best: Option<Renting> = None;
         for offer in offers.sorted_by(|a, b| rate(a).total_cmp(&rate(b))) {
             let (usd_per_hour, to_beat) =
@@ -130,8 +132,11 @@ impl BuySearch {
             if usd_per_hour * costs.hours * DAYS_A_MONTH >= to_beat {
                 break;
             }
-            let way = self.buyer.assess_if_fast_enough(&offer.0).filter(|way| !way.is_offloaded());
-            let hours = way.map(|way| costs.hours * (round(&way) / round(machine)).max(1.0));
+            let way = buyer.sound(&offer.0).await.filter(|way| !way.is_offloaded());
+            let hours = way.map(|way| match buyer.demand {
+                Demand::Daily(_) => costs.hours,
+                Demand::Steady(_) => costs.hours * (round(&way) / round(machine)).max(1.0),
+            });
             let renting = hours.map(|hours| Renting { listed: Some(offer), usd_per_hour, hours });
             best = renting.filter(|it| it.hours <= 24.0 && it.usd() < to_beat).or(best);
         }
@@ -139,18 +144,28 @@ impl BuySearch {
     }
 }
 
+/// Thinking is billed as output. A price that the user typed for input keeps the listed discount.
 fn api_bill(machine: &Offer, costs: &Costs, requests: f64) -> Option<ApiBill> {
-    let listed = ApiPrice::of(machine.model());
-    let request = machine.request;
+    let (listed, session) = (ApiPrice::of(machine.model()), machine.session());
     let input = costs.api_input.or(listed.map(|price| price.usd_per_million_input));
     let output = costs.api.or(listed.map(|price| price.usd_per_million_output));
-    let cost =
-        |rate: Option<f64>, tokens: u32| rate.unwrap_or(0.0) * f64::from(tokens) / 1e6 * requests;
+    let discount =
+        listed.and_then(|it| Some(it.usd_per_million_cached? / it.usd_per_million_input));
+    let rates = [input, input.map(|usd| usd * discount.unwrap_or(1.0)), output];
+    let (turns, miss) = (session.conversation.turns, session.conversation.miss);
+    let mut sums = [0.0; 3];
+    for (index, turn) in (0..turns).map(|index| (index, session.turn(index))) {
+        let cached = f64::from(turn.prompt) - turn.fresh();
+        let cached = if index == 0 { cached } else { cached * (1.0 - miss) };
+        let tokens = [f64::from(turn.prompt) - cached, cached, turn.answer.into()];
+        for (sum, (tokens, rate)) in sums.iter_mut().zip(tokens.into_iter().zip(rates)) {
+            *sum += rate.unwrap_or(0.0) * tokens / 1e6 * requests / f64::from(turns);
+        }
+    }
     input.or(output).map(|_| ApiBill {
         listed: listed.filter(|_| costs.api.is_none() || costs.api_input.is_none()),
         is_partly_typed: costs.api.or(costs.api_input).is_some(),
-        rates: [input, output],
-        input: cost(input, request.prompt),
-        output: cost(output, request.answer),
+        rates,
+        sums,
     })
 }

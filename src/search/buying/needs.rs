@@ -1,7 +1,8 @@
 //! What a buyer asks of a machine beside its speed, and the prices that they go by.
 
 use super::Setup;
-use crate::catalog::Part;
+use crate::catalog::{Model, Part, Product};
+use std::sync::Arc;
 use strum::{Display, VariantArray};
 
 #[derive(Clone, Copy, Debug, PartialEq, Display, VariantArray)]
@@ -32,7 +33,7 @@ impl Needs {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Costs {
     pub years: f64,
-    /// Hours of work a day.
+    /// Hours a day for which a machine is rented, or is asked without a break.
     pub hours: f64,
     /// Dollars a kilowatt-hour.
     pub electricity: f64,
@@ -95,6 +96,22 @@ impl Overrides {
     pub fn set(&mut self, setup: &Setup, figure: Option<f64>) {
         self.0.retain(|(known, _)| *known != setup.alone());
         self.0.extend(figure.map(|figure| (setup.alone(), figure)));
+    }
+}
+
+/// A machine that the buyer asks about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asked {
+    pub setup: Setup,
+    /// Of the computers with its chip, the one that they mean.
+    pub product: Option<&'static Product>,
+    /// Where the model is open, the one on this machine. `None` is the pick's.
+    pub model: Option<Arc<Model>>,
+}
+
+impl From<Setup> for Asked {
+    fn from(setup: Setup) -> Self {
+        Self { setup, product: None, model: None }
     }
 }
 

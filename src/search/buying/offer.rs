@@ -1,8 +1,16 @@
 //! A machine that runs the job, with its bill, held against the buyer's needs.
 
 use crate::estimate::Speed;
-use crate::search::{Assessment, Bill, Need, Needs, Order, lowest};
+use crate::search::{Assessment, Bill, Doubt, Need, Needs, Order, lowest};
 use crate::units::{Bandwidth, Seconds};
+
+/// What each further chip, having to build it, and each 100 W count for, as shares of a machine's
+/// price or time. They settle near ties in favour of the simpler machine.
+const A_FURTHER_CHIP: f64 = 0.03;
+const BUILDING_IT: f64 = 0.04;
+const A_HUNDRED_WATTS: f64 = 0.004;
+/// No machine counts for more than this share above its price.
+const MOST_BOTHER: f64 = 0.15;
 
 #[derive(Clone, Debug, derive_more::Deref)]
 pub struct Offer {
@@ -12,6 +20,8 @@ pub struct Offer {
     pub speed: Speed,
     pub bill: Bill,
     pub needs: Needs,
+    /// Those that count for this buyer.
+    pub doubts: Vec<Doubt>,
 }
 
 /// The lesser is the better, in the order that the buyer asked for. Machines without a current price
@@ -52,9 +62,26 @@ impl Offer {
         self.runs_well() && !self.misses(Need::Budget)
     }
 
-    /// Measured runs back it, its whole range meets the needs, and we can say how to start it.
-    pub fn is_safe(&self) -> bool {
-        !self.is_untested() && !self.is_borderline() && self.engine.has_command()
+    /// Whether it meets the needs beyond doubt, whatever it costs.
+    pub fn is_sound(&self) -> bool {
+        self.runs_well() && self.doubts.is_empty()
+    }
+
+    /// Whether it has a current price within the budget.
+    pub fn is_affordable(&self) -> bool {
+        self.price().is_some() && !self.misses(Need::Budget)
+    }
+
+    /// Its price, with what its bother counts for.
+    pub(super) fn weighted_price(&self) -> f64 {
+        self.bill.known_part() * self.bother()
+    }
+
+    fn bother(&self) -> f64 {
+        let building = if self.bill.host.is_some() { BUILDING_IT } else { 0.0 };
+        let power = self.bill.watts.unwrap_or(0.0) / 100.0 * A_HUNDRED_WATTS;
+        1.0 + (f64::from(self.setup().chips() - 1) * A_FURTHER_CHIP + building + power)
+            .min(MOST_BOTHER)
     }
 
     /// The whole machine's current price.
@@ -71,8 +98,10 @@ impl Offer {
         let setup = self.setup();
         let (chips, gib, bandwidth) = (setup.chips(), setup.memory_gib, setup.chip.bandwidth);
         match (self.price(), self.needs.order) {
-            (Some(usd), Order::Cheapest) => Rank::Cheapest { usd, time: self.rough_time() },
-            (Some(usd), Order::Fastest) => Rank::Fastest { time: self.time(), usd },
+            (Some(_), Order::Cheapest) => {
+                Rank::Cheapest { usd: self.weighted_price(), time: self.rough_time() }
+            }
+            (Some(usd), Order::Fastest) => Rank::Fastest { time: self.time() * self.bother(), usd },
             (Some(usd), Order::Smallest) => Rank::Smallest { chips, gib, bandwidth, usd },
             (None, _) => Rank::Unpriced {
                 chips,

@@ -175,23 +175,9 @@ fn every_dated_rating_is_of_a_model_over_a_year_old() {
 }
 
 #[test]
-fn every_upgrade_is_clearly_faster_or_makes_it_run() {
-    for (machine, model) in
-        [("rtx-3060", "qwen3.6-27b"), ("m4-10c:16", "gpt-oss-120b"), ("m2-pro-16c", "qwen3-8b")]
-    {
-        let ranking = rank(&format!("machine={machine}&work=request"));
-        let changes = machine::NextSteps::of(way_of(&ranking, model)).upgrade.unwrap().changes;
-        let case = Scenario::default().with(changes);
-        let totals = case
-            .estimators()
-            .iter()
-            .map(|it| it.timing(case.compare.request).map(|it| it.total().0))
-            .collect_vec();
-        assert_eq!(case.compare.setups[0], ranking.machine.setup);
-        assert!(
-            totals[1..]
-                .iter()
-                .all(|total| total.unwrap() < 0.8 * totals[0].unwrap_or(f64::INFINITY))
-        );
-    }
+fn an_upgrade_is_asked_of_what_to_buy_with_the_owners_machine() {
+    let ranking = rank("machine=rtx-3060&offload=64&ram-speed=ddr4-2ch");
+    let changes = machine::NextSteps::of(way_of(&ranking, "qwen3.6-27b")).upgrade.changes;
+    let buy = Scenario::default().with(changes).buy;
+    assert!(buy.machine() == Some(ranking.machine) && buy.config.model.is_any());
 }

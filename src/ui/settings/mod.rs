@@ -9,7 +9,9 @@ mod ram;
 
 pub use lengths::{AnswerLength, PromptLength};
 pub use more::{EngineSelect, KvSelect, MoreSettings, SettingSelect, formats, kv_formats};
-pub use pickers::{AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch};
+pub use pickers::{
+    AddMachine, CardSearch, MachineSearch, ModelPicker, ModelSearch, NO_SUCH_MACHINE, own_items,
+};
 pub use ram::{RamSize, RamSpeed, ram_kinds};
 
 use super::browser::scroll;

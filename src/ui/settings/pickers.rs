@@ -3,11 +3,14 @@
 use super::ladder::ModelSlider;
 use crate::catalog::Setup;
 use crate::report::suggestions::{self, NamedModel, UnstatedSize};
-use crate::scenario::{Change, OwnItems, Scenario};
+use crate::scenario::{Change, OwnItems, Scenario, View};
 use crate::ui::controls::Combobox;
 use crate::ui::page::use_page;
 use crate::ui::saved;
 use leptos::prelude::*;
+
+pub const NO_SUCH_MACHINE: &str =
+    "No such machine is listed. Type a card like yours with your VRAM, such as “3070 16gb”.";
 
 #[component]
 pub fn ModelPicker() -> impl IntoView {
@@ -22,7 +25,9 @@ pub fn ModelPicker() -> impl IntoView {
                 page.apply(changes.into_iter().flatten())
             }
         />
-        <ModelSlider />
+        <Show when=move || !page.scenario.read().config().model.is_any()>
+            <ModelSlider />
+        </Show>
     }
 }
 
@@ -51,7 +56,9 @@ pub fn ModelSearch(
     let scenario = use_page().scenario;
     let search = move |text: String| {
         let scenario = scenario.read_untracked();
-        suggestions::models(&text, &own_items(&scenario).models, scenario.config())
+        let any = suggestions::any_model(&text).filter(|_| scenario.view == View::Buy);
+        let listed = suggestions::models(&text, &own_items(&scenario).models, scenario.config());
+        any.into_iter().chain(listed).collect()
     };
     let nothing_found = "No such model is listed. “Bring your own”, in Try it, takes any model.";
     view! { <Combobox label chosen search on_pick nothing_found /> }
@@ -69,9 +76,7 @@ pub fn MachineSearch(
     let search = move |text: String| {
         suggestions::machines(&text, &own_items(&scenario.read_untracked()).chips, size)
     };
-    let nothing_found =
-        "No such machine is listed. Type a card like yours with your VRAM, such as “3070 16gb”.";
-    view! { <Combobox label placeholder chosen search on_pick nothing_found /> }
+    view! { <Combobox label placeholder chosen search on_pick nothing_found=NO_SUCH_MACHINE /> }
 }
 
 /// Finds the same PC with one more card in it.
@@ -93,7 +98,7 @@ pub fn CardSearch(
 }
 
 /// Where ids clash, the scenario's own item wins over a saved one.
-fn own_items(scenario: &Scenario) -> OwnItems {
+pub fn own_items(scenario: &Scenario) -> OwnItems {
     let mut own = saved::load().models_and_chips();
     own.add_models_and_chips(&scenario.own_in_use());
     own

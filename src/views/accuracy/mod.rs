@@ -87,7 +87,7 @@ pub fn maker_table(published: &Published) -> Table {
         ("AMD", Some(Platform::Rocm)),
         ("Intel", Some(Platform::Xpu)),
         ("A CPU alone", Some(Platform::Cpu)),
-        ("Common chips", None),
+        ("Chips that many own", None),
     ];
     let row = |(name, platform): (&str, Option<Platform>)| {
         let is_theirs = |entry: &&Entry| {
@@ -100,13 +100,13 @@ pub fn maker_table(published: &Published) -> Table {
                 Cell::blank,
                 |ErrorSummary { runs, median, coverage, .. }| {
                     let [median, held] = [median, coverage].map(figure::percent);
-                    Cell::from(format!("{median}; {held} of {runs}"))
+                    Cell::from(format!("{median} off; {held} of {runs} in range"))
                 },
             )
         };
         [Cell::from(name)].into_iter().chain(SPEEDS.map(cell)).collect()
     };
-    let columns = "Chips|Decode|Prefill|Many users or chips|Speculation|Offload or a CPU";
+    let columns = "Chips|Writing|Reading|Many users or chips|Speculation|Offload or a CPU";
     Table::new("Median error, and the share of runs in range", columns, makers.map(row))
 }
 

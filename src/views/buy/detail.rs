@@ -1,11 +1,11 @@
 //! An open row: why this machine or why not, its bill, and how to start it.
 
 use super::{BuySearch, names, open_in_my_machine, reasons};
-use crate::catalog::{Form, Part, PriceKind, Setup};
+use crate::catalog::{Form, Part, Price, PriceKind, Setup};
 use crate::command::Command;
 use crate::report::{Action, Block, Cell, Line, Table, cells};
 use crate::scenario::Scenario;
-use crate::search::{Bill, BillLine, Buyer, HOST_WATTS, Item, Offer, chip_watts};
+use crate::search::{Asked, Bill, BillLine, Buyer, HOST_WATTS, Item, Offer, Step, chip_watts};
 use crate::text::figure;
 use crate::views::compare::open_in_try_it;
 
@@ -46,10 +46,10 @@ pub struct Power {
 }
 
 impl Detail {
-    pub fn of(search: &BuySearch, scenario: &Scenario, setup: &Setup) -> Self {
-        let Some(offer) = search.assessed(setup) else {
+    pub fn of(search: &BuySearch, scenario: &Scenario, asked: &Asked) -> Self {
+        let Some(offer) = search.assessed(asked) else {
             let (reason, (notes, bill, total, power, start, hand_overs)) =
-                (reasons::obstacle(search, setup).1, Default::default());
+                (reasons::obstacle(search, asked).1, Default::default());
             return Self { reason, notes, bill, total, power, start, hand_overs };
         };
         let bill = &offer.bill;
@@ -72,14 +72,25 @@ impl Detail {
 fn notes(search: &BuySearch, offer: &Offer) -> Vec<String> {
     let (setup, bill) = (offer.setup(), &offer.bill);
     let mut notes = Vec::new();
-    if !search.is_the_pick(setup) {
+    if !search.is_the_pick(offer) {
         notes.push(format!("It runs {}.", names::way(offer)));
         notes.push(reasons::room(offer));
         notes.extend(reasons::caveats(offer));
-        notes.extend(reasons::without_a_command(offer));
     }
     if bill.host == Some(Part::TwoCardDesktop) && setup.chips() == 2 {
         notes.push("Check that the board and the case have room for both cards.".into());
+    }
+    if let Some(server) = Price::of_server(setup) {
+        notes.push(format!(
+            "The listed price is that of a whole {}, shared among its chips.",
+            server.product
+        ));
+    }
+    if bill.step == Step::Swap {
+        notes.push("What your old card sells for is not taken off.".into());
+    }
+    if bill.step != Step::New && !names::with_its_ram(offer).is_empty() {
+        notes.push("The RAM's price is for DDR5. Buy the kind that your board takes.".into());
     }
     if setup.machines() > 1 {
         notes.push("The cables between the machines are not in the price.".into());
@@ -103,7 +114,8 @@ fn bill_row(line: &BillLine) -> BillRow {
         item: line.item.clone(),
         name: names::item(&line.item),
         count: line.count,
-        each: current.map_or(String::new(), |quote| figure::exact(quote.usd)),
+        each: current
+            .map_or(String::new(), |quote| figure::exact((quote.usd * 100.0).round() / 100.0)),
         basis: old
             + &names::quote(line.quote)
             + if stands_in { "; the cheapest with this chip" } else { "" },
@@ -118,8 +130,11 @@ fn power(offer: &Offer, buyer: &Buyer) -> Power {
         Some(_) => "your figure".into(),
         None => each.map_or("unknown".into(), |_| setup.chip.power_status.to_string()),
     };
-    let host =
-        bill.host.map_or(String::new(), |_| format!(", and an assumed {HOST_WATTS} W for a host"));
+    let host = if setup.chip.is_card() {
+        format!(", and an assumed {HOST_WATTS} W for a host")
+    } else {
+        String::new()
+    };
     Power {
         chip: setup.alone(),
         each: each.map_or(String::new(), figure::exact),

@@ -8,7 +8,8 @@ use crate::views::machine;
 /// The changes that show `offer` there with its row open, and so with the same file, command and
 /// figures. They fix its split and tuning only where My machine would choose others.
 pub fn open_in_my_machine(scenario: &Scenario, offer: &Offer) -> Vec<Change> {
-    let (chosen, asked) = (offer.config(), &scenario.buy.config);
+    let chosen = offer.config();
+    let asked = &EngineConfig { model: chosen.model.clone(), ..scenario.buy.config.clone() };
     let pin =
         Pin { model: offer.model().clone(), format: offer.format(), engine: Some(offer.engine) };
     let with = |config: &EngineConfig| {

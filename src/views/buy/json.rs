@@ -1,12 +1,12 @@
 //! The answer to "What to buy".
 
 use super::{BuySearch, buyer, names, open_in_my_machine, reasons};
-use crate::catalog::{Engine, Split};
+use crate::catalog::{Engine, Setup, Split};
 use crate::estimate::{Effect, Request};
 use crate::report::Block;
 use crate::report::json::{StartFields, WorkFields};
 use crate::scenario::{Change, Scenario, View};
-use crate::search::{BillLine, Costs, Job, Monthly, Need, Offer, Payoff};
+use crate::search::{BillLine, Costs, Doubt, Job, Monthly, Need, Offer, Payoff, Step};
 use crate::units::Seconds;
 use crate::views::compare::{EstimateDocument, PlanDocument, open_in_try_it};
 use crate::workload::Workload;
@@ -21,6 +21,9 @@ pub struct NeedsAnswer {
     results: Vec<Recommendation>,
     unpriced: Vec<Recommendation>,
     nearest_misses: Vec<Recommendation>,
+    ladder: Vec<Recommendation>,
+    gambles: Vec<Recommendation>,
+    boxes: Vec<WellKnown>,
     why: Option<String>,
     monthly: Option<MonthlyCosts>,
 }
@@ -48,9 +51,22 @@ struct Recommendation {
     binds: Need,
     borderline: bool,
     untested: Vec<Effect>,
+    doubts: Vec<Doubt>,
+    upgrade: Step,
+    rating: Option<f64>,
+    wait_p95_s: Option<Seconds>,
+    wait_p95_range_s: Option<[Seconds; 2]>,
+    burst_wait_s: Option<Seconds>,
     system_usd: Option<f64>,
     parts: Vec<PartCost>,
     watts: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct WellKnown {
+    chip: String,
+    name: String,
+    why: String,
 }
 
 #[derive(Serialize)]
@@ -76,8 +92,8 @@ struct MonthlyCosts {
 /// reading the input.
 pub fn document(scenario: &Scenario, notices: &[String]) -> PlanDocument<NeedsAnswer> {
     let (search, Scenario { buy, workload, .. }) = (BuySearch::of(buyer(scenario)), scenario);
-    let mut one_request =
-        scenario.with([Change::View(View::Try), Change::Config(buy.config.clone().into())]);
+    let mut one_request = scenario
+        .with([Change::View(View::Try), Change::Config(search.buyer.space.fixed.clone().into())]);
     one_request.compare.request = Request { users: buy.people, ..workload.request };
     let mut estimate = EstimateDocument::new(&one_request, notices);
     (estimate.link, estimate.verdict) =
@@ -85,16 +101,28 @@ pub fn document(scenario: &Scenario, notices: &[String]) -> PlanDocument<NeedsAn
     estimate.notices = [notices, &super::warnings(scenario)].concat();
 
     let describe = |offer| Recommendation::new(offer, scenario);
-    let misses = if search.qualified.is_empty() { search.nearest_misses() } else { Vec::new() };
+    let ladder =
+        search.shortlist().into_iter().filter(|_| search.picks_model).map(|(_, rung)| rung);
+    let well_known = |(setup, _): &(Setup, _)| {
+        let asked = setup.clone().into();
+        WellKnown {
+            chip: setup.entry(),
+            name: names::asked(&search, &asked),
+            why: reasons::why_or_why_not(&search, &asked).text(),
+        }
+    };
     let plan = NeedsAnswer {
         question: "needs",
         pick: search.pick().map(|pick| pick.setup().entry()),
         shortlist: search.shortlist().iter().map(|(_, it)| it.setup().entry()).collect(),
         results: search.qualified.iter().map(describe).collect(),
-        unpriced: search.unpriced().iter().map(describe).collect(),
-        nearest_misses: misses.into_iter().map(describe).collect(),
-        why: buy.why.as_ref().map(|setup| reasons::why_or_why_not(&search, setup).text()),
-        monthly: search.monthly().map(|monthly| MonthlyCosts::new(&monthly, &buy.costs)),
+        unpriced: search.unpriced.iter().map(describe).collect(),
+        nearest_misses: search.nearest_misses.iter().map(describe).collect(),
+        ladder: ladder.map(describe).collect(),
+        gambles: search.gambles.iter().map(describe).collect(),
+        boxes: search.boxes.iter().map(well_known).collect(),
+        why: buy.why.as_ref().map(|asked| reasons::why_or_why_not(&search, asked).text()),
+        monthly: search.monthly.as_ref().map(|monthly| MonthlyCosts::new(monthly, &buy.costs)),
     };
     PlanDocument { estimate, plan }
 }
@@ -130,6 +158,12 @@ impl Recommendation {
             binds: offer.tightest(),
             borderline: offer.is_borderline(),
             untested: speed.untested.clone(),
+            doubts: offer.doubts.clone(),
+            upgrade: bill.step,
+            rating: offer.merit().score(),
+            wait_p95_s: offer.long_wait().map(|wait| wait.value),
+            wait_p95_range_s: offer.long_wait().map(|wait| wait.ends()),
+            burst_wait_s: offer.burst_wait(),
             system_usd: offer.price(),
             parts: bill.lines.iter().map(part).collect(),
             watts: bill.watts,

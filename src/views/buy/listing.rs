@@ -1,70 +1,104 @@
-//! The machines as rows: the shortlist, the one that was asked about, and those with no price.
+//! The machines as rows: the shortlist, the one that was asked about, and those that stand apart.
 
 use super::{BuySearch, Order, names, reasons};
-use crate::catalog::Setup;
+use crate::catalog::Model;
 use crate::report::bars::{self, Keys};
 use crate::report::{Extra, Figure, Row, RowResult, Times};
 use crate::scenario::Change;
-use crate::search::{Buyer, Costs, Need, Offer, Role};
+use crate::search::{Asked, Buyer, Costs, Doubt, Need, Offer, Role, Step};
+use crate::views::machine::rated;
 use enum_map::{Enum, EnumMap};
+use itertools::Itertools;
 
 #[derive(Clone, Copy, Debug, PartialEq, Enum)]
 pub enum Section {
     Shortlist,
-    /// The machine that was asked about, if no other section has it.
+    /// The machine that was asked about, unless it is on the shortlist or was opened elsewhere.
     Named,
+    Gambles,
+    Boxes,
     Unpriced,
+}
+
+impl Section {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Shortlist => "Shortlist",
+            Self::Named => "The machine that you named",
+            Self::Gambles => "Cheaper or faster, but unproven",
+            Self::Boxes => "Mac mini and Studio, Strix Halo, DGX Spark",
+            Self::Unpriced => "Others that would do, with no price",
+        }
+    }
 }
 
 #[derive(PartialEq)]
 pub struct Listing {
     pub rows: EnumMap<Section, Vec<Row>>,
     pub keys: Keys,
-    /// The buyer, without their prices.
+    /// The buyer, without their prices or a model that follows from those.
     job: Buyer,
 }
 
 impl Listing {
     /// While only prices change, the `open` row keeps its place in the listing `before`, so that it
     /// cannot move or vanish while it is edited.
-    pub fn of(
-        search: &BuySearch,
-        open: Option<&Setup>,
-        shows_unpriced: bool,
-        before: Option<&Self>,
-    ) -> Self {
-        let job = Buyer { costs: Costs::default(), ..search.buyer.clone() };
+    pub fn of(search: &BuySearch, open: Option<&Asked>, before: Option<&Self>) -> Self {
+        let mut job = Buyer { costs: Costs::default(), ..search.buyer.clone() };
+        if search.picks_model {
+            job.space.fixed.model = Model::any();
+        }
         let shortlist = search.shortlist();
-        let mut setups: EnumMap<Section, Vec<&Setup>> = EnumMap::default();
-        setups[Section::Shortlist].extend(shortlist.iter().map(|(_, it)| it.setup()));
-        if shows_unpriced {
-            setups[Section::Unpriced].extend(unpriced(search).map(|it| it.setup()));
-        }
+        let mut listed: EnumMap<Section, Vec<Asked>> = EnumMap::default();
+        let asking = |offer: &Offer| search.asking_about(offer);
+        listed[Section::Shortlist].extend(shortlist.iter().map(|(_, it)| asking(it)));
+        let apart = |offers: &[Offer], shown: &[Asked]| {
+            offers
+                .iter()
+                .map(|it| search.asking_about(it))
+                .filter(|it| !shown.contains(it))
+                .collect()
+        };
+        listed[Section::Gambles] = apart(&search.gambles, &listed[Section::Shortlist]);
+        listed[Section::Unpriced] = apart(&search.unpriced, &listed[Section::Shortlist]);
+        let model = search.picks_model.then(|| search.buyer.model().clone());
+        let boxes = search
+            .boxes
+            .iter()
+            .map(|(setup, _)| Asked { model: model.clone(), ..setup.clone().into() });
+        listed[Section::Boxes] =
+            boxes.filter(|it| listed.values().all(|shown| !shown.contains(it))).collect();
         if let Some(open) = open {
+            // A machine that is named without a model is the row that has the pick's.
+            let is_open = |it: &Asked| {
+                it == open
+                    || *it == Asked { model: model.clone(), ..open.clone() } && open.model.is_none()
+            };
             let held = before.filter(|before| before.job == job).and_then(|it| it.place_of(open));
-            let is_listed = setups.values().any(|listed| listed.contains(&open));
-            if let Some((section, place)) = held.or((!is_listed).then_some((Section::Named, 0))) {
-                setups.values_mut().for_each(|listed| listed.retain(|setup| *setup != open));
-                let place = place.min(setups[section].len());
-                setups[section].insert(place, open);
-            }
+            let on_the_shortlist = listed[Section::Shortlist].iter().position(is_open);
+            let usual =
+                on_the_shortlist.map_or((Section::Named, 0), |place| (Section::Shortlist, place));
+            let (section, place) = held.unwrap_or(usual);
+            listed.values_mut().for_each(|shown| shown.retain(|it| !is_open(it)));
+            let place = place.min(listed[section].len());
+            listed[section].insert(place, open.clone());
         }
-        let machines = setups.map(|_, listed| {
-            Vec::from_iter(listed.into_iter().map(|setup| (setup, search.assessed(setup))))
+        let machines = listed.map(|_, listed| {
+            Vec::from_iter(listed.into_iter().map(|asked| (search.assessed(&asked), asked)))
         });
         let offers = |section: Section| {
-            machines[section].iter().filter_map(|(_, offer)| Some(&offer.as_ref()?.way))
+            machines[section].iter().filter_map(|(offer, _)| Some(&offer.as_ref()?.way))
         };
         let rows = EnumMap::from_fn(|section| {
             // Every section's bars share the shortlist's scale, unless they are longer.
             let extent =
                 bars::extent(offers(Section::Shortlist).chain(offers(section)).map(bars::shape));
-            let row = |&(setup, ref offer): &(&Setup, Option<Offer>)| {
-                let role = shortlist.iter().find(|(_, listed)| listed.setup() == setup);
-                let tag =
-                    role.map_or("", |&(role, _)| role_name(role, search.buyer.needs.order)).into();
-                let row = Row { tag, ..row(search, setup, offer.as_ref(), extent) };
-                if open == Some(setup) {
+            let row = |(offer, asked): &(Option<Offer>, Asked)| {
+                let role =
+                    shortlist.iter().find(|(_, it)| offer.as_ref().map(asking) == Some(asking(it)));
+                let tag = role.map_or("", |&(role, _)| role_name(role, search)).into();
+                let row = Row { tag, ..row(search, asked, offer.as_ref(), extent) };
+                if open == Some(asked) {
                     Row { is_selected: true, press: Change::Why(None), ..row }
                 } else {
                     row
@@ -75,27 +109,21 @@ impl Listing {
         Self { keys: Keys::of(offers(Section::Shortlist)), rows, job }
     }
 
-    fn place_of(&self, setup: &Setup) -> Option<(Section, usize)> {
-        let place = |rows: &[Row]| rows.iter().position(|row| row.id == setup.entry());
+    fn place_of(&self, asked: &Asked) -> Option<(Section, usize)> {
+        let place = |rows: &[Row]| rows.iter().position(|row| row.id == asked.entry());
         self.rows.iter().find_map(|(section, rows)| Some((section, place(rows)?)))
     }
 }
 
-/// The machines without a current price that the shortlist leaves out.
-pub fn unpriced(search: &BuySearch) -> impl Iterator<Item = &Offer> {
-    let shortlist = search.shortlist();
-    search
-        .unpriced()
-        .iter()
-        .filter(move |it| shortlist.iter().all(|(_, listed)| listed.setup() != it.setup()))
-}
-
-pub fn role_name(role: Role, order: Order) -> &'static str {
-    match (role, order) {
+pub fn role_name(role: Role, search: &BuySearch) -> &'static str {
+    match (role, search.buyer.needs.order) {
+        (Role::Pick, _) if search.picks_model => "Our pick",
         (Role::Pick, Order::Cheapest) => "Cheapest",
         (Role::Pick, Order::Smallest) => "Fewest chips",
         (Role::Pick, Order::Fastest) => "Fastest",
-        (Role::Safer, _) => "Safer",
+        (Role::Own(Step::New), _) => "New machine",
+        (Role::Own(_) | Role::LesserModel, _) => "",
+        (Role::BetterModel, _) => "Better model",
         (Role::ReadyMade, _) => "Ready-made",
         (Role::Pc, _) => "Self-built",
         (Role::AllNew, _) => "All new",
@@ -106,6 +134,15 @@ pub fn role_name(role: Role, order: Order) -> &'static str {
         (Role::Unpriced, _) => "Fast enough",
         (Role::Nearest, _) => "Near miss",
     }
+}
+
+/// The line under its name: its model where that is open, its hardware, and what is unproven.
+pub fn about(search: &BuySearch, offer: &Offer) -> String {
+    let model =
+        search.picks_model.then(|| format!("{}, {}", offer.model().name, rated(offer.model())));
+    let doubts = offer.doubts.iter().filter(|&&it| offer.runs_well() && it != Doubt::OnlyJust);
+    let doubts = doubts.map(|&it| reasons::doubt_name(it).into());
+    model.into_iter().chain([names::about(offer)]).chain(doubts).join(" · ")
 }
 
 fn times(offer: &Offer, extent: f64) -> Times {
@@ -127,20 +164,20 @@ fn times(offer: &Offer, extent: f64) -> Times {
 }
 
 /// `offer` is `None` where the job does not start on the machine.
-fn row(search: &BuySearch, setup: &Setup, offer: Option<&Offer>, extent: f64) -> Row {
-    let plain = || search.buyer.plain_bill(setup);
+fn row(search: &BuySearch, asked: &Asked, offer: Option<&Offer>, extent: f64) -> Row {
+    let size = || format!("{} GB", asked.setup.capacity().gib().round());
     Row {
-        id: setup.entry(),
-        name: offer.map_or_else(|| names::machine(setup, &plain()), names::of),
+        id: asked.entry(),
+        name: offer.map_or_else(|| names::asked(search, asked), names::of),
         tag: String::new(),
-        about: offer.map_or_else(|| format!("{} GB", setup.capacity().gib().round()), names::about),
+        about: offer.map_or_else(size, |offer| about(search, offer)),
         result: match offer {
             Some(offer) => RowResult::Timed(times(offer, extent)),
-            None => RowResult::stopped(reasons::obstacle(search, setup).0),
+            None => RowResult::stopped(reasons::obstacle(search, asked).0),
         },
         extras: Vec::from_iter(offer.map(|offer| (Extra::Price, price(offer)))),
         is_selected: false,
-        press: Change::Why(Some(setup.clone())),
+        press: Change::Why(Some(asked.clone())),
     }
 }
 
@@ -149,6 +186,7 @@ pub fn price(offer: &Offer) -> Figure {
         return Figure { value: "–".into(), caveat: "no price".into() };
     };
     let caveat = match offer.bill.has_used_parts() {
+        _ if offer.bill.step == Step::Keep => "yours",
         _ if offer.misses(Need::Budget) => "over budget",
         _ if offer.bill.has_own_prices() => "your prices",
         true => "used",

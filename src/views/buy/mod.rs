@@ -8,6 +8,7 @@ mod listing;
 mod monthly;
 mod names;
 mod reasons;
+mod team;
 #[cfg(feature = "web")]
 pub mod ui;
 mod verdict;
@@ -16,16 +17,17 @@ pub use charts::frontier;
 pub use detail::{BillRow, Detail, Power};
 pub use hand_over::open_in_my_machine;
 pub use json::document;
-pub use listing::{Listing, Section, unpriced};
+pub use listing::{Listing, Section};
 pub use monthly::monthly;
 pub use verdict::verdict;
 
 use super::compare::about_the_model;
+use super::machine::machine_name;
 use crate::command::Command;
 use crate::estimate::Request;
-use crate::report::{Action, Block, words};
-use crate::scenario::{Buy, Scenario, Setting};
-use crate::search::{BuySearch, Buyer, Job, Order, Space};
+use crate::report::{Action, Block, Hue, sentence, words};
+use crate::scenario::{Scenario, Setting};
+use crate::search::{BuySearch, Buyer, Job, Offer, Order, Space};
 use crate::text::figure;
 use crate::units::Seconds;
 use itertools::Itertools;
@@ -37,9 +39,9 @@ const REQUEST_WAIT: Seconds = Seconds(10.0);
 
 /// All that the search depends on, so that opening a row searches nothing again.
 pub fn buyer(scenario: &Scenario) -> Buyer {
-    let Scenario { buy, workload, .. } = scenario;
+    let (Scenario { buy, workload, .. }, demand) = (scenario, scenario.demand());
     let job = Job {
-        pause: buy.pause,
+        pause: demand.pause(),
         ..Job::new(*workload, buy.people, workload.rule(REQUEST_WAIT), scenario.own_ratios())
     };
     let priced =
@@ -53,19 +55,22 @@ pub fn buyer(scenario: &Scenario) -> Buyer {
         },
         needs: buy.needs,
         costs: buy.costs.clone(),
+        demand,
+        have: buy.machine(),
         own_chips: priced.cloned().collect(),
     }
 }
 
 pub fn assumptions(scenario: &Scenario) -> String {
-    let (Buy { pause, needs, .. }, rule) = (&scenario.buy, scenario.workload.rule(REQUEST_WAIT));
+    let (buy, rule) = (&scenario.buy, scenario.workload.rule(REQUEST_WAIT));
     let (wait, speed) = (figure::time(rule.wait), figure::exact(rule.speed));
     let parts = [
-        Some(words::config_assumptions(scenario)),
+        Some(words::config_assumptions(&without_own_controls(scenario))),
         Some(words::work(&scenario.workload)),
         Some(format!("a wait of at most {wait} and at least {speed} tokens/s")),
-        (pause.0 > 0.0).then(|| format!("a pause of {}", figure::time(*pause))),
-        needs.budget.map(|budget| format!("at most {}", names::usd(budget))),
+        (buy.people > 1).then(|| team::asking(buy.people, scenario.demand())),
+        buy.machine().map(|own| format!("owning {}", machine_name(&own))),
+        buy.needs.budget.map(|budget| format!("at most {}", names::usd(budget))),
     ];
     parts.into_iter().flatten().chain(limits(scenario).into_iter().map(|tag| tag.text)).join("; ")
 }
@@ -73,12 +78,20 @@ pub fn assumptions(scenario: &Scenario) -> String {
 /// The search picks its own files and holds the work to the model's context, so only a format that
 /// the buyer names can need a word.
 pub fn warnings(scenario: &Scenario) -> Vec<String> {
-    about_the_model(&scenario.buy.config, Request::single(1, 1))
+    let config = Some(&scenario.buy.config).filter(|config| !config.model.is_any());
+    config.map(|config| about_the_model(config, Request::single(1, 1))).unwrap_or_default()
 }
 
 /// The settings in force that have no control on show, each with the change that takes it off.
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
-    [words::modifiers(&scenario.with([Setting::Users.reset()])), limits(scenario)].concat()
+    [words::modifiers(&without_own_controls(scenario)), limits(scenario)].concat()
+}
+
+/// The people, and an owner's RAM, have controls and words of their own.
+fn without_own_controls(scenario: &Scenario) -> Scenario {
+    let ram =
+        [Setting::Offload, Setting::RamSpeed].into_iter().filter(|_| scenario.buy.have.is_some());
+    scenario.with(ram.chain([Setting::Users]).map(Setting::reset))
 }
 
 fn limits(scenario: &Scenario) -> Vec<Action> {
@@ -92,6 +105,10 @@ fn limits(scenario: &Scenario) -> Vec<Action> {
                 .max_chips
                 .map(|chips| format!("at most {}", figure::counted(chips, "chip"))),
         ),
+        (
+            Setting::Pause,
+            scenario.buy.pause.map(|pause| format!("a pause of {}", figure::time(pause))),
+        ),
         (Setting::Used, if_set(Setting::Used, "new parts only")),
         (Setting::Prices, if_set(Setting::Prices, "your prices")),
         (Setting::Parts, if_set(Setting::Parts, "your PC's prices")),
@@ -104,27 +121,37 @@ fn limits(scenario: &Scenario) -> Vec<Action> {
 
 /// The whole answer, for the CLI and for passing on.
 pub fn report(scenario: &Scenario) -> Vec<Block> {
-    let (search, why) = (&BuySearch::of(buyer(scenario)), scenario.buy.why.as_ref());
+    let search = &*BuySearch::of(buyer(scenario));
     let mut blocks = verdict(search);
     blocks.extend(charts::shortlist(search).map(|chart| chart.assuming(assumptions(scenario))));
     if let Some(pick) = search.pick() {
-        blocks.extend([Block::Heading(names::of(pick)), detail::bill_table(&pick.bill)]);
+        blocks.push(Block::Heading(names::of(pick)));
+        blocks.extend((!pick.bill.lines.is_empty()).then(|| detail::bill_table(&pick.bill)));
         blocks.extend(pick.command().into_iter().flat_map(Command::blocks));
     }
-    if let Some(setup) = why.filter(|&setup| !search.is_the_pick(setup)) {
-        let name = names::machine(setup, &search.buyer.plain_bill(setup));
-        blocks.push(Block::Heading(format!("Why not this one: {name}")));
-        blocks.push(Block::Paragraph(reasons::why_or_why_not(search, setup)));
+    let pick = search.pick().map(|pick| search.asking_about(pick));
+    if let Some(asked) = scenario.buy.why.as_ref().filter(|&asked| Some(asked) != pick.as_ref()) {
+        blocks.push(Block::Heading(format!("Why not this one: {}", names::asked(search, asked))));
+        blocks.push(Block::Paragraph(reasons::why_or_why_not(search, asked)));
     }
     let monthly = monthly(search);
     blocks.extend((!monthly.is_empty()).then(|| Block::Heading("Buy, rent or API".into())));
     blocks.extend(monthly);
-    if unpriced(search).next().is_some() {
-        let table = charts::table(
-            "Fast enough, but with no current price",
-            unpriced(search).take(SHARED_UNPRICED),
+    let mut add_table = |section: Section, offers: &[Offer]| {
+        let table =
+            (!offers.is_empty()).then(|| charts::table(section.title(), search, offers.iter()));
+        blocks.extend(
+            table.into_iter().flat_map(|it| [Block::Heading(it.title.clone()), Block::table(it)]),
         );
-        blocks.extend([Block::Heading(table.title.clone()), Block::table(table)]);
-    }
+    };
+    add_table(Section::Gambles, &search.gambles);
+    add_table(Section::Unpriced, &search.unpriced[..search.unpriced.len().min(SHARED_UNPRICED)]);
+    blocks.push(Block::Heading(Section::Boxes.title().into()));
+    blocks.extend(search.boxes.iter().map(|(setup, _)| {
+        let asked = setup.clone().into();
+        let mut line = sentence!("{}: ", Hue::Ink.on(names::asked(search, &asked)));
+        line.append(reasons::why_or_why_not(search, &asked));
+        Block::Paragraph(line)
+    }));
     blocks
 }

@@ -1,18 +1,16 @@
 //! Buy, rent or API: what the same work costs a month, and when buying pays off.
 
-use super::{BuySearch, names};
-use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Span, Table, cells, sentence};
-use crate::scenario::Change;
-use crate::search::{ApiBill, Buyer, Buying, Monthly, Payoff, Renting};
-use crate::text::figure;
-use crate::units::Seconds;
-use itertools::Itertools;
+use super::{BuySearch, names, team};
+use crate::report::{Bar, Bars, Block, Cell, Hue, Line, Segment, Table, cells, sentence};
 
-const NOTE: &str =
-    "Each sum is for a month of such days. Some APIs charge less for input that they have cached.";
+use crate::search::{ApiBill, Buyer, Buying, Monthly, Payoff, Renting, Step};
+use crate::text::figure;
+
+use crate::workload::Demand;
+use itertools::{Itertools, izip};
+
+const NOTE: &str = "Each sum is for a month of such days. An API bills thinking as output, and sees all that you send it.";
 const ABOUT_THE_SAME: f64 = 1.05;
-/// The pause that is offered as an example.
-const A_PAUSE: Seconds = Seconds(300.0);
 
 /// One way to get the work done.
 struct Way {
@@ -28,7 +26,7 @@ struct Way {
 
 /// Empty where no machine does the job.
 pub fn monthly(search: &BuySearch) -> Vec<Block> {
-    let Some(monthly) = search.monthly() else { return Vec::new() };
+    let Some(monthly) = &search.monthly else { return Vec::new() };
     let buyer = &search.buyer;
     let ways = [
         monthly.buying.as_ref().map(|buying| buy(buying, buyer)),
@@ -52,7 +50,7 @@ pub fn monthly(search: &BuySearch) -> Vec<Block> {
         Table::new("Buy, rent or API", "Way|A month [USD]|What|Working", ways.iter().map(row));
     let bars = Bars { bars: ways.iter().map(bar).collect(), legend: Vec::new() };
     let chart = (!ways.is_empty()).then(|| Block::chart(bars, table));
-    let verdict = Block::Paragraph(verdict(&monthly, &ways, buyer));
+    let verdict = Block::Paragraph(verdict(monthly, &ways, buyer));
     [verdict].into_iter().chain(chart).chain([Block::note(NOTE)]).collect()
 }
 
@@ -63,9 +61,10 @@ fn verdict(monthly: &Monthly, ways: &[Way], buyer: &Buyer) -> Line {
         let (name, usd) = (Hue::Ink.on(cheapest.doing), sum(cheapest.usd));
         line.add_sentence(match next.usd <= cheapest.usd * ABOUT_THE_SAME {
             true => sentence!(
-                "for that, {} and {} both cost about {usd} a month",
+                "for that, {} and {} are about even, at {usd} and {} a month",
                 name,
-                Hue::Ink.on(next.doing)
+                Hue::Ink.on(next.doing),
+                sum(next.usd)
             ),
             false => sentence!("for that, {} is the cheapest, at {usd} a month", name),
         });
@@ -74,7 +73,8 @@ fn verdict(monthly: &Monthly, ways: &[Way], buyer: &Buyer) -> Line {
         (monthly.against_the_api(), "the API", "request"),
         (monthly.against_renting(&buyer.costs), "renting", "hour"),
     ];
-    for (payoff, other, unit) in payoffs {
+    let is_bought = monthly.buying.as_ref().is_some_and(|buying| buying.wear > 0.0);
+    for (payoff, other, unit) in payoffs.into_iter().filter(|_| is_bought) {
         match payoff {
             Some(Payoff::From(a_day)) => line.add_sentence(sentence!(
                 "against {other}, buying pays off from {} a day",
@@ -107,35 +107,47 @@ fn about(count: f64, unit: &str) -> String {
     format!("about {} {unit}{}", figure::exact(rounded), if rounded == 1.0 { "" } else { "s" })
 }
 
-/// Nobody asks without a break, so that case offers a pause.
 fn work(monthly: &Monthly, buyer: &Buyer) -> Line {
-    let (job, costs) = (buyer.job(), &buyer.costs);
-    let (who, makes) = match job.people {
-        1 => ("One person".into(), "makes"),
-        people => (figure::whole(people) + " people", "make"),
-    };
-    let (hours, requests) = (costs.hours, about(monthly.requests_a_day, "request"));
-    if job.pause.0 > 0.0 {
-        let pause = figure::time(job.pause);
-        return sentence!(
-            "{who}, pausing {pause} after each answer for {hours} hours, {makes} {requests} a day."
-        );
+    let (people, requests) = (buyer.job().people, about(monthly.requests_a_day, "request"));
+    let asking = team::asking(people, buyer.demand);
+    match buyer.demand {
+        Demand::Daily(_) if people == 1 => sentence!("Take {asking}."),
+        Demand::Daily(_) => sentence!("Take {asking}, or {requests} in all."),
+        Demand::Steady(_) => sentence!(
+            "Take {asking} for {} hours, which makes {requests} a day.",
+            figure::exact(buyer.costs.hours)
+        ),
     }
-    let pause = Span::action(format!("pause {}", figure::time(A_PAUSE)), [Change::Pause(A_PAUSE)]);
-    sentence!(
-        "{who}, asking without a break for {hours} hours, {makes} {requests} a day (or {} after each answer).",
-        pause
-    )
+}
+
+/// For the verdict, where something is to be bought and the model has an API.
+pub fn against_the_api(search: &BuySearch) -> Option<Line> {
+    let monthly = search.monthly.as_ref()?;
+    let (buying, api) =
+        (monthly.buying.as_ref().filter(|it| it.wear > 0.0)?, monthly.api.as_ref()?);
+    let [own, theirs] = [buying.usd(), api.usd()].map(sum);
+    let asking = team::asking(search.buyer.job().people, search.buyer.demand);
+    let mut line = sentence!(
+        "For {asking}, the same model costs about {theirs} a month through an API, and the machine {own}."
+    );
+    if api.usd() * ABOUT_THE_SAME < buying.usd() {
+        line.append(sentence!(
+            " {}, so buy only for privacy, control or much more use.",
+            Hue::Ink.on("The API is cheaper")
+        ));
+    }
+    api.rates.iter().all(Option::is_some).then_some(line)
 }
 
 fn buy(buying: &Buying, Buyer { costs, .. }: &Buyer) -> Way {
     let electricity = buying
         .electricity
         .map_or("electricity unknown".into(), |usd| format!("{} of electricity", sum(usd)));
+    let is_kept = buying.machine.bill.step == Step::Keep;
     let years = if costs.years == 1.0 { "a year".into() } else { format!("{} years", costs.years) };
     Way {
-        name: "Buy",
-        doing: "buying",
+        name: if is_kept { "Keep" } else { "Buy" },
+        doing: if is_kept { "your own machine" } else { "buying" },
         usd: buying.usd(),
         what: names::of(&buying.machine),
         working: format!("{} to pay it off over {years} · {electricity}", sum(buying.wear)),
@@ -167,8 +179,8 @@ fn api(bill: &ApiBill) -> Way {
         Some(price) => format!("{}, {}, unverified", price.provider, price.year),
         None => "Your prices".into(),
     };
-    let [input, output] = bill.rates;
-    let working =
-        format!("{} · {}", part(bill.input, input, "input"), part(bill.output, output, "output"));
+    let parts = izip!(bill.sums, bill.rates, ["input", "cached input", "output"]);
+    let parts = parts.filter(|&(usd, _, name)| usd > 0.0 || name != "cached input");
+    let working = parts.map(|(usd, rate, name)| part(usd, rate, name)).join(" · ");
     Way { name: "API", doing: "an API", usd: bill.usd(), what, working }
 }

@@ -3,41 +3,71 @@
 use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Product, Setup, Split, Status};
 use crate::estimate::Fit;
 use crate::report::words;
-use crate::search::{Bill, Item, Offer, Quote};
+use crate::search::{Asked, Bill, BillLine, BuySearch, Item, Offer, Quote, Step};
 use crate::text::{figure, listed};
 
-/// "Mac Studio M5 Max 40-core, 128 GB", "GMKtec EVO-X2, 128 GB" or "PC with 2 × RTX 3090".
+/// "Mac Studio M5 Max 40-core, 128 GB", "PC with 2 × RTX 3090" or "Add an RTX 3060".
 pub fn machine(setup: &Setup, bill: &Bill) -> String {
-    match (bill.host, setup.machines()) {
-        (Some(Part::Server), 1) => format!("Server with {}", setup.full_name()),
-        (Some(Part::Server), servers) => format!("{servers} servers with {}", setup.full_name()),
-        (Some(_), _) => format!("PC with {}", setup.full_name()),
-        (None, _) if setup.count > 1 && !setup.is_mixed() => {
-            format!("{} × {}", setup.count, product(&setup.alone()))
+    let bought = || listed(bill.lines.iter().filter_map(cards), "and");
+    match (bill.step, bill.host, setup.machines()) {
+        (Step::Keep, ..) => format!("Keep your {}", setup.name()),
+        (Step::MoreRam, ..) => format!("Give your {} more RAM", setup.name()),
+        (Step::AddCard, ..) => format!("Add {}", bought()),
+        (Step::Swap, ..) => format!("Swap to {}", setup.full_name()),
+        (_, Some(Part::Server), 1) => format!("Server with {}", setup.full_name()),
+        (_, Some(Part::Server), servers) => format!("{servers} servers with {}", setup.full_name()),
+        (_, Some(_), _) => format!("PC with {}", setup.full_name()),
+        _ if setup.count > 1 && !setup.is_mixed() => {
+            format!("{} × {}", setup.count, product(&setup.alone(), bill.product))
         }
-        (None, _) => product(setup),
+        _ => product(setup, bill.product),
     }
+}
+
+/// "an RTX 3060", or "2 × RTX 3060". `None` for another part.
+fn cards(line: &BillLine) -> Option<String> {
+    let Item::Chip(card) = &line.item else { return None };
+    let name = Setup { count: line.count, ..card.clone() }.full_name();
+    let article =
+        if name.starts_with("Ra") || name.starts_with(['G', 'T', 'Q', 'V']) { "a" } else { "an" };
+    Some(if line.count > 1 { name } else { format!("{article} {name}") })
 }
 
 pub fn of(offer: &Offer) -> String {
     machine(offer.setup(), &offer.bill)
 }
 
+pub fn asked(search: &BuySearch, Asked { setup, product, .. }: &Asked) -> String {
+    let bill = search.buyer.plain_bill(setup);
+    machine(setup, &product.map_or(bill.clone(), |product| bill.of_product(product, setup)))
+}
+
+/// " and 64 GB of RAM", where that has to be bought for the model's sake.
+pub fn with_its_ram(offer: &Offer) -> String {
+    let is_a_kit =
+        |line: &BillLine| matches!(line.item, Item::Part(part) if Part::RAM_KITS.contains(&part));
+    match (offer.is_offloaded() && offer.bill.lines.iter().any(is_a_kit), offer.bill.step) {
+        (false, _) => String::new(),
+        (true, Step::MoreRam) => format!(", {} GB in all", offer.offload_gib()),
+        (true, _) => format!(" and {} GB of RAM", offer.offload_gib()),
+    }
+}
+
 /// The same within a sentence, with the name of its sort where its own does not give that away.
 pub fn in_a_sentence(offer: &Offer) -> String {
     let (setup, bill) = (offer.setup(), &offer.bill);
-    let (mut name, sort) = (machine(setup, bill), sort_of(setup));
-    if bill.host == Some(Part::Server) {
-        name = name.replacen("Server", "server", 1);
-    }
+    let (name, sort) = (machine(setup, bill).replacen("Server", "server", 1), sort_of(setup));
     let is_told = setup.chip.kind != ChipKind::Machine
         || setup.chip.family.platform == Platform::Metal
         || name.contains(&sort)
         || Price::of(setup).all(|price| price.product.is_empty());
-    let article = match bill.host {
+    let article = match (bill.step, bill.host) {
+        (Step::Keep, _) => return format!("your {}", setup.name()),
+        (Step::MoreRam, _) => return format!("your {} with more RAM", setup.name()),
+        (Step::AddCard | Step::Swap, _) => return format!("your PC with {}", setup.full_name()),
         _ if name.starts_with(|c: char| c.is_ascii_digit()) => "",
-        Some(_) => "a ",
-        None => "the ",
+        (_, Some(_)) => "a ",
+        (_, None) => "the ",
     };
     if is_told { format!("{article}{name}") } else { format!("{article}{name} ({sort})") }
 }
@@ -67,9 +97,14 @@ pub fn stands_in(item: &Item) -> bool {
         && Price::of(setup).any(|price| !price.product.is_empty())
 }
 
-/// The product that a chip's price is of. A Mac goes by its chip as well.
-fn product(setup: &Setup) -> String {
-    match Price::of(setup).map(|price| &price.product).find(|name| !name.is_empty()) {
+/// The product that was asked about, or that a chip's price is of. A Mac goes by its chip as well, and
+/// without a price by its first product in that size.
+fn product(setup: &Setup, asked: Option<&Product>) -> String {
+    let priced = Price::of(setup).map(|price| &price.product).find(|name| !name.is_empty());
+    let mut sold =
+        Product::with_chip(&setup.chip).filter(|it| it.memory_gb.contains(&setup.memory_gib));
+    let usual = sold.next().filter(|_| setup.chip.family.platform == Platform::Metal);
+    match asked.map(|it| &it.name).or(priced).or(usual.map(|it| &it.name)) {
         Some(name) if setup.chip.family.platform == Platform::Metal => {
             let chip = &setup.chip.short_name;
             // One chip's name has its memory already.
@@ -86,7 +121,7 @@ fn product(setup: &Setup) -> String {
 
 pub fn item(item: &Item) -> String {
     match item {
-        Item::Chip(chip) => product(chip),
+        Item::Chip(chip) => product(chip, None),
         Item::Part(part) => part.facts().name.clone(),
     }
 }
@@ -94,13 +129,13 @@ pub fn item(item: &Item) -> String {
 /// The line under a row's name: "48 GB of VRAM · llama.cpp", or "Strix Halo · llama.cpp".
 pub fn about(offer: &Offer) -> String {
     let (setup, vram) = (offer.setup(), offer.setup().capacity().gib());
-    let hardware = match offer.bill.host {
-        Some(_) if offer.is_offloaded() => {
+    let hardware = match setup.chip.is_card() {
+        true if offer.is_offloaded() => {
             format!("{vram} GB VRAM + {} GB RAM · ", offer.offload_gib())
         }
-        Some(_) => format!("{vram} GB VRAM · "),
-        None if setup.chip.family.platform == Platform::Metal => String::new(),
-        None => format!("{} · ", sort_of(setup)),
+        true => format!("{vram} GB VRAM · "),
+        false if setup.chip.family.platform == Platform::Metal => String::new(),
+        false => format!("{} · ", sort_of(setup)),
     };
     hardware + offer.engine.name()
 }
@@ -127,9 +162,10 @@ pub fn way(offer: &Offer) -> String {
 
 /// "used, October 2026, unverified".
 pub fn quote(quote: Option<Quote>) -> String {
-    let Some(Quote { kind, date, status, .. }) = quote else { return "no price known".into() };
+    let Some(Quote { usd, kind, date, status }) = quote else { return "no price known".into() };
     let name = match kind {
         PriceKind::Yours => return "your price".into(),
+        _ if usd == 0.0 => return "included in the chips' price".into(),
         PriceKind::New => "new",
         PriceKind::Used => "used",
         PriceKind::Launch => "launch price",

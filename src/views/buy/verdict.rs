@@ -1,81 +1,79 @@
 //! The headline and its reason: the machine to buy, or why there is none.
 
-use super::{BuySearch, Order, names, reasons};
+use super::{BuySearch, Order, monthly, names, reasons, team};
 use crate::catalog::{Format, Math};
 use crate::report::{Block, Hue, Line, Span, sentence, words};
-use crate::scenario::Change;
-use crate::search::{Buyer, Offer, OtherFormat, Role};
+use crate::scenario::{Change, Setting};
+use crate::search::{Buyer, Offer, OtherFormat, Role, Step};
 use crate::text::figure;
 use crate::units::Seconds;
-use crate::workload::Load;
+use crate::views::machine::rated;
 
-/// As a share of the pick's price.
-const LITTLE_MORE: f64 = 0.3;
+/// An owner's machine is worth a word if it misses a need by at most this factor.
+const NEARLY: f64 = 2.0;
 
-/// The headline, then its reason, the load, and any other format that is worth a word.
+/// The headline, then its reason, what other sums would buy, the load, and any other format that is
+/// worth a word.
 pub fn verdict(search: &BuySearch) -> Vec<Block> {
-    let shortlist = search.shortlist();
-    let lead = shortlist.first().map(|&(_, lead)| lead).filter(|lead| lead.runs_well());
+    let lead = search.lead().map(|(_, lead)| lead).filter(|lead| lead.runs_well());
     let paragraphs = [
-        lead.map(reason),
-        safer(&shortlist),
-        search.just_over_budget().map(just_over_budget),
-        lead.and_then(load),
-        search.other_format().map(|other| other_format(&search.buyer, &other)),
+        lead.map(|lead| {
+            reason(
+                lead,
+                search.is_the_pick(lead) && (search.picks_model || lead.bill.step != Step::New),
+            )
+        }),
+        what_would_do(search),
+        more_money(search),
+        search.just_over_budget().map(|over| just_over_budget(search, over)),
+        lead.and_then(|lead| team::load(lead, search.buyer.demand)),
+        search.other_format.as_ref().map(|other| other_format(&search.buyer, other)),
+        monthly::against_the_api(search),
     ];
     let paragraphs = paragraphs.into_iter().flatten().map(Block::Paragraph);
-    [Block::Answer(headline(search, &shortlist))].into_iter().chain(paragraphs).collect()
+    [Block::Answer(headline(search))].into_iter().chain(paragraphs).collect()
 }
 
-fn headline(search: &BuySearch, shortlist: &[(Role, &Offer)]) -> Line {
+fn headline(search: &BuySearch) -> Line {
     let (name, needs) = (|it| Hue::Ink.on(names::in_a_sentence(it)), search.buyer.needs);
-    let price = |it: &Offer| Hue::Ink.on(names::usd(it.bill.known_part()));
-    match shortlist.first() {
-        Some(&(Role::Pick, pick)) => {
-            let kind = match (needs.order, needs.budget) {
-                (Order::Cheapest, _) => "cheapest machine that meets your needs",
-                (Order::Smallest, _) => {
-                    "machine that meets your needs with the fewest chips and the least memory"
-                }
-                (Order::Fastest, Some(_)) => "fastest machine within your budget",
-                (Order::Fastest, None) => "fastest machine with a current price",
-            };
-            let mut used = match (pick.bill.has_used_parts(), pick.setup().count) {
-                (false, _) => String::new(),
-                (true, 1) => " with a used card".into(),
-                (true, _) => " with used cards".into(),
-            };
-            if let Some(usd) = search.price_when_new(pick).filter(|_| !used.is_empty()) {
-                used += &format!(", or {} all new", names::usd(usd));
-            }
-            let doubt = match pick.engine.has_command() {
-                false => " It needs an engine that we have not checked.",
-                true if pick.is_untested() => " Its speed is untested.",
-                true => "",
-            };
-            let ram = if pick.is_offloaded() {
-                format!(" and {} GB of RAM", pick.offload_gib())
-            } else {
-                String::new()
-            };
-            sentence!("The {kind} is {}{ram}, at {}{used}.{doubt}", name(pick), price(pick))
-        }
-        Some(&(Role::OverBudget, over)) => sentence!(
-            "Nothing within {} meets your needs. The cheapest machine that does is {}, at {}.",
-            names::usd(needs.budget.unwrap_or(0.0)),
+    let within = needs.budget.map_or(String::new(), |usd| format!(" within {}", names::usd(usd)));
+    let with_model = |it: &Offer| {
+        if search.picks_model { format!(", running {}", it.model().name) } else { String::new() }
+    };
+    match search.lead() {
+        Some((Role::Pick, pick)) => the_pick(search, pick),
+        Some((Role::OverBudget, over)) => sentence!(
+            "Nothing{within} meets your needs. The cheapest that does is {}, {}{}.",
             name(over),
-            price(over)
+            at_its_price(search, over),
+            with_model(over)
         ),
-        Some(&(Role::Unpriced, unpriced)) => sentence!(
-            "No machine with a current price meets your needs. The smallest that would is {}, for which you would need a quote.",
+        Some((Role::Unpriced, unpriced)) => sentence!(
+            "No machine with a current price surely meets your needs. The smallest that would is {}, for which you would need a quote.",
             name(unpriced)
         ),
-        Some(&(_, nearest)) => sentence!(
-            "Nothing meets your needs. The nearest is {}, which {}. {}",
-            name(nearest),
-            reasons::misses(nearest),
-            reasons::relax(nearest)
-        ),
+        Some((role, nearest)) => {
+            let best =
+                if role == Role::WithinBudget { "The best that it buys" } else { "The nearest" };
+            let mut line = match nearest.runs_well() {
+                true => sentence!("Nothing{within} is a safe buy for this."),
+                false => sentence!("Nothing{within} meets your needs."),
+            };
+            line.append(sentence!(
+                " {best} is {}{}, {}",
+                name(nearest),
+                with_model(nearest),
+                at_its_price(search, nearest)
+            ));
+            line.append(match reasons::misses(nearest) {
+                misses if misses.is_empty() => sentence!(", but {}.", reasons::doubts(nearest)),
+                misses => sentence!(", which {misses}."),
+            });
+            line.append(
+                reasons::relax(nearest).map(|offer| sentence!(" {}", offer)).unwrap_or_default(),
+            );
+            line
+        }
         None if search.buyer.job().unsuited(search.buyer.model()).is_some() => {
             sentence!("{} Choose another model, or other work.", reasons::unsuited(&search.buyer))
         }
@@ -86,9 +84,130 @@ fn headline(search: &BuySearch, shortlist: &[(Role, &Offer)]) -> Line {
     }
 }
 
-fn reason(lead: &Offer) -> Line {
+fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
+    let (price, ram) = (at_its_price(search, pick), names::with_its_ram(pick));
+    let name = Hue::Ink.on(names::in_a_sentence(pick));
+    if !search.picks_model && pick.bill.step == Step::New {
+        let kind = match (pick.needs.order, pick.needs.budget) {
+            (Order::Cheapest, _) => "cheapest machine that surely meets your needs",
+            (Order::Smallest, _) => {
+                "machine that surely meets your needs with the fewest chips and the least memory"
+            }
+            (Order::Fastest, Some(_)) => "fastest machine within your budget",
+            (Order::Fastest, None) => "fastest machine with a current price",
+        };
+        return sentence!("The {kind} is {}{ram}, {price}.", name);
+    }
+    let mut line = match pick.bill.step {
+        Step::Keep => sentence!("{}.", Hue::Ink.on(names::of(pick))),
+        Step::New => sentence!("Buy {}{ram}, {price}.", name),
+        _ => sentence!("{}{ram}, {price}.", Hue::Ink.on(names::of(pick))),
+    };
+    let (task, time) = (words::task(&pick.job.workload), Hue::Ink.on(figure::time(pick.time())));
+    line.append(sentence!(
+        " It runs {}, and {task} takes {}.",
+        Hue::Ink.on(&pick.model().name),
+        time
+    ));
+    let kept = search.ladder.iter().chain(&search.sound).find(|it| it.bill.step == Step::Keep);
+    if let Some(now) = kept.filter(|_| pick.bill.step != Step::Keep) {
+        line.push(match now.model() == pick.model() {
+            true => format!(" Today it takes {}.", figure::time(now.time())),
+            false => format!(
+                " Today's best is {}, which takes {}.",
+                now.model().name,
+                figure::time(now.time())
+                        ),
+        });
+    }
+    let own = search.buyer.have.as_ref().and_then(|own| search.assessed(&own.setup.clone().into()));
+    if let Some(own) = own.filter(|own| !own.runs_well() && own.slowness() <= NEARLY) {
+        line.push(format!(" Yours runs {} too, but {}.", own.model().name, reasons::misses(&own)));
+    }
+    line
+}
+
+/// "at $1,985 with used cards, or $2,145 all new".
+fn at_its_price(search: &BuySearch, offer: &Offer) -> String {
+    let price = names::usd(offer.bill.known_part());
+    let bought = offer.bill.lines.first().map_or(0, |line| line.count);
+    let cards = match (offer.bill.step, bought) {
+        (Step::New, 1) => "with a used card",
+        (Step::New, _) => "with used cards",
+        _ => "used",
+    };
+    match (offer.bill.has_used_parts(), search.price_when_new(offer)) {
+        (false, _) => format!("at {price}"),
+        (true, None) => format!("at {price} {cards}"),
+        (true, Some(usd)) => format!("at {price} {cards}, or {} all new", names::usd(usd)),
+    }
+}
+
+/// Where nothing qualifies: the ways out.
+fn what_would_do(search: &BuySearch) -> Option<Line> {
+    let (role, _) = search.lead().filter(|_| search.pick().is_none())?;
+    let mut line = Line::default();
+    let over = search.shortlist().into_iter().find(|(role, _)| *role == Role::OverBudget);
+    if let Some((_, over)) = over.filter(|_| role != Role::OverBudget) {
+        let price = at_its_price(search, over);
+        line.append(sentence!(
+            "The cheapest that surely does is {}, {price}. ",
+            opener(search, over)
+        ));
+    }
+    if !search.picks_model {
+        let any = Span::action("let the money pick the model", [Setting::Model.reset()]);
+        line.append(sentence!("For a model that needs less, {}. ", any));
+    }
+    if search.buyer.have.is_none()
+        && search.picks_model
+        && search.buyer.needs.budget.is_some()
+        && search.buyer.job().people == 1
+    {
+        line.push("If you have a desktop PC, name its card or “no GPU” under I own: a card alone costs far less.");
+    }
+    (!line.0.is_empty()).then_some(line)
+}
+
+/// Where the model is open: where more money stops helping.
+fn more_money(search: &BuySearch) -> Option<Line> {
+    let pick = search.pick().filter(|_| search.picks_model)?;
+    let is_faster = |(role, _): &(Role, &Offer)| *role == Role::Faster;
+    let buys = match search.shortlist().into_iter().find(is_faster) {
+        Some((_, faster)) => {
+            format!("More money buys speed, from {}, but", names::usd(faster.bill.known_part()))
+        }
+        None => "More money buys".into(),
+    };
+    Some(match search.better_model() {
+        Some(better) => sentence!(
+            "{buys} no clearly better model under {}, where {} is {}. {} is {}.",
+            Hue::Ink.on(names::usd(better.bill.known_part())),
+            better.model().name.as_str(),
+            rated(better.model()),
+            pick.model().name.as_str(),
+            rated(pick.model())
+        ),
+        None => sentence!(
+            "{buys} no clearly better model at any price. {} is {}.",
+            pick.model().name.as_str(),
+            rated(pick.model())
+        ),
+    })
+}
+
+fn opener(search: &BuySearch, offer: &Offer) -> Span {
+    Span::action(names::in_a_sentence(offer), [Change::Why(Some(search.asking_about(offer)))])
+}
+
+/// `has_time` says that the headline gives the time of the task.
+fn reason(lead: &Offer, has_time: bool) -> Line {
     let (way, pace, workload) = (names::way(lead), reasons::pace(lead), &lead.job.workload);
     let timed = match lead.timeline().turns[..] {
+        [first, _, ..] if has_time => format!(
+            "In a typical turn it {pace}, and the first turn waits {}.",
+            figure::time(first.wait)
+        ),
         [first, _, ..] => {
             let [total, start] = [lead.time(), first.wait].map(figure::time);
             let (turns, task) =
@@ -104,54 +223,24 @@ fn reason(lead: &Offer) -> Line {
         }
         _ => format!("It {pace}."),
     };
-    let text = format!("It runs {way}. {timed} {}", reasons::room(lead));
-    let caveats = reasons::without_a_command(lead).into_iter().chain(reasons::caveats(lead));
+    let text = format!(
+        "It {} {way}. {timed} {}",
+        if has_time { "uses" } else { "runs" },
+        reasons::room(lead)
+    );
+    let caveats = reasons::caveats(lead).into_iter();
     caveats.fold(text, |text, caveat| text + " " + &caveat).into()
 }
 
-/// Where little more money takes a doubt away, or the doubt is large.
-fn safer(shortlist: &[(Role, &Offer)]) -> Option<Line> {
-    let &[(_, pick), (Role::Safer, safer), ..] = shortlist else { return None };
-    let more = safer.price()? - pick.price()?;
-    let name =
-        Span::action(names::in_a_sentence(safer), [Change::Why(Some(safer.setup().clone()))]);
-    let is_doubtful = pick.is_untested() || !pick.engine.has_command();
-    match pick.needs.order {
-        Order::Cheapest if is_doubtful || more <= pick.price()? * LITTLE_MORE => {
-            Some(sentence!("For {} more, {} is the safer buy.", names::usd(more), name))
-        }
-        Order::Fastest | Order::Smallest if is_doubtful => {
-            let (usd, time) = (names::usd(safer.price()?), figure::time(safer.time()));
-            Some(sentence!("The safer buy is {}, which costs {usd} and takes {time}.", name))
-        }
-        _ => None,
-    }
-}
-
-fn just_over_budget((machine, best_within): (&Offer, Seconds)) -> Line {
-    let why = Change::Why(Some(machine.setup().clone()));
+fn just_over_budget(search: &BuySearch, (machine, best_within): (&Offer, Seconds)) -> Line {
     let task = words::task(&machine.job.workload);
     sentence!(
         "Just over your budget, {} costs {} and is faster than any within it: {task} takes {}, against {}.",
-        Span::action(names::in_a_sentence(machine), [why]),
+        opener(search, machine),
         names::usd(machine.bill.known_part()),
         Hue::Ink.on(figure::time(machine.time())),
         figure::time(best_within)
     )
-}
-
-fn load(lead: &Offer) -> Option<Line> {
-    let (job, Load { mean, peak }) = (&lead.job, lead.load);
-    let people = figure::whole(job.people);
-    (job.people > 1).then(|| match job.pause.0 {
-        0.0 => sentence!("This takes all {people} people to be asking at once, without a break. With a pause, a smaller machine may do."),
-        _ => sentence!(
-            "With a pause of {}, {people} people make {} on this machine, and {} at their peaks. The speeds are those of a peak.",
-            figure::time(job.pause),
-            Hue::Ink.on(format!("about {} at once", figure::counted(mean.round(), "request"))),
-            Hue::Ink.on(figure::whole(peak))
-        ),
-    })
 }
 
 fn other_format(buyer: &Buyer, other: &OtherFormat) -> Line {
@@ -183,6 +272,7 @@ fn other_format(buyer: &Buyer, other: &OtherFormat) -> Line {
              rate of the 16-bit numbers that 4-bit weights are first unpacked to.",
             Hue::Compute.on("compute")
         ),
+        Some(narrow) if narrow.runs_well() => sentence!(" With the 4-bit file, {}.", reasons::doubts(narrow)),
         Some(narrow) => sentence!(" With its 4-bit kernels, it {}.", reasons::misses(narrow)),
     });
     line

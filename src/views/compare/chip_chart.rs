@@ -92,7 +92,7 @@ fn bubbles(
     let up = setups.iter().map(|setup| position(setup).1);
     let x = Axis { hue: Hue::Bandwidth, ..Axis::around("Bandwidth, GB/s", across, 1.7) };
     let y = Axis { hue: Hue::Compute, ..Axis::around("Compute, 16-bit TFLOPS", up, 2.2) };
-    
+
     let most = compared.iter().map(|setup| setup.capacity().0).fold(1.0, f64::max);
     let mark = |setup: &Setup| {
         let dot = Mark::dot(position(setup), Hue::Muted, String::new());

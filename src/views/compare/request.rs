@@ -61,7 +61,7 @@ fn untested(outcomes: &[Assessment]) -> Option<String> {
     let speeds = outcomes.iter().filter_map(|outcome| outcome.estimate.speed.as_ref());
     let effects = speeds.flat_map(|speed| speed.untested.iter().copied()).unique();
     let names = listed(effects.map(words::effect), "or");
-    let note = format!("Untested: no measurement backs {names}, so those ranges are wider.");
+    let note = format!("Untested: too few measurements back {names}, so those ranges are wider.");
     (!names.is_empty()).then_some(note)
 }
 

@@ -1,13 +1,13 @@
 //! An open row: the model's formats side by side, and what can be done with one of them.
 
 use super::quality::Losses;
-use super::{Model, rows};
+use super::{Model, Setting, rows};
 use crate::catalog::{Advice, Engine, Format, FormatKind};
 use crate::command::Command;
 use crate::estimate::EngineConfig;
 use crate::report::{Action, Extra, Line, Row, Span};
 use crate::scenario::{Change, OpenRow, Pin};
-use crate::search::{Assessment, Ranking, Variation, engines, upgrades};
+use crate::search::{Assessment, Ranking, Variation, engines};
 use crate::views::compare::open_in_try_it;
 use itertools::Itertools;
 
@@ -110,8 +110,7 @@ pub struct NextSteps {
     pub command: Option<Command>,
     pub pin: Pin,
     pub try_it: Action,
-    /// `None` where no well-known machine does clearly better.
-    pub upgrade: Option<Action>,
+    pub upgrade: Action,
 }
 
 impl NextSteps {
@@ -120,8 +119,7 @@ impl NextSteps {
             command: way.command().filter(|_| way.runs()),
             pin: pin(way),
             try_it: Action::new("Open in Try it", open_in_try_it(way)),
-            upgrade: compare_upgrades(way)
-                .map(|changes| Action::new("What would an upgrade give me?", changes)),
+            upgrade: Action::new("What would an upgrade give me?", to_upgrade(way)),
         }
     }
 }
@@ -138,15 +136,8 @@ fn pin(way: &Assessment) -> Pin {
     }
 }
 
-/// The changes that open the machine beside better ones in Try it.
-fn compare_upgrades(way: &Assessment) -> Option<Vec<Change>> {
-    let mut config = EngineConfig { engine: None, split: None, ..way.config().clone() };
-    if matches!(config.format.kind, FormatKind::Mlx | FormatKind::Server) {
-        // Other machines' engines have formats of their own of that width.
-        config.format = Format::usual(if config.format.layer_bits.0 < 6.0 { 4 } else { 8 });
-    }
-    let better = upgrades(way, &config);
-    let setups = [vec![way.setup().clone()], better.clone()].concat();
-    let changes = vec![Change::Config(config.into()), Change::Chips(setups), Change::Chip(None)];
-    (!better.is_empty()).then(|| [open_in_try_it(way), changes].concat())
+/// The changes that open What to buy for the owner, with any model and for the same people.
+fn to_upgrade(way: &Assessment) -> Vec<Change> {
+    let rest = [Setting::Model.reset(), Setting::Why.reset(), Change::Users(way.job.people)];
+    way.candidate.machine().as_owned().into_iter().chain(rest).collect()
 }

@@ -16,7 +16,7 @@ pub use charts::{frontier, pinned, race, unpinning};
 pub use formats::{Formats, NextSteps, chosen_way};
 pub use json::ModelsDocument;
 pub use proposal::Proposal;
-pub use quality::{coding_credit, credit, facts};
+pub use quality::{coding_credit, credit, facts, rated};
 pub use rows::{Section, group_name};
 pub use task::Task;
 pub use verdict::{advised_row, alternatives, example, reason, verdict};

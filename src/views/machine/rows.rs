@@ -117,6 +117,10 @@ pub fn context(way: &Assessment) -> Option<(Extra, Figure)> {
 pub fn size_and_place(way: &Assessment) -> String {
     let (size, machine) = (figure::memory(way.estimate.memory.file), way.setup());
     let place = match way.estimate.memory.fit {
+        // Its table of input tokens is never on the card.
+        Fit::Yes if way.estimate.memory.file > machine.capacity() => {
+            "fits with its word table in RAM"
+        }
         Fit::Yes if way.estimate.memory.is_tight => "only just fits",
         Fit::Yes if matches!(machine.chip.kind, ChipKind::Card | ChipKind::LaptopCard) => {
             "all in VRAM"

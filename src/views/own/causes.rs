@@ -156,7 +156,7 @@ pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
         return None;
     }
     let (run, chip) = (&slow.run, &slow.run.setup.chip);
-    let uses_ram = run.in_ram.is_some() || chip.kind == ChipKind::Cpu;
+    let uses_ram = run.uses_system_ram() || chip.kind == ChipKind::Cpu;
     let is_mac = chip.family.platform == Platform::Metal;
     let is_crowded = run.in_ram.zip(needed_in_ram(run)).is_some_and(|(stated, needed)| {
         stated.experts_only == needed.experts_only && stated.layers < needed.layers
@@ -168,7 +168,7 @@ pub fn unseen(typical: &[&Checkup]) -> Option<Line> {
             chip.family.platform == Platform::Cuda && run.settings.vulkan == Some(true),
             "the Vulkan build in the place of CUDA",
         ),
-        (uses_ram, "RAM that is slower than the kind chosen or in one channel"),
+        (uses_ram, "RAM in one channel or slower than we took it to be"),
         (uses_ram, "too few threads"),
         (is_mac, "Low Power Mode"),
         (is_mac, "memory so full that macOS swaps"),

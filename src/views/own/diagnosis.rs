@@ -40,12 +40,20 @@ pub fn is_it_slow(checkups: &[Checkup]) -> Vec<Block> {
     let mut lines = Vec::new();
     if typical.iter().any(|checkup| checkup.doubt.is_some_and(|doubt| doubt != Doubt::FarBelow)) {
         let answer = Hue::Ink.on("We cannot tell.");
-        lines.push(sentence!("{} These runs do not match that machine and model.", answer));
+        let ram = if typical.iter().any(|it| it.run.uses_system_ram()) {
+            ", or that kind of RAM"
+        } else {
+            ""
+        };
+        lines.push(sentence!("{} These runs do not match that machine and model{ram}.", answer));
     } else if !typical.is_empty() {
         let fixes = causes::fixes(checkups);
         let mut answer = Line::from(Hue::Ink.on(verdict(&typical, !fixes.is_empty())));
         let slow_first = typical.iter().sorted_by_key(|it| it.standing() != Finding::Below);
         slow_first.for_each(|checkup| answer.add_sentence(comparison(checkup)));
+        if typical.iter().any(|it| it.run.uses_system_ram() && it.run.ram_gb_per_s.is_none()) {
+            answer.push(" That depends on your RAM, so choose its kind for a firm answer.");
+        }
         lines.extend([answer].into_iter().chain(fixes).chain(causes::unseen(&typical)));
     }
     // Writing is what people ask about, so such a run stands for those that do not fit.
@@ -171,8 +179,9 @@ pub fn question(runs: &[&Checkup]) -> String {
             figure::rough(first.ceiling)
         ),
         Some(Doubt::FarAbove) => format!(
-            "{speed} is {} times our estimate of {estimate}. Are the machine, the model and its format right?",
-            figure::rounded(first.share(), 2)
+            "{speed} is {} times our estimate of {estimate}. Are the machine, {}the model and its format right?",
+            figure::rounded(first.share(), 2),
+            if run.uses_system_ram() { "its RAM, " } else { "" }
         ),
         _ if run.drafts.is_some() => {
             format!(

@@ -1,16 +1,19 @@
 use super::prose;
 use crate::report::{Row, Span};
 use crate::scenario::Scenario;
-use crate::search::{BuySearch, Item};
+use crate::search::{BuySearch, Item, Offer};
+use crate::text::figure;
 use crate::testing::open_buy;
 use crate::views::buy::{self, Detail, Listing, Section};
 use itertools::Itertools;
+use std::sync::Arc;
 
+/// For Llama 3.3 70B, unless the link names another model.
 fn for_a_request(link: &str) -> Scenario {
-    open_buy(&format!("prompt=4096&{link}"))
+    open_buy(&format!("model=llama-3.3-70b&prompt=4096&{link}"))
 }
 
-fn search_in(scenario: &Scenario) -> BuySearch {
+fn search_in(scenario: &Scenario) -> Arc<BuySearch> {
     BuySearch::of(buy::buyer(scenario))
 }
 
@@ -68,7 +71,7 @@ fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
         listing.rows.iter().filter_map(found).exactly_one().ok().unwrap()
     };
     let list = |scenario: &Scenario, before: Option<&Listing>| {
-        Listing::of(&search_in(scenario), scenario.buy.why.as_ref(), true, before)
+        Listing::of(&search_in(scenario), scenario.buy.why.as_ref(), before)
     };
     let first = for_a_request("budget=9000");
     let listed = list(&first, None);
@@ -76,7 +79,7 @@ fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
         let opened = first.with([row.press.clone()]);
         let before = list(&opened, Some(&listed));
         for usd in ["1", "99999"] {
-            let price = Item::Chip(opened.buy.why.as_ref().unwrap().alone()).reprice(usd, &opened);
+            let price = Item::Chip(opened.buy.why.as_ref().unwrap().setup.alone()).reprice(usd, &opened);
             let after = list(&opened.with([price.unwrap()]), Some(&before));
             assert_eq!(place(&after), place(&before), "{} at {usd}", row.name);
         }
@@ -139,8 +142,8 @@ fn what_a_buyer_has_to_know_is_said() {
 #[test]
 fn a_small_budget_is_not_offered_servers_of_unknown_price() {
     let search = search_in(&for_a_request("model=qwen3.5-9b&budget=800"));
-    assert!(!search.unpriced().is_empty());
-    assert!(search.unpriced().iter().all(|it| !it.setup().chip.id.starts_with("gb")));
+    assert!(!search.unpriced.is_empty());
+    assert!(search.unpriced.iter().all(|it| !it.setup().chip.id.starts_with("gb")));
 }
 
 #[test]
@@ -156,4 +159,55 @@ fn a_faster_machine_just_over_the_budget_is_named() {
         prose::plain(&buy::verdict(&search)).contains("Just over your budget")
     });
     assert!(named.count() > 0);
+}
+
+/// From $500 to a company's server. Whoever changes these answers should ask of each whether they
+/// would follow it with their own money.
+const BUYERS: [&str; 20] = [
+    "budget=500",
+    "budget=1000",
+    "budget=2000&work=agent",
+    "budget=4000&work=agent",
+    "work=chat",
+    "budget=4000&work=agent&have=rtx-3060",
+    "budget=500&have=cpu-ddr4-2ch:32",
+    "budget=1500&have=rtx-3090&offload=64&work=agent",
+    "budget=30000&work=agent",
+    "budget=3000&work=documents",
+    "model=llama-3.3-70b",
+    "model=gpt-oss-120b&budget=4000",
+    "model=llama-3.3-70b&budget=4000&work=agent",
+    "users=10&work=agent",
+    "users=200",
+    "users=2000&usage=heavy&used=no",
+    "users=50&work=agent&model=deepseek-v4.1-flash",
+    "order=fastest&budget=8000",
+    "have=m4-pro-20c:48&budget=3000",
+    "model=qwen3.8-27b&why=m4-10c:16",
+];
+
+#[test]
+fn twenty_buyers_get_advice_that_a_reviewer_has_read() {
+    let answer = |link: &str| {
+        let search = search_in(&open_buy(link));
+        let row = |(_, offer): (_, &Offer)| {
+            let [price, time] = [figure::whole(offer.bill.known_part()), figure::time(offer.time())];
+            format!("- ${price}: {}, {}, {time}", offer.setup().full_name(), offer.model().name)
+        };
+        let shortlist = search.shortlist().into_iter().map(row).join("\n");
+        format!("# {link}\n{}\n{shortlist}\n", prose::plain(&buy::verdict(&search)).trim())
+    };
+    insta::assert_snapshot!(BUYERS.map(answer).join("\n"));
+}
+
+#[test]
+fn a_question_about_a_mac_mini_is_answered_about_a_mac_mini() {
+    let said = text("model=qwen3.8-27b&why=m4-10c:16");
+    assert!(said.contains("Why not this one: Mac mini M4") && !said.contains("iMac"), "{said}");
+}
+
+#[test]
+fn an_owner_is_told_when_their_machine_nearly_does_it() {
+    let said = prose::plain(&buy::report(&open_buy("have=m4-pro-20c:48&budget=3000")));
+    assert!(said.contains("Yours runs Qwen3.8 27B too, but writes"), "{said}");
 }

@@ -1,3 +1,4 @@
+mod advice;
 mod properties;
 
 use crate::catalog::{Engine, Part};
@@ -5,9 +6,10 @@ use crate::scenario::Scenario;
 use crate::search::*;
 use crate::testing::{assert_near, open, open_buy};
 use crate::views::buy;
+use std::sync::Arc;
 
 /// For one request, unless the link names other work.
-fn search(link: &str) -> BuySearch {
+fn search(link: &str) -> Arc<BuySearch> {
     BuySearch::of(buy::buyer(&open_buy(&format!("prompt=4096&{link}"))))
 }
 
@@ -110,10 +112,10 @@ fn offload_and_other_engines_are_tried_unasked() {
 
 #[test]
 fn the_month_is_worked_out_as_by_hand() {
-    let link = "model=qwen3-8b&prompt=10000&answer=1000&wait=600&speed=1&hours=10&years=2&electricity=0.2\
+    let link = "model=qwen3-8b&prompt=10000&answer=1000&wait=600&speed=1&hours=10&usage=constant&years=2&electricity=0.2\
         &rent=0.5&api=2&api-input=1&prices=m4-10c:16:240&watts=m4-10c:16:100";
     let search = search(link);
-    let (monthly, time) = (search.monthly().unwrap(), search.pick().unwrap().time().0);
+    let (monthly, time) = (search.monthly.as_ref().unwrap(), search.pick().unwrap().time().0);
     let (buying, api, days) =
         (monthly.buying.as_ref().unwrap(), monthly.api.as_ref().unwrap(), 365.0 / 12.0);
     assert_near(monthly.requests_a_day, 36_000.0 / time, 1e-9, "requests");
@@ -121,7 +123,7 @@ fn the_month_is_worked_out_as_by_hand() {
     assert_near(buying.usd(), 10.0 + 0.2 * days, 1e-9, "buying");
     assert_near(monthly.renting.as_ref().unwrap().usd(), 5.0 * days, 1e-9, "renting");
     assert_near(api.usd(), 0.012 * monthly.requests_a_day * days, 1e-9, "the API");
-    assert_near(api.input, 5.0 * api.output, 1e-9, "input");
+    assert_near(api.sums[0], 5.0 * api.sums[2], 1e-9, "input");
     let Some(Payoff::From(hours)) = monthly.against_renting(&search.buyer.costs) else { panic!() };
     assert_near(hours, 10.0 / ((0.5 - 0.02) * days), 1e-9, "hours");
     let Some(Payoff::From(requests)) = monthly.against_the_api() else { panic!() };
@@ -130,10 +132,10 @@ fn the_month_is_worked_out_as_by_hand() {
 
 #[test]
 fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
-    let search = search("model=qwen3.6-27b&order=fastest");
-    let monthly = search.monthly().unwrap();
-    let renting = monthly.renting.unwrap();
-    let each = search.assessed(&renting.listed.unwrap().0).unwrap().speed.timing.total();
+    let search = search("model=qwen3.6-27b&order=fastest&usage=constant");
+    let monthly = search.monthly.as_ref().unwrap();
+    let renting = monthly.renting.as_ref().unwrap();
+    let each = search.assessed(&renting.listed.clone().unwrap().0.into()).unwrap().speed.timing.total();
     assert!(renting.hours > 8.0 && renting.hours <= 24.0);
     assert_near(renting.hours * 3600.0, monthly.requests_a_day * each.0, 1e-9, "the rented time");
 }
@@ -141,20 +143,20 @@ fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
 #[test]
 fn longer_passes_are_tried_on_a_whole_machine_too() {
     let search = search("model=gpt-oss-120b&wait=5&engine=llama.cpp&chips=ryzen-ai-max-395");
-    let tuned = search.assessed(&open("chips=ryzen-ai-max-395").compare.setups[0]).unwrap();
+    let tuned = search.assessed(&open("chips=ryzen-ai-max-395").compare.setups[0].clone().into()).unwrap();
     assert!(tuned.qualifies() && tuned.config().micro_batch == Some(2048));
 }
 
 #[test]
 fn buying_never_pays_where_an_api_costs_less_than_the_electricity() {
-    let payoff = search("api=0.001&api-input=0.001").monthly().unwrap().against_the_api();
+    let payoff = search("api=0.001&api-input=0.001").monthly.as_ref().unwrap().against_the_api();
     assert_eq!(payoff, Some(Payoff::Never));
 }
 
 #[test]
 fn needs_that_nothing_meets_give_the_nearest_misses() {
-    let search = search("speed=5000");
-    let misses = search.nearest_misses();
+    let search = search("model=qwen3-8b&speed=5000");
+    let misses = &search.nearest_misses;
     assert!(search.qualified.is_empty() && misses.len() == 3);
     assert!(misses.iter().map(|miss| miss.slowness()).is_sorted());
 }

@@ -2,13 +2,14 @@
 
 use crate::catalog::{ChipKind, Model, PriceKind};
 use crate::scenario::{Change, Scenario, Setting};
-use crate::search::Order;
+use crate::search::{Offer, Order, lowest};
 use crate::search::buying::BuySearch;
 use crate::testing::{any_count, open, open_buy, seeded};
 use crate::views::compare::open_in_try_it;
 use crate::views::{buy, machine};
 use proptest::prelude::*;
 use proptest::sample::select;
+use std::sync::Arc;
 
 prop_compose! {
     fn any_buyer()(
@@ -30,19 +31,18 @@ prop_compose! {
     }
 }
 
-fn search(scenario: &Scenario) -> BuySearch {
+fn search(scenario: &Scenario) -> Arc<BuySearch> {
     BuySearch::of(buy::buyer(scenario))
 }
 
-/// How good an answer is, in its own order and whatever breaks its ties. Lower is better.
+/// How good the best machine is, in the buyer's order and before near ties are settled. Lower is better.
 fn merit(scenario: &Scenario) -> Option<[f64; 2]> {
-    let search = search(scenario);
-    let (pick, usd) = (search.pick()?, search.pick()?.price()?);
-    Some(match pick.needs.order {
-        Order::Cheapest => [usd, 0.0],
-        Order::Fastest => [pick.time().0, 0.0],
-        Order::Smallest => [pick.setup().chips().into(), pick.setup().memory_gib],
-    })
+    let merit = |offer: &Offer| match offer.needs.order {
+        Order::Cheapest => [offer.bill.known_part(), 0.0],
+        Order::Fastest => [offer.time().0, 0.0],
+        Order::Smallest => [offer.setup().chips().into(), offer.setup().memory_gib],
+    };
+    lowest(search(scenario).sound.iter().filter(|it| it.is_affordable()).map(merit), |it| *it)
 }
 
 fn is_no_worse(new: Option<[f64; 2]>, old: Option<[f64; 2]>) -> bool {
@@ -53,7 +53,11 @@ fn check_recommendations(scenario: &Scenario) -> Result<(), TestCaseError> {
     let (search, needs) = (search(scenario), scenario.buy.needs);
     let shortlist =
         search.shortlist().into_iter().map(|(_, offer)| offer).filter(|_| search.pick().is_some());
-    for offer in search.qualified.iter().chain(search.unpriced()).chain(shortlist) {
+    for offer in search.qualified.iter().chain(&search.unpriced).chain(shortlist) {
+        let is_beyond_doubt = !offer.is_untested() && !offer.is_borderline();
+        prop_assert!(is_beyond_doubt && offer.has_download(), "{}", scenario.link());
+        prop_assert!(offer.command().is_some_and(|command| !command.has_placeholder()));
+
         let link = scenario.with(open_in_try_it(offer)).link();
         let try_it = open(&link);
         let in_try_it = try_it.outcomes().remove(0);
@@ -93,7 +97,7 @@ fn check_recommendations(scenario: &Scenario) -> Result<(), TestCaseError> {
     for kind in kinds {
         prop_assert!(kind == PriceKind::New || (kind == PriceKind::Used && needs.used));
     }
-    prop_assert!(search.unpriced().iter().all(|apart| apart.price().is_none()));
+    prop_assert!(search.unpriced.iter().all(|apart| apart.price().is_none()));
     Ok(())
 }
 

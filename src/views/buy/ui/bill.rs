@@ -1,9 +1,9 @@
 //! An open row of What to buy: how the machine stands, its parts with their prices, and its command.
 
 use super::saved_prices;
-use crate::catalog::Setup;
+
 use crate::scenario::{Change, Scenario, ValueError};
-use crate::search::Cost;
+use crate::search::{Asked, Cost};
 use crate::ui::browser::scroll;
 use crate::ui::controls::ActionButton;
 use crate::ui::keyed::follow;
@@ -17,10 +17,10 @@ use std::sync::Arc;
 use web_sys::HtmlInputElement;
 
 #[component]
-pub fn MachineDetail(search: Memo<BuySearch>, setup: Setup) -> impl IntoView {
+pub fn MachineDetail(search: Memo<Arc<BuySearch>>, asked: Asked) -> impl IntoView {
     let page = use_page();
     let detail =
-        Memo::new(move |_| Detail::of(&search.read(), &page.scenario.read_untracked(), &setup));
+        Memo::new(move |_| Detail::of(&search.read(), &page.scenario.read_untracked(), &asked));
     let part = move |first: BillRow| {
         let item = first.item.clone();
         let find = move || detail.read().bill.iter().find(|row| row.item == item).cloned();

@@ -34,7 +34,9 @@ pub fn report(
     let others = speed.untested.iter().filter(|&&effect| effect != Effect::NewPair);
     let effects = listed(others.copied().map(words::effect), "or");
     if !effects.is_empty() {
-        blocks.push(Block::note(format!("No measurement backs {effects}, so the range is wider.")));
+        blocks.push(Block::note(format!(
+            "Too few measurements back {effects}, so the range is wider."
+        )));
     }
     blocks.push(Block::Note(sentence!(
         "{} has every run that we are judged on.",

@@ -49,7 +49,10 @@ pub fn MachineEditor() -> impl IntoView {
         move || open.get().is_some_and(|setup| setup.chip.is_card() && setup.machines() == 1);
     let uses_ram = move || {
         let offloads = is_card() && page.scenario.read().compare.config.offload.is_on();
-        offloads || open.get().is_some_and(|setup| setup.chip.is_integrated())
+        offloads
+            || open
+                .get()
+                .is_some_and(|setup| setup.chip.is_integrated() && setup.chip.uses_system_ram())
     };
     let has_company = move || page.scenario.read().compare.setups.len() > 1;
 

@@ -39,7 +39,7 @@ pub fn FormatsDetail(ranking: Memo<Ranking>, model: Arc<Model>) -> impl IntoView
     let hand_overs = move || {
         let NextSteps { try_it, upgrade, .. } = next()?;
         let button = |action: Action| view! { <ActionButton class="plain" action /> };
-        Some([try_it].into_iter().chain(upgrade).map(button).collect_view())
+        Some([try_it, upgrade].into_iter().map(button).collect_view())
     };
 
     view! {

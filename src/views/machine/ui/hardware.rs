@@ -21,7 +21,7 @@ pub fn Hardware() -> impl IntoView {
     let is = move |test: fn(&Setup) -> bool| move || machine.read().as_ref().is_some_and(test);
     let has_room =
         is(|setup| setup.chip.is_card() && setup.chip.is_linkable() && setup.chips() < MAX_CARDS);
-    let is_integrated = is(|setup| setup.chip.is_integrated());
+    let is_integrated = is(|setup| setup.chip.is_integrated() && setup.chip.uses_system_ram());
     let uses_ram = move || {
         is_integrated()
             || page.scenario.read().machine.config.offload.is_on() && machine.read().is_some()
