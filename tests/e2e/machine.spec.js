@@ -44,7 +44,7 @@ for (const [device, viewport] of [["a desktop", { width: 1280, height: 800 }], [
     await expect(app.command).toHaveText(command);
     await page.goBack();
     await app.button("What would an upgrade give me?").click();
-    await expect(app.rows.filter({ hasText: "RTX 5090" })).toHaveCount(1);
+    await expect(app.row("Keep your")).toContainText("$0");
   });
 }
 

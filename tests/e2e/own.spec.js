@@ -170,7 +170,7 @@ test("llama-bench runs are compared, correct the estimates, and export as rows",
 test("an offloaded run is named with its mend, and leaves the card's own speed alone", async ({ app }) => {
   await app.openOwn("?model=llama-3.1-8b&precision=q4_k_m&chips=rtx-5080");
   const before = await app.row("RTX 5080").textContent();
-  await app.bring(benchmark("llama-bench.txt").replaceAll(" 99 ", " 10 ").replace("100.00", "15.00").replace("6000.00", "3000.00"));
+  await app.bring(benchmark("llama-bench.txt").replaceAll(" 99 ", " 10 ").replace("100.00", "15.00").replace("6000.00", "1000.00"));
   await expect(app.own).toContainText(/all of it fits in the VRAM. Use -ngl 999.*writing from 15 to about 1\d\d/);
   await expect(app.list("Its system RAM")).toBeVisible();
   await app.button("Use these runs").click();
@@ -203,7 +203,7 @@ test("what an output does not say is asked, and a run far from the estimate corr
 
 test("a slow run's diagnosis stands once it is used, and is what Share gives", async ({ app, page, browser }) => {
   const answer = "Yes, at writing. It writes 12 tokens/s, below";
-  await app.openOwn("?chips=rtx-3090");
+  await app.openOwn("?chips=rtx-3090&ram-speed=ddr5-2ch");
   await app.bring(benchmark("slow-offload.txt"));
   await expect(app.own).toContainText(answer);
   await app.button("Use these runs").click();

@@ -25,8 +25,8 @@ for (const [label, key, text, value, link] of CONTROLS) {
     await ((await app.list(label).count()) ? app.list(label).selectOption(text) : app.type(label, text));
     await expect(app.rows).not.toHaveText(before);
     await app.expectKey(key, value);
-    await app.tags.click();
-    await expect(app.tags).toHaveCount(0);
+    await app.tags.last().click();
+    await app.expectKey(key, null);
   });
 }
 

@@ -102,7 +102,7 @@ impl Buyer {
 
     /// The rung whose model the money goes to: the highest within the budget, or else the lowest.
     /// Where money counts but has no limit, it is the one from which a better model costs more than it
-/// is worth.
+    /// is worth.
     pub(super) fn chosen_rung<'a>(&self, ladder: &'a [Offer]) -> Option<&'a Offer> {
         if self.needs.budget.is_some() || self.needs.order == Order::Fastest {
             return ladder.iter().rfind(|rung| rung.is_affordable()).or(ladder.first());

@@ -117,7 +117,7 @@ fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
                 " Today's best is {}, which takes {}.",
                 now.model().name,
                 figure::time(now.time())
-                        ),
+            ),
         });
     }
     let own = search.buyer.have.as_ref().and_then(|own| search.assessed(&own.setup.clone().into()));

@@ -2,8 +2,8 @@ use super::prose;
 use crate::report::{Row, Span};
 use crate::scenario::Scenario;
 use crate::search::{BuySearch, Item, Offer};
-use crate::text::figure;
 use crate::testing::open_buy;
+use crate::text::figure;
 use crate::views::buy::{self, Detail, Listing, Section};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -79,7 +79,8 @@ fn an_open_row_keeps_its_place_whatever_its_price_becomes() {
         let opened = first.with([row.press.clone()]);
         let before = list(&opened, Some(&listed));
         for usd in ["1", "99999"] {
-            let price = Item::Chip(opened.buy.why.as_ref().unwrap().setup.alone()).reprice(usd, &opened);
+            let price =
+                Item::Chip(opened.buy.why.as_ref().unwrap().setup.alone()).reprice(usd, &opened);
             let after = list(&opened.with([price.unwrap()]), Some(&before));
             assert_eq!(place(&after), place(&before), "{} at {usd}", row.name);
         }
@@ -191,7 +192,8 @@ fn twenty_buyers_get_advice_that_a_reviewer_has_read() {
     let answer = |link: &str| {
         let search = search_in(&open_buy(link));
         let row = |(_, offer): (_, &Offer)| {
-            let [price, time] = [figure::whole(offer.bill.known_part()), figure::time(offer.time())];
+            let [price, time] =
+                [figure::whole(offer.bill.known_part()), figure::time(offer.time())];
             format!("- ${price}: {}, {}, {time}", offer.setup().full_name(), offer.model().name)
         };
         let shortlist = search.shortlist().into_iter().map(row).join("\n");

@@ -21,7 +21,8 @@ export async function pressEachJob(count) {
     const [before, start] = [shown(), performance.now()];
     jobs[index % jobs.length].click();
     // Leptos redraws in microtasks, which have all run before a message arrives.
-    await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
+        do await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
+    while (document.querySelector("[aria-busy=true]"));
     void document.body.offsetHeight;
     times.push(performance.now() - start);
     if (shown() === before) throw new Error(`press ${index} was not drawn within the time measured`);
@@ -46,9 +47,9 @@ export function bypassTheApp() {
   });
 }
 
-/** Counts history writes and layout shifts, and keeps hold of the wasm memory. */
+/** Counts history writes, layout shifts and long tasks, and keeps hold of the wasm memory. */
 export function instrument() {
-  Object.assign(window, { writes: [], shift: 0 });
+  Object.assign(window, { writes: [], shift: 0, tasks: [] });
   for (const name of ["pushState", "replaceState"]) {
     const original = history[name].bind(history);
     history[name] = (...given) => (window.writes.push(performance.now()), original(...given));
@@ -61,4 +62,5 @@ export function instrument() {
   };
   const add = (list) => list.getEntries().forEach((entry) => (window.shift += entry.value));
   new PerformanceObserver(add).observe({ type: "layout-shift", buffered: true });
+  new PerformanceObserver((list) => window.tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
 }

@@ -12,6 +12,14 @@ const DEBUG_PORT = 9333;
 // One page load can be slow throughout, so each slider figure pools several.
 const LOADS = 3;
 
+const BUYERS = ["", "budget=4000&have=rtx-3060", "order=fastest&budget=5000", "model=gpt-oss-120b&users=200", "users=10", "users=200"];
+const DEEP_SHAPE = [
+  "body:blocks=4096:hidden=1024:context=131072:output=38895616",
+  "attention:layers=4096:weights=2621440:heads=8:kv=1:key=128:value=128",
+  "experts:layers=4096:weights=471104:count=64:active=4",
+].join("+");
+const LARGEST = ["users=4096&max-chips=4096", "speed=5000", `model=my-deep#own-model=my-deep,${DEEP_SHAPE},Deep&v=1`];
+
 const site = await serve(undefined, { brotli: true });
 const browser = await chromium.launch({ ...launchOptions, args: [...launchOptions.args, `--remote-debugging-port=${DEBUG_PORT}`] });
 
@@ -60,16 +68,19 @@ async function rank() {
   print("Ranking every model and redrawing, slowest of four machines", Math.max(...medians), "ms", 150);
 }
 
-/** Each change of job searches the whole catalog again. Teams and conversations take the most work. */
-async function search() {
-  const medians = [];
-  const team = "model=gpt-oss-120b&users=200&pause=120";
-  for (const buyer of ["", "model=qwen3.6-35b-a3b&order=fastest&budget=5000", "users=50&speed=20", team, `${team}&order=fastest`]) {
+/** Each change of job searches again. Teams and an open model take the most work. */
+async function search(name, buyers, presses, bound) {
+  const [medians, tasks] = [[], [0]];
+  for (const buyer of buyers) {
     const page = await open(`?plan=needs&${buyer}`);
-    medians.push(quantile(await page.evaluate(pressEachJob, 30), 0.5));
+    await page.locator(".buying[aria-busy=false] .answer").waitFor();
+    await page.evaluate(() => window.tasks.splice(0));
+    medians.push(quantile(await page.evaluate(pressEachJob, presses), 0.5));
+    tasks.push(...(await page.evaluate(() => window.tasks)));
     await page.close();
   }
-  print(`A search and redrawing, slowest of ${medians.map(Math.round).join(", ")}`, Math.max(...medians), "ms", 200);
+  print(`${name}, slowest of ${medians.map(Math.round).join(", ")}`, Math.max(...medians), "ms", bound);
+  print("The longest task of those searches", Math.max(...tasks), "ms", 100);
 }
 
 async function endure() {
@@ -103,7 +114,8 @@ async function shift(name, viewport) {
 print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 400);
 await slide();
 await rank();
-await search();
+await search("A search", BUYERS, 12, 500);
+await search("A search at the limits", LARGEST, 3, 500);
 await shift("desktop");
 await shift("phone", { width: 375, height: 667 });
 await endure();

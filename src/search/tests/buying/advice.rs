@@ -102,7 +102,10 @@ fn an_owner_pays_for_the_second_card_alone() {
 fn a_machine_that_will_do_is_kept_and_one_that_lacks_only_ram_gets_ram() {
     let step = |link| search(link).pick().map(|pick| (pick.bill.step, pick.price() > Some(0.0)));
     assert_eq!(step("model=qwen3-8b&have=rtx-3060"), Some((Step::Keep, false)));
-    assert_eq!(step("model=gpt-oss-120b&have=rtx-3090&offload=16&ram-speed=ddr5-2ch"), Some((Step::MoreRam, true)));
+    assert_eq!(
+        step("model=gpt-oss-120b&have=rtx-3090&offload=16&ram-speed=ddr5-2ch"),
+        Some((Step::MoreRam, true))
+    );
 }
 
 #[test]
@@ -118,7 +121,8 @@ fn a_company_gets_a_server_engine_with_the_whole_context_and_room_to_spare() {
 #[test]
 fn heavier_use_makes_a_higher_load_and_a_burst_waits_for_every_prompt() {
     let on_one_server = |usage: &str| {
-        let scenario = open_buy(&format!("model=gpt-oss-120b&work=documents&users=50&usage={usage}&why=h200"));
+        let scenario =
+            open_buy(&format!("model=gpt-oss-120b&work=documents&users=50&usage={usage}&why=h200"));
         BuySearch::of(buy::buyer(&scenario)).assessed(scenario.buy.why.as_ref().unwrap()).unwrap()
     };
     let [light, typical, heavy] = ["light", "typical", "heavy"].map(on_one_server);

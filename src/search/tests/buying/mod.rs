@@ -135,7 +135,8 @@ fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
     let search = search("model=qwen3.6-27b&order=fastest&usage=constant");
     let monthly = search.monthly.as_ref().unwrap();
     let renting = monthly.renting.as_ref().unwrap();
-    let each = search.assessed(&renting.listed.clone().unwrap().0.into()).unwrap().speed.timing.total();
+    let each =
+        search.assessed(&renting.listed.clone().unwrap().0.into()).unwrap().speed.timing.total();
     assert!(renting.hours > 8.0 && renting.hours <= 24.0);
     assert_near(renting.hours * 3600.0, monthly.requests_a_day * each.0, 1e-9, "the rented time");
 }
@@ -143,7 +144,8 @@ fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
 #[test]
 fn longer_passes_are_tried_on_a_whole_machine_too() {
     let search = search("model=gpt-oss-120b&wait=5&engine=llama.cpp&chips=ryzen-ai-max-395");
-    let tuned = search.assessed(&open("chips=ryzen-ai-max-395").compare.setups[0].clone().into()).unwrap();
+    let tuned =
+        search.assessed(&open("chips=ryzen-ai-max-395").compare.setups[0].clone().into()).unwrap();
     assert!(tuned.qualifies() && tuned.config().micro_batch == Some(2048));
 }
 

@@ -2,8 +2,8 @@
 
 use crate::catalog::{ChipKind, Model, PriceKind};
 use crate::scenario::{Change, Scenario, Setting};
-use crate::search::{Offer, Order, lowest};
 use crate::search::buying::BuySearch;
+use crate::search::{Offer, Order, lowest};
 use crate::testing::{any_count, open, open_buy, seeded};
 use crate::views::compare::open_in_try_it;
 use crate::views::{buy, machine};
