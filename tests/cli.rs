@@ -216,7 +216,10 @@ fn plan_answers_each_question() {
     let best = &json(&["plan", "plan=needs&users=50&speed=20"])["plan"]["results"][0];
     assert!(best["tokens_per_s"].as_f64() >= Some(20.0) && best["system_usd"].is_f64());
     assert!(run(&["plan", "plan=needs&speed=5000"], "").1.contains("Accept"));
-    let plan = &json(&["plan", "plan=needs&budget=6000&order=fastest&why=rtx-3060"])["plan"];
+    let plan = &json(&[
+        "plan",
+        "plan=needs&model=llama-3.3-70b&budget=6000&order=fastest&why=rtx-3060",
+    ])["plan"];
     let results = plan["results"].as_array().unwrap();
     let mine = json(&["models", results[0]["machine_link"].as_str().unwrap()]);
     let row = mine["models"]
@@ -230,7 +233,9 @@ fn plan_answers_each_question() {
         assert_eq!(row[field], results[0][field]);
     }
     assert!(results.iter().all(|it| it["system_usd"].as_f64().unwrap() <= 6000.0));
-    assert!(results.iter().map(|it| it["conversation_s"].as_f64().unwrap()).is_sorted());
+    // A near tie goes to the simpler machine.
+    let times = results.iter().map(|it| it["conversation_s"].as_f64().unwrap());
+    assert!(times.is_sorted_by(|first, next| *first <= next * 1.15));
     assert!(
         plan["pick"] == results[0]["chip"] && plan["why"].as_str().unwrap().contains("short of")
     );

@@ -43,9 +43,12 @@ fn ids_are_unique_and_none_looks_like_a_users() {
 
 #[test]
 fn rows_name_only_what_the_other_files_have() {
-    for Price { chip, memory_gb, kind, date, .. } in Price::all() {
-        let setup = &open(&format!("chips={chip}:{memory_gb}")).compare.setups[0];
-        assert_eq!(Price::of(setup).filter(|price| price.kind == *kind).count(), 1, "{chip}");
+    for Price { chip, memory_gb, count, kind, date, .. } in Price::all() {
+        let setup = &open(&format!("chips={count}x-{chip}:{memory_gb}")).compare.setups[0];
+        match count {
+            1 => assert_eq!(Price::of(setup).filter(|it| it.kind == *kind).count(), 1, "{chip}"),
+            _ => assert!(Price::of_server(setup).is_some(), "{chip}"),
+        }
         assert!(date.is_some() || !kind.is_current(), "the {kind} price of {chip} has no date");
     }
     for &part in <Part as strum::VariantArray>::VARIANTS {

@@ -3,6 +3,7 @@
 use super::{BuySearch, Offer};
 use crate::catalog::{ApiPrice, Rental, Setup};
 use crate::search::Costs;
+use crate::units::Seconds;
 use crate::workload::Demand;
 use itertools::Itertools;
 
@@ -95,7 +96,7 @@ impl BuySearch {
     pub(super) async fn find_monthly(&self) -> Option<Monthly> {
         let (job, costs) = (self.buyer.job(), &self.buyer.costs);
         let machine = self.pick().or(self.sound.first()).or(self.unpriced.first())?;
-        let turn = machine.time() / f64::from(job.workload.task().turns);
+        let turn = mean_turn(machine);
         let requests_a_day = f64::from(job.people)
             * match self.buyer.demand {
                 Demand::Daily(requests) => requests,
@@ -119,7 +120,7 @@ impl BuySearch {
         if let Some(usd_per_hour) = costs.rent {
             return Some(Renting { listed: None, usd_per_hour, hours: costs.hours });
         }
-        let round = |on: &Offer| on.speed.timing.total() + buyer.job().pause;
+        let round = |on: &Offer| mean_turn(on) + buyer.job().pause;
         let rate =
             |(setup, rental): &(Setup, &Rental)| rental.usd_per_hour * f64::from(setup.count);
         let offers = buyer.machines().filter(|setup| !setup.is_mixed());
@@ -142,6 +143,10 @@ impl BuySearch {
         }
         best
     }
+}
+
+fn mean_turn(machine: &Offer) -> Seconds {
+    machine.time() / f64::from(machine.job.workload.task().turns)
 }
 
 /// Thinking is billed as output. A price that the user typed for input keeps the listed discount.

@@ -41,7 +41,8 @@ impl BuySearch {
                 None => {}
             }
         }
-        let is_at_eight = config.format.is_about(eight) && !self.picks_model;
+        let is_at_eight =
+            (config.format == eight || config.format.is_about(eight)) && !self.picks_model;
         self.where_four_bits_fail(self.best().filter(|_| is_at_eight)?.clone())
     }
 

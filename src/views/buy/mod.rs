@@ -84,7 +84,10 @@ pub fn warnings(scenario: &Scenario) -> Vec<String> {
 
 /// The settings in force that have no control on show, each with the change that takes it off.
 pub fn modifiers(scenario: &Scenario) -> Vec<Action> {
-    [words::modifiers(&without_own_controls(scenario)), limits(scenario)].concat()
+    let pause = scenario.buy.pause.map(|pause| format!("a pause of {}", figure::time(pause)));
+    let pause = pause.map(|text| Action::new(text, [Setting::Pause.reset()]));
+    [words::modifiers(&without_own_controls(scenario)), limits(scenario), Vec::from_iter(pause)]
+        .concat()
 }
 
 /// The people, and an owner's RAM, have controls and words of their own.
@@ -104,10 +107,6 @@ fn limits(scenario: &Scenario) -> Vec<Action> {
                 .needs
                 .max_chips
                 .map(|chips| format!("at most {}", figure::counted(chips, "chip"))),
-        ),
-        (
-            Setting::Pause,
-            scenario.buy.pause.map(|pause| format!("a pause of {}", figure::time(pause))),
         ),
         (Setting::Used, if_set(Setting::Used, "new parts only")),
         (Setting::Prices, if_set(Setting::Prices, "your prices")),

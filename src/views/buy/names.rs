@@ -98,12 +98,14 @@ pub fn stands_in(item: &Item) -> bool {
 }
 
 /// The product that was asked about, or that a chip's price is of. A Mac goes by its chip as well, and
-/// without a price by its first product in that size.
+/// without a price by a Mac mini or Studio in that size, if there is one.
 fn product(setup: &Setup, asked: Option<&Product>) -> String {
     let priced = Price::of(setup).map(|price| &price.product).find(|name| !name.is_empty());
-    let mut sold =
+    let sold =
         Product::with_chip(&setup.chip).filter(|it| it.memory_gb.contains(&setup.memory_gib));
-    let usual = sold.next().filter(|_| setup.chip.family.platform == Platform::Metal);
+    let usual = sold
+        .min_by_key(|it| !it.name.starts_with("Mac "))
+        .filter(|_| setup.chip.family.platform == Platform::Metal);
     match asked.map(|it| &it.name).or(priced).or(usual.map(|it| &it.name)) {
         Some(name) if setup.chip.family.platform == Platform::Metal => {
             let chip = &setup.chip.short_name;

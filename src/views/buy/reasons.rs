@@ -179,6 +179,11 @@ pub fn against_the_pick(search: &BuySearch, offer: &Offer) -> Line {
     let (setup, most) = (offer.setup(), search.buyer.max_chips(offer.setup()));
     let it =
         if search.picks_model { format!("With {}, it", offer.model().name) } else { "It".into() };
+    if offer.qualifies() && setup.chips() > most && !setup.is_mixed() {
+        return sentence!(
+            "{it} is fast enough, but has more chips than the {most} that the search allows."
+        );
+    }
     if !offer.qualifies() || !offer.is_sound() {
         let mut line = match offer.qualifies() {
             true => sentence!("{it} meets your needs on paper, but {}.", doubts(offer)),
@@ -189,11 +194,6 @@ pub fn against_the_pick(search: &BuySearch, offer: &Offer) -> Line {
         return line;
     }
     let reason = match (offer.price(), search.pick()) {
-        _ if setup.chips() > most && !setup.is_mixed() => {
-            format!(
-                "{it} is fast enough, but has more chips than the {most} that the search allows."
-            )
-        }
         (None, _) => {
             format!("{it} is fast enough, but has no current price. Type one in, and it competes.")
         }

@@ -87,16 +87,20 @@ fn headline(search: &BuySearch) -> Line {
 fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
     let (price, ram) = (at_its_price(search, pick), names::with_its_ram(pick));
     let name = Hue::Ink.on(names::in_a_sentence(pick));
+    let (meets, untested) = match pick.is_untested() {
+        true => ("should meet", " That way of running it is untested."),
+        false => ("surely meets", ""),
+    };
     if !search.picks_model && pick.bill.step == Step::New {
         let kind = match (pick.needs.order, pick.needs.budget) {
-            (Order::Cheapest, _) => "cheapest machine that surely meets your needs",
-            (Order::Smallest, _) => {
-                "machine that surely meets your needs with the fewest chips and the least memory"
-            }
-            (Order::Fastest, Some(_)) => "fastest machine within your budget",
-            (Order::Fastest, None) => "fastest machine with a current price",
+            (Order::Cheapest, _) => format!("cheapest machine that {meets} your needs"),
+            (Order::Smallest, _) => format!(
+                "machine that {meets} your needs with the fewest chips and the least memory"
+            ),
+            (Order::Fastest, Some(_)) => "fastest machine within your budget".into(),
+            (Order::Fastest, None) => "fastest machine with a current price".into(),
         };
-        return sentence!("The {kind} is {}{ram}, {price}.", name);
+        return sentence!("The {kind} is {}{ram}, {price}.{untested}", name);
     }
     let mut line = match pick.bill.step {
         Step::Keep => sentence!("{}.", Hue::Ink.on(names::of(pick))),
@@ -105,7 +109,7 @@ fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
     };
     let (task, time) = (words::task(&pick.job.workload), Hue::Ink.on(figure::time(pick.time())));
     line.append(sentence!(
-        " It runs {}, and {task} takes {}.",
+        " It runs {}, and {task} takes {}.{untested}",
         Hue::Ink.on(&pick.model().name),
         time
     ));
@@ -263,10 +267,13 @@ fn other_format(buyer: &Buyer, other: &OtherFormat) -> Line {
     };
     let mut line = match buyer.space.fixed.format == format {
         true => sentence!("At 4-bit, this machine would not do."),
-        false => sentence!("At {}, less hardware would do: {name}{price}.", switch),
+        false => sentence!("At {}, {name} would do{price}.", switch),
     };
     line.append(match narrow {
         None => sentence!(" No engine starts the 4-bit file on it."),
+                Some(narrow) if narrow.runs_well() && !narrow.is_borderline() => {
+            sentence!(" With the 4-bit file, {}.", reasons::doubts(narrow))
+        }
         Some(narrow) if wide.deployment().kernel.math == Math::Fp8 && narrow.deployment().kernel.math == Math::Half => sentence!(
             " This job is limited by {}, and such a chip multiplies 8-bit weights as they are, at twice the \
              rate of the 16-bit numbers that 4-bit weights are first unpacked to.",

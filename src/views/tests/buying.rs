@@ -29,8 +29,11 @@ fn why_not(link: &str) -> String {
 #[test]
 fn any_machine_that_is_named_gets_its_reason() {
     let cases = [
-        ("why=m4-10c:16", "GiB short for a context of 4,608 tokens"),
-        ("why=rtx-3090", "short of your 15. PC with 2 × RTX 3090 would do it."),
+        ("why=m4-10c:16", "GiB short for Llama 3.3 70B with a context of 4,608 tokens"),
+        (
+            "why=rtx-3090&wait=20&speed=10",
+            "short of your 10. This would do it: PC with 2 × RTX 3090.",
+        ),
         ("why=m5-max-40c:128", "more than your 10 s"),
         ("why=2x-rtx-3090&budget=4000", "is $269 over your budget"),
         ("why=rtx-pro-6000&used=no&model=qwen3-8b", "costs $16,176 more than the Mac mini"),
@@ -101,11 +104,11 @@ fn a_smaller_format_is_mentioned_and_never_swapped_in() {
 
 #[test]
 fn where_eight_bits_need_less_than_four_the_reason_is_given_from_both_sides() {
-    // It has no NVFP4 file, which the newest cards would multiply as it is.
-    let link = "model=qwen2.5-7b&users=100&prompt=8k&answer=128&speed=4&wait=20";
+    let link = "model=qwen3-4b&users=100&prompt=8k&answer=128&speed=4&wait=20";
     let (four, eight) = (text(link), text(&format!("{link}&precision=8")));
     assert!(
-        four.contains("At 8-bit, less hardware would do") && four.contains("twice the rate"),
+        four.contains("At 8-bit, a PC with 2 × RTX PRO 6000 would do")
+            && four.contains("twice the rate"),
         "{four}"
     );
     assert!(
@@ -119,18 +122,18 @@ fn what_a_buyer_has_to_know_is_said() {
     let cases = [
         ("", "at the slow end of the estimate"),
         ("model=qwen3.6-27b", "It has room for a context of"),
-        ("budget=3000", "is the safer buy"),
+        ("budget=3000", "The best that it buys is"),
         ("order=fastest", "All 30 turns of the conversation take"),
         ("model=qwen3.5-9b&budget=800&parts=desktop:0,ram32:0", "a PC with RTX 3060, at $380"),
-        ("model=gpt-oss-120b&users=200&pause=120", "200 people make about"),
-        ("model=deepseek-v3&speed=35&wait=60", "US household socket"),
+        ("model=gpt-oss-120b&users=200&pause=120", "each answer make about"),
+        ("model=qwen2.5-7b&users=100&prompt=8k&answer=128&speed=4&wait=20", "US household socket"),
         ("model=gpt-oss-120b", "of the model in RAM"),
-        ("", "is the safer buy"),
-        ("model=gpt-oss-120b", "with a used card, or $2,126 all new"),
-        ("model=gpt-oss-120b&budget=4000&order=fastest&used=no", "Just over your budget"),
+        ("model=gpt-oss-120b&work=chat", "with a used card, or $2,126 all new"),
+        ("model=gpt-oss-120b&budget=3000", "Just over your budget"),
         ("model=qwen3-8b&prices=dgx-spark:128:99", "ASUS Ascent GX10, 128 GB (DGX Spark)"),
         ("budget=900", "Nothing within $900"),
-        ("model=kimi-k3", "you would need a quote"),
+        ("precision=16&max-chips=1", "you would need a quote"),
+        ("model=kimi-k3", "we know no download"),
         ("api=0.01&api-input=0.01", "buying never pays"),
         ("model=qwen3-0.6b&api=1", "input left out"),
         ("model=kimi-k3&engine=mlx", "No machine that the search allows"),

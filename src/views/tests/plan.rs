@@ -45,7 +45,10 @@ fn two_sizes_of_one_chip_are_told_apart() {
 
 #[test]
 fn what_a_result_needs_is_in_its_sentence_and_its_table() {
-    assert!(first_row("plan=needs&model=llama-4-scout&prompt=300k&wait=3000").contains("untested"));
+    assert!(
+        first_row("plan=needs&model=llama-4-scout&prompt=300k&wait=3000")
+            .contains("too few measured runs")
+    );
     assert!(
         first_row("plan=conversation&chips=m4-pro-20c:48&turns=2&start=1000")
             .contains("raise the GPU limit")

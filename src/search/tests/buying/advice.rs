@@ -134,14 +134,14 @@ fn heavier_use_makes_a_higher_load_and_a_burst_waits_for_every_prompt() {
 
 #[test]
 fn an_api_bills_cached_input_at_its_price_and_thinking_as_output() {
-    let link = "model=deepseek-v4.1-flash&prompt=10000&answer=100&turns=2&grow=1000&requests=2";
+    let link = "model=deepseek-v4.1-flash&work=agent&start=10000&written=100&turns=2&requests=2";
     let search = search(link);
     let (price, pick) = (ApiPrice::of(search.buyer.model()).unwrap(), search.pick().unwrap());
     let [first, second] = [0, 1].map(|turn| pick.session().turn(turn));
     assert_eq!(first.answer, 100 + pick.thinking_tokens());
     let cached = f64::from(second.prompt) - second.fresh();
     assert!(cached >= 10_000.0);
-    let a_day = (10_000.0 + second.fresh()) * price.usd_per_million_input
+    let a_day = (f64::from(first.prompt) + second.fresh()) * price.usd_per_million_input
         + cached * price.usd_per_million_cached.unwrap()
         + f64::from(2 * first.answer) * price.usd_per_million_output;
     let api = search.monthly.as_ref().unwrap().api.as_ref().unwrap();

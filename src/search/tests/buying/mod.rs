@@ -135,8 +135,8 @@ fn a_slower_rented_machine_is_paid_for_the_hours_that_the_same_requests_take() {
     let search = search("model=qwen3.6-27b&order=fastest&usage=constant");
     let monthly = search.monthly.as_ref().unwrap();
     let renting = monthly.renting.as_ref().unwrap();
-    let each =
-        search.assessed(&renting.listed.clone().unwrap().0.into()).unwrap().speed.timing.total();
+    let rented = search.assessed(&renting.listed.clone().unwrap().0.into()).unwrap();
+    let each = rented.time() / 30.0;
     assert!(renting.hours > 8.0 && renting.hours <= 24.0);
     assert_near(renting.hours * 3600.0, monthly.requests_a_day * each.0, 1e-9, "the rented time");
 }

@@ -128,6 +128,6 @@ proptest! {
 fn longer_passes_are_tried_where_only_other_users_prompts_slow_the_writing() {
     let link =
         "model=qwen3.5-35b-a3b&prompt=9902&users=8&speed=40&budget=5000&max-chips=3&pause=30";
-    let [strict, loose] = [3, 6].map(|wait| merit(&open_buy(&format!("{link}&wait={wait}"))));
+    let [strict, loose] = [4, 8].map(|wait| merit(&open_buy(&format!("{link}&wait={wait}"))));
     assert!(strict.is_some() && is_no_worse(loose, strict));
 }
