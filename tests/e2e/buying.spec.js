@@ -7,7 +7,7 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
     await app.visit("What to buy");
     await app.search("Model", "gpt-oss-120b");
     await app.type("People", "200");
-        await app.list("Requests, each").first().selectOption("heavy: 72 a day");
+        await page.locator(".needs").getByLabel("Use").selectOption("heavy");
 
     await app.unfold("used parts");
     await app.list("Used parts").selectOption("new only");

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 /// A faster machine takes at most this share of the time of the one before, and a cheaper one of
 /// the pick's price.
-const CLEARLY: f64 = 0.67;
+const CLEARLY: f64 = 0.75;
 /// An upgrade that keeps the model takes at most this share of the owner's time.
 const WORTH_AN_UPGRADE: f64 = 0.8;
 /// A rung is shown if it costs at most this many times the budget, the pick or a small sum.

@@ -89,10 +89,9 @@ impl Listing {
         let offers = |section: Section| {
             machines[section].iter().filter_map(|(offer, _)| Some(&offer.as_ref()?.way))
         };
+        let extent =
+            bars::extent(offers(Section::Shortlist).chain(offers(Section::Named)).map(bars::shape));
         let rows = EnumMap::from_fn(|section| {
-            // Every section's bars share the shortlist's scale, unless they are longer.
-            let extent =
-                bars::extent(offers(Section::Shortlist).chain(offers(section)).map(bars::shape));
             let row = |(offer, asked): &(Option<Offer>, Asked)| {
                 let role =
                     shortlist.iter().find(|(_, it)| offer.as_ref().map(asking) == Some(asking(it)));
@@ -136,13 +135,14 @@ pub fn role_name(role: Role, search: &BuySearch) -> &'static str {
     }
 }
 
-/// The line under its name: its model where that is open, its hardware, and what is unproven.
+/// The line under its name: its model where that is open, its hardware, else its engine, and what is unproven.
 pub fn about(search: &BuySearch, offer: &Offer) -> String {
     let model =
         search.picks_model.then(|| format!("{}, {}", offer.model().name, rated(offer.model())));
     let doubts = offer.doubts.iter().filter(|&&it| offer.runs_well() && it != Doubt::OnlyJust);
     let doubts = doubts.map(|&it| reasons::doubt_name(it).into());
-    model.into_iter().chain([names::about(offer)]).chain(doubts).join(" · ")
+    let engine = (!search.picks_model).then(|| offer.engine.name().into());
+    [model, names::hardware(offer), engine].into_iter().flatten().chain(doubts).join(" · ")
 }
 
 fn times(offer: &Offer, extent: f64) -> Times {

@@ -128,18 +128,16 @@ pub fn item(item: &Item) -> String {
     }
 }
 
-/// The line under a row's name: "48 GB of VRAM · llama.cpp", or "Strix Halo · llama.cpp".
-pub fn about(offer: &Offer) -> String {
+/// "48 GB VRAM" or "Strix Halo". A Mac's name says it all.
+pub fn hardware(offer: &Offer) -> Option<String> {
     let (setup, vram) = (offer.setup(), offer.setup().capacity().gib());
-    let hardware = match setup.chip.is_card() {
+    match setup.chip.is_card() {
         true if offer.is_offloaded() => {
-            format!("{vram} GB VRAM + {} GB RAM · ", offer.offload_gib())
+            Some(format!("{vram} GB VRAM + {} GB RAM", offer.offload_gib()))
         }
-        true => format!("{vram} GB VRAM · "),
-        false if setup.chip.family.platform == Platform::Metal => String::new(),
-        false => format!("{} · ", sort_of(setup)),
-    };
-    hardware + offer.engine.name()
+        true => Some(format!("{vram} GB VRAM")),
+        false => (setup.chip.family.platform != Platform::Metal).then(|| sort_of(setup)),
+    }
 }
 
 /// Completes "It runs…": "the Q4_K_M file in llama.cpp, with 49 GiB of the model in RAM".

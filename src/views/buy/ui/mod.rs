@@ -94,7 +94,7 @@ fn Advice(search: Memo<Arc<BuySearch>>) -> impl IntoView {
         <div class="why">
             <Combobox
                 label="Why not this one?"
-                placeholder="Name any machine, such as Mac mini M4"
+                placeholder="Any machine, such as Mac mini M4"
                 search=find
                 on_pick=move |asked| page.follow(vec![Change::Why(Some(asked))])
                 nothing_found=NO_SUCH_MACHINE

@@ -12,7 +12,7 @@ use crate::ui::settings::{MachineSearch, RamSize, RamSpeed, SettingSelect, Setti
 use crate::ui::work::{WorkChoice, WorkFigures};
 use crate::views::buy::Order;
 use crate::views::machine::ui::remembered;
-use crate::workload::{Demand, Usage};
+use crate::workload::Usage;
 use leptos::prelude::*;
 use strum::VariantArray;
 
@@ -65,12 +65,7 @@ pub fn NeedsControls() -> impl IntoView {
 fn UsageChoice() -> impl IntoView {
     let page = use_page();
     let choices = page.memo(|scenario| {
-        let choice = |&usage: &Usage| match Demand::of(usage, scenario.workload.conversation.work) {
-            Demand::Daily(requests) => {
-                Choice::new(Some(usage), format!("{usage}: {requests} a day"))
-            }
-            Demand::Steady(_) => Choice::new(Some(usage), "without a break"),
-        };
+        let choice = |&usage: &Usage| Choice::new(Some(usage), usage.to_string());
         let typed = scenario.has_typed_demand().then(|| Choice::new(None, "as typed"));
         Usage::VARIANTS.iter().map(choice).chain(typed).collect::<Vec<_>>()
     });
@@ -78,7 +73,7 @@ fn UsageChoice() -> impl IntoView {
     let choose = move |usage| {
         page.apply([Change::Usage(usage), Setting::Requests.reset(), Setting::Pause.reset()])
     };
-    view! { <Select label="Requests, each" choices value on_change=choose /> }
+    view! { <Select label="Use" choices value on_change=choose /> }
 }
 
 /// The machine that the buyer owns, with a card's RAM. That of My machine is one press away.
@@ -116,7 +111,7 @@ fn Owned() -> impl IntoView {
             on_pick=own
         />
         <Show when=move || have.get().is_some_and(|setup| setup.chip.is_card())>
-            <RamSize label="Its RAM" none="32 GB, assumed" />
+            <RamSize label="Its RAM" none="Not sure" />
             <RamSpeed chip=Signal::derive(move || have.get().map(|setup| setup.chip)) />
         </Show>
         {shortcut}
