@@ -1,13 +1,16 @@
 //! What keeps a way of running from being one that a careful expert would buy a machine for.
 
 use super::Assessment;
-use crate::catalog::{Runtime, Split};
+use crate::catalog::{Platform, Runtime, Split};
 use crate::estimate::Fit;
+use crate::units::Seconds;
 
 /// The share of its memory that a machine should have left, for a larger file or a longer context.
 const SPARE_MEMORY: f64 = 0.04;
 /// A server's pool should hold this many times the requests of a peak.
 const HEADROOM: f64 = 1.2;
+/// Assumed: the time that a person takes to read an answer and write again.
+const TIME_TO_REPLY: Seconds = Seconds(120.0);
 
 /// The serialized names are in the JSON document.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, strum::VariantArray)]
@@ -48,10 +51,26 @@ impl Assessment {
         }
     }
 
+    /// How many times the requests of a peak a server's pool should hold. The times take it that a
+    /// conversation is still cached when its person writes again.
+    fn headroom(&self) -> f64 {
+        let (job, peak) = (&self.job, f64::from(self.load.peak));
+        let conversation = job.workload.task();
+        if conversation.turns == 1 || job.pause.0 == 0.0 {
+            return HEADROOM;
+        }
+        let between_messages = job.pause * f64::from(conversation.work.preset().calls_per_message);
+        let idle = f64::from(job.people) * (TIME_TO_REPLY / between_messages);
+        ((peak + idle).min(job.people.into()) / peak).max(HEADROOM)
+    }
+
     fn is_tight(&self) -> bool {
         let memory = self.estimate.memory;
         match (memory.pool, memory.fit) {
-            (Some(pool), _) => self.has_queue() || pool < memory.caches * HEADROOM,
+            (Some(pool), _) => self.has_queue() || pool < memory.caches * self.headroom(),
+            // A Mac's memory cannot be added to.
+            (None, Fit::RaiseLimit) if self.setup().chip.family.platform == Platform::Metal => true,
+
             (None, Fit::Offload { .. }) => false,
             (None, _) => memory.is_tight || memory.needed() > memory.room() * (1.0 - SPARE_MEMORY),
         }

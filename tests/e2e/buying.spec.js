@@ -14,6 +14,7 @@ for (const [screen, viewport] of Object.entries({ desktop: { width: 1280, height
     await expect(app.answer).toContainText(/cheapest machine.*PC with.*\$/);
     await expect(page.locator(".buying")).toContainText(/200 people .* make about \d+ requests at once.*Nineteen requests in twenty/);
 
+        await expect(page.locator(".buying")).toHaveAttribute("aria-busy", "false");
     const pick = page.locator(".row").first();
     await pick.getByRole("button").click();
     await expect(pick.locator(".bill")).toContainText(/new, \w+ 2026.*The whole machine.*Power under load/);
@@ -83,7 +84,7 @@ test("a budget picks the model, and each rung opens on its own", async ({ app, p
   await app.type("Budget, $", "4000");
   await expect(app.answer).toContainText(/^Buy .*\$[123],\d{3}.*It runs .*the task takes/);
   await expect(page.locator(".buying")).toContainText("no clearly better model under");
-  const lowest = app.rows.first();
+  const lowest = page.locator(".row").first();
   await lowest.getByRole("button").click();
   await app.open(await app.copy("Copy link"));
   await expect(lowest).toHaveClass(/open/);

@@ -64,7 +64,7 @@ test("the race runs to its end", async ({ app, page }) => {
 test("each view opens on its own answer and title, and Back and Forward move between them", async ({ app, page }) => {
   const views = [
     ["Try it", /can run it/, /will it run/],
-    ["What to buy", /^Buy .* It runs/, /^What to buy/],
+    ["What to buy", /Buy .* It runs/, /^What should I buy/],
     ["How it works", /Three numbers decide it/, /^How it works/],
     ["Accuracy", /typically misses/, /^Accuracy/],
   ];

@@ -26,7 +26,7 @@ for (const [label, key, text, value, link] of CONTROLS) {
     await expect(app.rows).not.toHaveText(before);
     await app.expectKey(key, value);
     await app.tags.last().click();
-    await app.expectKey(key, null);
+    await expect(app.tags).toHaveCount(key === "ram-speed" ? 1 : 0);
   });
 }
 

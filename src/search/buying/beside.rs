@@ -74,7 +74,7 @@ impl BuySearch {
                 }
             }
         }
-        best_of_each_chip(&found)
+        best_of_each_chip(&found, 1.0)
     }
 
     /// Each in the least size that is sound, or else in its largest.

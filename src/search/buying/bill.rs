@@ -94,7 +94,7 @@ impl BillLine {
 #[derive(Clone, Debug)]
 pub struct Bill {
     pub step: Step,
-    /// The computer that the buyer asked about, where its chip is priced as another.
+    /// The computer that the buyer asked about.
     pub product: Option<&'static Product>,
     /// The chips first, and then any host and its RAM.
     pub lines: Vec<BillLine>,
@@ -162,11 +162,9 @@ impl Bill {
     pub fn of_product(mut self, product: &'static Product, setup: &Setup) -> Self {
         let is_priced =
             Price::of(setup).all(|price| price.product.is_empty() || price.product == product.name);
-        if !is_priced {
-            self.product = Some(product);
-            for line in &mut self.lines {
-                line.quote.take_if(|quote| quote.kind != PriceKind::Yours);
-            }
+        self.product = Some(product);
+        for line in &mut self.lines {
+            line.quote.take_if(|quote| !is_priced && quote.kind != PriceKind::Yours);
         }
         self
     }

@@ -11,6 +11,8 @@ const CARDS_IN_A_PC: u32 = 4;
 const LINKED_MACHINES: u32 = 2;
 /// Assumed: the cards that an owner's PC has room for.
 const SLOTS: u32 = 2;
+/// The families that CUDA 13 and ROCm have dropped, which may share no driver with a new card.
+const OLD_DRIVERS: [&str; 5] = ["maxwell", "pascal", "volta", "polaris", "vega"];
 
 impl Buyer {
     /// The chips that are sold for this: those with a price of any age or of the user's, and the datacenter's.
@@ -50,7 +52,11 @@ impl Buyer {
     pub fn machines(&self) -> impl Iterator<Item = Setup> {
         let own = self.have.iter().map(|own| &own.setup);
         let grown = own.clone().flat_map(|own| {
-            let is_alike = |chip: &&Arc<Chip>| chip.family.platform == own.chip.family.platform;
+            let is_alike =
+                |chip: &&Arc<Chip>| match OLD_DRIVERS.contains(&own.chip.family.id.as_str()) {
+                    true => chip.family == own.chip.family,
+                    false => chip.family.platform == own.chip.family.platform,
+                };
             let cards = self.chips().filter(is_alike).flat_map(|chip| self.ladders(chip));
             let cards = cards.filter_map(|ladder| ladder.into_iter().next());
             let grown = cards.filter_map(|card| own.clone().joined(&card));

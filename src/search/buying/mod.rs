@@ -30,9 +30,10 @@ use itertools::Itertools;
 /// the best time within the budget.
 const JUST_OVER: f64 = 1.2;
 const CLEARLY_FASTER: f64 = 0.9;
-/// The cheapest gives way to one that costs at most this many times as much, and takes this share
-/// of its time.
+/// The cheapest gives way to the fastest that costs at most this many times as much, and takes at most
+/// this share of its time. Someone who leaves the model to us has not asked for the very cheapest.
 const HARDLY_DEARER: f64 = 1.1;
+const A_LITTLE_DEARER: f64 = 1.2;
 const MUCH_FASTER: f64 = 0.75;
 /// Once a chip is sound, it is tried in this many larger counts. Further ones only cost more.
 const LARGER_COUNTS: usize = 1;
@@ -73,7 +74,10 @@ impl BuySearch {
         let sound = buyer.all_sound(&priced).await;
         let (gambles, nearest_misses, boxes, unpriced, other_format, monthly) = Default::default();
         let mut search = Self {
-            qualified: best_of_each_chip(&sound),
+            qualified: best_of_each_chip(
+                &sound,
+                if picks_model { A_LITTLE_DEARER } else { HARDLY_DEARER },
+            ),
             buyer,
             picks_model,
             ladder,
@@ -166,17 +170,18 @@ impl Buyer {
 }
 
 /// Of those within the budget, by rank.
-fn best_of_each_chip(offers: &[Offer]) -> Vec<Offer> {
+fn best_of_each_chip(offers: &[Offer], dearer: f64) -> Vec<Offer> {
     let mut ranked = offers.iter().filter(|it| !it.misses(Need::Budget)).collect_vec();
     sort_by_partial_key(&mut ranked, |it| it.rank());
     if let Some(&first) =
         ranked.first().filter(|it| it.needs.order == Order::Cheapest && it.price().is_some())
     {
         let is_a_bargain = |it: &&Offer| {
-            it.weighted_price() <= first.weighted_price() * HARDLY_DEARER
+            it.weighted_price() <= first.weighted_price() * dearer
                 && it.rough_time() <= first.rough_time() * MUCH_FASTER
         };
-        let bargain = ranked.iter().position(is_a_bargain).unwrap_or(0);
+        let bargain = lowest(ranked.iter().positions(is_a_bargain), |&at| ranked[at].rough_time())
+            .unwrap_or(0);
         ranked[..=bargain].rotate_right(1);
     }
     let chips = |it: &&Offer| it.setup().each_group(|group| group.chip.id.clone(), "+");

@@ -8,6 +8,8 @@ use itertools::Itertools;
 /// A faster machine takes at most this share of the time of the one before, and a cheaper one of
 /// the pick's price.
 const CLEARLY: f64 = 0.75;
+/// The share of the price, where the pick is not the fastest but a bargain.
+const CHEAPER: f64 = 0.9;
 /// An upgrade that keeps the model takes at most this share of the owner's time.
 const WORTH_AN_UPGRADE: f64 = 0.8;
 /// A rung is shown if it costs at most this many times the budget, the pick or a small sum.
@@ -77,7 +79,10 @@ impl BuySearch {
             Role::Pc => is_built(it),
             Role::AllNew if it.setup() == pick.setup() => self.price_when_new(it).is_some(),
             Role::AllNew => !it.bill.has_used_parts(),
-            _ => is_fastest && it.price() <= pick.price().map(|usd| usd * CLEARLY),
+            _ => {
+                it.price()
+                    < pick.price().map(|usd| usd * if is_fastest { CLEARLY } else { CHEAPER })
+            }
         };
         let steps = [Step::MoreRam, Step::AddCard, Step::Swap, Step::New].map(Role::Own);
         let roles = match (self.buyer.have.is_some(), self.picks_model) {

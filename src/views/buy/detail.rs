@@ -56,7 +56,7 @@ impl Detail {
         Self {
             reason: reasons::against_the_pick(search, &offer),
             notes: notes(search, &offer).join(" "),
-            bill: bill.lines.iter().map(bill_row).collect(),
+            bill: bill.lines.iter().map(|line| bill_row(line, bill)).collect(),
             total: bill.total().map_or("unknown".into(), names::usd),
             power: Some(power(&offer, &search.buyer)),
             start: offer.command(),
@@ -104,7 +104,7 @@ fn notes(search: &BuySearch, offer: &Offer) -> Vec<String> {
     notes
 }
 
-fn bill_row(line: &BillLine) -> BillRow {
+fn bill_row(line: &BillLine, bill: &Bill) -> BillRow {
     let current = line.quote.filter(|quote| quote.kind.is_current());
     let old = line.quote.filter(|_| current.is_none());
     let old = old.map_or(String::new(), |quote| names::usd(quote.usd) + " is a ");
@@ -112,7 +112,7 @@ fn bill_row(line: &BillLine) -> BillRow {
         names::stands_in(&line.item) && current.is_some_and(|quote| quote.kind == PriceKind::New);
     BillRow {
         item: line.item.clone(),
-        name: names::item(&line.item),
+        name: names::item(&line.item, bill),
         count: line.count,
         each: current
             .map_or(String::new(), |quote| figure::exact((quote.usd * 100.0).round() / 100.0)),
@@ -147,7 +147,7 @@ fn power(offer: &Offer, buyer: &Buyer) -> Power {
 pub fn bill_table(bill: &Bill) -> Block {
     let row = |line: &BillLine| {
         cells![
-            names::item(&line.item),
+            names::item(&line.item, bill),
             line.count,
             Cell::maybe(line.usd(), names::usd),
             names::quote(line.quote)

@@ -131,7 +131,7 @@ impl Recommendation {
     fn new(offer: &Offer, scenario: &Scenario) -> Self {
         let (setup, Offer { speed, bill, .. }) = (offer.setup(), offer);
         let part = |BillLine { item, count, quote }: &BillLine| PartCost {
-            name: names::item(item),
+            name: names::item(item, bill),
             count: *count,
             usd_each: quote.map(|quote| quote.usd),
             kind: quote.map(|quote| quote.kind.to_string()),

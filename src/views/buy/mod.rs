@@ -64,10 +64,12 @@ pub fn buyer(scenario: &Scenario) -> Buyer {
 pub fn assumptions(scenario: &Scenario) -> String {
     let (buy, rule) = (&scenario.buy, scenario.workload.rule(REQUEST_WAIT));
     let (wait, speed) = (figure::time(rule.wait), figure::exact(rule.speed));
+    let cold =
+        rule.cold_wait.map_or(String::new(), |wait| format!(" ({} from cold)", figure::time(wait)));
     let parts = [
         Some(words::config_assumptions(&without_own_controls(scenario))),
         Some(words::work(&scenario.workload)),
-        Some(format!("a wait of at most {wait} and at least {speed} tokens/s")),
+        Some(format!("a wait of at most {wait}{cold} and at least {speed} tokens/s")),
         (buy.people > 1).then(|| team::asking(buy.people, scenario.demand())),
         buy.machine().map(|own| format!("owning {}", machine_name(&own))),
         buy.needs.budget.map(|budget| format!("at most {}", names::usd(budget))),

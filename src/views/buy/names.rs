@@ -121,9 +121,9 @@ fn product(setup: &Setup, asked: Option<&Product>) -> String {
     }
 }
 
-pub fn item(item: &Item) -> String {
+pub fn item(item: &Item, bill: &Bill) -> String {
     match item {
-        Item::Chip(chip) => product(chip, None),
+        Item::Chip(chip) => product(chip, bill.product),
         Item::Part(part) => part.facts().name.clone(),
     }
 }

@@ -90,7 +90,10 @@ pub fn relax(offer: &Offer) -> Option<Span> {
     };
     let (texts, changes): (Vec<_>, Vec<_>) =
         Need::OF_PACE.into_iter().chain([Need::Budget]).filter_map(relax).unzip();
-    (!changes.is_empty()).then(|| Span::action(format!("Accept {}", listed(texts, "and")), changes))
+    let is_of_pace = changes.iter().any(|change| !matches!(change, Change::Budget(_)));
+    let margin = if is_of_pace { ", to allow for the slow end of its range" } else { "" };
+    (!changes.is_empty())
+        .then(|| Span::action(format!("Accept {}{margin}", listed(texts, "and")), changes))
 }
 
 /// What is unproven about it, as clauses. Empty where nothing is.

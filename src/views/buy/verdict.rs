@@ -24,11 +24,11 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
             )
         }),
         what_would_do(search),
+        monthly::against_the_api(search),
         more_money(search),
         search.just_over_budget().map(|over| just_over_budget(search, over)),
         lead.and_then(|lead| team::load(lead, search.buyer.demand)),
         search.other_format.as_ref().map(|other| other_format(&search.buyer, other)),
-        monthly::against_the_api(search),
     ];
     let paragraphs = paragraphs.into_iter().flatten().map(Block::Paragraph);
     [Block::Answer(headline(search))].into_iter().chain(paragraphs).collect()
@@ -118,8 +118,10 @@ fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
         line.push(match now.model() == pick.model() {
             true => format!(" Today it takes {}.", figure::time(now.time())),
             false => format!(
-                " Today's best is {}, which takes {}.",
+                " That model is {}. Today you can run {}, which is {} and takes {}.",
+                rated(pick.model()),
                 now.model().name,
+                rated(now.model()),
                 figure::time(now.time())
             ),
         });
@@ -183,20 +185,20 @@ fn more_money(search: &BuySearch) -> Option<Line> {
         }
         None => "More money buys".into(),
     };
+    let is_listed = |better| search.shortlist().iter().any(|(_, it)| std::ptr::eq(*it, better));
     Some(match search.better_model() {
-        Some(better) => sentence!(
-            "{buys} no clearly better model under {}, where {} is {}. {} is {}.",
-            Hue::Ink.on(names::usd(better.bill.known_part())),
+        Some(better) if is_listed(better) => sentence!(
+            "{buys} no clearly better model under {}, where {} is {} against {}.",
+            names::usd(better.bill.known_part()),
             better.model().name.as_str(),
             rated(better.model()),
-            pick.model().name.as_str(),
-            rated(pick.model())
+            pick.merit().score().map_or("no rating".into(), |score| format!("{score:.0}"))
         ),
-        None => sentence!(
-            "{buys} no clearly better model at any price. {} is {}.",
-            pick.model().name.as_str(),
-            rated(pick.model())
+        Some(better) => sentence!(
+            "{buys} no clearly better model under {}.",
+            names::usd(better.bill.known_part())
         ),
+        None => sentence!("{buys} no clearly better model at any price."),
     })
 }
 
@@ -227,8 +229,11 @@ fn reason(lead: &Offer, has_time: bool) -> Line {
         }
         _ => format!("It {pace}."),
     };
+    let thought = lead.speed.timing.per_token * f64::from(lead.thinking_tokens());
+    let thinks = format!(" It thinks for about {} before each answer.", figure::time(thought));
+    let thinks = if thought.0 > 0.0 { thinks.as_str() } else { "" };
     let text = format!(
-        "It {} {way}. {timed} {}",
+        "It {} {way}. {timed}{thinks} {}",
         if has_time { "uses" } else { "runs" },
         reasons::room(lead)
     );
@@ -239,7 +244,7 @@ fn reason(lead: &Offer, has_time: bool) -> Line {
 fn just_over_budget(search: &BuySearch, (machine, best_within): (&Offer, Seconds)) -> Line {
     let task = words::task(&machine.job.workload);
     sentence!(
-        "Just over your budget, {} costs {} and is faster than any within it: {task} takes {}, against {}.",
+        "Just over your budget, {} costs {} and is faster than any within it: {task} takes {}, against {} at best.",
         opener(search, machine),
         names::usd(machine.bill.known_part()),
         Hue::Ink.on(figure::time(machine.time())),

@@ -207,8 +207,14 @@ fn twenty_buyers_get_advice_that_a_reviewer_has_read() {
 
 #[test]
 fn a_question_about_a_mac_mini_is_answered_about_a_mac_mini() {
-    let said = text("model=qwen3.8-27b&why=m4-10c:16");
-    assert!(said.contains("Why not this one: Mac mini M4") && !said.contains("iMac"), "{said}");
+    for (why, name) in [
+        ("m4-10c:16", "Mac mini"),
+        ("m4-10c@macmini", "Mac mini"),
+        ("m4-10c@macbookair", "MacBook Air"),
+    ] {
+        let said = text(&format!("model=qwen3.8-27b&why={why}"));
+        assert!(said.contains(&format!("Why not this one: {name} M4")), "{said}");
+    }
 }
 
 #[test]

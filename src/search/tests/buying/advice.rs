@@ -147,3 +147,18 @@ fn an_api_bills_cached_input_at_its_price_and_thinking_as_output() {
     let api = search.monthly.as_ref().unwrap().api.as_ref().unwrap();
     assert_near(api.usd(), a_day / 1e6 * 365.0 / 12.0, 1e-9, "the API");
 }
+
+#[test]
+fn a_new_mac_is_not_full_on_its_first_day_and_an_old_card_gets_no_new_neighbour() {
+    assert_eq!(search("budget=1500").pick().unwrap().fit(), crate::estimate::Fit::Yes);
+    assert!(search("have=gtx-1080-ti&budget=600").sound.iter().all(|it| !it.setup().is_mixed()));
+}
+
+#[test]
+fn a_teams_server_keeps_the_conversations_of_those_who_are_reading() {
+    let search = search("users=200&work=agent");
+    let (pick, memory) = (search.pick().unwrap(), search.pick().unwrap().estimate.memory);
+    // 200 people write every 36 minutes in the busiest hour, so 11 have an answer under 2 minutes old.
+    let peak = f64::from(pick.load.peak);
+    assert!(memory.pool.unwrap() >= memory.caches * ((peak + 11.0) / peak));
+}

@@ -62,9 +62,12 @@ fn Advice(search: Memo<Arc<BuySearch>>) -> impl IntoView {
         view! { <Rows label=section.title() rows detail /> }
     };
     let apart = move |section: Section| {
+        let opens =
+            Memo::new(move |_| listing.read().rows[section].iter().any(|row| row.is_selected));
+
         view! {
             <div class="apart" hidden=move || listing.read().rows[section].is_empty()>
-                <Fold title=section.title()>{rows(section)}</Fold>
+                <Fold title=section.title() opens>{rows(section)}</Fold>
             </div>
         }
     };

@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[component]
 pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
     let page = use_page();
-    let starts_open = !expect_context::<Unkept>().is_empty();
+    let opens = !expect_context::<Unkept>().is_empty();
     let next_steps = page.memo(next_steps::from_try_it);
     let chart = Signal::derive(move || {
         let scenario = page.scenario.read();
@@ -30,7 +30,7 @@ pub fn AfterRows(comparison: Memo<Comparison>) -> impl IntoView {
         <Diagnosis />
         <div class="after-rows">
             <AddMachine />
-            <Fold title="Bring your own" class="bring" starts_open attr:id="own" attr:tabindex="-1">
+            <Fold title="Bring your own" class="bring" opens attr:id="own" attr:tabindex="-1">
                 <BringYourOwn />
             </Fold>
             <ChartNumbers chart />
