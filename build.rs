@@ -13,6 +13,12 @@ use std::{env, fs};
 /// That of the default model, which only runs of the same architecture correct.
 const DEFAULT_ARCHITECTURE: &str = "llama";
 const FOLDER: &str = "assets/data";
+/// The variables that tell the page how old its data are, and the dates that they go by.
+const DATED: [(&str, &str, &str); 3] = [
+    ("NEWEST_MODEL", "traits.csv", "released"),
+    ("NEWEST_PRICE", "prices.csv", "date"),
+    ("NEWEST_RUN", "measurements.csv", "date"),
+];
 const PROSE: [&str; 4] = ["source", "vector_source", "notes", "meaning"];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -32,7 +38,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let ratios = Path::new("fitted/ratios.csv");
     copy(&data.join(ratios), &out.join("first").join(ratios), |cell| cell == DEFAULT_ARCHITECTURE)?;
+    for (name, file, column) in DATED {
+        println!("cargo::rustc-env={name}={}", newest_month(&data.join(file), column)?);
+    }
     Ok(())
+}
+
+/// Of a column whose dates begin with `2026-11`.
+fn newest_month(file: &Path, column: &str) -> csv::Result<String> {
+    let mut reader = csv::Reader::from_path(file)?;
+    let place = reader.headers()?.iter().position(|name| name == column);
+    let month = |row: csv::StringRecord| row.get(place?)?.get(..7).map(String::from);
+    Ok(reader.records().flatten().filter_map(month).max().unwrap_or_default())
 }
 
 /// Keeps the header, and the rows that have a cell which `is_wanted`.

@@ -65,6 +65,9 @@ pub enum Subject {
     Sparse,
     Windows,
     Recurrent,
+    /// The model has only ternary files.
+    Ternary,
+
     /// The size of a head is not a multiple of this.
     HeadsNotIn,
     /// The weight format, by id or by kind.

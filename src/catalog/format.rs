@@ -86,6 +86,9 @@ pub struct Format {
     pub rung: Option<u8>,
     /// Its place on its rung, from the commonest.
     choice: Option<u8>,
+    /// The fork of an engine that alone can load it.
+    pub fork: Option<String>,
+
     pub status: Status,
 }
 

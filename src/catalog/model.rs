@@ -127,9 +127,10 @@ impl Model {
         self.origin.as_deref().cloned().unwrap_or_default()
     }
 
-    /// The format of the file that a user's model was read from.
+    /// The format of the file that a user's model was read from, or of a ternary model's.
     pub fn own_format(&self) -> Option<&'static Format> {
-        self.shape.files.first().filter(|_| self.is_own()).map(|file| file.format)
+        let file = self.shape.files.first().filter(|_| self.is_own());
+        file.or(self.shape.ternary_file()).map(|file| file.format)
     }
 
     /// Stands for no model in What to buy, which then picks one. It has the default's shape.
@@ -154,7 +155,7 @@ impl Model {
 
 /// Whether two shapes do the same work, allowing for the small tensors that readers count
 /// differently.
-fn same_layers(a: &Shape, b: &Shape) -> bool {
+pub fn same_layers(a: &Shape, b: &Shape) -> bool {
     let near = |a: f64, b: f64| (a / b - 1.0).abs() < 0.002;
     let cache = |shape: &Shape| shape.cache(65_536.0, KvFormat::F16, 0.0).0;
     (a.blocks, a.hidden, a.experts.count) == (b.blocks, b.hidden, b.experts.count)

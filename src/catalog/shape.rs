@@ -17,6 +17,11 @@ pub struct Shape {
     pub input: f64,
     /// Weights of the output table.
     pub output: f64,
+    /// How many times a token goes through the mean layer; zero unless some layers are looped.
+    pub loops: f64,
+    /// The percent by which its sizes may be off, where its design could not be followed.
+    pub unsure: f64,
+    /// A looped layer is here once for each pass, with that share of its weights.
     pub attention: Vec<Attention>,
     pub recurrent: Recurrent,
     pub dense: Dense,
@@ -118,6 +123,24 @@ impl Experts {
 }
 
 impl Shape {
+    /// [`Self::unsure`] for sizes that nothing confirms, and for those that were typed from a model's card.
+    pub const GUESSED: f64 = 50.0;
+    pub const FROM_ITS_CARD: f64 = 20.0;
+
+    pub fn is_guessed(&self) -> bool {
+        self.unsure >= Self::GUESSED
+    }
+
+    pub fn passes(&self) -> f64 {
+        self.loops.max(1.0)
+    }
+
+    /// Its parameters, with those of a looped layer counted for each pass.
+    pub fn parameters_passed(&self) -> Parts<f64> {
+        let stored = self.parameters();
+        Parts { input: stored.input, output: stored.output, ..stored.map(|it| it * self.passes()) }
+    }
+
     pub fn has_experts(&self) -> bool {
         self.experts.layers > 0.0
     }
@@ -146,9 +169,9 @@ impl Shape {
     /// All of a dense model; of an expert model, the weights that one token is multiplied by.
     pub fn active_parameters(&self) -> f64 {
         if self.has_experts() {
-            self.parameters().streamed(self.experts.active_share())
+            self.parameters_passed().streamed(self.experts.active_share())
         } else {
-            self.total_parameters()
+            self.parameters_passed().sum()
         }
     }
 

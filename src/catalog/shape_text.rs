@@ -83,6 +83,8 @@ fn shape_fields<'a>(shape: &'a mut Shape, group: &str) -> Option<Fields<'a>> {
             ("context", &mut shape.context, 1e10),
             ("input", &mut shape.input, MAX_WEIGHTS),
             ("output", &mut shape.output, MAX_WEIGHTS),
+            ("loops", &mut shape.loops, MAX_LAYERS),
+            ("unsure", &mut shape.unsure, 100.0),
         ],
         "recurrent" => vec![
             ("layers", &mut shape.recurrent.layers, MAX_LAYERS),

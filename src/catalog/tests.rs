@@ -91,6 +91,7 @@ fn rows_name_only_what_the_other_files_have() {
         assert!(Model::find(model, &[]).is_some(), "{model}");
     }
     assert!(Rating::all().iter().map(|rating| (&rating.model, &rating.scale.id)).all_unique());
+    assert!(super::support::Support::all().is_sorted_by(|a, b| a.model_type < b.model_type));
     for Family { id, design, .. } in Family::all() {
         assert!(Family::with_id(design).is_some(), "the design of {id}");
     }

@@ -9,6 +9,7 @@ use std::ops::{Add, Mul};
 /// The width of Q8_0, where llama.cpp and mixed formats keep what they do not squeeze.
 pub(super) const Q8: Bits = Bits(8.5);
 const MXFP4: Bits = Bits(4.25);
+const TERNARY: [&str; 5] = ["tq1_0", "tq2_0", "q2_0", "ptq1_0", "pq2_0"];
 
 /// One quantity for each part of a model. A plain `f64` is a count of parameters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -117,7 +118,13 @@ impl Shape {
     /// The width of each part, in the file that `runtime` would load.
     pub fn bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
         let known = self.files.iter().find(|file| file.format.id == format.id);
+        let known = known.or(self.ternary_file().filter(|_| format.kind == FormatKind::Width));
         known.map_or_else(|| self.usual_bits(format, runtime), |file| file.bits)
+    }
+
+    /// The usual file of a model that was trained with ternary weights. It has no wider ones.
+    pub fn ternary_file(&self) -> Option<&KnownFile> {
+        self.files.first().filter(|file| TERNARY.contains(&file.format.id.as_str()))
     }
 
     /// The width at which the experts were released, if they were released quantized.

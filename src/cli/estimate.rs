@@ -1,6 +1,7 @@
 //! `tokenpace estimate`, `models`, `plan` and `describe`.
 
-use super::{Output, disk};
+use super::Output;
+use super::model_file::{self, ASK_FOR_SIZES, Sizes};
 use crate::command::Command;
 use crate::report::{Block, prose};
 use crate::scenario::link::{self, Entrance, Notice, Opened};
@@ -21,9 +22,11 @@ pub struct Query {
     /// Print the JSON document
     #[arg(long)]
     json: bool,
-    /// Take the model from a Hugging Face config.json or a GGUF file; - is standard input
+    /// Take the model from a config.json, a GGUF file or a Hugging Face address; - is standard input
     #[arg(long, value_name = "FILE")]
     model_file: Option<PathBuf>,
+    #[command(flatten)]
+    sizes: Sizes,
 }
 
 impl Query {
@@ -31,7 +34,8 @@ impl Query {
     fn read(&self, entrance: Entrance) -> Result<(Scenario, Vec<String>)> {
         let (mut scenario, given, mut notices) = open(self.link.as_deref(), entrance)?;
         if let Some(path) = &self.model_file {
-            let (imported, asked) = (disk::read_model(path)?, scenario.config().format);
+            let (imported, asked) =
+                (model_file::read(path, &self.sizes)?, scenario.config().format);
             scenario.use_model(&imported.model.clone().into());
             if given.contains(&Setting::Precision)
                 && scenario.view != View::Machine
@@ -44,6 +48,9 @@ impl Query {
                 scenario.apply(Change::Precision(asked));
             }
             notices.extend(imported.warnings.iter().cloned().chain(own::assumed(&imported)));
+            notices.extend(imported.model.shape.is_guessed().then(|| ASK_FOR_SIZES.into()));
+        } else if self.sizes.are_given() {
+            bail!("--total and --active correct a model that was read, so they need --model-file.");
         }
         Ok((scenario, notices))
     }
@@ -98,7 +105,9 @@ fn whole_answer(scenario: &Scenario) -> Vec<Block> {
     blocks
 }
 
-pub fn describe(path: &Path) -> Result<Output> {
-    let imported = disk::read_model(path)?;
-    Ok(format!("{}\n{}\n", prose::plain(&own::understood(&imported)), imported.model.shape).into())
+pub fn describe(path: &Path, sizes: &Sizes) -> Result<Output> {
+    let imported = model_file::read(path, sizes)?;
+    let notices = Vec::from_iter(imported.model.shape.is_guessed().then(|| ASK_FOR_SIZES.into()));
+    let text = format!("{}\n{}\n", prose::plain(&own::understood(&imported)), imported.model.shape);
+    Ok(Output { notices, ..text.into() })
 }

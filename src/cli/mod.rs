@@ -1,8 +1,11 @@
 //! The command line: the same answers as the page, for scripts.
 
 mod calibrate;
+mod catalog;
 mod disk;
 mod estimate;
+mod hub;
+mod model_file;
 mod runs;
 mod score;
 
@@ -30,8 +33,10 @@ enum Command {
     Plan(Query),
     /// Say what a model file holds, and give its shape for the catalog
     Describe {
-        /// A Hugging Face config.json or a GGUF file; - is standard input
+        /// A config.json, a GGUF file or a Hugging Face address; - is standard input
         file: PathBuf,
+        #[command(flatten)]
+        sizes: model_file::Sizes,
     },
     /// Print a benchmark's output as rows of measured runs, and say how they compare
     Runs {
@@ -54,6 +59,9 @@ enum Command {
         #[arg(long)]
         check: bool,
     },
+    /// Add, check or discover models on Hugging Face, from the root of a checkout
+    #[command(subcommand)]
+    Catalog(catalog::Task),
     #[command(hide = true)]
     Version,
 }
@@ -79,7 +87,8 @@ pub fn run() -> ExitCode {
         Command::Estimate(query) => estimate::answer(&query, Entrance::View(View::Try)),
         Command::Models(query) => estimate::answer(&query, Entrance::View(View::Machine)),
         Command::Plan(query) => estimate::answer(&query, Entrance::Plan),
-        Command::Describe { file } => estimate::describe(&file),
+        Command::Describe { file, sizes } => estimate::describe(&file, &sizes),
+        Command::Catalog(task) => catalog::run(&task),
         Command::Runs { file, link } => runs::run(&file, link.as_deref()),
         Command::Score { file } => score::run(&file),
         Command::Calibrate { check } => calibrate::run(check),

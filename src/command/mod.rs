@@ -124,6 +124,15 @@ impl Command {
             benchmark: None,
         };
         write(&mut command, &case);
+        if let Some(fork) = &deployment.file_format().fork {
+            command.note(format!("This file needs {fork}. The usual build cannot load it."));
+        } else if !deployment.knows_the_type() {
+            command.note(format!(
+                "{} is not known to implement this type of model, so it may not start.",
+                engine.name()
+            ));
+        }
+
         if !matches!(deployment.config.kv, KvFormat::F16 | KvFormat::F32) {
             command.note("Its KV cache is quantized, to make room.");
         }

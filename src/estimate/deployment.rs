@@ -26,6 +26,7 @@ pub struct Deployment<'a> {
     pub launch: Launch,
     pub linking: Linking,
     pub kernel: Kernel,
+    /// Those that a pass goes through, so a looped layer's count more than once.
     pub parameters: Parts<f64>,
     pub bits: Parts<Bits>,
     /// At the config's widths, which the speeds go by.
@@ -51,7 +52,7 @@ impl<'a> Deployment<'a> {
         let is_as_released =
             engine == Engine::Ollama && shape.has_mxfp4_experts() && !config.model.is_own();
         let (parameters, bits) = (
-            shape.parameters(),
+            shape.parameters_passed(),
             config.bits(if is_as_released { Runtime::Server } else { runtime }),
         );
         let kernel = Kernel::choose(config.format, shape, runtime, chip);
@@ -73,7 +74,7 @@ impl<'a> Deployment<'a> {
             parameters,
             bits,
             bytes: bits.bytes(parameters),
-            stored: bits.bytes(parameters),
+            stored: Parts::default(),
             projector: None,
             spill: Spill::default(),
             constants: calibration.constants(Target::of(chip, engine, config.settings)),
@@ -104,7 +105,8 @@ impl<'a> Deployment<'a> {
             }
             _ => None,
         };
-        named.unwrap_or(format)
+        let ternary = self.shape.ternary_file().filter(|_| format.kind == FormatKind::Width);
+        ternary.map(|file| file.format).or(named).unwrap_or(format)
     }
 
     pub fn os(&self) -> Os {

@@ -41,6 +41,11 @@ pub enum Effect {
     /// A tensor split over more Macs than any run has.
     ManyMacs,
     SglangOnMac,
+    Looped,
+    /// The model's design could not be followed, so its sizes are unsure.
+    UnknownDesign,
+    /// The engine is not known to implement the model's type, or only a fork of it loads the file.
+    Unsupported,
     /// Hardly any recent run has a chip of this design with this kind of engine.
     NewPair,
     /// The same for this whole way of running, on that maker's chips.
@@ -89,6 +94,9 @@ impl Deployment<'_> {
             Effect::Compressed => self.shape.attention.iter().any(|group| group.ratio > 0.0),
             Effect::FarContext => request.context() > FAR_CONTEXT,
             Effect::OwnChip => self.setup.groups().any(|group| group.chip.is_own()),
+            Effect::Looped => self.shape.loops > 0.0,
+            Effect::UnknownDesign => self.shape.unsure > 0.0,
+            Effect::Unsupported => !self.is_supported(),
             // Only the calibration knows.
             Effect::NewPair | Effect::Combination(_) => false,
             Effect::UnlikeCards => self.setup.is_mixed(),

@@ -173,7 +173,9 @@ impl<'a> Estimator<'a> {
             };
             let unstated = match correction.basis {
                 Basis::Yours(_) | Basis::YourChip(_) => 0.0,
-                Basis::Estimated | Basis::Measured(_) => deployment.doubt(&timing, phase),
+                Basis::Estimated | Basis::Measured(_) => deployment
+                    .doubt(&timing, phase)
+                    .hypot((deployment.shape.unsure / 100.0).ln_1p()),
             };
             let widening = untested.iter().filter(|effect| effect.touches(phase));
             let doubt = widening.fold(unstated, |doubt, _| doubt.hypot(UNTESTED_WIDTH));

@@ -66,15 +66,14 @@ impl Deployment<'_> {
 
     /// The weights in the file that is loaded: a run's own, the download, or else a usual one.
     pub(super) fn stored_bytes(&self) -> Parts<Bytes> {
-        if self.config.file.is_some() || self.chip.is_sram() {
-            return self.bytes;
-        }
         let (shape, format) = (self.shape, self.file_format());
         let size = self.fetch().and_then(Fetch::size);
-        match size.and_then(|size| KnownFile::of_size(shape, format, size).ok()) {
-            Some(file) => file.bits.bytes(self.parameters),
-            None if shape.native_experts().is_some() => self.bytes,
-            None => shape.bits(format, self.runtime).bytes(self.parameters),
-        }
+        let bits = match size.and_then(|size| KnownFile::of_size(shape, format, size).ok()) {
+            _ if self.config.file.is_some() || self.chip.is_sram() => self.bits,
+            Some(file) => file.bits,
+            None if shape.native_experts().is_some() => self.bits,
+            None => shape.bits(format, self.runtime),
+        };
+        bits.bytes(shape.parameters())
     }
 }

@@ -37,7 +37,8 @@ impl Launch {
 impl Deployment<'_> {
     /// Where two rules give a figure, the later one counts.
     pub(super) fn follow_rules(&self) -> Launch {
-        let mut launch = self.launch;
+        let mut launch = Launch { is_last_resort: !self.knows_the_type(), ..self.launch };
+
         for rule in self.rules() {
             match rule.then {
                 Consequence::Refuse => launch.refusal = launch.refusal.or(Some(rule)),
@@ -51,6 +52,15 @@ impl Deployment<'_> {
             }
         }
         launch
+    }
+
+    pub fn knows_the_type(&self) -> bool {
+        self.engine.backend(self.chip).implements(self.shape)
+    }
+
+    /// Whether the engine, as its makers release it, is known to load the file.
+    pub fn is_supported(&self) -> bool {
+        self.knows_the_type() && self.file_format().fork.is_none()
     }
 
     /// Whether no rule keeps the engine from starting it.
@@ -85,6 +95,7 @@ impl Deployment<'_> {
             Subject::Sparse => any_layer(|group| group.top > 0.0),
             Subject::Windows => any_layer(|group| group.window > 0.0),
             Subject::Recurrent => shape.recurrent.layers > 0.0,
+            Subject::Ternary => shape.ternary_file().is_some(),
             Subject::HeadsNotIn => {
                 shape.attention.iter().any(|group| group.key % condition.count() > 0.0)
             }

@@ -58,7 +58,9 @@ impl Deployment<'_> {
         }
         // In a ring, each chip sends all but its own slice twice.
         let ring = 2.0 * (width - 1.0) / width;
-        handovers + (latency * ring.sqrt() + vectors * ring) * (2.0 * self.shape.blocks)
+        handovers
+            + (latency * ring.sqrt() + vectors * ring)
+                * (2.0 * self.shape.blocks * self.shape.passes())
     }
 
     /// Cards that cannot reach each other's memory exchange through the host's, which they all

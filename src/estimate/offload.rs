@@ -131,7 +131,7 @@ impl Deployment<'_> {
         let math = operations / Compute::from_tflops(self.constants[HostCompute]);
         let handovers = f64::from(self.spill.expert_layers.saturating_sub(self.spill.layers));
         self.blend(bytes / self.host_rate(), math).time
-            + Seconds::from_micros(handovers * self.constants[HandoverCost])
+            + Seconds::from_micros(handovers * self.shape.passes() * self.constants[HandoverCost])
     }
 
     /// That of the RAM which the CPU works from: as it was named, or else as is assumed.

@@ -155,7 +155,8 @@ impl Deployment<'_> {
         let (shape, experts) = (self.shape, self.shape.experts);
         let in_layers = self.parameters.streamed(experts.active_share()) - self.parameters.output;
         let shared_out = in_layers / shape.hidden / self.linking.width;
-        let copies = shape.blocks * HIDDEN_TRIPS + experts.layers * experts.active;
+        let copies =
+            (shape.blocks * HIDDEN_TRIPS + experts.layers * experts.active) * shape.passes();
         let numbers = tokens * (shared_out + copies * shape.hidden);
         Bytes(numbers * self.constants[ActivationBytes]) / self.chip_bandwidth()
     }
@@ -163,7 +164,9 @@ impl Deployment<'_> {
     /// Small batches are split finely enough to have no tail.
     fn tails(&self, tokens: f64) -> Seconds {
         let large = 1.0 / (1.0 + (TAIL_TOKENS / tokens).powi(2));
-        Seconds::from_micros(self.shape.blocks * self.constants[TailCost] * large)
+        Seconds::from_micros(
+            self.shape.blocks * self.shape.passes() * self.constants[TailCost] * large,
+        )
     }
 
     fn launches(&self) -> Seconds {
@@ -174,6 +177,6 @@ impl Deployment<'_> {
             + shape.experts.layers * self.constants[ExpertLayerCost]
             + shape.recurrent.layers * self.constants[RecurrentLayerCost]
             + latent * self.constants[LatentLayerCost];
-        Seconds::from_micros(layers * self.constants[LayerCost])
+        Seconds::from_micros(layers * shape.passes() * self.constants[LayerCost])
     }
 }

@@ -63,6 +63,13 @@ impl Imported {
         Ok(Self { model, assumed: Vec::new(), warnings: Vec::new() })
     }
 
+    /// The same with the sizes from its card, as they were typed.
+    pub fn sized(self, total: &str, active: &str) -> Result<Self, by_hand::FormError> {
+        let shape = resize::from_its_card(&self.model.shape, total, active)?;
+        let resized = Self::new(&self.model.name, &shape)?.model;
+        Ok(Self { model: resized.renamed(&self.model.name, self.model.origin()), ..self })
+    }
+
     /// The same under another name, unless that is empty, and with another origin.
     pub fn renamed(self, name: &str, origin: Origin) -> Self {
         let name = Some(label(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());

@@ -15,7 +15,12 @@ pub fn parameters(shape: &Shape, total: f64, active: f64) -> Result<Shape, FormE
         None => {
             let cache = Some(shape.cache_per_token(KvFormat::F16)).filter(|bytes| bytes.0 > 0.0);
             let typical = by_hand::of_size("", total, active, cache)?.model.shape;
-            Shape { context: shape.context, ..typical }
+            Shape {
+                context: shape.context,
+                architecture: kept_type(shape),
+                unsure: shape.unsure,
+                ..typical
+            }
         }
     };
     let mean_bytes = |shape: &Shape, bits| shape.size(bits).0 / shape.total_parameters();
@@ -38,7 +43,11 @@ fn scaled(shape: &Shape, total: f64, active: f64) -> Option<Shape> {
     let is_routed = by_hand::is_routed(total, active);
     let mut scaled =
         if shape.has_experts() == is_routed { shape.clone() } else { of_other_kind(shape) };
-    let factor = if is_routed { active } else { total } / scaled.active_parameters();
+    let factor = if is_routed {
+        active / scaled.active_parameters()
+    } else {
+        total / scaled.total_parameters()
+    };
     let Shape { input, output, attention, recurrent, dense, experts, .. } = &mut scaled;
     let in_layers =
         [&mut recurrent.weights, &mut dense.weights, &mut experts.weights, &mut experts.shared];
@@ -61,7 +70,7 @@ fn of_other_kind(shape: &Shape) -> Shape {
     let parameters = shape.parameters();
     let weights = (parameters.dense + parameters.experts * shape.experts.active_share()) / layers;
     let mut other = Shape {
-        architecture: String::new(),
+        architecture: kept_type(shape),
         dense: Dense::default(),
         experts: Experts::default(),
         native_expert_bits: Bits(0.0),
@@ -90,4 +99,17 @@ pub fn cache(shape: &Shape, per_token: Bytes) -> Option<Shape> {
         (group.key, group.value) = (rounded(group.key * rest, 7), rounded(group.value * rest, 7));
     }
     factor.is_finite().then_some(resized)
+}
+
+/// Other layers are no longer those of its type, unless that type's layers were only guessed at.
+fn kept_type(shape: &Shape) -> String {
+    if shape.unsure > 0.0 { shape.architecture.clone() } else { String::new() }
+}
+
+/// With the sizes that its card gives, as they were typed. A blank `active` leaves its experts as they are.
+pub fn from_its_card(shape: &Shape, total: &str, active: &str) -> Result<Shape, FormError> {
+    let total = by_hand::total_parameters(total)?;
+    let usual = if shape.has_experts() { shape.active_parameters().min(total) } else { total };
+    let resized = parameters(shape, total, by_hand::active_parameters(active)?.unwrap_or(usual))?;
+    Ok(Shape { unsure: resized.unsure.min(Shape::FROM_ITS_CARD), ..resized })
 }

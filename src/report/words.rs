@@ -2,7 +2,7 @@
 
 use super::Action;
 use crate::catalog::{
-    ChipKind, Engine, FormatKind, Math, Model, Platform, Product, Runtime, Setup, Split,
+    ChipKind, Engine, FormatKind, Math, Model, Month, Platform, Product, Runtime, Setup, Split,
 };
 use crate::estimate::{
     Basis, Class, Deployment, Drafter, Effect, EngineConfig, Ranged, Request, Way,
@@ -278,6 +278,9 @@ pub fn effect(effect: Effect) -> String {
         Effect::OwnChip => "a chip of your own",
         Effect::UnlikeCards => "unlike cards together",
         Effect::NewPair => "such an engine on such a chip",
+        Effect::Looped => "looped layers",
+        Effect::UnknownDesign => "a design that could not be followed",
+        Effect::Unsupported => "a model that its engine is not known to load",
         Effect::Cpu => "a CPU alone",
         Effect::IntelArc => "Intel's cards",
         Effect::ManyMacs => "a tensor split over more than four Macs",
@@ -329,4 +332,13 @@ pub fn in_k(tokens: u32) -> String {
         k @ 1..1024 => format!("{k}k"),
         k => format!("{}M", k >> 10),
     }
+}
+
+pub fn age_of_the_data() -> String {
+    let name = |month: &str| month.parse().map_or(month.into(), |month: Month| month.to_string());
+    let [models, prices, runs] =
+        [env!("NEWEST_MODEL"), env!("NEWEST_PRICE"), env!("NEWEST_RUN")].map(name);
+    format!(
+        "The newest model here is from {models}, the newest price from {prices}, and the newest measured run from {runs}."
+    )
 }

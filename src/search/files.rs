@@ -19,7 +19,7 @@ pub struct ModelFile {
     pub size: Bytes,
 }
 
-/// The files for each of `engines`, in that order. `wanted` is a format, or a width that each engine
+/// The files for each of `engines` that implements the model, or else for all, in that order. `wanted` is a format, or a width that each engine
 /// has formats of; its files all count as usual. Where no download is known, the usual format
 /// stands in, and a model that was imported from a file has only that file.
 pub fn files(
@@ -28,6 +28,9 @@ pub fn files(
     engines: &[Engine],
     chip: &Chip,
 ) -> Vec<ModelFile> {
+    let knows_it = |engine: &Engine| engine.backend(chip).implements(&model.shape);
+    let knowing = engines.iter().copied().filter(knows_it).collect_vec();
+    let engines = if knowing.is_empty() { engines } else { &knowing };
     let of_engine = |&engine: &Engine| Files { model, engine, chip };
     let each = |files: fn(&Files, Option<&'static Format>) -> Vec<ModelFile>| -> Vec<ModelFile> {
         engines.iter().map(of_engine).flat_map(|of| files(&of, wanted)).collect()
@@ -46,6 +49,7 @@ pub fn files(
                 .map(|engine| of_engine(engine).file(format, Advice::Usual))
                 .collect()
         }
+        _ if model.shape.ternary_file().is_some() => each(|of, _| of.of_an_import()),
         None if model.is_own() => each(|of, _| of.of_an_import()),
         _ => {
             let listed = each(|of, wanted| of.ladder(wanted, &|id| of.has_download(id)));

@@ -1,12 +1,17 @@
 //! Which of two models is preferred, whatever the machine. Because the order is fixed, more memory
 //! can only move the pick up it, or to a tie.
 
+use super::sort_by_partial_key;
 use crate::catalog::{Model, Rating, RatingScale, Traits, Use};
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// Every model that is rated under this was over a year old when the ratings were read, and few of
 /// its successors have a rating at all.
 pub(super) const DATED_BELOW: f64 = 130.0;
 const MUCH_LARGER: f64 = 1.5;
+/// The most new models that are named beside a pick.
+pub(super) const MOST_NEWCOMERS: usize = 2;
 
 /// A greater one is preferred.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -63,4 +68,21 @@ impl Merit {
             _ => matches!(self, Self::Rated(_) | Self::Recent(_)) && self > other,
         }
     }
+}
+
+/// The models that came too late for the ratings, and are not much smaller than `pick`. Those with
+/// weights of full width come first, and then the newest and the largest.
+pub(super) fn newcomers_beside(pick: &Model) -> Vec<&'static Arc<Model>> {
+    let released = |model: &Model| Traits::of(model).and_then(|traits| traits.released);
+    let is_new_and_strong = |model: &&Arc<Model>| {
+        model.shape.total_parameters() * MUCH_LARGER >= pick.shape.total_parameters()
+            && released(model) >= Some(RatingScale::main().date)
+            && matches!(Merit::of(model), Merit::Recent(_))
+            && model.id != pick.id
+    };
+    let mut models: Vec<_> = Model::all().iter().filter(is_new_and_strong).collect();
+    sort_by_partial_key(&mut models, |it| {
+        (it.shape.ternary_file().is_some(), Reverse((released(it), it.shape.total_parameters())))
+    });
+    models
 }

@@ -1,5 +1,6 @@
 //! Every model on one machine, and the one to start with.
 
+use super::merit::{MOST_NEWCOMERS, newcomers_beside};
 use super::{Assessment, Group, Machine, Merit, Space, sort_by_partial_key};
 use crate::catalog::{Advice, Model, Traits, Use};
 use crate::estimate::Fit;
@@ -55,7 +56,7 @@ pub struct Ranked {
     pub way: Assessment,
     pub group: Group,
     pub merit: Merit,
-    /// Whether it has a download, and leaves the computer usable. Others are only listed.
+    /// Whether it has a download that its engine loads, and leaves the computer usable. Others are only listed.
     pub is_sound: bool,
     /// The latest later version that runs at least as well here, and is rated no worse.
     pub superseded_by: Option<Arc<Model>>,
@@ -81,7 +82,9 @@ impl Ranking {
             Some(Ranked {
                 group: way.group(),
                 merit: Merit::of(model),
-                is_sound: way.has_download() && !way.crowds_the_computer(),
+                is_sound: way.has_download()
+                    && way.deployment().is_supported()
+                    && !way.crowds_the_computer(),
                 superseded_by: None,
                 way,
             })
@@ -130,6 +133,15 @@ impl Ranking {
         let pick = self.pick()?;
         self.advisable(Group::RunsSlowly)
             .find(|it| it.merit.is_clearly_above(pick.merit) && it.way.slowness() <= STILL_USABLE)
+    }
+
+    /// The strong models that are too new for a rating, and run well too.
+    pub fn newcomers(&self) -> Vec<&Ranked> {
+        let models = self.pick().map(|pick| newcomers_beside(pick.way.model())).unwrap_or_default();
+        let here = models.into_iter().filter_map(|model| self.find(model));
+        let here =
+            here.filter(|it| it.group == Group::RunsWell && it.way.deployment().is_supported());
+        here.take(MOST_NEWCOMERS).collect()
     }
 
     /// Where there is no pick: the best of those that miss the rule by about as little as any, or

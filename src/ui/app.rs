@@ -45,7 +45,10 @@ pub fn App(
             <UndoHandOver />
             {content}
         </main>
-        <footer>
+                <footer>
+            {crate::report::words::age_of_the_data()}
+            " "
+
             "Tokenpace is free software under the MIT licence. It has no account and no tracking. \
              The measurements belong to the people credited under Accuracy. "
             <button class="link" popovertarget="glossary">

@@ -3,7 +3,7 @@
 use super::lazy::{Lazy, Part};
 use super::navigation::is_plain_click;
 use super::page::use_page;
-use crate::scenario::{Change, View};
+use crate::scenario::View;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use strum::VariantArray;

@@ -5,13 +5,14 @@ use super::fields::Fields;
 use super::layers::Layer;
 use super::matrices::{Matrices, Named};
 use super::mixers::{self, Mixer};
-use super::sparse;
+use super::{loops, sparse};
 use crate::catalog::{Attention, Shape};
 
-pub const HEADS: &str = "num_attention_heads n_head n_heads num_heads attention_heads";
+pub const HEADS: &str =
+    "num_attention_heads n_head n_heads num_heads attention_heads decoder_attention_heads";
 pub const HEAD_SIZE: &str = "head_dim kv_channels attention_head_dim";
 const KV_HEADS: &str = "num_key_value_heads num_kv_heads n_head_kv kv_n_heads \
-    multi_query_group_num num_attention_groups";
+    multi_query_group_num num_attention_groups n_kv_heads num_query_groups";
 const WINDOW_HEADS: &str = "swa_num_attention_heads num_sliding_attention_heads \
     attention_other_setting.num_attention_heads";
 const WINDOW_KV_HEADS: &str =
@@ -39,7 +40,12 @@ pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, layer: L
     };
     for (cache, named) in caches {
         let weights = matrices.add(|parts| &mut parts.mixers, "self_attn", &named);
-        shape.add_attention(Attention { weights, ..cache });
+        let weights = (weights / f64::from(layer.passes)).round();
+        for pass in 0..layer.passes {
+            let borrowed =
+                if pass > 0 && loops::keep_one_cache(fields) { 1.0 } else { cache.borrowed };
+            shape.add_attention(Attention { weights, borrowed, ..cache });
+        }
     }
 }
 
@@ -70,12 +76,15 @@ fn per_head(fields: &Fields, hidden: f64, base: Attention) -> Cache {
     let gate = if fields.is_on("attn_output_gate attention_output_gate") { value } else { 0.0 };
     // Gemma 4's global layers have no value matrix, but engines still cache a value.
     let own_value = if fields.is_on("attention_k_eq_v") && !is_windowed { 0.0 } else { value };
-    let own_heads = if base.borrowed > 0.0 { 0.0 } else { kv_heads };
+    let own_heads =
+        if base.borrowed > 0.0 && !fields.has("cross_attention_layers") { 0.0 } else { kv_heads };
     let named = vec![
         ("q_proj", hidden * heads * (key + gate)),
         ("k_proj", hidden * own_heads * key),
         ("v_proj", hidden * own_heads * own_value),
         ("g_proj", hidden * heads * separate_gate(fields, value)),
+        // Inkling projects relative positions.
+        ("r_proj", hidden * heads * fields.size("d_rel").unwrap_or(0.0)),
         ("o_proj out_proj", hidden * heads * value),
     ];
     (Attention { kv_heads, key, value, ..base }, named)

@@ -41,6 +41,8 @@ pub enum KeyError {
     Exceeds { key: &'static str, bound: &'static str },
     #[error("num_hidden_layers is {0}; the limit is 4,096")]
     TooManyLayers(f64),
+    #[error("its layers are looped {0} times, which is more than 4,096 runs of a layer")]
+    TooManyPasses(f64),
     #[error("{key} lists {listed} layers, but num_hidden_layers is {count}")]
     TooFewListed { key: &'static str, listed: usize, count: usize },
     #[error("{key} has {}, a kind of layer that is not known", quoted(.kind))]

@@ -6,11 +6,12 @@ use super::fields::Fields;
 use super::layers::{Feeds, Layer};
 use super::matrices::{Matrices, Named};
 use crate::catalog::{Experts, Shape};
+use crate::text::figure::rounded;
 use itertools::chain;
 
 pub const EXPERTS: &str = "num_experts n_routed_experts num_local_experts moe_num_experts";
 const ACTIVE: &str = "num_experts_per_tok num_experts_per_token experts_per_token top_k_experts moe_top_k moe_k moe_topk";
-const WIDTH: &str = "intermediate_size n_inner ffn_hidden_size ffn_dim dff";
+const WIDTH: &str = "intermediate_size n_inner ffn_hidden_size ffn_dim dff d_ff hidden_dim";
 const SHARED_WIDTH: &str = "shared_expert_intermediate_size moe_shared_expert_intermediate_size \
     shared_intermediate_size shared_experts_intermediate_size share_expert_dim share_expert_dims";
 const SHARED_COUNT: &str =
@@ -31,11 +32,11 @@ pub fn add(fields: &Fields, shape: &mut Shape, matrices: &mut Matrices, layer: L
         }
         Feeds::Experts => {
             let (sum, own) = (shape.experts, experts(fields, shape.hidden, matrices));
-            if shape.has_experts() && (sum.count, sum.active) != (own.count, own.active) {
-                fields.refuse(KeyError::Uneven("num_experts or num_experts_per_tok"));
-            }
             let (weights, shared) = (sum.weights + own.weights, sum.shared + own.shared + dense);
-            shape.experts = Experts { layers: sum.layers + 1.0, weights, shared, ..own };
+            // Where layers differ, these means keep both the total and the weights that a token reads.
+            let mean = |so_far: f64, new: f64| so_far + (new - so_far) * own.weights / weights;
+            let (count, active) = (mean(sum.count, own.count), mean(sum.active, own.active));
+            shape.experts = Experts { layers: sum.layers + 1.0, count, active, weights, shared };
             return;
         }
         Feeds::None => {}
@@ -48,6 +49,7 @@ pub fn average(shape: &mut Shape) {
     let Shape { dense, experts, .. } = shape;
     dense.weights = (dense.weights / dense.layers.max(1.0)).round();
     experts.weights = (experts.weights / experts.layers.max(1.0)).round();
+    [experts.count, experts.active] = [experts.count, experts.active].map(|mean| rounded(mean, 7));
     experts.shared = (experts.shared / experts.layers.max(1.0)).round();
 }
 
@@ -79,7 +81,7 @@ fn dense_width(fields: &Fields, hidden: f64) -> f64 {
         let ratio = fields.ratio("expansion_ratio intermediate_multiple_size");
         fields.size_or(WIDTH, (hidden * ratio.unwrap_or(4.0)).round())
     } else {
-        fields.need(WIDTH)
+        fields.need(WIDTH) / if fields.is_on("width_counts_the_gate") { 2.0 } else { 1.0 }
     }
 }
 

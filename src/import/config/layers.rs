@@ -3,12 +3,13 @@
 use super::error::KeyError;
 use super::feed_forward::EXPERTS;
 use super::fields::Fields;
+use super::loops::Loop;
 use super::mixers::{self, Mixer};
 use crate::import::json::shown;
 use serde_json::Value;
 
-const COUNT: &str = "num_hidden_layers n_layer n_layers num_layers";
-const MAX_LAYERS: f64 = 4096.0;
+const COUNT: &str = "num_hidden_layers n_layer n_layers num_layers num_layer decoder_layers";
+pub const MAX_LAYERS: f64 = 4096.0;
 const PATTERN: &str = "hybrid_override_pattern";
 const TYPES: &str = "layer_types layers_block_type attention_layers";
 
@@ -26,8 +27,10 @@ pub struct Layer {
     pub feeds: Feeds,
     /// Whether it starts a block, and is not just the second half of the layer before it.
     pub is_block: bool,
-    /// Whether it reads an earlier layer's KV cache and keeps none of its own.
+    /// Whether it reads an earlier layer's KV cache, or an image's, and keeps none of its own.
     pub shares_kv: bool,
+    /// How many times a token goes through it.
+    pub passes: u32,
 }
 
 pub fn are_counted(fields: &Fields) -> bool {
@@ -36,12 +39,13 @@ pub fn are_counted(fields: &Fields) -> bool {
 
 /// Whether the config names the kind of every layer.
 pub fn are_listed(fields: &Fields) -> bool {
-    fields.has(TYPES) || fields.has(PATTERN)
+    fields.has(TYPES) || fields.has(PATTERN) || !block_types(fields).is_empty()
 }
 
 /// The number of layers: as stated, or else as many as are listed.
 pub fn count(fields: &Fields) -> usize {
-    let listed = fields.list(TYPES).len().max(fields.text(PATTERN).len());
+    let listed =
+        fields.list(TYPES).len().max(fields.text(PATTERN).len()).max(block_types(fields).len());
     let count = if listed == 0 || fields.has(COUNT) { fields.need(COUNT) } else { listed as f64 };
     if count > MAX_LAYERS {
         fields.refuse(KeyError::TooManyLayers(count));
@@ -60,6 +64,7 @@ pub fn plan(fields: &Fields, count: usize) -> Vec<Layer> {
         feeds(fields, count)
     };
     let sharing = fields.size("num_kv_shared_layers").unwrap_or(0.0);
+    let (looped, for_images) = (Loop::of(fields, count), fields.counts("cross_attention_layers"));
     let layer = |(index, feeds)| {
         fields.enter_layer(index);
         let name = names.get(index);
@@ -70,9 +75,16 @@ pub fn plan(fields: &Fields, count: usize) -> Vec<Layer> {
             None => unlisted.get(index).copied().unwrap_or(Mixer::None),
         };
         let feeds = if is_removed(fields, FEEDING_REMOVED) { Feeds::None } else { feeds };
-        let shares_kv = (count - index) as f64 <= sharing;
+        let shares_kv = (count - index) as f64 <= sharing || for_images.contains(&(index as f64));
         let is_block = only_feeds.is_none();
-        Layer { index, mixer, feeds: only_feeds.unwrap_or(feeds), is_block, shares_kv }
+        Layer {
+            index,
+            mixer,
+            feeds: only_feeds.unwrap_or(feeds),
+            is_block,
+            shares_kv,
+            passes: looped.passes(index),
+        }
     };
     feeds.into_iter().enumerate().map(layer).collect()
 }
@@ -99,12 +111,21 @@ fn listed(fields: &Fields, count: usize) -> (&'static str, Vec<String>) {
         Some((key, _)) if !fields.has(PATTERN) => {
             (key, fields.list(TYPES).iter().take(count).map(plain).collect())
         }
+        _ if !block_types(fields).is_empty() => {
+            ("block_type", block_types(fields).into_iter().take(count).map(plain).collect())
+        }
         _ => (PATTERN, fields.text(PATTERN).chars().take(count).map(spelled).collect()),
     };
     if (1..count).contains(&names.len()) {
         fields.refuse(KeyError::TooFewListed { key, listed: names.len(), count });
     }
     (key, names)
+}
+
+/// The kinds that the items of `block_configs` name, where they do.
+fn block_types<'a>(fields: &Fields<'a>) -> Vec<&'a Value> {
+    let blocks = fields.written("block_configs").and_then(|(_, blocks)| blocks.as_array());
+    blocks.into_iter().flatten().filter_map(|block| block.get("block_type")).collect()
 }
 
 fn feeds_named(name: &str) -> Option<Feeds> {

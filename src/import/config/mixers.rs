@@ -30,6 +30,9 @@ pub fn window(fields: &Fields) -> Option<f64> {
 pub fn named(fields: &Fields, key: &'static str, name: &str) -> Mixer {
     match name {
         "full_attention" | "attention" | "global" => Mixer::Full,
+        // Inkling's layers are hybrids of attention and a short convolution. Others' are not.
+        "hybrid" if fields.has("d_rel") => Mixer::Full,
+        "hybrid_sliding" if fields.has("d_rel") => Mixer::Window,
         "sliding_attention" | "chunked_attention" | "local" if window(fields).is_some() => {
             Mixer::Window
         }
@@ -80,6 +83,10 @@ fn rule(fields: &Fields) -> Rule {
         let flags = fields.has(key).then(|| fields.counts(key))?;
         Some((Box::new(move |index| flags.get(index as usize) == Some(&full)), other))
     };
+    let windows = || -> Option<Rule> {
+        let local = fields.has("local_layer_ids").then(|| fields.counts("local_layer_ids"))?;
+        Some((Box::new(move |index| !local.contains(&index)), Mixer::Window))
+    };
     let periodic = || -> Option<Rule> {
         let (period, offset) =
             (fields.size("attn_layer_period")?, fields.count("attn_layer_offset")?);
@@ -100,6 +107,7 @@ fn rule(fields: &Fields) -> Rule {
         .or_else(|| flagged("hybrid_layer_pattern", 0.0, Mixer::Window))
         .or_else(|| flagged("sparse_attention_config.sparse_attention_freq", 0.0, Mixer::Indexed))
         .or_else(|| Some(every(fields.size("full_attention_interval")?, Mixer::Recurrent)))
+        .or_else(windows)
         .or_else(periodic)
         .or_else(uniform)
         .unwrap_or_else(|| window_rule(fields))

@@ -3,11 +3,13 @@
 
 mod architectures;
 mod attention;
+mod doubts;
 mod error;
 mod extras;
 mod feed_forward;
 mod fields;
 mod layers;
+mod loops;
 mod matrices;
 mod mixers;
 mod quantization;
@@ -18,20 +20,19 @@ mod unread;
 
 use super::{ImportError, Imported, file, json};
 use crate::catalog::Shape;
-use crate::text::{figure, quoted};
+use crate::text::figure;
+use crate::units::Bytes;
 pub(super) use architectures::Architecture;
 pub use error::ConfigError;
-use error::{KeyError, UnknownArchitecture};
+use error::KeyError;
 use fields::Fields;
-use itertools::Itertools;
+
 use matrices::Matrices;
 
-const HIDDEN: &str = "hidden_size n_embd d_model n_embed";
+const HIDDEN: &str = "hidden_size n_embd d_model n_embed model_dim dim";
 const CONTEXT: &str = "max_position_embeddings n_positions max_seq_len seq_length n_ctx \
-    model_max_length";
-const TIED: &str = "tie_word_embeddings tie_embedding";
-/// How many keys a warning names.
-const MAX_NAMED: usize = 5;
+    model_max_length max_sequence_length max_seq_length";
+const TIED: &str = "tie_word_embeddings tie_embedding tie_embeddings tied_embeddings weight_tying";
 
 /// Keys that only other files of a model's repository have, and what those files are.
 const OTHER_FILES: [(&str, &str); 6] = [
@@ -45,6 +46,15 @@ const OTHER_FILES: [(&str, &str); 6] = [
 
 /// The model is called `name`, or else what the config calls it.
 pub fn read(text: &str, name: Option<&str>) -> Result<Imported, ImportError> {
+    read_beside(text, name, None)
+}
+
+/// The same, checked against the size of the `files` of weights that it describes.
+pub fn read_beside(
+    text: &str,
+    name: Option<&str>,
+    files: Option<Bytes>,
+) -> Result<Imported, ImportError> {
     file::check_text(text)?;
     let objects = json::objects(text).map_err(ConfigError::Json)?;
     let [root] = objects.as_slice() else { return Err(ConfigError::SeveralDocuments.into()) };
@@ -52,8 +62,9 @@ pub fn read(text: &str, name: Option<&str>) -> Result<Imported, ImportError> {
     check_kind(&fields)?;
     let mut matrices = Matrices::default();
     let mut shape = read_shape(&fields, &mut matrices)?;
-    let mut warnings = doubts(&fields, &shape)?;
-    quantization::read(&fields, &mut shape, matrices, &mut warnings);
+    let mut of_widths = Vec::new();
+    quantization::read(&fields, &mut shape, matrices, &mut of_widths);
+    let warnings = [doubts::weigh(&fields, &mut shape, files)?, of_widths].concat();
     fields.check()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
     let described =
@@ -80,7 +91,7 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigE
     let (count, hidden) = (layers::count(fields), fields.need(HIDDEN));
     fields.check()?;
     let embedded = fields.size("word_embed_proj_dim").unwrap_or(hidden);
-    let table = fields.need("vocab_size padded_vocab_size") * embedded;
+    let table = fields.need("vocab_size padded_vocab_size n_vocab") * embedded;
     let tied = fields.flag(TIED).unwrap_or_else(|| {
         fields.assume("tie_word_embeddings is false".into());
         false
@@ -98,7 +109,12 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigE
     let output = if tied { "lm_head embed_tokens" } else { "lm_head" };
     matrices.add(|parts| &mut parts.input, "", &[("embed_tokens", shape.input)]);
     matrices.add(|parts| &mut parts.output, "", &[(output, shape.output)]);
-    for layer in layers::plan(fields, count) {
+    let layers = layers::plan(fields, count);
+    let runs: u32 = layers.iter().map(|layer| layer.passes).sum();
+    if runs as usize > count {
+        shape.loops = figure::rounded(f64::from(runs) / count as f64, 5);
+    }
+    for layer in layers {
         fields.enter_layer(layer.index);
         if fields.need(HIDDEN) != hidden {
             fields.refuse(KeyError::Uneven("hidden_size"));
@@ -117,40 +133,4 @@ fn read_shape(fields: &Fields, matrices: &mut Matrices) -> Result<Shape, ConfigE
         shape.attention.iter_mut().for_each(|group| group.window = 0.0);
     }
     Ok(shape)
-}
-
-/// Warns of an unknown architecture and of keys that were not followed. The two together are a
-/// refusal if the keys show a kind of layer that was missed.
-fn doubts(fields: &Fields, shape: &Shape) -> Result<Vec<String>, ConfigError> {
-    let (unread, mut doubts) = (unread::keys(fields, shape), Vec::new());
-    if !fields.is_known() {
-        let unknown = match fields.model_type() {
-            name if name.is_empty() => UnknownArchitecture::Unnamed,
-            name => UnknownArchitecture::Named(name),
-        };
-        if let Some(&key) = unread.iter().find(|key| unread::is_foreign(key, shape)) {
-            return Err(ConfigError::ForeignLayers(unknown, key.into()));
-        }
-        doubts.push(format!(
-            "{unknown}. It was read by the usual key names; check its size against the model's \
-             card."
-        ));
-    }
-    if !unread.is_empty() {
-        let named = unread.iter().take(MAX_NAMED).map(|key| quoted(key)).join(", ");
-        let more = if unread.len() > MAX_NAMED { " and more" } else { "" };
-        doubts.push(format!(
-            "The config has {named}{more}, which may change its size but could not be followed."
-        ));
-    }
-    let is_contested =
-        fields.outside("tie_word_embeddings") == true && fields.flag(TIED) == Some(false);
-    if is_contested && !fields.is_on("overrules_outer_tie") {
-        doubts.push(
-            "tie_word_embeddings is true for the whole model but false for its text model. Both \
-             vocabulary tables were counted."
-                .into(),
-        );
-    }
-    Ok(doubts)
 }

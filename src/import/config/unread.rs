@@ -20,7 +20,7 @@ const HARMLESS: &str = "act activation alpha audio aux balance beta bias cap cap
     fused image img impl implementation init initializer jitter kernels layerdrop layernorm limit \
     limits ln log logit logits loss mm mtp multiplier multipliers mup nextn nope norm normalize overlap parallel \
     patch pdrop position projector quantization renormalize rope rotary router routing \
-    scalar scale scaling softcapping softmax summary temperature theta video vision visual";
+    scalar scale scaling softcap softcapping softmax summary temperature theta video vision visual";
 
 /// Keys that change nothing, or that repeat what others say.
 const REDUNDANT: &str = "intermediate_size head_dim qk_head_dim num_key_value_heads ep_size \
@@ -44,7 +44,9 @@ const REDUNDANT: &str = "intermediate_size head_dim qk_head_dim num_key_value_he
     attention_type att_impl_type interleave_moe_layer_step num_attention_heads num_kv_heads \
     intermediate_size_mlp dense_intermediate_size mlp_intermediate_size shared_moe_mode n_group \
     embedding_fraction num_beams num_beam_groups num_return_sequences num_labels n_special \
-    no_repeat_ngram_size encoder_no_repeat_ngram_size";
+    no_repeat_ngram_size encoder_no_repeat_ngram_size use_logn_attn block_type gate_rank loop_gate_rank \
+    n_recurrent_layers recurrent_kv_cache_mode n_layers_per_attn_res_block attn_res_normalize_values \
+    sconv_kernel_size";
 
 /// Words in the keys of recurrent layers, and of layers with experts.
 const OF_RECURRENT: &str = "mamba ssm linear conv";
@@ -58,6 +60,7 @@ pub fn keys<'a>(fields: &Fields<'a>, shape: &Shape) -> Vec<&'a str> {
     let are_listed = layers::are_listed(fields);
     let is_unused = |key: &str| {
         (are_listed && fields.has("index_topk_blocks") && has_word(key, "index"))
+            || (fields.has("d_rel") && key == "conv_kernel_size")
             || (are_listed && shape.recurrent.layers == 0.0 && has_word(key, OF_RECURRENT))
             || (fields.is_known()
                 && !shape.has_experts()

@@ -7,6 +7,7 @@ use crate::text::label;
 use crate::units::Bytes;
 use itertools::Itertools;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 
 /// The Hub lists a thousand files on a page.
@@ -42,24 +43,22 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub(super) async fn fetch(client: &impl Client, wanted: &Wanted) -> Result<Self, ReadError> {
+    pub async fn fetch(client: &impl Client, wanted: &Wanted) -> Result<Self, ReadError> {
         let address = &wanted.address;
-        let (mut files, mut url) = (Vec::<File>::new(), address.listing_url());
-        for _ in 0..MAX_PAGES {
-            let (page, link) = text(client, address, &url).await?;
-            let page = serde_json::from_str::<Vec<File>>(&page);
-            files.extend(page.map_err(|_| HubError::BadListing(address.clone()))?);
-            match next_page(&link) {
-                Some(next) => url = next.into(),
-                None => return Ok(Self::of(&files, wanted)?),
-            }
+        match pages(client, address, address.listing_url(), MAX_PAGES).await? {
+            (files, None) => Ok(Self::of(&files, wanted)?),
+            (_, Some(_)) => Err(HubError::LongListing(address.clone()).into()),
         }
-        Err(HubError::LongListing(address.clone()).into())
     }
 
     fn of(files: &[File], Wanted { address, tag, folder }: &Wanted) -> Result<Self, HubError> {
         let mut choices = gguf_choices(files, address);
-        let weights = files.iter().filter(|file| file.path.ends_with(".safetensors"));
+        // Folders, and files under other names, often hold a second copy.
+        let all = files
+            .iter()
+            .filter(|file| file.path.ends_with(".safetensors") && !file.path.contains('/'));
+        let has_usual_names = all.clone().any(|file| file.path.starts_with("model"));
+        let weights = all.filter(|file| !has_usual_names || file.path.starts_with("model"));
         let (shards, size) =
             (weights.clone().count() as u32, weights.map(|it| it.size as f64).sum());
         // Many repositories of GGUF files have a config too, with no weights of its own.
@@ -93,6 +92,25 @@ impl Listing {
     pub(super) fn only_choice(&self) -> Option<&Choice> {
         self.choices.iter().exactly_one().ok().filter(|_| self.missing_tag.is_none())
     }
+}
+
+/// The items on the `most` first pages of a list, and the address of any further page. `address` is
+/// what the messages name.
+pub async fn pages<Item: DeserializeOwned>(
+    client: &impl Client,
+    address: &Address,
+    url: String,
+    most: usize,
+) -> Result<(Vec<Item>, Option<String>), ReadError> {
+    let (mut items, mut next) = (Vec::new(), Some(url));
+    for _ in 0..most {
+        let Some(url) = next else { break };
+        let (page, link) = text(client, address, &url).await?;
+        let page = serde_json::from_str::<Vec<Item>>(&page);
+        items.extend(page.map_err(|_| HubError::BadListing(address.clone()))?);
+        next = next_page(&link).map(String::from);
+    }
+    Ok((items, next))
 }
 
 /// Keeps only the wanted ones, if there are any, and gives whether there were.
@@ -155,5 +173,6 @@ pub(super) fn stem(path: &str) -> &str {
 fn next_page(link: &str) -> Option<&str> {
     let next = link.split(',').find(|part| part.contains("rel=\"next\""))?;
     let url = next.split_once('<')?.1.split_once('>')?.0;
-    url.strip_prefix(HUB)?.starts_with("/api/models/").then_some(url)
+    let rest = url.strip_prefix(HUB)?.strip_prefix("/api/models")?;
+    rest.starts_with(['/', '?']).then_some(url)
 }

@@ -6,11 +6,12 @@ mod remote_file;
 mod wanted;
 
 pub use error::HubError;
-pub use listing::{Choice, Listing};
+pub use listing::{Choice, Listing, pages};
 pub use wanted::Wanted;
 
-use super::{ImportError, Imported, MAX_TEXT_BYTES, ReadError, gguf, read_config, read_model};
+use super::{ImportError, Imported, MAX_TEXT_BYTES, ReadError, config, gguf, read_model};
 use crate::catalog::{Address, Origin};
+use crate::units::Bytes;
 use remote_file::RemoteFile;
 use std::ops::Range;
 
@@ -38,27 +39,35 @@ pub enum Found {
 }
 
 pub async fn find(client: &impl Client, wanted: &Wanted) -> Result<Found, ImportError> {
-    let address = match wanted.address.file() {
-        Some(_) => wanted.address.clone(),
-        None => {
-            let listing = Listing::fetch(client, wanted).await?;
-            match listing.only_choice() {
-                Some(choice) => choice.address.clone(),
-                None => return Ok(Found::Files(listing)),
-            }
-        }
-    };
-    Ok(Found::Model(Box::new(read(client, &address).await?)))
+    if wanted.address.file().is_some() {
+        return Ok(Found::Model(Box::new(read(client, &wanted.address, None).await?)));
+    }
+    let listing = Listing::fetch(client, wanted).await?;
+    Ok(match listing.only_choice() {
+        Some(choice) => Found::Model(Box::new(choice.read(client).await?)),
+        None => Found::Files(listing),
+    })
 }
 
-/// Reads the GGUF file at `address` with its other shards, or else the repository's config.
-pub async fn read(client: &impl Client, address: &Address) -> Result<Imported, ImportError> {
+impl Choice {
+    pub async fn read(&self, client: &impl Client) -> Result<Imported, ImportError> {
+        read(client, &self.address, Some(self.size)).await
+    }
+}
+
+/// Reads the GGUF file at `address` with its other shards, or else the repository's config, which is
+/// checked against the size of its `weights`.
+async fn read(
+    client: &impl Client,
+    address: &Address,
+    weights: Option<Bytes>,
+) -> Result<Imported, ImportError> {
     let sibling = |path: &str| address.with_file(path).ok_or(HubError::NoFile(address.clone()));
     let Some(path) = address.file().filter(|path| is_gguf(path)) else {
         let text = text(client, &sibling(CONFIG)?, &sibling(CONFIG)?.download_url()).await?.0;
         let name = address.repository().rsplit('/').next();
         let origin = Origin { engine: None, address: Some(sibling("")?) };
-        return Ok(read_config(&text, name)?.renamed("", origin));
+        return Ok(config::read_beside(&text, name, weights)?.renamed("", origin));
     };
     let paths = gguf::shard_names(path).unwrap_or(vec![path.into()]);
     let mut shards = Vec::new();
@@ -89,7 +98,7 @@ async fn ask<C: Client>(
 }
 
 /// A whole text, and its `Link` header.
-async fn text(
+pub async fn text(
     client: &impl Client,
     address: &Address,
     url: &str,

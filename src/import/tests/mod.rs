@@ -2,6 +2,7 @@ mod bench;
 mod bench_damage;
 mod bench_forms;
 mod config;
+mod designs;
 mod gguf;
 mod hub;
 mod layers;

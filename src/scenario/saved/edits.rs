@@ -1,6 +1,6 @@
 //! Corrections to saved things, from the text of their fields.
 
-use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup, ShapeError};
+use crate::catalog::{Format, KvFormat, Model, Origin, RunError, RunRow, Setup, Shape, ShapeError};
 use crate::import::by_hand::{self, FormError};
 use crate::import::hub::{HubError, Wanted};
 use crate::import::{MAX_NAME_CHARS, resize};
@@ -70,6 +70,7 @@ impl ModelEdit {
                 false => Some(shape.active_parameters()),
             };
             shape = resize::parameters(&shape, in_all, in_use.unwrap_or(in_all))?;
+            shape.unsure = shape.unsure.min(Shape::FROM_ITS_CARD);
         }
         if is_changed(2) {
             let per_token = by_hand::cache(cache)?.unwrap_or(by_hand::typical_cache(shape.blocks));

@@ -3,6 +3,7 @@
 
 use super::{BuySearch, Offer, Order, best_of_each_chip};
 use crate::catalog::{Chip, ChipKind, Setup};
+use crate::search::merit::{MOST_NEWCOMERS, newcomers_beside};
 use crate::search::{Need, sort_by_partial_key};
 use itertools::Itertools;
 use std::sync::Arc;
@@ -75,6 +76,20 @@ impl BuySearch {
             }
         }
         best_of_each_chip(&found, 1.0)
+    }
+
+    pub(super) async fn find_newcomers(&self) -> Vec<Offer> {
+        let (Some(pick), mut found) = (self.pick().filter(|_| self.picks_model), Vec::new()) else {
+            return Vec::new();
+        };
+        for model in newcomers_beside(pick.model()) {
+            let offer = self.buyer.of_model(model).usual(pick.setup()).await;
+            found.extend(offer.filter(|it| {
+                it.runs_well() && it.deployment().is_supported() && it.price() <= pick.price()
+            }));
+        }
+        found.truncate(MOST_NEWCOMERS);
+        found
     }
 
     /// Each in the least size that is sound, or else in its largest.

@@ -57,6 +57,8 @@ pub struct BuySearch {
     pub boxes: Vec<(Setup, Option<Offer>)>,
     /// For each chip that is not among `qualified`, the least of it that would do, with no current price.
     pub unpriced: Vec<Offer>,
+    /// Where the model is open: strong ones, too new for a rating, that run well on the pick's machine.
+    pub newcomers: Vec<Offer>,
     pub other_format: Option<OtherFormat>,
     pub monthly: Option<Monthly>,
 }
@@ -72,7 +74,8 @@ impl BuySearch {
             model.or_else(|| smallest().filter(|_| picks_model)).unwrap_or(asked.model()),
         );
         let sound = buyer.all_sound(&priced).await;
-        let (gambles, nearest_misses, boxes, unpriced, other_format, monthly) = Default::default();
+        let (gambles, nearest_misses, boxes, unpriced, newcomers, other_format, monthly) =
+            Default::default();
         let mut search = Self {
             qualified: best_of_each_chip(
                 &sound,
@@ -86,12 +89,14 @@ impl BuySearch {
             nearest_misses,
             boxes,
             unpriced,
+            newcomers,
             other_format,
             monthly,
         };
         (search.gambles, search.nearest_misses) = search.find_gambles_and_misses(&priced).await;
         search.unpriced = search.find_unpriced().await;
         search.boxes = search.find_boxes().await;
+        search.newcomers = search.find_newcomers().await;
         search.other_format = search.find_other_format().await;
         search.monthly = search.find_monthly().await;
         search

@@ -7,7 +7,7 @@ use crate::scenario::{Change, Setting};
 use crate::search::{Buyer, Offer, OtherFormat, Role, Step};
 use crate::text::figure;
 use crate::units::Seconds;
-use crate::views::machine::rated;
+use crate::views::machine::{newcomers, rated};
 
 /// An owner's machine is worth a word if it misses a need by at most this factor.
 const NEARLY: f64 = 2.0;
@@ -26,6 +26,9 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
         what_would_do(search),
         monthly::against_the_api(search),
         more_money(search),
+        newcomers(search.newcomers.iter().map(|it| {
+            Span::action(&it.model().name, [Change::Why(Some(search.asking_about(it)))])
+        })),
         search.just_over_budget().map(|over| just_over_budget(search, over)),
         lead.and_then(|lead| team::load(lead, search.buyer.demand)),
         search.other_format.as_ref().map(|other| other_format(&search.buyer, other)),

@@ -135,6 +135,9 @@ pub fn verdict(scenario: &Scenario, outcomes: &[Assessment]) -> Line {
     if scenario.compare.config.model.shape.is_exceeded_by(scenario.compare.request.context()) {
         line.append(sentence!("{} ", Hue::Ink.on("This exceeds the model's context.")));
     }
+    if scenario.compare.config.model.shape.is_guessed() {
+        line.append(sentence!("{} ", Hue::Ink.on("This model's size is a guess.")));
+    }
     line.append(answer.unwrap_or_else(|| none_fits(outcomes)));
     line
 }
@@ -188,6 +191,18 @@ fn how_many(outcomes: &[Assessment]) -> Line {
         small.get(count - 1).map_or(count.to_string(), |word| (*word).into())
     };
     let mut line = Line::default();
+    let mut starting = outcomes.iter().filter(|it| it.estimate.starts).map(Assessment::deployment);
+    let fork = starting.clone().find_map(|it| it.file_format().fork.as_ref());
+    if !starting.any(|it| it.is_supported()) {
+        let on = match outcomes.len() {
+            1 => String::new(),
+            all if all == fitting => format!(" on all {}", spelled(all)),
+            all => format!(" on {} of {}", spelled(fitting), spelled(all)),
+        };
+        let support =
+            fork.map_or("engine support unknown".into(), |fork| format!("it needs {fork}"));
+        return sentence!("It fits in memory{on}; {support}.");
+    }
     line.add_sentence(Line::from(match (fitting, outcomes.len()) {
         (_, 1) if outcomes[0].estimate.memory.is_tight => "it fits, but only just".into(),
         (_, 1) => "it fits".into(),

@@ -36,6 +36,8 @@ pub fn about_the_model(config: &EngineConfig, request: Request) -> Vec<String> {
         warnings.push(format!(
             "{model} was released with 4-bit experts, and they stay so at {format}."
         ));
+    } else if shape.ternary_file().is_some() {
+        warnings.push(format!("{model} was trained with ternary weights, and has no wider files."));
     } else if !native && bits < 4.0 {
         warnings.push(format!(
             "{format} has under 4 bits a weight, which makes answers clearly worse."
@@ -46,6 +48,11 @@ pub fn about_the_model(config: &EngineConfig, request: Request) -> Vec<String> {
         || fetch.is_some_and(|fetch| fetch.size().is_some());
     if stored.status == Status::Unverified && !is_known {
         warnings.push(format!("{format} files vary by model; this size is a typical one."));
+    }
+    if shape.is_guessed() {
+        warnings.push(format!(
+            "The design of {model} could not be followed, so its memory and speeds may be off by half. Give the total and active parameters from its card."
+        ));
     }
     if *status == Status::Unverified {
         warnings.push(format!("The shape of {model} comes from an unverified copy of its config."));

@@ -2,9 +2,8 @@
 
 use super::quality::Losses;
 use super::{Model, Setting, rows};
-use crate::catalog::{Advice, Engine, Format, FormatKind};
+use crate::catalog::{Advice, Engine};
 use crate::command::Command;
-use crate::estimate::EngineConfig;
 use crate::report::{Action, Extra, Line, Row, Span};
 use crate::scenario::{Change, OpenRow, Pin};
 use crate::search::{Assessment, Ranking, Variation, engines};

@@ -19,7 +19,9 @@ pub use proposal::Proposal;
 pub use quality::{coding_credit, credit, facts, rated};
 pub use rows::{Section, group_name};
 pub use task::Task;
-pub use verdict::{advised_row, alternatives, example, reason, verdict};
+pub use verdict::{
+    advised_row, alternatives, example, newcomers, on_their_machine, reason, verdict,
+};
 
 use crate::catalog::{Model, Os, Use};
 use crate::command::Command;

@@ -20,7 +20,7 @@ pub struct Section {
 }
 
 impl Section {
-    /// The group's first rows, or all of them. The open model, the pick and its alternatives are
+    /// The group's first rows, or all of them. The open model, the user's own, the pick and its alternatives are
     /// always among them, and superseded versions only among all.
     pub fn of(ranking: &Ranking, group: Group, shows_all: bool, open: Option<&Model>) -> Self {
         let first = match group {
@@ -30,11 +30,15 @@ impl Section {
             Group::RuledOut => 0,
         };
         let nearest = ranking.nearest().filter(|_| ranking.pick().is_none());
-        let named =
-            [ranking.pick(), ranking.faster(), ranking.stronger(), nearest].into_iter().flatten();
+        let named = [ranking.pick(), ranking.faster(), ranking.stronger(), nearest]
+            .into_iter()
+            .flatten()
+            .chain(ranking.newcomers());
         let kept: Vec<&Model> = named.map(|it| &**it.way.model()).chain(open).collect();
         let is_kept = |ranked: &Ranked| {
-            shows_all || kept.iter().any(|model| model.id == ranked.way.model().id)
+            shows_all
+                || ranked.way.model().is_own()
+                || kept.iter().any(|model| model.id == ranked.way.model().id)
         };
         let current = ranking
             .in_group(group)
@@ -49,8 +53,13 @@ impl Section {
         let row = |&Ranked { way, superseded_by, .. }: &&Ranked| {
             let (model, is_selected) =
                 (way.model(), open.is_some_and(|open| open.id == way.model().id));
-            let lacking =
-                if way.runs() && !way.has_download() { " · no download known" } else { "" };
+            let deployment = way.deployment();
+            let lacking = match way.runs() {
+                true if deployment.file_format().fork.is_some() => " · needs a fork",
+                true if !deployment.knows_the_type() => " · engine support unknown",
+                true if !way.has_download() => " · no download known",
+                _ => "",
+            };
             Row {
                 id: model.id.clone(),
                 name: model.name.clone(),

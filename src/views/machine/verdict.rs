@@ -1,14 +1,15 @@
 //! The headline: which model to start with and by what rule, or why there is none.
 
 use super::{Assessment, Job, Ranking, file_name, hardware, machine_name, quality};
-use crate::catalog::Advice;
+use crate::catalog::{Advice, Model};
 use crate::estimate::{Fit, Timing};
 use crate::report::{Hue, Line, Span, sentence, words};
 use crate::scenario::{OpenRow, Scenario};
-use crate::search::{Group, Merit, Need, Ranked, quicker_on_one_card};
+use crate::search::{Group, Machine, Merit, Need, Ranked, quicker_on_one_card};
 use crate::text::{figure, listed};
 use crate::views::compare::open_in_try_it;
 use crate::workload::Work;
+use std::sync::Arc;
 
 /// The most models that the verdict names as tied with the pick.
 const MAX_TIES: usize = 2;
@@ -92,7 +93,7 @@ pub fn reason(ranking: &Ranking) -> Option<Line> {
                 "It is the best model that {rule}, short of those that need you to close other programs."
             )
         }
-        _ if has_better_one(|way| !way.has_download()) => {
+        _ if has_better_one(|way| !way.has_download() || !way.deployment().is_supported()) => {
             sentence!("It is the best model with a known download that {rule}.")
         }
         _ if is_outranked => sentence!(
@@ -190,6 +191,26 @@ pub(super) fn pace(timing: Timing) -> String {
     format!("writes {speed} after a wait of {wait}")
 }
 
+/// How a model that the user has brought would do on their machine.
+pub fn on_their_machine(scenario: &Scenario, machine: Machine, model: &Arc<Model>) -> Option<Line> {
+    let mine = machine_name(&machine);
+    let ranking = super::Inputs { machine, ..super::Inputs::of(scenario) }.rank_only([model]);
+    let Ranked { way, group, .. } = ranking.models.first()?;
+    let (format, lead) = (&way.format().name, Hue::Ink.on(format!("On your {mine},")));
+    let verb = match group {
+        _ if !way.deployment().is_supported() => "fits in memory, but engine support is unknown",
+        Group::RunsWell => "runs well",
+        _ => "runs slowly",
+    };
+    Some(match way.timing() {
+        Some(timing) => sentence!("{} it {verb}: at {format} it {}.", lead, pace(timing)),
+        None if *group == Group::NeedsMemory => {
+            sentence!("{} it needs {} more memory.", lead, figure::memory(way.fit().shortfall()))
+        }
+        None => sentence!("{} no engine starts it.", lead),
+    })
+}
+
 /// The row of the model that the verdict names, where that has a command.
 pub fn advised_row(ranking: &Ranking) -> Option<OpenRow> {
     let Ranked { way, .. } = ranking.pick().or(ranking.nearest())?;
@@ -211,9 +232,19 @@ pub fn alternatives(ranking: &Ranking) -> Vec<Line> {
     choices
         .into_iter()
         .filter_map(line)
+        .chain(newcomers(ranking.newcomers().into_iter().map(|it| opener(&it.way))))
         .chain(one_card(ranking))
         .chain(hardware::remarks(ranking))
         .collect()
+}
+
+/// Names the strong models that are too new for a rating. `None` if there are none.
+pub fn newcomers(mut names: impl Iterator<Item = Span>) -> Option<Line> {
+    let (label, first) = (Hue::Ink.on("New and unrated:"), names.next()?);
+    Some(match names.next() {
+        Some(second) => sentence!("{} {} and {} also run well on it.", label, first, second),
+        None => sentence!("{} {} also runs well on it.", label, first),
+    })
 }
 
 /// Where the pick would be quicker without the machine's other cards.

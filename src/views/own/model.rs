@@ -17,6 +17,10 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
     if windowed > 0.0 {
         facts.push(format!("a window in {}", figure::counted(windowed, "layer")));
     }
+    if shape.loops > 0.0 {
+        let runs = figure::whole(shape.blocks * shape.loops);
+        facts.push(format!("{runs} runs of {}", figure::counted(shape.blocks, "layer")));
+    }
     if shape.recurrent.layers > 0.0 {
         facts.push(format!("{} of fixed state", figure::memory(shape.recurrent.state_bytes())));
     }
@@ -30,6 +34,13 @@ pub fn understood(imported: &Imported) -> Vec<Block> {
     };
     let mut blocks = vec![Block::Paragraph(read)];
     blocks.extend(imported.warnings.iter().map(warning));
+    if shape.is_guessed() {
+        let ask = "What are the total and active parameters on its card?";
+        blocks.push(Block::Paragraph(sentence!(
+            "These sizes are a guess. {} Without them, its figures may be off by half.",
+            Hue::Ink.on(ask)
+        )));
+    }
     blocks.extend(assumed(imported).map(Block::note));
     blocks
 }

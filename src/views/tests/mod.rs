@@ -3,6 +3,7 @@ mod examples;
 mod figures;
 mod guide;
 mod machine;
+mod new_models;
 mod plan;
 mod questions;
 mod race;

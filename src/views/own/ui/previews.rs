@@ -2,6 +2,7 @@
 
 use super::form::Form;
 use super::stage::Desk;
+use crate::catalog::Model;
 use crate::import::Imported;
 use crate::import::hub::{Choice, Listing};
 use crate::report::Block;
@@ -9,11 +10,13 @@ use crate::scenario::saved::{Backup, Saved};
 use crate::text::{figure, quoted};
 use crate::ui::browser::scroll;
 use crate::ui::controls::TextInput;
+use crate::ui::page::use_page;
 use crate::ui::problem::Problem;
 use crate::ui::report::Report;
 use crate::ui::saved;
 use crate::units::Bytes;
-use crate::views::own;
+use crate::views::machine::ui::remembered;
+use crate::views::{machine, own};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -55,11 +58,13 @@ pub fn FileList(desk: Desk, listing: Listing) -> impl IntoView {
         lack.unwrap_or_default(),
         figure::counted(choices.len() as u32, "format")
     );
-    let choice = move |Choice { label, size, shards, address }| {
+    let choice = move |choice: Choice| {
+        let Choice { label, size, shards, .. } = choice.clone();
+
         let parts = (shards > 1).then(|| format!(" in {shards} parts"));
         let fetch = move |event: MouseEvent| {
             scroll::hand_on_focus(&event_target(&event));
-            desk.fetch(address.clone());
+            desk.fetch(choice.clone());
         };
         view! {
             <li>
@@ -79,17 +84,46 @@ pub fn FileList(desk: Desk, listing: Listing) -> impl IntoView {
 
 #[component]
 pub fn ModelPreview(desk: Desk, imported: Imported) -> impl IntoView {
-    let (name, understood) =
-        (RwSignal::new(imported.model.name.clone()), own::understood(&imported));
+    let (page, is_guessed) = (use_page(), imported.model.shape.is_guessed());
+    let on_mine = move |model: &Model| {
+        let scenario = page.scenario.read_untracked();
+        let mine = scenario.machine.named().or_else(remembered::recall)?;
+        machine::on_their_machine(&scenario, mine, &Arc::new(model.clone())).map(Block::Paragraph)
+    };
+    let understood = on_mine(&imported.model)
+        .filter(|_| !is_guessed)
+        .into_iter()
+        .chain(own::understood(&imported));
+    let understood: Vec<Block> = understood.collect();
+    let (name, [total, active]) =
+        (RwSignal::new(imported.model.name.clone()), <[RwSignal<String>; 2]>::default());
     let keep = move || {
-        let model = imported.clone().renamed(&name.get(), imported.model.origin()).model;
-        let done = Block::note(format!("{} is now the model in every view.", model.name));
-        desk.keep(&Saved::Model(Arc::new(model)), vec![done]);
+        let sized = match total.read().trim().is_empty() && active.read().trim().is_empty() {
+            true => Ok(imported.clone()),
+            false => imported.clone().sized(&total.read(), &active.read()),
+        };
+        let model = match sized {
+            Ok(sized) => sized.renamed(&name.get(), imported.model.origin()).model,
+            Err(cause) => return desk.outcome.say(Err(cause.into())),
+        };
+        let done = Block::note(format!(
+            "{} is now the model here, and is listed in My machine.",
+            model.name
+        ));
+        let report = on_mine(&model).into_iter().chain([done]).collect();
+        desk.keep(&Saved::Model(Arc::new(model)), report);
+    };
+    let sizes = move || {
+        view! {
+            <TextInput label="Total parameters" placeholder="from its card" text=total />
+            <TextInput label="Active parameters" placeholder="from its card" text=active />
+        }
     };
     view! {
         <Report blocks=understood />
         <Form button="Use this model" on_submit=keep aside=move || view! { <DiscardButton desk /> }>
             <TextInput label="Its name" text=name />
+            {is_guessed.then(sizes)}
         </Form>
     }
 }

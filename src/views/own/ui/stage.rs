@@ -1,8 +1,8 @@
 //! What has been brought and is not yet kept, and the steps that lead there.
 
 use super::outcome::Outcome;
-use crate::catalog::Address;
-use crate::import::hub::{self, Found, Listing};
+
+use crate::import::hub::{self, Choice, Found, Listing};
 use crate::import::{Content, Imported, Input, recognise, recognise_files};
 use crate::report::Block;
 use crate::scenario::saved::{Backup, Saved};
@@ -83,8 +83,8 @@ impl Desk {
         });
     }
 
-    pub fn fetch(self, address: Address) {
-        self.start(async move |hub| Ok(Stage::Model(Box::new(hub::read(hub, &address).await?))));
+    pub fn fetch(self, choice: Choice) {
+        self.start(async move |hub| Ok(Stage::Model(Box::new(choice.read(hub).await?))));
     }
 
     /// Stops the task in hand, or drops its result. What was typed stays.
