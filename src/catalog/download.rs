@@ -1,4 +1,4 @@
-//! Where a model's files can be had. The addresses were matched by name, and not tried.
+//! Where a model's files can be had. `tokenpace catalog check` confirms them.
 
 use super::data::{self, read_shipped};
 use super::{Engine, Lists, Model};

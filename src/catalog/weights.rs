@@ -117,14 +117,21 @@ impl KnownFile {
 impl Shape {
     /// The width of each part, in the file that `runtime` would load.
     pub fn bits(&self, format: &Format, runtime: Runtime) -> Parts<Bits> {
+        let format = self.own_format_for(format);
         let known = self.files.iter().find(|file| file.format.id == format.id);
-        let known = known.or(self.ternary_file().filter(|_| format.kind == FormatKind::Width));
         known.map_or_else(|| self.usual_bits(format, runtime), |file| file.bits)
     }
 
     /// The usual file of a model that was trained with ternary weights. It has no wider ones.
     pub fn ternary_file(&self) -> Option<&KnownFile> {
         self.files.first().filter(|file| TERNARY.contains(&file.format.id.as_str()))
+    }
+
+    /// `format`, but a ternary model's own in the place of 16, 8 or 4 bits.
+    pub fn own_format_for<'a>(&self, format: &'a Format) -> &'a Format {
+        self.ternary_file()
+            .filter(|_| format.kind == FormatKind::Width)
+            .map_or(format, |file| file.format)
     }
 
     /// The width at which the experts were released, if they were released quantized.

@@ -55,7 +55,7 @@ impl<'a> Deployment<'a> {
             shape.parameters_passed(),
             config.bits(if is_as_released { Runtime::Server } else { runtime }),
         );
-        let kernel = Kernel::choose(config.format, shape, runtime, chip);
+        let kernel = Kernel::choose(shape.own_format_for(config.format), shape, runtime, chip);
         let deployment = Self {
             config,
             shape,
@@ -93,7 +93,7 @@ impl<'a> Deployment<'a> {
 
     /// The config's format, or the engine's usual one that 16, 8 or 4-bit stands for.
     pub fn file_format(&self) -> &'static Format {
-        let format = self.config.format;
+        let format = self.shape.own_format_for(self.config.format);
         // A model that was released with 4-bit experts has no wider files.
         let bits =
             if self.shape.native_experts().is_some() { 4 } else { format.layer_bits.0 as u8 };
@@ -105,8 +105,7 @@ impl<'a> Deployment<'a> {
             }
             _ => None,
         };
-        let ternary = self.shape.ternary_file().filter(|_| format.kind == FormatKind::Width);
-        ternary.map(|file| file.format).or(named).unwrap_or(format)
+        named.unwrap_or(format)
     }
 
     pub fn os(&self) -> Os {

@@ -42,6 +42,8 @@ pub enum Effect {
     ManyMacs,
     SglangOnMac,
     Looped,
+    Ternary,
+
     /// The model's design could not be followed, so its sizes are unsure.
     UnknownDesign,
     /// The engine is not known to implement the model's type, or only a fork of it loads the file.
@@ -95,6 +97,7 @@ impl Deployment<'_> {
             Effect::FarContext => request.context() > FAR_CONTEXT,
             Effect::OwnChip => self.setup.groups().any(|group| group.chip.is_own()),
             Effect::Looped => self.shape.loops > 0.0,
+            Effect::Ternary => self.shape.ternary_file().is_some(),
             Effect::UnknownDesign => self.shape.unsure > 0.0,
             Effect::Unsupported => !self.is_supported(),
             // Only the calibration knows.

@@ -74,6 +74,7 @@ fn of_other_kind(shape: &Shape) -> Shape {
         dense: Dense::default(),
         experts: Experts::default(),
         native_expert_bits: Bits(0.0),
+        loops: 0.0,
         ..shape.clone()
     };
     if shape.has_experts() {

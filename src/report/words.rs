@@ -279,6 +279,7 @@ pub fn effect(effect: Effect) -> String {
         Effect::UnlikeCards => "unlike cards together",
         Effect::NewPair => "such an engine on such a chip",
         Effect::Looped => "looped layers",
+        Effect::Ternary => "ternary weights",
         Effect::UnknownDesign => "a design that could not be followed",
         Effect::Unsupported => "a model that its engine is not known to load",
         Effect::Cpu => "a CPU alone",

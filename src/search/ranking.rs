@@ -10,6 +10,8 @@ use std::sync::Arc;
 const FASTER: f64 = 0.75;
 /// It also writes this many times as fast, so that it does not win by thinking less alone.
 const VISIBLY_FASTER: f64 = 1.1;
+/// A model that is this many times smaller is no alternative, however fast.
+const FAR_SMALLER: f64 = 12.0;
 /// Misses of the rule that are within this many times of each other count as alike.
 const ABOUT_AS_NEAR: f64 = 1.67;
 /// A later version that takes at most this many times as long counts as no slower.
@@ -56,7 +58,8 @@ pub struct Ranked {
     pub way: Assessment,
     pub group: Group,
     pub merit: Merit,
-    /// Whether it has a download that its engine loads, and leaves the computer usable. Others are only listed.
+    /// Whether it has a download that its engine loads, and leaves the computer usable. Others are only listed,
+    /// as are ternary models, whose speed no run backs.
     pub is_sound: bool,
     /// The latest later version that runs at least as well here, and is rated no worse.
     pub superseded_by: Option<Arc<Model>>,
@@ -84,6 +87,7 @@ impl Ranking {
                 merit: Merit::of(model),
                 is_sound: way.has_download()
                     && way.deployment().is_supported()
+                    && model.shape.ternary_file().is_none()
                     && !way.crowds_the_computer(),
                 superseded_by: None,
                 way,
@@ -125,6 +129,10 @@ impl Ranking {
             (&self.pick()?.way, |way: &Assessment| way.timing().map(|it| it.writing_rate()));
         let least = rate(pick).map(|rate| rate * VISIBLY_FASTER);
         self.advisable(Group::RunsWell)
+            .filter(|it| {
+                it.way.model().shape.total_parameters() * FAR_SMALLER
+                    >= pick.model().shape.total_parameters()
+            })
             .find(|Ranked { way, .. }| rate(way) > least && way.time() <= pick.time() * FASTER)
     }
 

@@ -228,3 +228,19 @@ test("settings that cannot fit the card are named, before and after they are use
   await app.button("Use these runs").click();
   await expect(page.locator(".diagnosis")).toContainText(/These settings do not fit.*--n-cpu-moe 2\d fits/);
 });
+
+test("a design that cannot be followed asks for its sizes, and then answers for the owner's machine", async ({ app, page }) => {
+  const config = { model_type: "plover", num_hidden_layers: 32, hidden_size: 4096, intermediate_size: 22016, num_attention_heads: 32, vocab_size: 32000 };
+  await app.open("?view=machine");
+  await app.search("Your machine", "3060 12gb");
+  await app.openOwn();
+  await app.bring(JSON.stringify(config));
+  await expect(app.own).toContainText("These sizes are a guess.");
+  await app.field("Its name").fill("Plover");
+  await page.locator(".preview").getByLabel("Total parameters").fill("7B");
+  await app.button("Use this model").click();
+  await expect(app.own).toContainText(/On your RTX 3060.*engine support is unknown/);
+  await expect(app.answer).toContainText(/^It fits in memory on all seven; engine support unknown/);
+  await app.visit("My machine");
+  await expect(app.row("Plover")).toContainText("engine support unknown");
+});

@@ -105,6 +105,7 @@ proptest! {
 
     #[test]
     fn two_names_for_one_width_agree(case in any_case()) {
+
         let (own, timing) = (deployment(&case), speed(&case)?.timing);
         prop_assume!(own.shape.native_experts().is_none());
         let named = case.with([Change::Precision(own.file_format()), Change::Engine(Some(own.engine))]);

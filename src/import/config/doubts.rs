@@ -24,10 +24,11 @@ const BELIEVABLE: std::ops::Range<f64> = 0.1..10.0;
 /// keys show a kind of layer that was missed. `files` is the size of the weights beside the config.
 pub fn weigh(
     fields: &Fields,
+    unread: &[&str],
     shape: &mut Shape,
     files: Option<Bytes>,
 ) -> Result<Vec<String>, ConfigError> {
-    let (unread, mut doubts) = (unread::keys(fields, shape), Vec::new());
+    let mut doubts = Vec::new();
     let ratio = files
         .and_then(|files| size_ratio(fields, shape, files))
         .filter(|it| BELIEVABLE.contains(it));

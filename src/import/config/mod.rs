@@ -62,9 +62,9 @@ pub fn read_beside(
     check_kind(&fields)?;
     let mut matrices = Matrices::default();
     let mut shape = read_shape(&fields, &mut matrices)?;
-    let mut of_widths = Vec::new();
+    let (unread, mut of_widths) = (unread::keys(&fields, &shape), Vec::new());
     quantization::read(&fields, &mut shape, matrices, &mut of_widths);
-    let warnings = [doubts::weigh(&fields, &mut shape, files)?, of_widths].concat();
+    let warnings = [doubts::weigh(&fields, &unread, &mut shape, files)?, of_widths].concat();
     fields.check()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
     let described =

@@ -79,8 +79,8 @@ fn a_null_is_not_replaced_by_the_familys_default() {
 #[test]
 fn a_sizing_key_that_is_not_followed_is_named_even_in_a_known_architecture() {
     let cases = [
-        (r#""num_loops":2"#, "“num_loops”"),
-        (r#""cross_attention_layers":[3,8]"#, "“cross_attention_layers”"),
+        (r#""num_cycles":2"#, "“num_cycles”"),
+        (r#""adapter_layers":[3,8]"#, "“adapter_layers”"),
         (r#""mamba_num_heads":64"#, "“mamba_num_heads”"),
         (r#""per_layer_config":{"03":{"skip":["mlp"]}}"#, "“skip”"),
         (r#""per_layer_config":"odd""#, "“per_layer_config”"),
@@ -102,7 +102,7 @@ fn a_tie_that_the_text_model_denies_is_named() {
 #[test]
 fn layers_that_a_shape_cannot_hold_are_refused() {
     let cases = [
-        (r#""per_layer_config":{"3":{"num_experts":32}}"#, "num_experts or"),
+        (r#""num_loops":9999"#, "looped 9999 times"),
         (r#""per_layer_config":{"3":{"hidden_size":512}}"#, "hidden_size differs"),
         (r#""num_key_value_heads":[4,4]"#, "num_key_value_heads lists only 2"),
         (r#""mlp_layer_types":["psychic"]"#, "mlp_layer_types has “psychic”"),

@@ -96,6 +96,9 @@ pub fn reason(ranking: &Ranking) -> Option<Line> {
         _ if has_better_one(|way| !way.has_download() || !way.deployment().is_supported()) => {
             sentence!("It is the best model with a known download that {rule}.")
         }
+        _ if has_better_one(|way| way.model().shape.ternary_file().is_some()) => {
+            sentence!("It is the best model with ordinary weights that {rule}.")
+        }
         _ if is_outranked => sentence!(
             "It ties with the best-rated model that {rule}, and is newer or easier to run."
         ),

@@ -54,7 +54,7 @@ proptest! {
         prop_assert!(headline.contains(&format!("about {}", times.total.value)), "{verdict}");
 
         let all_fit = rows.iter().all(|row| !matches!(row.result, RowResult::Stopped { .. }));
-        prop_assert_eq!(["All ", "Both ", "It fits"].iter().any(|start| verdict.starts_with(start)), all_fit);
+        prop_assert_eq!(!verdict.split(['.', ';']).next().unwrap().contains(" of "), all_fit, "{}", verdict);
 
         let is_close = ranked.get(1).is_some_and(|(_, second)| total(second) <= total(fastest) * 1.25);
         prop_assert_eq!(verdict.contains("close"), is_close, "{}", verdict);
