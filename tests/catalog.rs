@@ -251,6 +251,46 @@ fn check_records_sizes_and_names_what_is_gone_or_picks_another_file() {
 }
 
 #[test]
+fn a_file_that_cannot_be_the_whole_model_is_named_and_not_recorded() {
+    let checkout = Checkout::with_a_new_model();
+    let files = [
+        ("P-Q4_K_M.gguf", 700_000_000),
+        ("P-Q6_K.gguf", 135),
+        ("P-Q8_0-00001-of-00002.gguf", 900_000_000),
+    ];
+    checkout.serve_files(GGUF, &files);
+    let (code, printed) = checkout.run(&format!("catalog add {MODEL} --total 70B"));
+    assert!(code == 2 && printed.contains("should take about 140 GB"), "{printed}");
+    let (code, printed) = checkout.run(&format!("catalog add {MODEL}"));
+    assert!(
+        code == 0
+            && printed.contains("shards of its Q8_0")
+            && printed.contains("its q6_k weights take"),
+        "{printed}"
+    );
+    let data = checkout.data();
+    assert!(data.contains("plover-1b,gguf,q4_k_m,unsloth"));
+    checkout.serve_files(GGUF, &[("P-Q4_K_M.gguf", 7_000_000_000)]);
+    assert!(checkout.run("catalog check plover-1b").0 == 1 && checkout.data() == data);
+    assert!(checkout.run("catalog add Qwen/Plover-2B-FP8").1.contains("named as a conversion"));
+}
+
+#[test]
+fn layers_that_cannot_be_worked_out_give_way_to_the_cards_sizes() {
+    let (checkout, mut foreign) = (Checkout::new(), config());
+    (foreign["model_type"], foreign["num_expert_banks"]) = (json!("plover"), json!(8));
+    checkout.serve_weights(MODEL, foreign, PARAMETERS);
+    let (code, printed) = checkout.run(&format!("describe {MODEL}"));
+    assert!(code == 2 && printed.contains("--total"), "{printed}");
+    let (code, printed) = checkout
+        .run(&format!("models --model-file {MODEL} --total 30B --active 3B machine=rtx-3090"));
+    assert!(
+        code == 0 && printed.lines().nth(2).unwrap().starts_with("On your RTX 3090"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn discover_follows_the_pages_and_leaves_out_what_is_listed_or_converted() {
     let checkout = Checkout::new();
     let card = |id: &str, downloads: u32| json!({"id": id, "downloads": downloads, "tags": ["conversational"], "createdAt": "2026-12-01"});

@@ -69,7 +69,11 @@ pub fn read_model(path: &Path) -> Result<Imported> {
     let open = |name: String| DiskFile::open(&path.with_file_name(name)).ok();
     let shards =
         gguf::shard_names(&file.name).and_then(|names| names.into_iter().map(open).collect());
-    pollster::block_on(import::read_model(&shards.unwrap_or(vec![file]))).map_err(about(path))
+    let read = pollster::block_on(import::read_model(&shards.unwrap_or(vec![file])));
+    read.map_err(|cause| {
+        let message = format!("{}: {cause}", path.display());
+        anyhow::Error::new(cause).context(message)
+    })
 }
 
 /// Puts a file's name before what went wrong with it.

@@ -93,7 +93,16 @@ pub fn answer(query: &Query, entrance: Entrance) -> Result<Output> {
 /// With what the page shows only on request.
 fn whole_answer(scenario: &Scenario) -> Vec<Block> {
     let mut blocks = match scenario.view {
-        View::Machine => return machine::report(scenario),
+        View::Machine => {
+            let brought = scenario.machine.named().zip(scenario.machine.own_models.first());
+            let first =
+                brought.and_then(|(mine, model)| machine::on_their_machine(scenario, mine, model));
+            return first
+                .map(Block::Paragraph)
+                .into_iter()
+                .chain(machine::report(scenario))
+                .collect();
+        }
         View::Buy => return buy::report(scenario),
         _ => compare::report(scenario),
     };

@@ -67,8 +67,10 @@ impl Client for Hub {
             if answer.as_ref().is_some_and(|it| !WORTH_A_RETRY.contains(&it.status())) {
                 return answer;
             }
+            let is_spent = answer.as_ref().is_some_and(|it| it.status() == 429);
+            let cause = if is_spent { "'s limit of requests is spent" } else { " did not answer" };
             let seconds = answer.and_then(|it| it.wait()).unwrap_or(1 << tried).min(LONGEST_WAIT);
-            eprintln!("Hugging Face did not answer. Trying again in {seconds} s.");
+            eprintln!("Hugging Face{cause}. Trying again in {seconds} s.");
             std::thread::sleep(Duration::from_secs(seconds));
         }
         self.ask_once(url, bytes.as_ref())

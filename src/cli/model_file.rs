@@ -2,8 +2,9 @@
 
 use super::disk;
 use super::hub::Hub;
-use crate::import::Imported;
+use crate::catalog::{Model, Shape};
 use crate::import::hub::{self, Found, Wanted};
+use crate::import::{ImportError, Imported, by_hand};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::path::Path;
@@ -33,11 +34,20 @@ impl Sizes {
 pub const ASK_FOR_SIZES: &str = "Give the sizes from its card with --total and --active.";
 
 pub fn read(place: &Path, sizes: &Sizes) -> Result<Imported> {
-    let imported = match place.to_str().filter(|text| is_an_address(text)) {
-        Some(address) => from_the_hub(address)?,
-        None => disk::read_model(place)?,
+    let read = match place.to_str().filter(|text| is_an_address(text)) {
+        Some(address) => from_the_hub(address),
+        None => disk::read_model(place),
     };
-    sizes.applied_to(imported)
+    match (read, &sizes.total) {
+        (Err(cause), total) if cause.downcast_ref().is_some_and(ImportError::needs_sizes) => {
+            let Some(total) = total else { bail!("{cause} Use --total and --active.") };
+            let typical =
+                by_hand::model("", total, sizes.active.as_deref().unwrap_or_default(), "")?;
+            let shape = Shape { unsure: Shape::FROM_ITS_CARD, ..typical.model.shape.clone() };
+            Ok(Imported { model: Model::own(&typical.model.name, &shape)?, ..typical })
+        }
+        (read, _) => sizes.applied_to(read?),
+    }
 }
 
 /// A mistyped path is not sent to the Hub: an id has no file's ending, and begins with no folder here.

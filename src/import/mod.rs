@@ -12,7 +12,7 @@ pub mod renderer;
 pub mod resize;
 
 use crate::catalog::{Model, Origin, Shape, ShapeError};
-use crate::text::label;
+use crate::text::{figure, label};
 pub use config::read as read_config;
 pub use file::{MAX_TEXT_BYTES, ReadError, Source, check_size, read_text};
 pub use recognise::{Content, Input, recognise, recognise_files};
@@ -46,6 +46,13 @@ pub enum ImportError {
     Shape(#[from] ShapeError),
 }
 
+impl ImportError {
+    /// Whether it is a model all the same, for which the sizes on its card could stand.
+    pub fn needs_sizes(&self) -> bool {
+        matches!(self, Self::Config(config::ConfigError::ForeignLayers(..)))
+    }
+}
+
 /// A model that was read, and how.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Imported {
@@ -64,8 +71,12 @@ impl Imported {
     }
 
     /// The same with the sizes from its card, as they were typed.
-    pub fn sized(self, total: &str, active: &str) -> Result<Self, by_hand::FormError> {
+    pub fn sized(mut self, total: &str, active: &str) -> Result<Self, by_hand::FormError> {
         let shape = resize::from_its_card(&self.model.shape, total, active)?;
+        if active.trim().is_empty() {
+            let active = figure::parameters(shape.active_parameters());
+            self.assumed.push(format!("{active} parameters are active, since that was not given"));
+        }
         let resized = Self::new(&self.model.name, &shape)?.model;
         Ok(Self { model: resized.renamed(&self.model.name, self.model.origin()), ..self })
     }

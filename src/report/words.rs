@@ -152,7 +152,9 @@ fn modifier(scenario: &Scenario, setting: Setting) -> Option<String> {
 
 /// The model and its modifiers, for a figure that has lengths of its own.
 pub fn config_assumptions(scenario: &Scenario) -> String {
-    let (model, format) = (&scenario.config().model, &scenario.config().format.name);
+    let model = &scenario.config().model;
+    let format = &model.shape.own_format_for(scenario.config().format).name;
+
     let model = if model.is_any() { "Any model" } else { &model.name };
     let others = modifiers(scenario).into_iter().map(|tag| tag.text).filter(|text| text != format);
     [format!("{model} at {format}")].into_iter().chain(others).join("; ")

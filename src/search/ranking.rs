@@ -4,6 +4,7 @@ use super::merit::{MOST_NEWCOMERS, newcomers_beside};
 use super::{Assessment, Group, Machine, Merit, Space, sort_by_partial_key};
 use crate::catalog::{Advice, Model, Traits, Use};
 use crate::estimate::Fit;
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// The faster choice takes at most this share of the pick's time.
@@ -149,7 +150,7 @@ impl Ranking {
         let here = models.into_iter().filter_map(|model| self.find(model));
         let here =
             here.filter(|it| it.group == Group::RunsWell && it.way.deployment().is_supported());
-        here.take(MOST_NEWCOMERS).collect()
+        here.sorted_by_key(|it| !it.way.has_download()).take(MOST_NEWCOMERS).collect()
     }
 
     /// Where there is no pick: the best of those that miss the rule by about as little as any, or
@@ -197,6 +198,6 @@ fn put_the_easiest_tie_first(models: &mut [Ranked]) {
     let on_the_chip = models.iter().position(|it| is_easy_tie(it) && !it.way.is_offloaded());
     let easy = on_the_chip.or(models.iter().position(is_easy_tie));
     if let Some(easy) = easy.or(models.iter().position(is_current)) {
-        models[best..=easy].rotate_right(1);
+        models[..=easy].rotate_right(1);
     }
 }

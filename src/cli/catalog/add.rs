@@ -7,7 +7,7 @@ use crate::catalog::{Download, Engine, HUB, Model, Shape, Use, same_layers};
 use crate::cli::Output;
 use crate::cli::hub::Hub;
 use crate::cli::model_file::{ASK_FOR_SIZES, Sizes};
-use crate::import::hub::{HubError, Listing, Wanted};
+use crate::import::hub::{Choice, HubError, Listing, Wanted};
 use crate::import::{ImportError, ReadError};
 use crate::report::prose;
 use crate::text::{listed, quoted};
@@ -26,6 +26,10 @@ pub async fn run(
 ) -> Result<Output> {
     let wanted = Wanted::read(repository)?;
     let repository = wanted.address.repository();
+    ensure!(
+        name.is_some() || !card::is_a_conversion(repository),
+        "{repository} is named as a conversion. Give the repository of the original weights or, if this is the original, a --name."
+    );
     let name = name.map_or_else(|| card::model_name(repository), |name| name.trim().into());
     let id = card::model_id(&name);
     ensure!(
@@ -51,13 +55,15 @@ pub async fn run(
         bail!("{} {ASK_FOR_SIZES}", imported.warnings.join(" "));
     }
     let shape = Shape { files: Vec::new(), ..imported.model.shape.clone() };
+    downloads::verify(&shape, format_of(&imported.model), weights)
+        .map_err(|fault| anyhow!("{repository}: {fault}."))?;
     let mut adding =
         Adding { hub, sheets, id: &id, source: format!("{HUB}/{repository}"), unknown: Vec::new() };
     adding.shape(&name, &shape);
     adding.traits(&card);
     adding.conversions(repository).await?;
     if adding.sheets.knows_the_publisher_of(repository) {
-        adding.sheets.record_download(&id, "hub", &[(format_of(&imported.model), weights)]);
+        adding.sheets.record_download(&id, card.kind(), &[(format_of(&imported.model), weights)]);
         adding.mark_if_gated(repository, &card);
     } else {
         adding.unknown.push(
@@ -192,7 +198,7 @@ impl Adding<'_> {
                 .into_iter()
                 .map(|(format, file)| (format.id.as_str(), file));
             if self.downloads_of("gguf").count() < MOST_GGUF_REPOSITORIES {
-                self.sheets.record_download(self.id, "gguf", &files.collect_vec());
+                self.record("gguf", files.collect())?;
             }
             return Ok(());
         };
@@ -207,12 +213,27 @@ impl Adding<'_> {
                 .map(|it| it.model)
                 .filter(|it| it.own_format().is_some() || !card::is_a_conversion(&card.id)),
         };
-        let kind = if card.has_tag("mlx") { "mlx" } else { "hub" };
+        let kind = card.kind();
+
         match model.as_ref().map(format_of) {
             Some(format) if self.downloads_of(kind).any(|known| known == format) => {}
-            Some(format) => self.sheets.record_download(self.id, kind, &[(format, weights)]),
+            Some(format) => self.record(kind, vec![(format, weights)])?,
             None => self.unknown.push(format!("the format of {}", card.id)),
         }
+        Ok(())
+    }
+
+    /// A download, with those of its files that can be the whole model.
+    fn record(&mut self, kind: &str, mut files: Vec<(&str, &Choice)>) -> Result<()> {
+        let shape = self.sheets.shape_of(self.id)?;
+        files.retain(|(format, file)| {
+            let fault = downloads::verify(&shape, format, file).err();
+            self.unknown.extend(
+                fault.iter().map(|fault| format!("why, in {}, {fault}", file.address.repository())),
+            );
+            fault.is_none()
+        });
+        self.sheets.record_download(self.id, kind, &files);
         Ok(())
     }
 

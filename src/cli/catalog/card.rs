@@ -4,6 +4,7 @@ use crate::catalog::{Address, HUB, Month, Use};
 use crate::cli::hub::Hub;
 use crate::import::ReadError;
 use crate::import::hub::{self, HubError};
+use anyhow::bail;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
@@ -21,6 +22,8 @@ pub struct Card {
     pub id: String,
     pub downloads: u64,
     tags: Vec<String>,
+    #[serde(rename = "pipeline_tag")]
+    task: Option<String>,
     created_at: String,
     gated: Value,
     card_data: Value,
@@ -39,13 +42,26 @@ impl Card {
     pub async fn search(hub: &Hub, filter: &str, pages: usize) -> anyhow::Result<Vec<Self>> {
         let url = format!("{HUB}/api/models?{filter}&sort=downloads&direction=-1&limit=100");
         let (mut cards, _): (Vec<Self>, _) =
-            hub::pages(hub, &"models".parse()?, url, pages).await?;
+            match hub::pages(hub, &"models".parse()?, url, pages).await {
+                Err(ReadError::Hub(HubError::BadListing(_))) => {
+                    bail!("Hugging Face's answer to a search could not be read.")
+                }
+                Err(ReadError::Hub(HubError::NotFound(_))) => {
+                    bail!("Hugging Face refused a search. Check that HF_TOKEN is valid.")
+                }
+                found => found?,
+            };
         cards.retain(|card| Address::new(&card.id, "main", "").is_some() && card.id.contains('/'));
         Ok(cards)
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| own == tag)
+        self.tags.iter().chain(&self.task).any(|own| own == tag)
+    }
+
+    /// The kind of download that its safetensors files are.
+    pub fn kind(&self) -> &'static str {
+        if self.has_tag("mlx") { "mlx" } else { "hub" }
     }
 
     pub fn is_gated(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::downloads::{self, Fault};
 use super::sheets::{Row, Sheets, cell};
-use crate::catalog::{Download, Format};
+use crate::catalog::{Download, Format, Shape};
 use crate::cli::Output;
 use crate::cli::hub::Hub;
 use crate::import::ReadError;
@@ -29,8 +29,11 @@ pub async fn run(hub: &Hub, sheets: &mut Sheets, models: &[String]) -> Result<Ou
     let (mut findings, mut confirmed) = (String::new(), 0);
     for row in &rows {
         let (model, repository) = (cell(row, "model"), cell(row, "id"));
+        let shape = sheets.shape_of(model)?;
         let faults = match Listing::fetch(hub, &Wanted::read(repository)?).await {
-            Ok(listing) => record(sheets, row, &listing).iter().map(Fault::to_string).collect(),
+            Ok(listing) => {
+                record(sheets, row, &listing, &shape).iter().map(Fault::to_string).collect()
+            }
             Err(ReadError::Hub(HubError::NotFound(_))) => {
                 vec!["it is not there, or is private".to_owned()]
             }
@@ -54,7 +57,7 @@ pub async fn run(hub: &Hub, sheets: &mut Sheets, models: &[String]) -> Result<Ou
 }
 
 /// Records the sizes of a download's files, and gives what is wrong with the others.
-fn record(sheets: &mut Sheets, row: &Row, listing: &Listing) -> Vec<Fault> {
+fn record(sheets: &mut Sheets, row: &Row, listing: &Listing, shape: &Shape) -> Vec<Fault> {
     let (model, kind) = (cell(row, "model"), cell(row, "kind"));
     let mut formats = cell(row, "formats").split_terminator(';').collect_vec();
     if formats.is_empty() {
@@ -64,7 +67,10 @@ fn record(sheets: &mut Sheets, row: &Row, listing: &Listing) -> Vec<Fault> {
     }
     let (files, mut faults): (Vec<_>, Vec<_>) = formats
         .iter()
-        .map(|&format| Ok((format, file_of(sheets, row, format, listing)?)))
+        .map(|&format| {
+            let file = file_of(sheets, row, format, listing)?;
+            downloads::verify(shape, format, file).map(|()| (format, file))
+        })
         .partition_result();
     faults.extend(formats.is_empty().then(|| Fault::NoFile("a known format".into())));
     match faults.is_empty() {

@@ -1,9 +1,11 @@
 //! A repository's files as rows of `downloads.csv` and `files.csv`.
 
 use super::sheets::Sheets;
-use crate::catalog::{Format, HUB};
+use crate::catalog::{Format, HUB, Runtime, Shape};
+use crate::import::gguf;
 use crate::import::hub::{Choice, Listing};
-use crate::text::quoted;
+use crate::text::{figure, quoted};
+use crate::units::Bytes;
 use itertools::Itertools;
 
 /// What keeps a format from being downloaded by its tag.
@@ -15,6 +17,25 @@ pub enum Fault {
     WrongPick { tag: String, picked: String },
     #[error("it has no safetensors weights")]
     NoWeights,
+    #[error("some of the shards of its {0} file are missing")]
+    MissingShards(String),
+    #[error("its {format} weights take {}, where this model's should take about {}", figure::file_size(*found), figure::file_size(*usual))]
+    WrongSize { format: String, found: Bytes, usual: Bytes },
+}
+
+/// A file may be this many times the usual size for its format. Some hold towers and draft heads.
+const BELIEVABLE: std::ops::Range<f64> = 0.6..1.9;
+
+/// Whether `file` can be all of a model of `shape` in `format`.
+pub fn verify(shape: &Shape, format: &str, file: &Choice) -> Result<(), Fault> {
+    let shards = file.address.file().and_then(gguf::shard_names);
+    if shards.is_some_and(|all| all.len() != file.shards as usize) {
+        return Err(Fault::MissingShards(file.label.clone()));
+    }
+    let usual =
+        shape.size(shape.bits(Format::with_id(format).unwrap_or(Format::usual(4)), Runtime::Ggml));
+    let wrong = Fault::WrongSize { format: format.into(), found: file.size, usual };
+    if BELIEVABLE.contains(&(file.size / usual)) { Ok(()) } else { Err(wrong) }
 }
 
 pub fn weights(listing: &Listing) -> Result<&Choice, Fault> {

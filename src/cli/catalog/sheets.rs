@@ -1,6 +1,8 @@
 //! The catalog's CSV files, held in memory while they are changed.
 
+use crate::catalog::Shape;
 use crate::cli::disk::about;
+use crate::units::Bits;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -88,6 +90,16 @@ impl Sheets {
 
     pub fn has_model(&self, id: &str) -> bool {
         [&self.models, &self.checkpoints].iter().any(|sheet| sheet.find(&[("id", id)]).is_some())
+    }
+
+    /// That of a model, or of the one whose checkpoint it is.
+    pub fn shape_of(&self, id: &str) -> Result<Shape> {
+        let checkpoint = self.checkpoints.find(&[("id", id)]);
+        let base = self.models.find(&[("id", checkpoint.map_or(id, |row| cell(row, "shape_of")))]);
+        let shape: Shape =
+            cell(base.with_context(|| format!("{id} has no shape."))?, "shape").parse()?;
+        let native = checkpoint.and_then(|row| cell(row, "native_bits").parse().ok()).map(Bits);
+        Ok(Shape { native_expert_bits: native.unwrap_or(shape.native_expert_bits), ..shape })
     }
 
     pub fn knows_the_publisher_of(&self, repository: &str) -> bool {

@@ -15,7 +15,7 @@ pub enum ConfigError {
     Encoder(String),
     #[error("This is {0}. Use the model's own config.json.")]
     OtherFile(&'static str),
-    #[error("{0}, and {key} cannot be worked out.", key = quoted(.1))]
+    #[error("{0}, and {key} cannot be worked out. Give the total and active sizes from its card instead.", key = quoted(.1))]
     ForeignLayers(UnknownArchitecture, String),
     #[error("This config cannot be used: {0}.")]
     Key(#[from] KeyError),

@@ -99,8 +99,16 @@ impl<'a> Fields<'a> {
         let roots = self.overrides.values().copied().chain([self.text]);
         let objects = roots.flat_map(|root| sections.iter().map(|&key| &root[key]).chain([root]));
         let entries = objects.filter_map(Value::as_object).flatten();
+
         let on = entries.filter(|(_, value)| is_on(value)).map(|(key, _)| key.as_str());
-        on.filter(|key| !known.contains(key) && !sections.contains(key)).collect()
+        // A key that was asked for only in a section has not been read outside it.
+        let is_misplaced = |key: &str| {
+            let is_in_sections =
+                paths().any(|path| path.split_once('.').is_some_and(|(_, own)| own == key));
+            self.text.get(key).is_some() && is_in_sections && paths().all(|path| path != key)
+        };
+        on.filter(|key| (!known.contains(key) || is_misplaced(key)) && !sections.contains(key))
+            .collect()
     }
 
     /// The value as the file has it. A dotted name looks in a section.

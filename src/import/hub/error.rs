@@ -3,19 +3,25 @@
 use crate::catalog::{Address, NotAnAddress};
 use crate::text::{label, quoted};
 
-const INSTEAD: &str = "You can drop or paste the file instead.";
+const IS_THE_PAGE: bool = cfg!(target_arch = "wasm32");
+const INSTEAD: &str =
+    if IS_THE_PAGE { "You can drop or paste the file instead." } else { "Try again later." };
+const FOR_ACCESS: &str =
+    if IS_THE_PAGE { INSTEAD } else { "Check that HF_TOKEN is valid, and has access." };
 
 #[derive(Debug, thiserror::Error)]
 pub enum HubError {
     #[error("{0}.")]
     NotAModel(#[from] NotAnAddress),
-    #[error("Hugging Face could not be reached. Check your connection. {INSTEAD}")]
+    #[error(
+        "Hugging Face could not be reached, or its reply was cut off. Check your connection. {INSTEAD}"
+    )]
     Unreachable,
-    #[error("{} is gated: it opens only once you sign in and accept its licence. {INSTEAD}", .0.repository())]
+    #[error("{} is gated: it opens only once you sign in and accept its licence. {FOR_ACCESS}", .0.repository())]
     Gated(Address),
     #[error("{} has no revision {}.", .0.repository(), quoted(.0.revision().unwrap_or("main")))]
     NoRevision(Address),
-    #[error("{} was not found. Check the spelling; a private model looks the same. {INSTEAD}", .0.repository())]
+    #[error("{} was not found. Check the spelling; a private model looks the same. {FOR_ACCESS}", .0.repository())]
     NotFound(Address),
     #[error("{} has no file “{}”.", .0.repository(), label(.0.file().unwrap_or_default(), 120))]
     NoFile(Address),

@@ -80,6 +80,7 @@ fn a_null_is_not_replaced_by_the_familys_default() {
 fn a_sizing_key_that_is_not_followed_is_named_even_in_a_known_architecture() {
     let cases = [
         (r#""num_cycles":2"#, "“num_cycles”"),
+        (r#""num_passes":4"#, "“num_passes”"),
         (r#""adapter_layers":[3,8]"#, "“adapter_layers”"),
         (r#""mamba_num_heads":64"#, "“mamba_num_heads”"),
         (r#""per_layer_config":{"03":{"skip":["mlp"]}}"#, "“skip”"),

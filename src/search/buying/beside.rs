@@ -88,6 +88,7 @@ impl BuySearch {
                 it.runs_well() && it.deployment().is_supported() && it.price() <= pick.price()
             }));
         }
+        found.sort_by_key(|it: &Offer| !it.has_download());
         found.truncate(MOST_NEWCOMERS);
         found
     }

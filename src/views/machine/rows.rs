@@ -53,18 +53,14 @@ impl Section {
         let row = |&Ranked { way, superseded_by, .. }: &&Ranked| {
             let (model, is_selected) =
                 (way.model(), open.is_some_and(|open| open.id == way.model().id));
-            let deployment = way.deployment();
-            let lacking = match way.runs() {
-                true if deployment.file_format().fork.is_some() => " · needs a fork",
-                true if !deployment.knows_the_type() => " · engine support unknown",
-                true if !way.has_download() => " · no download known",
-                _ => "",
-            };
             Row {
                 id: model.id.clone(),
                 name: model.name.clone(),
                 tag: superseded_by.as_ref().map_or(String::new(), |_| "Earlier version".into()),
-                about: format!("{} · {}{lacking}", way.format().name, size_and_place(way)),
+                about: [way.format().name.clone(), size_and_place(way)]
+                    .into_iter()
+                    .chain(lack(way).map(String::from))
+                    .join(" · "),
                 result: result(way, extent),
                 extras: context(way)
                     .into_iter()
@@ -81,6 +77,18 @@ impl Section {
             keys: Keys::of(ways),
         }
     }
+}
+
+/// What keeps a model that runs from being one to rely on.
+fn lack(way: &Assessment) -> Option<&'static str> {
+    let deployment = way.deployment();
+    let lacks = [
+        (deployment.file_format().fork.is_some(), "needs a fork"),
+        (deployment.shape.is_guessed(), "its size is a guess"),
+        (!deployment.knows_the_type(), "engine support unknown"),
+        (!way.has_download(), "no download known"),
+    ];
+    lacks.into_iter().find(|(is_so, _)| *is_so && way.runs()).map(|(_, words)| words)
 }
 
 pub fn group_name(group: Group) -> &'static str {
@@ -157,16 +165,17 @@ pub fn table(title: &str, ways: &[&Assessment]) -> Table {
         let mut row = cells![way.model().name.clone(), rating, format, memory];
         if let Some(speed) = way.speed().filter(|_| way.runs()) {
             let context = way.context();
+            let basis = if way.is_untested() {
+                "untested".into()
+            } else {
+                words::basis(speed.decode.basis)
+            };
             row.extend([
                 Cell::from(speed.timing.ttft()),
                 Cell::rate(speed.timing.writing_rate()),
                 Cell::from(way.time()),
                 Cell::number(context.into(), words::in_k(context)),
-                Cell::from(if way.is_untested() {
-                    "untested".into()
-                } else {
-                    words::basis(speed.decode.basis)
-                }),
+                Cell::from(lack(way).into_iter().chain([basis.as_str()]).join("; ")),
             ]);
         }
         row.resize(9, Cell::blank());

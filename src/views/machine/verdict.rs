@@ -200,17 +200,26 @@ pub fn on_their_machine(scenario: &Scenario, machine: Machine, model: &Arc<Model
     let ranking = super::Inputs { machine, ..super::Inputs::of(scenario) }.rank_only([model]);
     let Ranked { way, group, .. } = ranking.models.first()?;
     let (format, lead) = (&way.format().name, Hue::Ink.on(format!("On your {mine},")));
+    let name = if model.shape.is_guessed() {
+        format!("{}, whose size is a guess,", model.name)
+    } else {
+        model.name.clone()
+    };
     let verb = match group {
         _ if !way.deployment().is_supported() => "fits in memory, but engine support is unknown",
         Group::RunsWell => "runs well",
         _ => "runs slowly",
     };
     Some(match way.timing() {
-        Some(timing) => sentence!("{} it {verb}: at {format} it {}.", lead, pace(timing)),
+        Some(timing) => sentence!("{} {name} {verb}: at {format} it {}.", lead, pace(timing)),
         None if *group == Group::NeedsMemory => {
-            sentence!("{} it needs {} more memory.", lead, figure::memory(way.fit().shortfall()))
+            sentence!(
+                "{} {name} needs {} more memory.",
+                lead,
+                figure::memory(way.fit().shortfall())
+            )
         }
-        None => sentence!("{} no engine starts it.", lead),
+        None => sentence!("{} {name} starts in no engine.", lead),
     })
 }
 
