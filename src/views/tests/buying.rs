@@ -191,7 +191,7 @@ const BUYERS: [&str; 20] = [
 ];
 
 #[test]
-fn twenty_buyers_get_advice_that_a_reviewer_has_read() {
+fn twenty_buyers_get_their_answers() {
     let answer = |link: &str| {
         let search = search_in(&open_buy(link));
         let row = |(_, offer): (_, &Offer)| {
