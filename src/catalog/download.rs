@@ -1,7 +1,7 @@
 //! Where a model's files can be had. `tokenpace catalog check` confirms them.
 
 use super::data::{self, read_shipped};
-use super::{Engine, Lists, Model};
+use super::{Engine, Lists, Model, Status};
 use crate::units::Bytes;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -46,6 +46,7 @@ pub struct Download {
     pub gated: Option<bool>,
     /// Whether its files are known to include the model's draft head.
     pub draft_head: Option<bool>,
+    pub status: Status,
     #[serde(skip)]
     pub files: Vec<DownloadFile>,
 }

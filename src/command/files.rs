@@ -1,7 +1,7 @@
 //! Which of a model's downloads a command names.
 
 use super::Command;
-use crate::catalog::{DownloadKind, Engine, Format, FormatKind, HUB, Runtime};
+use crate::catalog::{Download, DownloadKind, Engine, Format, FormatKind, HUB, Runtime, Status};
 use crate::estimate::Deployment;
 
 /// A repository or a tag, and the format that it was chosen for.
@@ -65,11 +65,15 @@ impl Command {
 
     pub(super) fn add_download(&mut self, id: &str) {
         self.add(id);
-        self.note_the_match();
+        self.note_the_match(id);
     }
 
-    pub(super) fn note_the_match(&mut self) {
-        self.note("The download was matched by name, so check that it has this format.");
+    /// Unless `tokenpace catalog check` has confirmed the repository of `address`.
+    pub(super) fn note_the_match(&mut self, address: &str) {
+        let repository = address.trim_start_matches("hf.co/").split(':').next().unwrap_or(address);
+        if !Download::all().iter().any(|it| it.status == Status::Published && it.id == repository) {
+            self.note("The download was matched by name, so check that it has this format.");
+        }
     }
 
     /// A path that stands for the model's files.

@@ -24,7 +24,7 @@ pub(super) fn server(command: &mut Command, case: &Case) {
         .map(|found| format!("hf.co/{}", with_format(found)));
     let from = tag
         .or(on_the_hub)
-        .inspect(|_| command.note_the_match())
+        .inspect(|from| command.note_the_match(from))
         .unwrap_or_else(|| local_file(command, case));
 
     // Ollama leaves experts in RAM by itself, and has no setting for them.

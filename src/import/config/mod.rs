@@ -67,8 +67,12 @@ pub fn read_beside(
     let warnings = [doubts::weigh(&fields, &unread, &mut shape, files)?, of_widths].concat();
     fields.check()?;
     let named = fields.text("_name_or_path model_name").rsplit('/').find(|part| !part.is_empty());
-    let described =
-        format!("{} {}", fields.model_type(), figure::parameters(shape.total_parameters()));
+    let size = if shape.is_guessed() {
+        "model".into()
+    } else {
+        figure::parameters(shape.total_parameters())
+    };
+    let described = format!("{} {size}", fields.model_type());
     let imported = Imported::new(name.or(named).unwrap_or(&described), &shape)?;
     Ok(Imported { assumed: fields.assumed.take(), warnings, ..imported })
 }
