@@ -53,12 +53,12 @@ pub fn read(place: &Path, sizes: &Sizes) -> Result<Imported> {
 /// A mistyped path is not sent to the Hub: an id has no file's ending, and begins with no folder here.
 fn is_an_address(text: &str) -> bool {
     let (path, lower) = (Path::new(text), text.to_ascii_lowercase());
-    let has_host = ["huggingface.co/", "hf.co/"].iter().any(|host| lower.contains(host));
+
     let is_an_id = text.split('/').count() == 2
         && !text.starts_with(['.', '/', '~'])
         && ![".json", ".gguf", ".safetensors"].iter().any(|ending| lower.ends_with(ending))
         && path.parent().is_none_or(|folder| !folder.exists());
-    !path.exists() && (has_host || is_an_id)
+    !path.exists() && (hub::names_the_hub(&lower) || is_an_id)
 }
 
 fn from_the_hub(address: &str) -> Result<Imported> {

@@ -67,9 +67,12 @@ impl Deployment<'_> {
     /// The weights in the file that is loaded: a run's own, the download, or else a usual one.
     pub(super) fn stored_bytes(&self) -> Parts<Bytes> {
         let (shape, format) = (self.shape, self.file_format());
+        if self.config.file.is_some() || self.chip.is_sram() {
+            return self.bits.bytes(shape.parameters());
+        }
         let size = self.fetch().and_then(Fetch::size);
+
         let bits = match size.and_then(|size| KnownFile::of_size(shape, format, size).ok()) {
-            _ if self.config.file.is_some() || self.chip.is_sram() => self.bits,
             Some(file) => file.bits,
             None if shape.native_experts().is_some() => self.bits,
             None => shape.bits(format, self.runtime),

@@ -3,7 +3,7 @@
 use super::card::{self, Card};
 use super::downloads;
 use super::sheets::{Sheets, cell};
-use crate::catalog::{Download, Engine, HUB, Model, Shape, Use, same_layers};
+use crate::catalog::{Download, Engine, HUB, Model, OWN_PREFIX, Shape, Use, same_layers};
 use crate::cli::Output;
 use crate::cli::hub::Hub;
 use crate::cli::model_file::{ASK_FOR_SIZES, Sizes};
@@ -35,8 +35,8 @@ pub async fn run(
     ensure!(
         name.starts_with(char::is_alphanumeric)
             && !id.is_empty()
-            && !id.starts_with("my-")
-            && id != "any",
+            && !id.starts_with(OWN_PREFIX)
+            && id != Model::any().id,
         "{} is no name for a model. Give one with --name.",
         quoted(&name)
     );

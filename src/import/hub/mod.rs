@@ -8,6 +8,8 @@ mod wanted;
 pub use error::HubError;
 pub use listing::{Choice, Listing, pages};
 pub use wanted::Wanted;
+#[cfg(not(target_arch = "wasm32"))]
+pub use wanted::names_the_hub;
 
 use super::{ImportError, Imported, MAX_TEXT_BYTES, ReadError, config, gguf, read_model};
 use crate::catalog::{Address, Origin};

@@ -82,12 +82,17 @@ impl Wanted {
     }
 }
 
+pub fn names_the_hub(text: &str) -> bool {
+    HOSTS.iter().any(|host| text.contains(&format!("{host}/")))
+}
+
 /// The address in a command such as `llama-server -hf owner/name`, or else the whole text.
 fn word_in(text: &str) -> &str {
     let words: Vec<&str> = text.split_whitespace().take(64).collect();
-    let is_on_the_hub = |word: &&&str| HOSTS.iter().any(|host| word.contains(&format!("{host}/")));
+
     let led = words.windows(2).find(|pair| LEADS.contains(&pair[0])).map(|pair| pair[1]);
-    let word = words.iter().find(is_on_the_hub).copied().or(led).unwrap_or(text.trim());
+    let word =
+        words.iter().find(|word| names_the_hub(word)).copied().or(led).unwrap_or(text.trim());
     // A link in Markdown ends with its address in brackets.
     let word = word.rsplit_once("](").map_or(word, |(_, address)| address);
     let word = word.trim_end_matches(['>', '"', '\'', '`', ')', ',', '.']);

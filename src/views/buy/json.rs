@@ -101,8 +101,8 @@ pub fn document(scenario: &Scenario, notices: &[String]) -> PlanDocument<NeedsAn
     estimate.notices = [notices, &super::warnings(scenario)].concat();
 
     let describe = |offer| Recommendation::new(offer, scenario);
-    let ladder =
-        search.shortlist().into_iter().filter(|_| search.picks_model).map(|(_, rung)| rung);
+    let shortlist = search.shortlist();
+    let ladder = shortlist.iter().filter(|_| search.picks_model).map(|&(_, rung)| rung);
     let well_known = |(setup, _): &(Setup, _)| {
         let asked = setup.clone().into();
         WellKnown {
@@ -114,7 +114,7 @@ pub fn document(scenario: &Scenario, notices: &[String]) -> PlanDocument<NeedsAn
     let plan = NeedsAnswer {
         question: "needs",
         pick: search.pick().map(|pick| pick.setup().entry()),
-        shortlist: search.shortlist().iter().map(|(_, it)| it.setup().entry()).collect(),
+        shortlist: shortlist.iter().map(|(_, it)| it.setup().entry()).collect(),
         results: search.qualified.iter().map(describe).collect(),
         unpriced: search.unpriced.iter().map(describe).collect(),
         nearest_misses: search.nearest_misses.iter().map(describe).collect(),

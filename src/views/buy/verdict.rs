@@ -181,14 +181,14 @@ fn what_would_do(search: &BuySearch) -> Option<Line> {
 /// Where the model is open: where more money stops helping.
 fn more_money(search: &BuySearch) -> Option<Line> {
     let pick = search.pick().filter(|_| search.picks_model)?;
-    let is_faster = |(role, _): &(Role, &Offer)| *role == Role::Faster;
-    let buys = match search.shortlist().into_iter().find(is_faster) {
+    let shortlist = search.shortlist();
+    let buys = match shortlist.iter().find(|(role, _)| *role == Role::Faster) {
         Some((_, faster)) => {
             format!("More money buys speed, from {}, but", names::usd(faster.bill.known_part()))
         }
         None => "More money buys".into(),
     };
-    let is_listed = |better| search.shortlist().iter().any(|(_, it)| std::ptr::eq(*it, better));
+    let is_listed = |better| shortlist.iter().any(|(_, it)| std::ptr::eq(*it, better));
     Some(match search.better_model() {
         Some(better) if is_listed(better) => sentence!(
             "{buys} no clearly better model under {}, where {} is {} against {}.",
