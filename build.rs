@@ -1,17 +1,9 @@
-//! Copies the data files that are compiled in, so that the page loads less before its first bars.
-//! No copy has the columns that only people read, and those in `first/` have only the rows that the
-//! default scenario needs.
+//! Copies the data files that are compiled in, without the columns that only people read.
 
-#[path = "src/catalog/defaults.rs"]
-mod defaults;
-
-use defaults::{DEFAULT_CHIPS, DEFAULT_MODEL};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// That of the default model, which only runs of the same architecture correct.
-const DEFAULT_ARCHITECTURE: &str = "llama";
 const FOLDER: &str = "assets/data";
 /// The variables that tell the page how old its data are, and the dates that they go by.
 const DATED: [(&str, &str, &str); 3] = [
@@ -28,16 +20,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         for entry in fs::read_dir(data.join(inner))? {
             let name = Path::new(inner).join(entry?.file_name());
             if name.extension().is_some_and(|extension| extension == "csv") {
-                copy(&data.join(&name), &out.join(&name), |_| true)?;
+                copy(&data.join(&name), &out.join(&name))?;
             }
         }
     }
-    let is_default = |cell: &str| cell == DEFAULT_MODEL || DEFAULT_CHIPS.contains(&cell);
-    for name in ["chips.csv", "models.csv", "products.csv", "downloads.csv", "files.csv"] {
-        copy(&data.join(name), &out.join("first").join(name), is_default)?;
-    }
-    let ratios = Path::new("fitted/ratios.csv");
-    copy(&data.join(ratios), &out.join("first").join(ratios), |cell| cell == DEFAULT_ARCHITECTURE)?;
     for (name, file, column) in DATED {
         println!("cargo::rustc-env={name}={}", newest_month(&data.join(file), column)?);
     }
@@ -52,18 +38,15 @@ fn newest_month(file: &Path, column: &str) -> csv::Result<String> {
     Ok(reader.records().flatten().filter_map(month).max().unwrap_or_default())
 }
 
-/// Keeps the header, and the rows that have a cell which `is_wanted`.
-fn copy(from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<(), String> {
+fn copy(from: &Path, to: &Path) -> Result<(), String> {
     let copy = || -> csv::Result<()> {
         to.parent().map(fs::create_dir_all).transpose()?;
         let mut reader = csv::ReaderBuilder::new().has_headers(false).from_path(from)?;
         let (columns, mut writer) = (reader.headers()?.clone(), csv::Writer::from_path(to)?);
         for row in reader.records() {
             let row = row?;
-            if row == columns || row.iter().any(&is_wanted) {
-                let kept = columns.iter().zip(&row).filter(|(column, _)| !PROSE.contains(column));
-                writer.write_record(kept.map(|(_, cell)| cell))?;
-            }
+            let kept = columns.iter().zip(&row).filter(|(column, _)| !PROSE.contains(column));
+            writer.write_record(kept.map(|(_, cell)| cell))?;
         }
         Ok(writer.flush()?)
     };

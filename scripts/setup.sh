@@ -116,18 +116,14 @@ need_wasm_opt() {
     give_up "A release build needs wasm-opt $OLDEST_BINARYEN or later. Install Binaryen (https://github.com/WebAssembly/binaryen/releases, or your system's binaryen package), or micromamba."
 }
 
-# Trunk is kept from downloading tools of its own, so that every machine builds with these.
 need_page_tools() {
   need_rust
-  need_trunk
   need_wasm_bindgen
   cargo fetch --quiet --locked
-  export TRUNK_OFFLINE=true
 }
 
 # wasm-opt comes first: it is the one tool that cannot be built here, so its lack should show at once.
 need_release_tools() {
-  has perl || give_up "A release build needs perl."
   need_wasm_opt
   need_page_tools
   need_splitter

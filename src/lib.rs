@@ -1,6 +1,6 @@
 //! Will this language model run on that chip, how long will a request take, and why?
 //!
-//! The crate is an application: its public items are only the entry points of its two binaries.
+//! The crate is an application: its public items are only the entry points of its binaries.
 //! The stable interfaces are the link and the command line.
 
 // Each front uses part of the core. A native build with `web` has both, and finds dead code.
@@ -19,6 +19,8 @@ mod import;
 mod report;
 mod scenario;
 mod search;
+#[cfg(all(feature = "web", not(target_arch = "wasm32")))]
+mod site;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -30,5 +32,7 @@ mod workload;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use cli::run as run_cli;
+#[cfg(all(feature = "web", not(target_arch = "wasm32")))]
+pub use site::run as write_site;
 #[cfg(feature = "web")]
 pub use ui::start as start_page;

@@ -9,7 +9,8 @@ mod common;
 #[test]
 fn each_sample_output_is_what_its_command_prints() {
     let mut samples = 0;
-    for page in std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()) {
+    let files = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    for page in files.filter(|path| path.is_file()).chain(["README.md".into()]) {
         let text = std::fs::read_to_string(&page).unwrap().replace('\r', "");
         for block in text.split("```console\n$ tokenpace ").skip(1) {
             let mut lines = block.lines().take_while(|line| *line != "```");

@@ -1,6 +1,8 @@
-// Starts the WebAssembly, or says that it could not, and serves the guide until then. Trunk.toml puts the file names on this tag.
+// Starts the WebAssembly, or says that it could not, and serves the first screen and the guide until then.
 
-const { js, wasm, release } = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]")).dataset;
+import { handOver, watchInput, whenIdle } from "./early-input.js";
+
+const given = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]")).dataset;
 /** How long the wasm may take before the page says that it is late. */
 const PATIENCE_MS = 10_000;
 
@@ -45,11 +47,24 @@ function leaveTerm(event) {
   document.getElementById("glossary")?.hidePopover();
 }
 
+/** The first screen is shown only where the address asks its very question. @returns {string} */
+function question() {
+  if (!location.hash && ["", given.default].includes(location.search)) return "default";
+  return /[?&]view=how\b/i.test(location.search) ? "guide" : "other";
+}
+
 /** @returns {Promise<void>} */
 async function start() {
-  const bindings = await import(new URL(js ?? "", location.href).href);
-  await bindings.default({ module_or_path: wasm });
-  requestAnimationFrame(returnToPlace);
+  const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");
+  const files = [import(new URL(given.js ?? "", location.href).href), WebAssembly.compileStreaming(fetch(given.wasm ?? ""))];
+  const [bindings, module] = await Promise.all(files).finally(() => clearTimeout(late));
+  await whenIdle();
+  const replayInput = handOver();
+  bindings.initSync({ module });
+  requestAnimationFrame(() => {
+    returnToPlace();
+    replayInput();
+  });
 }
 
 /**
@@ -62,24 +77,22 @@ function report(problem) {
   message.setAttribute("role", "alert");
   message.textContent = `${problem} The guide below reads without it.`;
   document.querySelector("#loading")?.replaceWith(message);
-  document.querySelector("main")?.toggleAttribute("data-failed", true);
+  document.documentElement.toggleAttribute("data-failed", true);
 }
 
 /** Offline use is a bonus: plain HTTP and private windows do without it. @returns {void} */
 function keepForOffline() {
-  if (release) navigator.serviceWorker?.register("./offline.js").catch(() => undefined);
+  if (given.release) navigator.serviceWorker?.register("./offline.js").catch(() => undefined);
 }
 
-document.querySelector("main")?.toggleAttribute("data-reading", /[?&]view=how\b/i.test(location.search));
+document.documentElement.dataset.asks = question();
 addEventListener("scroll", notePlace);
 addEventListener("click", showTerm);
 addEventListener("keydown", leaveTerm);
+watchInput();
 notePlace();
 
-const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");
-start()
-  .finally(() => clearTimeout(late))
-  .then(
-    () => setTimeout(keepForOffline, 500),
-    () => report("The calculator could not load. Reload the page, and check that your browser allows WebAssembly."),
-  );
+start().then(
+  () => setTimeout(keepForOffline, 500),
+  () => report("The calculator could not load. Reload the page, and check that your browser allows WebAssembly."),
+);

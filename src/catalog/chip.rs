@@ -1,7 +1,7 @@
 //! Chips: the catalog's, and the user's own.
 
 use super::data::{self, shipped};
-use super::{Family, Interconnect, Lists, MemoryPolicy, Platform, Status, own_id};
+use super::{Family, Interconnect, MemoryPolicy, Platform, Status, own_id};
 use crate::units::{Bandwidth, Compute};
 use serde::Deserialize;
 use std::sync::Arc;
@@ -105,7 +105,7 @@ pub struct ChipNotes {
 
 impl Chip {
     pub fn all() -> &'static [Arc<Self>] {
-        &Lists::get().chips
+        shipped!(Arc<Chip>, "chips.csv")
     }
 
     /// Looks among the catalog's chips and the user's `own`.

@@ -1,9 +1,9 @@
 //! Reads the CSV files of `assets/data/` into typed rows, by column name.
 
-use super::cell::Row;
 use crate::text::number;
 use crate::units::{Bandwidth, Compute};
-use serde::de::value;
+
+use csv::StringRecord;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use std::fmt::Display;
 use std::str::FromStr;
@@ -13,59 +13,63 @@ pub enum DataError {
     #[error("{file}: {cause}")]
     NotCsv { file: &'static str, cause: csv::Error },
     #[error("{file}, in the row of “{first_cell}”: {cause}")]
-    BadRow { file: &'static str, first_cell: String, cause: value::Error },
+    BadRow { file: &'static str, first_cell: String, cause: String },
 }
 
 pub fn read<T: DeserializeOwned>(file: &'static str, text: &str) -> Result<Vec<T>, DataError> {
-    let mut rows = Vec::new();
-    for_each_row(file, text, &mut |row| {
-        rows.push(T::deserialize(row)?);
-        Ok(())
-    })?;
-    Ok(rows)
-}
-
-fn for_each_row(
-    file: &'static str,
-    text: &str,
-    take: &mut dyn FnMut(Row) -> Result<(), value::Error>,
-) -> Result<(), DataError> {
     let not_csv = |cause| DataError::NotCsv { file, cause };
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let columns = reader.headers().map_err(not_csv)?.clone();
-    let mut cells = csv::StringRecord::new();
+    let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
     while reader.read_record(&mut cells).map_err(not_csv)? {
-        let bad_row = |cause| DataError::BadRow { file, first_cell: cells[0].into(), cause };
-        take(Row { columns: &columns, cells: &cells }).map_err(bad_row)?;
+        let row = cells.deserialize(Some(&columns));
+        rows.push(row.map_err(|cause| bad_row(file, &columns, &cells, cause))?);
     }
-    Ok(())
+    Ok(rows)
 }
 
-/// The rows of a file that is compiled in.
+/// Names the row and the cell, which the library only numbers.
+fn bad_row(
+    file: &'static str,
+    columns: &StringRecord,
+    cells: &StringRecord,
+    error: csv::Error,
+) -> DataError {
+    let csv::ErrorKind::Deserialize { err, .. } = error.kind() else {
+        return DataError::NotCsv { file, cause: error };
+    };
+    let cell = err.field().and_then(|place| columns.iter().zip(cells).nth(place as usize));
+    let cause = match cell {
+        Some((column, text)) => format!("{column} cannot be “{text}”: {}", err.kind()),
+        None => err.kind().to_string(),
+    };
+    DataError::BadRow { file, first_cell: cells[0].into(), cause }
+}
+
 #[expect(clippy::panic, reason = "the tests read every shipped file, so no release has a bad row")]
-pub fn read_shipped<Row: DeserializeOwned>(file: &'static str, text: &str) -> Vec<Row> {
+pub fn read_compiled<Row: DeserializeOwned>(file: &'static str, text: &str) -> Vec<Row> {
     read(file, text).unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// The text of a file of `assets/data/`. `build.rs` leaves out its sources and notes, unless
-/// `with_prose` follows.
-macro_rules! compiled {
-    ($file:literal) => {
-        include_str!(concat!(env!("OUT_DIR"), "/", $file))
-    };
-    ($file:literal, with_prose) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data/", $file))
-    };
+/// `read_shipped!(Row, "file.csv")` is a `Vec<Row>` of a file of `assets/data/`. `build.rs` leaves
+/// out its sources and notes, unless `with_prose` follows.
+macro_rules! read_shipped {
+    ($row:ty, $file:literal) => {{
+        let text = include_str!(concat!(env!("OUT_DIR"), "/", $file));
+        $crate::catalog::data::read_compiled::<$row>($file, text)
+    }};
+    ($row:ty, $file:literal, with_prose) => {{
+        let text = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/data/", $file));
+        $crate::catalog::data::read_compiled::<$row>($file, text)
+    }};
 }
-pub(crate) use compiled;
+pub(crate) use read_shipped;
 
-/// `shipped!(Row, "file.csv")` is a `&'static [Row]`, read from the [`compiled!`] text on first use.
+/// The rows of [`read_shipped!`] as a `&'static [Row]`, which is read on first use.
 macro_rules! shipped {
-    ($row:ty, $file:literal $(, $with_prose:ident)?) => {{
-        static ROWS: std::sync::LazyLock<Vec<$row>> = std::sync::LazyLock::new(|| {
-            let text = $crate::catalog::data::compiled!($file $(, $with_prose)?);
-            $crate::catalog::data::read_shipped($file, text)
-        });
+    ($row:ty, $($file:tt)+) => {{
+        static ROWS: std::sync::LazyLock<Vec<$row>> =
+            std::sync::LazyLock::new(|| $crate::catalog::data::read_shipped!($row, $($file)+));
         ROWS.as_slice()
     }};
 }

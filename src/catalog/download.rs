@@ -1,10 +1,11 @@
 //! Where a model's files can be had. `tokenpace catalog check` confirms them.
 
 use super::data::{self, read_shipped};
-use super::{Engine, Lists, Model, Status};
+use super::{Engine, Model, Status};
 use crate::units::Bytes;
 use itertools::Itertools;
 use serde::Deserialize;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,8 +96,10 @@ impl Download {
         engine != Engine::Ollama || self.file(format).is_none_or(|file| file.sharded != Some(true))
     }
 
+    /// In the order of their models' ids.
     pub fn all() -> &'static [Self] {
-        &Lists::get().downloads
+        static ALL: LazyLock<Vec<Download>> = LazyLock::new(Download::read_all);
+        &ALL
     }
 
     /// Those of this very checkpoint: another of its shape has other weights.
@@ -106,11 +109,11 @@ impl Download {
         own.filter(move |download| download.kind == kind)
     }
 
-    pub(super) fn read_all(downloads: &str, files: &str) -> Vec<Self> {
-        let mut files = read_shipped::<DownloadFile>("files.csv", files)
+    fn read_all() -> Vec<Self> {
+        let mut files = read_shipped!(DownloadFile, "files.csv")
             .into_iter()
             .into_group_map_by(|file| (file.model.clone(), file.download.clone()));
-        let mut all = read_shipped::<Self>("downloads.csv", downloads);
+        let mut all = read_shipped!(Self, "downloads.csv");
         for download in &mut all {
             let key = (download.model.clone(), download.id.clone());
             download.files = files.remove(&key).unwrap_or_default();

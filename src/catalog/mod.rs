@@ -2,10 +2,8 @@
 //! The facts themselves are in `assets/data/`.
 
 mod address;
-mod cell;
 mod chip;
 pub mod data;
-mod defaults;
 mod download;
 mod engine;
 mod engine_rule;
@@ -15,7 +13,6 @@ mod file_layers;
 mod format;
 mod format_loss;
 mod interconnect;
-mod lists;
 mod memory_policy;
 mod model;
 mod month;
@@ -44,7 +41,6 @@ mod weights;
 
 pub use address::{Address, HUB, NotAnAddress};
 pub use chip::{Chip, ChipKind, Form};
-pub use defaults::{DEFAULT_CHIPS, DEFAULT_MODEL};
 pub use download::{Download, DownloadFile, DownloadKind};
 pub use engine::{Engine, Runtime};
 pub use engine_rule::{Condition, Consequence, Rule, Subject};
@@ -52,7 +48,6 @@ pub use family::{Family, Market, Platform};
 pub use format::{Advice, Format, FormatKind, KvFormat, Math, Packing};
 pub use format_loss::{FormatLoss, LossMetric};
 pub use interconnect::{Interconnect, LinkKind};
-pub use lists::{ListFiles, Lists};
 pub use memory_policy::{LimitSetting, MemoryPolicy};
 pub use model::{Model, Origin, same_layers};
 pub use month::Month;
@@ -78,6 +73,9 @@ pub use tariff::{ApiPrice, Rental};
 pub use thinking::{History, Thinking};
 pub use traits::{Traits, Use};
 pub use weights::{FileSizeError, KnownFile, Parts};
+
+/// What a link means where it names no model, which never changes.
+pub const DEFAULT_MODEL: &str = "llama-3.3-70b";
 
 /// How far a fact can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, strum::Display)]

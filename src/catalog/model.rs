@@ -1,10 +1,10 @@
 //! Models: a name and a shape.
 
 use super::data::read_shipped;
-use super::{Address, Engine, Format, KvFormat, Lists, Shape, ShapeError, Status, own_id};
+use super::{Address, Engine, Format, KvFormat, Shape, ShapeError, Status, own_id};
 use crate::units::Bits;
 use serde::Deserialize;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 const LADDER: [&str; 12] = [
     "llama-3.2-1b",
@@ -79,15 +79,16 @@ impl Checkpoint {
 impl Model {
     /// Those with a shape of their own, then the checkpoints that share one.
     pub fn all() -> &'static [Arc<Self>] {
-        &Lists::get().models
+        static ALL: LazyLock<Vec<Arc<Model>>> = LazyLock::new(Model::read_all);
+        &ALL
     }
 
-    pub(super) fn read_all(models: &str, checkpoints: &str) -> Vec<Arc<Self>> {
+    fn read_all() -> Vec<Arc<Self>> {
         let mut all: Vec<Arc<Self>> = Vec::new();
-        for model in read_shipped::<Self>("models.csv", models) {
+        for model in read_shipped!(Self, "models.csv") {
             all.push(model.with_shape_id(&all).into());
         }
-        for checkpoint in read_shipped::<Checkpoint>("checkpoints.csv", checkpoints) {
+        for checkpoint in read_shipped!(Checkpoint, "checkpoints.csv") {
             all.extend(checkpoint.model(&all).map(Arc::new));
         }
         all

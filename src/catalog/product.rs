@@ -1,6 +1,7 @@
 //! The computers that people know chips by.
 
-use super::{Chip, Lists, data};
+use super::Chip;
+use super::data::{self, shipped};
 use serde::Deserialize;
 
 /// A computer that is sold with one of the catalog's chips.
@@ -18,7 +19,7 @@ pub struct Product {
 
 impl Product {
     pub fn all() -> &'static [Self] {
-        &Lists::get().products
+        shipped!(Product, "products.csv")
     }
 
     pub fn with_chip(chip: &Chip) -> impl Iterator<Item = &'static Self> {

@@ -110,7 +110,7 @@ fn a_bad_row_is_named_with_its_file_and_cause() {
     let chips = include_str!("../../assets/data/chips.csv");
     for (good, bad, cause) in [
         (",spark,", ",flint,", "no “flint”"),
-        (",273,125,", ",fast,125,", "“fast” is not a number"),
+        (",273,125,", ",fast,125,", "bandwidth_gb_s cannot be “fast”"),
     ] {
         let error =
             data::read::<Chip>("chips.csv", &chips.replace(good, bad)).unwrap_err().to_string();

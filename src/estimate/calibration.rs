@@ -4,8 +4,8 @@
 use super::constants::{Constant, Constants};
 use super::scope::{Scope, Target};
 use super::{Class, Effect, Evidence, RunRatio, Way};
-use crate::catalog::data::{read_shipped, shipped};
-use crate::catalog::{Lists, Platform, Runtime};
+use crate::catalog::data::read_shipped;
+use crate::catalog::{Platform, Runtime};
 use serde::{Deserialize, Serialize};
 use std::sync::{Mutex, OnceLock};
 
@@ -57,15 +57,14 @@ pub struct Calibration {
 
 impl Calibration {
     pub fn shipped() -> &'static Self {
-        // Until the page has its whole lists, it has only the ratios that the default model needs.
-        static SHIPPED: [OnceLock<Calibration>; 2] = [const { OnceLock::new() }; 2];
-        SHIPPED[usize::from(Lists::are_whole())].get_or_init(|| Self {
-            factors: shipped!(Factor, "fitted/factors.csv").into(),
-            ratios: read_shipped("fitted/ratios.csv", Lists::get().ratios),
-            widths: shipped!(RangeWidth, "fitted/widths.csv").into(),
-            covered: shipped!(Covered, "fitted/covered.csv").into(),
-            tested: shipped!(Tested, "fitted/tested.csv").into(),
-            ways: shipped!(Way, "fitted/ways.csv").into(),
+        static SHIPPED: OnceLock<Calibration> = OnceLock::new();
+        SHIPPED.get_or_init(|| Self {
+            factors: read_shipped!(Factor, "fitted/factors.csv"),
+            ratios: read_shipped!(RunRatio, "fitted/ratios.csv"),
+            widths: read_shipped!(RangeWidth, "fitted/widths.csv"),
+            covered: read_shipped!(Covered, "fitted/covered.csv"),
+            tested: read_shipped!(Tested, "fitted/tested.csv"),
+            ways: read_shipped!(Way, "fitted/ways.csv"),
             resolved: Mutex::default(),
         })
     }

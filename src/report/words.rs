@@ -27,14 +27,14 @@ pub fn model_size(model: &Model) -> String {
     }
 }
 
-/// "70.6B · 40 GB", or "117B MoE · 63 GB": the parameters, and the size of the download.
+/// "70.6B · 39.6 GiB", or "117B MoE · 59 GiB": the parameters, and the memory that they take.
 pub fn model_summary(config: &EngineConfig) -> String {
     if config.model.is_any() {
         return "The best that the money runs".into();
     }
     let shape = &config.model.shape;
     let kind = if shape.has_experts() { " MoE" } else { "" };
-    let size = figure::file_size(config.weights());
+    let size = figure::memory(config.weights());
     format!("{}{kind} · {size}", figure::parameters(shape.total_parameters()))
 }
 

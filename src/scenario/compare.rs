@@ -1,9 +1,20 @@
 //! What the user tells Try it.
 
 use super::ScenarioError;
-use crate::catalog::{Chip, DEFAULT_CHIPS, Setup};
+use crate::catalog::{Chip, Setup};
 use crate::estimate::{EngineConfig, Request};
 use crate::workload::{Conversation, Work, Workload};
+
+/// What a link means where it names no chips, which never changes.
+const DEFAULT_CHIPS: [&str; 7] = [
+    "m4-pro-20c",
+    "m3-ultra-80c",
+    "m5-ultra-80c",
+    "ryzen-ai-max-395",
+    "dgx-spark",
+    "rtx-5090",
+    "h100-sxm",
+];
 
 /// The most set-ups in one comparison.
 pub const MAX_SETUPS: usize = 24;

@@ -18,7 +18,7 @@ proptest! {
 
     #[test]
     fn every_scenario_survives_its_link(scenario in any_scenario()) {
-        prop_assert_eq!(&Scenario::from_links(scenario.links(Scenario::fragment), OwnItems::from_fragment).unwrap(), &scenario);
+        prop_assert_eq!(&Scenario::from_links(scenario.links()).unwrap(), &scenario);
         let passed_on = format!("https://example.com/a/{}&utm_source=x", scenario.link().to_uppercase());
         prop_assert_eq!(open(&passed_on).link().to_lowercase(), scenario.link().to_lowercase());
     }
@@ -26,7 +26,7 @@ proptest! {
     #[test]
     fn a_change_in_one_view_changes_no_other_but_the_work_that_two_share(scenario in any_scenario(), other in any_scenario()) {
         let view = other.view;
-        let changed = scenario.open_over(&other.link(), Entrance::AsNamed, OwnItems::from_fragment).unwrap().scenario;
+        let changed = scenario.open_over(&other.link(), Entrance::AsNamed).unwrap().scenario;
         prop_assert_eq!(changed.link(), other.link());
         prop_assert!(view == View::Try || changed.compare == scenario.compare);
         prop_assert!(view == View::Machine || changed.machine == scenario.machine);
@@ -56,7 +56,7 @@ fn links_of_every_format_open_whole() {
 
 /// Each key has its value in the view that took it.
 fn assert_holds_every_key(link: &str, scenario: &Scenario) {
-    let written = scenario.links(Scenario::fragment).join("&");
+    let written = scenario.links().join("&");
     let pairs: Vec<&str> = written.split(['?', '&', '#']).collect();
     let is_a_place = |pair: &str| ["view=", "plan=", "v="].iter().any(|key| pair.starts_with(key));
     for pair in link.split(['?', '&', '#']).filter(|pair| !is_a_place(pair)) {
@@ -249,8 +249,7 @@ fn an_extreme_number_survives_the_link_or_is_refused() {
         for text in lists.map(|start| format!("{start}{number}")) {
             let scenario = Scenario::default();
             let scenario = scenario.with(setting.parse(&text, &scenario));
-            let opened =
-                Scenario::from_links(scenario.links(Scenario::fragment), OwnItems::from_fragment);
+            let opened = Scenario::from_links(scenario.links());
             assert_eq!(opened.unwrap(), scenario, "{setting}={text}");
         }
     }

@@ -74,7 +74,7 @@ pub fn time(Seconds(seconds): Seconds) -> String {
     }
 }
 
-/// Memory, in binary units.
+/// Whatever is set against a machine's memory, in the binary units that it is sold in.
 pub fn memory(bytes: Bytes) -> String {
     match bytes.gib() {
         gib if gib >= 0.1 || gib == 0.0 => format!("{} GiB", precise(gib)),

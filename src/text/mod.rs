@@ -37,6 +37,14 @@ pub fn squeezed(text: &str) -> String {
     kept.map(|c| c.to_ascii_lowercase()).collect()
 }
 
+/// A chip's name after "a" or "an", as it is spoken: "an RTX 3060", but "a Radeon 780M".
+pub fn with_article(name: &str) -> String {
+    let is_spelt_out = !name.chars().nth(1).is_some_and(char::is_lowercase);
+    let vowel_sounds = if is_spelt_out { "AEFHILMNORSX" } else { "AEIO" };
+    let article = if name.starts_with(|first| vowel_sounds.contains(first)) { "an" } else { "a" };
+    format!("{article} {name}")
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn listed(items: impl IntoIterator<Item: Display>, conjunction: &str) -> String {
     match items.into_iter().collect_vec().split_last() {

@@ -40,7 +40,7 @@ pub fn Header(current: Memo<View>) -> impl IntoView {
 #[component]
 fn Tab(view: View, current: Memo<View>) -> impl IntoView {
     let page = use_page();
-    let href = page.memo(move |scenario| page.link_to(&scenario.with(scenario.visit(view))));
+    let href = page.memo(move |scenario| scenario.with(scenario.visit(view)).link());
     let go = move |event: MouseEvent| {
         if is_plain_click(&event) {
             event.prevent_default();

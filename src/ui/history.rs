@@ -6,8 +6,8 @@ use crate::scenario::Anchor;
 use leptos::prelude::*;
 use std::time::Duration;
 
-/// A slide ends after this long without a move. Safari allows 100 writes in 30 seconds, and a
-/// slide makes two.
+/// After this long without a move, a slide is written to the address, and ends unless a pointer
+/// holds it. Safari allows 100 writes in 30 seconds, and a slide makes two.
 const REST: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Copy)]
@@ -15,6 +15,7 @@ pub struct History {
     /// Gives the entry for the scenario as it is.
     entry: Callback<(), Entry>,
     slide: StoredValue<Option<Slide>>,
+    is_held: StoredValue<bool>,
 }
 
 /// A slider on the move. Its first move made an entry, which is brought up to date at its end.
@@ -28,7 +29,7 @@ impl Drop for Slide {
 
 impl History {
     pub fn new(entry: Callback<(), Entry>) -> Self {
-        Self { entry, slide: StoredValue::default() }
+        Self { entry, slide: StoredValue::default(), is_held: StoredValue::default() }
     }
 
     /// Call [`Self::end_slide`] before the change, and this after it.
@@ -50,8 +51,15 @@ impl History {
         if self.slide.read_value().is_none() {
             self.add();
         }
-        self.slide
-            .set_value(Some(Slide(set_timeout_with_handle(move || self.end_slide(), REST).ok())));
+        let rest =
+            move || if self.is_held.get_value() { self.save_slide() } else { self.end_slide() };
+        self.slide.set_value(Some(Slide(set_timeout_with_handle(rest, REST).ok())));
+    }
+
+    /// A pointer has taken hold of a slider. Its drag is one step, however long it pauses.
+    pub fn hold_slide(self) {
+        self.end_slide();
+        self.is_held.set_value(true);
     }
 
     /// Brings the slide's entry up to date, and lets the slide go on.
@@ -69,5 +77,6 @@ impl History {
     /// For when Back or Forward has left the slide's entry.
     pub fn abandon_slide(self) {
         self.slide.set_value(None);
+        self.is_held.set_value(false);
     }
 }

@@ -1,18 +1,15 @@
-//! The parts of the page that the first bars do not need. `scripts/build` moves whatever is reached
-//! only through [`LazyCode`] into a file of its own. That is fetched as soon as the bars are up,
-//! so a release that replaces it during the visit breaks nothing.
+//! The parts of the page that the first screen does not need. `scripts/build` moves whatever is
+//! reached only through a `wasm_split` function into a later file. All are fetched straight after
+//! the start, so a release that replaces them during the visit breaks nothing.
 
-use super::browser::style;
-use super::messages::Reload;
+use super::messages::{Loading, Reload};
 use super::page::use_page;
 use super::race::RaceTrack;
 use super::settings::{ModelPicker, MoreSettings};
 use super::share::ShareMenu;
-use crate::catalog::{ListFiles, Lists};
 use crate::report::Row;
 use crate::report::race::Race;
-use crate::scenario::link::{ImportReader, ImportWriter};
-use crate::scenario::{OwnItems, Scenario};
+use crate::scenario::View;
 use crate::views::accuracy::ui::Accuracy;
 use crate::views::buy::ui::WhatToBuy;
 use crate::views::compare::rows::Comparison;
@@ -24,21 +21,17 @@ use leptos::task::spawn_local;
 use leptos::wasm_split::SplitLoaderError;
 use std::time::Duration;
 
-/// Long enough for the first bars to be painted.
-const FIRST_PAINT: Duration = Duration::from_millis(50);
-/// How long the file may take before the page says that it is late.
+/// How long the files may take before the page says that they are late.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub enum Part {
     Accuracy,
     AfterRows { comparison: Memo<Comparison> },
-    Buy,
     Figures,
     ModelPicker,
     Offers { row: Memo<Row> },
     MoreSettings { on_close: Callback<()> },
-    MyMachine,
     Question,
     Race { race: Option<Memo<Race>>, on_close: Callback<()> },
     RowDetail,
@@ -52,9 +45,7 @@ fn render(part: Part) -> AnyView {
         Part::Figures => view! { <Figures /> }.into_any(),
         Part::ModelPicker => view! { <ModelPicker /> }.into_any(),
         Part::MoreSettings { on_close } => view! { <MoreSettings on_close /> }.into_any(),
-        Part::MyMachine => view! { <MyMachine /> }.into_any(),
         Part::Offers { row } => view! { <Offers row /> }.into_any(),
-        Part::Buy => view! { <WhatToBuy /> }.into_any(),
         Part::Question => view! { <DeeperQuestion /> }.into_any(),
         Part::Race { race, on_close } => {
             let race =
@@ -66,99 +57,79 @@ fn render(part: Part) -> AnyView {
     }
 }
 
-/// The ways into the file.
-#[derive(Clone, Copy)]
-pub struct LazyCode {
-    render: fn(Part) -> AnyView,
-    pub read_imports: ImportReader,
-    pub write_imports: ImportWriter,
+/// Gives the future of a value, whose code a release keeps in the file `split_NAME.wasm`.
+macro_rules! from_file {
+    ($name:ident: $kind:ty = $value:expr) => {
+        async {
+            #[cfg_attr(
+                feature = "split",
+                leptos::wasm_split::wasm_split($name, wasm_split_path = ::leptos::wasm_split, fallible)
+            )]
+            fn $name() -> Result<$kind, SplitLoaderError> {
+                Ok($value)
+            }
+            let value = $name();
+            #[cfg(feature = "split")]
+            let value = value.await;
+            value
+        }
+    };
 }
 
-#[cfg_attr(
-    feature = "split",
-    leptos::wasm_split::wasm_split(later, wasm_split_path = ::leptos::wasm_split, fallible)
-)]
-fn entry_points() -> Result<LazyCode, SplitLoaderError> {
-    style::adopt_later_styles();
-    Ok(LazyCode {
-        render,
-        read_imports: OwnItems::from_fragment,
-        write_imports: Scenario::fragment,
-    })
-}
+type WholeView = fn() -> AnyView;
+type AnyPart = fn(Part) -> AnyView;
 
-/// The long lists have a small file of their own, so that a link to any model waits only for that.
-#[cfg_attr(
-    feature = "split",
-    leptos::wasm_split::wasm_split(lists, wasm_split_path = ::leptos::wasm_split, fallible)
-)]
-fn list_files() -> Result<ListFiles, SplitLoaderError> {
-    Ok(ListFiles::whole())
-}
-
-/// Plain signals, because a resource would add its own machinery to the first file.
-#[derive(Clone, Copy)]
+/// The ways into the later files, each `None` until its file is here. The two views that links
+/// often open have files of their own.
+#[derive(Clone, Copy, Default)]
 pub struct Loader {
-    /// `None` until both files are here.
-    pub code: RwSignal<Option<LazyCode>>,
-    pub has_lists: RwSignal<bool>,
-    /// Whether one failed, or is late.
+    pub my_machine: RwSignal<Option<WholeView>>,
+    pub what_to_buy: RwSignal<Option<WholeView>>,
+    parts: RwSignal<Option<AnyPart>>,
+    /// Whether a file failed, or is late.
     is_in_trouble: RwSignal<bool>,
 }
 
 impl Loader {
-    /// No scenario has imports before the second file is here, so their writer can wait for it.
-    pub fn import_writer(self) -> ImportWriter {
-        self.code
-            .get_untracked()
-            .map_or::<ImportWriter, _>(|_| String::new(), |code| code.write_imports)
-    }
-
-    pub fn import_reader(self) -> ImportReader {
-        self.code
-            .get_untracked()
-            .map_or::<ImportReader, _>(|_| Default::default(), |code| code.read_imports)
-    }
-
-    /// Fetches the long lists alone, for a link that needs them.
-    pub fn hurry_lists(self) {
-        self.load(false);
-    }
-
-    /// Fetches the long lists if they are not here, and then perhaps the code.
-    fn load(self, with_code: bool) {
-        let load = async move {
-            let files = list_files();
-            #[cfg(feature = "split")]
-            let files = files.await;
-            Lists::complete(&files?);
-            self.has_lists.maybe_update(|has_lists| !std::mem::replace(has_lists, true));
-            if with_code {
-                let code = entry_points();
-                #[cfg(feature = "split")]
-                let code = code.await;
-                self.code.set(Some(code?));
-            }
-            Ok::<(), SplitLoaderError>(())
-        };
+    /// Fetches every file, beginning with that of the view on screen.
+    pub fn start(self, view: View) {
+        set_timeout(move || self.is_in_trouble.set(true), PATIENCE);
         spawn_local(async move {
-            if load.await.is_err() {
+            if self.load_all(view).await.is_err() {
                 self.is_in_trouble.set(true);
             }
         });
     }
+
+    pub fn is_done(self) -> bool {
+        self.parts.get().is_some()
+            && [self.my_machine, self.what_to_buy].iter().all(|code| code.get().is_some())
+    }
+
+    async fn load_all(self, first: View) -> Result<(), SplitLoaderError> {
+        for view in [first, View::Try, View::Machine, View::Buy] {
+            match view {
+                View::Machine => {
+                    let code =
+                        from_file!(machine: WholeView = || view! { <MyMachine /> }.into_any());
+                    fill(self.my_machine, code.await?);
+                }
+                View::Buy => {
+                    let code = from_file!(buy: WholeView = || view! { <WhatToBuy /> }.into_any());
+                    fill(self.what_to_buy, code.await?);
+                }
+                View::Try | View::How | View::Accuracy => {
+                    fill(self.parts, from_file!(parts: AnyPart = render).await?);
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
-pub fn provide_loader() {
-    let (code, has_lists, is_in_trouble) = Default::default();
-    let loader = Loader { code, has_lists, is_in_trouble };
-    set_timeout(move || loader.load(true), FIRST_PAINT);
-    set_timeout(move || loader.is_in_trouble.set(true), PATIENCE);
-    provide_context(loader);
-}
-
-pub fn use_loader() -> Loader {
-    expect_context()
+/// Leaves a full slot alone, so that nothing is drawn twice.
+fn fill<Code: Send + Sync + 'static>(slot: RwSignal<Option<Code>>, code: Code) {
+    slot.maybe_update(|held| held.replace(code).is_none());
 }
 
 #[component]
@@ -168,22 +139,21 @@ pub fn Lazy(
     #[prop(optional, into)]
     fallback: ViewFn,
 ) -> impl IntoView {
-    let code = use_loader().code;
-    move || match code.get() {
-        Some(code) => (code.render)(part),
-        None => fallback.run(),
-    }
+    let parts = expect_context::<Loader>().parts;
+    move || parts.get().map_or_else(|| fallback.run(), |render| render(part))
+}
+
+#[component]
+pub fn LazyView(code: RwSignal<Option<WholeView>>) -> impl IntoView {
+    move || code.get().map_or_else(|| Loading().into_any(), |render| render())
 }
 
 #[component]
 pub fn LoadProblem() -> impl IntoView {
-    let Loader { code, is_in_trouble, .. } = use_loader();
-    let is_ready = move || code.get().is_some();
-    let has_problem = move || is_in_trouble.get() && !is_ready();
-
+    let loader = expect_context::<Loader>();
     view! {
-        <div role="alert" data-ready=is_ready>
-            <Show when=has_problem>
+        <div role="alert" data-ready=move || loader.is_done()>
+            <Show when=move || loader.is_in_trouble.get() && !loader.is_done()>
                 <p class="notice">
                     "The rest of the page has not loaded. Check your connection, and " <Reload />
                 </p>

@@ -1,11 +1,12 @@
 //! The page's shell, its controls, and the components that the views share. A component reads the
 //! [`page::Page`] in its context, and answers input with a `Change`.
 
-mod app;
+pub mod app;
 pub mod browser;
 
 pub mod controls;
 pub mod copy;
+pub mod footer;
 mod header;
 mod history;
 pub mod keyed;
@@ -27,8 +28,12 @@ pub mod work;
 use app::App;
 use leptos::prelude::*;
 
-/// Starts the page, in the place of what `index.html` shows while it loads.
+/// Starts the page, in the place of what its HTML shows while it loads. Outside a browser it does
+/// nothing, which keeps the later parts out of the program that writes the site.
 pub fn start() {
+    if cfg!(not(target_arch = "wasm32")) {
+        return;
+    }
     let guide = document().get_element_by_id("guide").map(|guide| guide.inner_html());
     document().get_element_by_id("placeholder").inspect(|placeholder| placeholder.remove());
     mount_to_body(|| view! { <App guide=guide.unwrap_or_default() /> });

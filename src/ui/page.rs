@@ -3,7 +3,7 @@
 use super::browser::address::Entry;
 use super::browser::scroll;
 use super::history::History;
-use super::lazy::{Loader, use_loader};
+
 use crate::scenario::link::{self, Entrance, Opened};
 use crate::scenario::{Change, Scenario, ScenarioError, View};
 use enum_map::EnumMap;
@@ -20,7 +20,7 @@ pub struct Page {
     /// Whether the last change was an edit by the user, and not a link or a step through the history.
     pub was_edited: StoredValue<bool>,
     pub history: History,
-    loader: Loader,
+
     /// Where each view was scrolled to when it was left.
     scroll_positions: StoredValue<EnumMap<View, f64>>,
 }
@@ -32,9 +32,9 @@ pub fn use_page() -> Page {
 impl Page {
     pub fn new() -> Self {
         let (scenario, set_scenario) = signal(Scenario::default());
-        let loader = use_loader();
+
         let entry = move |()| {
-            let links = scenario.read_untracked().links(loader.import_writer());
+            let links = scenario.read_untracked().links();
             Entry { state: links.join("\n"), link: links.last().cloned().unwrap_or_default() }
         };
         Self {
@@ -44,7 +44,6 @@ impl Page {
             before_hand_over: RwSignal::default(),
             was_edited: StoredValue::default(),
             history: History::new(Callback::new(entry)),
-            loader,
             scroll_positions: StoredValue::default(),
         }
     }
@@ -55,10 +54,6 @@ impl Page {
         T: PartialEq + Send + Sync + 'static,
     {
         Memo::new(move |_| derive(&self.scenario.read()))
-    }
-
-    pub fn link_to(self, scenario: &Scenario) -> String {
-        scenario.link_with(self.loader.import_writer())
     }
 
     /// Shows what a link opened as. The history is left to the caller.
@@ -110,9 +105,8 @@ impl Page {
         let (now, Some(before)) = (self.scenario.get_untracked(), self.accept_hand_over()) else {
             return;
         };
-        let earlier = self.link_to(&before.with([Change::View(now.view)]));
-        if let Ok(opened) = now.open_over(&earlier, Entrance::AsNamed, self.loader.import_reader())
-        {
+        let earlier = before.with([Change::View(now.view)]).link();
+        if let Ok(opened) = now.open_over(&earlier, Entrance::AsNamed) {
             self.notify_of(self.commit(opened.scenario.with([Change::View(before.view)])));
         }
     }
@@ -167,7 +161,7 @@ impl Page {
     }
 
     fn commit(self, scenario: Scenario) -> Result<(), ScenarioError> {
-        link::check_length(&self.link_to(&scenario))?;
+        link::check_length(&scenario.link())?;
         self.history.end_slide();
         self.show(scenario);
         self.was_edited.set_value(true);

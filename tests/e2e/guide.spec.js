@@ -2,14 +2,6 @@ import { expect, test } from "./page.js";
 
 const pages = async (page) => (await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length;
 
-/** Holds the wasm back, and gives the function that lets it through. */
-async function holdWasm(page) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/*.wasm", (route) => released.then(() => route.continue()));
-  return release;
-}
-
 test("every figure is redrawn by its control, by keyboard, and its place is in the link", async ({ app, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await app.open("?view=how");
@@ -107,7 +99,7 @@ test("a section has its own address", async ({ app, page }) => {
 });
 
 test("the guide and its glossary work before the wasm arrives, and the reader keeps their place when it does", async ({ app, page }) => {
-  const release = await holdWasm(page);
+  const release = await app.holdWasm();
   await page.goto(`${app.url}?view=how`, { waitUntil: "commit" });
   await expect(page.getByRole("heading", { name: "Three numbers" })).toBeInViewport();
   await page.locator("#moe h2").evaluate((heading) => heading.scrollIntoView());

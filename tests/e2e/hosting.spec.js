@@ -2,17 +2,17 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { bytesBeforeFirstBars } from "./bench/size.js";
+import { MOST_BYTES, wasmBytes } from "./bench/size.js";
 import { RUNS, expect, test } from "./page.js";
 import { DIST, serve } from "./server.js";
 
-test("at most 400 KB of Brotli comes before the first bars", async ({ browser }) => {
-  expect(await bytesBeforeFirstBars(browser)).toBeLessThanOrEqual(400_000);
+test("the wasm has not grown by accident", () => {
+  for (const [name, bytes] of Object.entries(wasmBytes())) expect(bytes, name).toBeLessThanOrEqual(MOST_BYTES[name]);
 });
 
 test("the wasm does not name the builder's folders", () => {
   const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
-  expect(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo")))).toEqual([false, false, false]);
+  expect(new Set(files.map((name) => readFileSync(join(DIST, name)).includes(join(homedir(), ".cargo"))))).toEqual(new Set([false]));
 });
 
 test("the page asks no third party, and its policy forbids inline script", async ({ app, page }) => {
@@ -51,8 +51,9 @@ test.describe("when a wasm file", () => {
 
     test(`for the later parts ${mishap}, the page says so and the rows still move`, async ({ app, page }) => {
       await page.clock.install();
-      await page.route("**/split_later.wasm", route, { times: 1 });
+      await page.route("**/split_parts.wasm", route, { times: 1 });
       await page.goto(app.url);
+      await page.locator("#placeholder").waitFor({ state: "detached" });
       await app.pick("16-bit");
       await expect(app.answer).toContainText("Two of seven");
       await page.clock.fastForward(11_000);
@@ -65,11 +66,19 @@ test.describe("when a wasm file", () => {
 });
 
 test("a link to any model and chip shows its bars without the later parts", async ({ app, page }) => {
-  await page.route("**/split_later.wasm", () => {});
+  await page.route(/(split|chunk)_.*wasm$/, () => {});
   await page.goto(`${app.url}?model=deepseek-r1-distill-qwen-7b&chips=rtx-4070`);
   await expect(app.row("RTX 4070")).toContainText("est.");
   await expect(app.notices).toHaveText("");
 });
+
+for (const [link, answer] of [["?view=machine&machine=rtx-3060", "Start with"], ["?plan=needs&budget=4000", "Buy "]]) {
+  test(`${link} is answered without the other views' code`, async ({ app, page }) => {
+    await page.route("**/split_parts.wasm", () => {});
+    await page.goto(app.url + link);
+    await expect(app.answer).toContainText(answer);
+  });
+}
 
 /** Unpacks the archive, and gives a way to put another release in its place. */
 function unpack(folder) {
@@ -121,6 +130,16 @@ test.describe("with the service worker", () => {
     await expect.poll(() => tab.evaluate(async (url) => (await caches.match(url)).text(), site.url)).toContain("A new release");
     await tab.close();
     await expectEveryViewToWork(app);
+    site.close();
+  });
+
+  test("the static pages are not stored", async ({ app, page }) => {
+    const site = await visitOnce(app);
+    await page.goto(`${site.url}machine/rtx-4070/`);
+    await expect(page.locator("h1")).toHaveText("What can an RTX 4070 run?");
+    const stored = await page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).map((it) => it.url));
+    expect(stored).toContain(site.url);
+    expect(stored.filter((url) => /\/(machine|model)\//.test(url))).toEqual([]);
     site.close();
   });
 

@@ -21,7 +21,7 @@ test("Back undoes each of several changes, however quickly they came", async ({ 
   await app.open();
   const links = await page.evaluate(() => {
     const [chat, agent] = document.querySelectorAll(".presets button");
-    const slider = document.querySelector("input[type=range]");
+    const slider = document.querySelector(".length input[type=range]");
     const slide = () => ((slider.value = 80), slider.dispatchEvent(new Event("input")));
     return [() => chat.click(), () => agent.click(), slide].map((act) => (act(), location.search));
   });
@@ -32,13 +32,16 @@ test("Back undoes each of several changes, however quickly they came", async ({ 
   }
 });
 
-test("a drag is one step, which Back undoes and Forward restores", async ({ app, page }) => {
+test("a drag is one step however long it pauses, which Back undoes and Forward restores", async ({ app, page }) => {
   await app.open();
   const { x, y, width, height } = await app.promptSlider.boundingBox();
   const entries = await page.evaluate(() => history.length);
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.mouse.down();
-  await page.mouse.move(x + width, y + height / 2, { steps: 6 });
+  await page.mouse.move(x + width * 0.75, y + height / 2, { steps: 3 });
+  // The address catches up with the slider once that has rested.
+  await app.expectKey("prompt", (await app.field("Prompt tokens").inputValue()).replace(",", ""));
+  await page.mouse.move(x + width, y + height / 2, { steps: 3 });
   await page.mouse.up();
   expect(await page.evaluate(() => [history.length, location.search])).toEqual([entries + 1, expect.stringContaining("prompt=1048576")]);
   await page.goBack();
@@ -73,7 +76,7 @@ test("Reset keeps the view, and Back drops text that was never read", async ({ a
 test("the end of start-up leaves someone who is typing alone", async ({ app, page }) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));
-  await page.route("**/split_later.wasm", (route) => held.then(() => route.continue()));
+  await page.route("**/split_parts.wasm", (route) => held.then(() => route.continue()));
   await page.goto(`${app.url}#chips`);
   await app.field("Prompt tokens").fill("12");
   release();

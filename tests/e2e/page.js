@@ -41,6 +41,14 @@ export class Tokenpace {
     await this.frames();
   }
 
+  /** Holds the wasm back, and gives the function that lets it through. */
+  async holdWasm() {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await this.page.route("**/*.wasm", (route) => released.then(() => route.continue()));
+    return release;
+  }
+
   async frames() {
     for (let frame = 0; frame < 3; frame++) await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }

@@ -18,15 +18,14 @@ const TYPES = {
   ".csv": "text/csv",
 };
 
-/** `requests` lists each file that was sent, with its size on the wire. `answerWith` takes over every later response. */
+/** `answerWith` takes over every later response. */
 export async function serve(folder = DIST, { brotli = false } = {}) {
-  const requests = [];
   const compressed = new Map();
   let answer;
   const server = createServer(async (request, response) => {
     if (answer) return answer(response);
     const { pathname } = new URL(request.url, "http://localhost");
-    const file = normalize(pathname.slice(SUB_PATH.length) || "index.html");
+    const file = normalize(pathname.replace(/\/$/, "/index.html").slice(SUB_PATH.length));
     let body = pathname.startsWith(SUB_PATH) && (await readFile(join(folder, file)).catch(() => null));
     if (!body) return response.writeHead(404).end();
     if (brotli) {
@@ -34,7 +33,6 @@ export async function serve(folder = DIST, { brotli = false } = {}) {
       body = compressed.get(file);
       response.setHeader("Content-Encoding", "br");
     }
-    requests.push({ file, bytes: body.length });
     response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain" }).end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -42,5 +40,5 @@ export async function serve(folder = DIST, { brotli = false } = {}) {
     server.closeAllConnections();
     server.close();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, requests, close, answerWith: (handler) => (answer = handler) };
+  return { url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`, close, answerWith: (handler) => (answer = handler) };
 }

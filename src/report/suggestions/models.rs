@@ -46,7 +46,7 @@ pub fn models(
             ..config.clone()
         };
         let mut hint =
-            format!("{} · {}", words::model_size(model), figure::file_size(download.weights()));
+            format!("{} · {}", words::model_size(model), figure::memory(download.weights()));
         hint.extend(format.map(|format| format!(" in {}", format.name)));
         // "Llama 70B" more likely means Meta's than a distillation of it.
         let is_other_make =

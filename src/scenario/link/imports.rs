@@ -1,6 +1,6 @@
 //! The fragment of a link, which carries the user's own models, chips and runs.
 
-use super::{pairs, split};
+use super::pairs;
 use crate::catalog::RunRow;
 use crate::scenario::stored::{ItemError, StoredChip, StoredItem, StoredModel, StoredOrigin};
 use crate::scenario::{OwnItems, Scenario};
@@ -41,27 +41,13 @@ const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b',').remove(b':').remove(b'=').remove(b' ');
 
 #[derive(Debug, thiserror::Error)]
-enum FragmentError {
+pub enum FragmentError {
     #[error("they were written by a newer Tokenpace")]
     Newer,
     #[error("their text is cut short")]
     CutShort,
     #[error("{key}: {}", cause.to_string().trim_end_matches('.'))]
     Item { key: String, cause: ItemError },
-}
-
-/// Takes a fragment, and gives the items that it holds and what was wrong with the others.
-pub type ImportReader = fn(&str) -> (OwnItems, Vec<ImportFailure>);
-
-/// Gives a scenario's fragment.
-pub type ImportWriter = fn(&Scenario) -> String;
-
-/// Boxed, so that the page loads the wording of every reader's errors along with the readers.
-pub type ImportFailure = Box<dyn std::error::Error>;
-
-/// Whether a link carries any of the user's own models, chips or runs.
-pub fn has_imports(link: &str) -> bool {
-    names_imports(&pairs(&split(link).1))
 }
 
 fn names_imports(pairs: &[(String, String)]) -> bool {
@@ -113,14 +99,14 @@ impl OwnItems {
     }
 
     /// Reads what it can, and says what it could not.
-    pub fn from_fragment(text: &str) -> (Self, Vec<ImportFailure>) {
+    pub fn from_fragment(text: &str) -> (Self, Vec<FragmentError>) {
         let (mut own, pairs) = (Self::default(), pairs(text));
         let version = pairs.iter().find(|(key, _)| key == "v");
         let version = match version.map(|(_, text)| text.parse::<Version>()) {
             _ if !names_imports(&pairs) => return (own, Vec::new()),
             Some(Ok(version)) => version,
-            Some(Err(_)) => return (own, vec![FragmentError::Newer.into()]),
-            None => return (own, vec![FragmentError::CutShort.into()]),
+            Some(Err(_)) => return (own, vec![FragmentError::Newer]),
+            None => return (own, vec![FragmentError::CutShort]),
         };
         let current =
             |item: StoredItem| if version < Version::PlainNotes { item.migrated() } else { item };
@@ -129,7 +115,7 @@ impl OwnItems {
             let cause = item.and_then(|item| own.restore(item)).err()?;
             Some(FragmentError::Item { key: key.clone(), cause })
         });
-        let errors = errors.dedup_by(|a, b| a.to_string() == b.to_string()).map_into().collect();
+        let errors = errors.dedup_by(|a, b| a.to_string() == b.to_string()).collect();
         (own, errors)
     }
 }

@@ -6,12 +6,11 @@ mod pairs;
 
 use super::{Anchor, Change, OwnItems, Scenario, ScenarioError, Setting, ValueError, View};
 use crate::text::{quoted, squeezed};
+use imports::FragmentError;
 use itertools::Itertools;
 use pairs::{BUYING, Pairs};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use strum::VariantArray;
-
-pub use imports::{ImportFailure, ImportReader, ImportWriter, has_imports};
 
 const MAX_LINK_BYTES: usize = 16 * 1024;
 /// A link's other keys are written only where they differ from their defaults.
@@ -54,7 +53,7 @@ pub enum Notice {
     )]
     Misspelt { key: String, meant: Setting },
     #[error("Some imported items in the link could not be read: {0}.")]
-    BadItems(ImportFailure),
+    BadItems(FragmentError),
     #[error(transparent)]
     Refused(#[from] LinkTooLong),
 }
@@ -109,22 +108,18 @@ impl Scenario {
     }
 
     pub fn open_in(link: &str, entrance: Entrance) -> Result<Opened, LinkTooLong> {
-        Self::default().open_over(link, entrance, OwnItems::from_fragment)
+        Self::default().open_over(link, entrance)
     }
 
     /// The link replaces all the inputs of its view. A key that its view lacks goes to the view that
-    /// has it, and all else stays. The page loads the reader of imports only after its first bars.
-    pub fn open_over(
-        &self,
-        link: &str,
-        entrance: Entrance,
-        read_imports: ImportReader,
-    ) -> Result<Opened, LinkTooLong> {
+    /// has it, and all else stays.
+    pub fn open_over(&self, link: &str, entrance: Entrance) -> Result<Opened, LinkTooLong> {
         if link.len() > MAX_LINK_BYTES {
             return Err(LinkTooLong);
         }
         let (query, fragment) = split(link);
-        let (mut pairs, (mut own, errors)) = (Pairs(pairs(&query)), read_imports(&fragment));
+        let (mut pairs, (mut own, errors)) =
+            (Pairs(pairs(&query)), OwnItems::from_fragment(&fragment));
         let misspelt = pairs.0.iter().map(|(key, _)| key.clone()).dedup().filter_map(misspelling);
         let misspelt: Vec<_> = misspelt.take(MAX_NOTICES).collect();
         let view = pairs.take_view(entrance, &fragment);
@@ -151,11 +146,13 @@ impl Scenario {
 
     /// All that the view on screen shows: the query, with its `?`, and a fragment for the user's items.
     pub fn link(&self) -> String {
-        self.link_with(Self::fragment)
+        match self.fragment().as_str() {
+            "" => format!("?{}", self.query()),
+            fragment => format!("?{}#{fragment}", self.query()),
+        }
     }
 
-    /// The same, for the page, which loads the writer of imports along with their reader.
-    pub fn link_with(&self, write_imports: ImportWriter) -> String {
+    fn query(&self) -> String {
         let is_written = |setting: &&Setting| {
             setting.is_shown_in(self.view)
                 && (is_always_written(**setting, self.view) || !self.is_default(**setting))
@@ -168,29 +165,23 @@ impl Scenario {
             View::Buy => Some(format!("{}={BUYING}", Setting::Plan)),
             view => Some(format!("{}={view}", Setting::View)),
         };
-        let query = Setting::VARIANTS.iter().filter(is_written).map(pair).chain(place).join("&");
-        match write_imports(self).as_str() {
-            "" => format!("?{query}"),
-            fragment => format!("?{query}#{fragment}"),
-        }
+        Setting::VARIANTS.iter().filter(is_written).map(pair).chain(place).join("&")
     }
 
     /// The whole scenario, as a link for each view. That of the view on screen is the last.
-    pub fn links(&self, write_imports: ImportWriter) -> Vec<String> {
+    pub fn links(&self) -> Vec<String> {
+        self.each_view().map(|scenario| scenario.link()).collect()
+    }
+
+    fn each_view(&self) -> impl Iterator<Item = Self> {
         let others = View::VARIANTS.iter().filter(|&&view| view != self.view);
-        others
-            .chain([&self.view])
-            .map(|&view| self.with([Change::View(view)]).link_with(write_imports))
-            .collect()
+        others.chain([&self.view]).map(|&view| self.with([Change::View(view)]))
     }
 
     /// The scenario that [`Self::links`] gave these for.
-    pub fn from_links(
-        links: impl IntoIterator<Item: AsRef<str>>,
-        read_imports: ImportReader,
-    ) -> Result<Self, LinkTooLong> {
+    pub fn from_links(links: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, LinkTooLong> {
         links.into_iter().try_fold(Self::default(), |scenario, link| {
-            Ok(scenario.open_over(link.as_ref(), Entrance::AsNamed, read_imports)?.scenario)
+            Ok(scenario.open_over(link.as_ref(), Entrance::AsNamed)?.scenario)
         })
     }
 
@@ -203,10 +194,9 @@ impl Scenario {
     ) -> Result<Self, ScenarioError> {
         let fragment = own.to_fragment();
         let links = self
-            .links(|_| String::new())
-            .into_iter()
-            .map(|link| format!("{}#{fragment}", link.replace(old_id, new_id)));
-        Self::from_links(links, OwnItems::from_fragment).or(Err(ScenarioError::LinkTooLong))
+            .each_view()
+            .map(|it| format!("?{}#{fragment}", it.query().replace(old_id, new_id)));
+        Self::from_links(links).or(Err(ScenarioError::LinkTooLong))
     }
 }
 

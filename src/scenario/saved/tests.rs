@@ -106,7 +106,7 @@ fn a_backup_holds_everything_and_a_damaged_one_is_refused() {
 fn a_corrected_chip_is_corrected_in_its_runs_and_prices_and_on_screen_until_undone() {
     let (things, mut scenario) = (one_of_each(), open("chips=h200"));
     things.iter().for_each(|thing| scenario.use_saved(thing).unwrap());
-    let (before, library) = (scenario.links(Scenario::fragment), holding(&things));
+    let (before, library) = (scenario.links(), holding(&things));
     let (old, new) = (&things[0], &Saved::Chip(chip("Shed", "1000")));
     let revision = library.correct(old, new).unwrap();
     let corrected = revised(&library, &revision);
@@ -121,7 +121,7 @@ fn a_corrected_chip_is_corrected_in_its_runs_and_prices_and_on_screen_until_undo
         undone.entries.len() == 5 && undone.entries.iter().all(|it| library.entries.contains(it))
     );
     scenario.follow(Some(new), Some(old)).unwrap();
-    assert_eq!(scenario.links(Scenario::fragment), before);
+    assert_eq!(scenario.links(), before);
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn a_corrected_chip_keeps_its_price_and_is_corrected_in_the_remembered_machine()
     );
     assert_eq!(Scenario::machine_following("machine=rtx-3090", &old, &new), None);
     scenario.follow(Some(&old), Some(&new)).unwrap();
-    assert_eq!(scenario.links(Scenario::fragment), expected.links(Scenario::fragment));
+    assert_eq!(scenario.links(), expected.links());
 }
 
 #[test]

@@ -10,5 +10,4 @@ pub mod media;
 pub mod network;
 pub mod scroll;
 pub mod size;
-pub mod style;
 pub mod typing;

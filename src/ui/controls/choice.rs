@@ -41,6 +41,8 @@ where
                 <input
                     type="radio"
                     name=label
+                    autocomplete="off"
+                    checked=value.get_untracked() == choice.value
                     prop:checked=move || value.get() == choice.value
                     on:change=move |_| on_change.run(choice.value)
                 />

@@ -40,6 +40,7 @@ pub fn Field(
                 autocomplete="off"
                 spellcheck="false"
                 placeholder=placeholder
+                value=value.get_untracked()
                 aria-invalid=is_invalid
                 node_ref=input
                 on:change=commit

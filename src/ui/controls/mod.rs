@@ -5,12 +5,14 @@ mod choice;
 mod combobox;
 mod field;
 mod fold;
+mod slider;
 
 pub use button::{ActionButton, Presets, is_repeat};
 pub use choice::{Choice, Segmented, Select};
 pub use combobox::Combobox;
 pub use field::{Field, SettingField, TextInput};
 pub use fold::Fold;
+pub use slider::Slider;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -1,4 +1,4 @@
-//! Stacked bars as HTML, so that their text wraps.
+//! Stacked bars among HTML, so that their text wraps.
 
 use super::Spans;
 use crate::report::{Bar, Bars, Segment, Stripe, StripeKind};
@@ -27,17 +27,23 @@ pub fn BarList(bars: Bars) -> impl IntoView {
     }
 }
 
-/// One bar. It is a picture of figures that stand beside it, so screen readers pass over it.
+/// One bar. It is a picture of figures that stand beside it, so screen readers pass over it. It is
+/// SVG because the security policy forbids the `style` attributes that written HTML would need.
 #[component]
 pub fn Track(stripes: Vec<Stripe>) -> impl IntoView {
     let percent = |share: f64| format!("{}%", (share * 1e3).round() / 10.0);
     let stripe = move |Stripe { kind, from, to }| {
-        view! { <i class=class(kind) style:left=percent(from) style:width=percent(to - from)></i> }
+        let (y, width, height) = match kind {
+            StripeKind::Solid(_) | StripeKind::Pale(_) => ("0", percent(to - from), "100%"),
+            StripeKind::Range => ("100%", percent(to - from), "2"),
+            StripeKind::Tick => ("0", "2".into(), "100%"),
+        };
+        view! { <rect class=class(kind) x=percent(from) y=y width=width height=height /> }
     };
     view! {
-        <span class="track" aria-hidden="true">
+        <svg class="track" aria-hidden="true">
             {stripes.into_iter().map(stripe).collect_view()}
-        </span>
+        </svg>
     }
 }
 

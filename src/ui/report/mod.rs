@@ -6,9 +6,10 @@ mod glossed;
 mod line;
 mod table;
 
-pub use bars::{Legend, Track};
+pub use bars::{BarList, Legend, Track};
 pub use chart::{ChartNumbers, Picture, save_chart};
 pub use line::Spans;
+pub use table::FixedTable;
 
 use super::controls::Fold;
 use super::keyed::{follow, with_keys};

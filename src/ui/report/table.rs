@@ -113,8 +113,33 @@ fn Heading(
     }
 }
 
+/// A table that neither changes nor downloads, for a page without wasm.
+#[component]
+pub fn FixedTable(table: Table) -> impl IntoView {
+    let Table { title, columns, rows, .. } = table;
+    let heading =
+        |&column: &Column| view! { <th scope="col" class=class(column)>{column.name}</th> };
+    let row =
+        |row: Vec<Cell>| view! { <tr>{cells(row.into_iter().zip(columns.clone()).collect())}</tr> };
+    let (headings, rows) =
+        (columns.iter().map(heading).collect_view(), rows.into_iter().map(row).collect_view());
+    view! {
+        <div class="table" class:wide={columns.len() > NARROW_COLUMNS}>
+            <table>
+                <caption>{title}</caption>
+                <thead><tr>{headings}</tr></thead>
+                <tbody>{rows}</tbody>
+            </table>
+        </div>
+    }
+}
+
 #[component]
 fn RowView(row: Memo<Row>) -> impl IntoView {
+    view! { <tr class:selected=move || row.read().is_selected>{move || cells(row.get().cells)}</tr> }
+}
+
+fn cells(row: Vec<(Cell, Column)>) -> impl IntoView {
     let cell = |(index, (Cell { line, .. }, column)): (usize, (Cell, Column))| match index {
         0 => Either::Left(view! {
             <th scope="row" data-label=column.name class=class(column)>
@@ -127,11 +152,7 @@ fn RowView(row: Memo<Row>) -> impl IntoView {
             </td>
         }),
     };
-    view! {
-        <tr class:selected=move || {
-            row.read().is_selected
-        }>{move || row.get().cells.into_iter().enumerate().map(cell).collect_view()}</tr>
-    }
+    row.into_iter().enumerate().map(cell).collect_view()
 }
 
 fn class(column: Column) -> &'static str {

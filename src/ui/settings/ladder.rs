@@ -2,33 +2,23 @@
 
 use crate::catalog::Model;
 use crate::scenario::Change;
+use crate::ui::controls::Slider;
 use crate::ui::page::use_page;
 use leptos::prelude::*;
 
 #[component]
 pub fn ModelSlider() -> impl IntoView {
-    let page = use_page();
-    let model = page.memo(|scenario| scenario.config().model.clone());
-    let slide = move |event| {
-        let rung =
-            event_target_value(&event).parse().ok().and_then(|rung| Model::ladder().nth(rung));
-        if let Some(model) = rung {
-            page.slide(Change::Model(model));
-        }
-    };
+    let model = use_page().memo(|scenario| scenario.config().model.clone());
     view! {
-        <input
-            type="range"
-            min="0"
-            max=(Model::ladder().count() - 1).to_string()
-            aria-label="Size slider"
-            aria-valuetext=move || model.read().name.clone()
-            prop:value=move || nearest_rung(&model.read()).to_string()
-            on:input=slide
-            on:keyup=move |_| page.history.save_slide()
-            on:pointerup=move |_| page.history.end_slide()
-            on:blur=move |_| page.history.end_slide()
-        />
+        <Show when=move || !model.read().is_any()>
+            <Slider
+                label="Size slider"
+                range=0..=Model::ladder().count() - 1
+                position=Signal::derive(move || nearest_rung(&model.read()))
+                spoken=Signal::derive(move || model.read().name.clone())
+                change=|rung| Model::ladder().nth(rung).map(Change::Model)
+            />
+        </Show>
     }
 }
 

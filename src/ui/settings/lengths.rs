@@ -3,7 +3,7 @@
 use crate::report::words;
 use crate::scenario::{Change, Setting};
 use crate::text::figure;
-use crate::ui::controls::SettingField;
+use crate::ui::controls::{SettingField, Slider};
 use crate::ui::page::use_page;
 use leptos::prelude::*;
 
@@ -52,27 +52,16 @@ fn Length(
     longest: u32,
     in_words: fn(u32) -> String,
 ) -> impl IntoView {
-    let page = use_page();
-    let slide = move |event| {
-        if let Ok(position) = event_target_value(&event).parse() {
-            page.slide(change(tokens_at(position)));
-        }
-    };
     view! {
         <div class=class>
             <SettingField label setting />
             <span class="hint">{move || in_words(tokens.get())}</span>
-            <input
-                type="range"
-                min=position_of(SHORTEST).to_string()
-                max=position_of(longest).to_string()
-                aria-label=format!("{label} slider")
-                aria-valuetext=move || figure::counted(tokens.get(), "token")
-                prop:value=move || position_of(tokens.get()).to_string()
-                on:input=slide
-                on:keyup=move |_| page.history.save_slide()
-                on:pointerup=move |_| page.history.end_slide()
-                on:blur=move |_| page.history.end_slide()
+            <Slider
+                label=format!("{label} slider")
+                range=position_of(SHORTEST)..=position_of(longest)
+                position=Signal::derive(move || position_of(tokens.get()))
+                spoken=Signal::derive(move || figure::counted(tokens.get(), "token"))
+                change=move |position: usize| Some(change(tokens_at(position as u32)))
             />
         </div>
     }
@@ -83,8 +72,8 @@ fn tokens_at(position: u32) -> u32 {
     ((STEPS + position % STEPS) << (position / STEPS)) / STEPS
 }
 
-fn position_of(tokens: u32) -> u32 {
+fn position_of(tokens: u32) -> usize {
     let power = tokens.max(1).ilog2();
     let part = (f64::from(tokens) / f64::from(1u32 << power) - 1.0) * f64::from(STEPS);
-    power * STEPS + part.round() as u32
+    (power * STEPS) as usize + part.round() as usize
 }

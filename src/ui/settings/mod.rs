@@ -21,6 +21,7 @@ use super::page::use_page;
 use crate::catalog::Format;
 use crate::report::{Action, words};
 use crate::scenario::{Change, Scenario};
+use ladder::ModelSlider;
 use leptos::prelude::*;
 
 #[component]
@@ -41,7 +42,7 @@ pub fn Settings(
         view! {
             <div class="field">
                 <label for="model">"Model"</label>
-                <input id="model" type="text" disabled prop:value=model_name />
+                <input id="model" type="text" disabled value=model_name />
             </div>
         }
     };
@@ -63,6 +64,7 @@ pub fn Settings(
         <div class="settings">
             <div class="model">
                 <Lazy part=Part::ModelPicker fallback=waiting_model />
+                <ModelSlider />
                 <span class="hint">{model_size}</span>
             </div>
             <Precision />

@@ -1,6 +1,5 @@
 //! Models and machines, found by typing. What is saved in this browser is found too.
 
-use super::ladder::ModelSlider;
 use crate::catalog::Setup;
 use crate::report::suggestions::{self, NamedModel, UnstatedSize};
 use crate::scenario::{Change, OwnItems, Scenario, View};
@@ -25,9 +24,7 @@ pub fn ModelPicker() -> impl IntoView {
                 page.apply(changes.into_iter().flatten())
             }
         />
-        <Show when=move || !page.scenario.read().config().model.is_any()>
-            <ModelSlider />
-        </Show>
+
     }
 }
 

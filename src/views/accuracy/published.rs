@@ -10,6 +10,7 @@ use crate::report::{Cell, Line, Span, Table, cells, sentence};
 use crate::scenario::{Compare, Scenario};
 use crate::text::{figure, number};
 use itertools::Itertools;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// The files under `assets/data/` that [`Published::read`] takes, in order.
@@ -99,20 +100,32 @@ impl Published {
                 && (run.users > 1) == many_users
                 && entry.replay.ratio(Calibration::shipped()).is_some_and(is_alike)
         };
-        let row = |entry: &Entry| {
-            let RunRow { model_as_run: model, quant: format, date, .. } = &entry.row;
-            cells![
-                test_words(&entry.replay.run),
-                Cell::maybe(Some(entry.rate.measured), figure::exact),
-                format!("{model} {format}"),
-                entry.engine(),
-                if date.is_empty() { "not given" } else { date },
-                credit(&entry.source)
-            ]
-        };
-        let rows = self.entries.iter().filter(matches).map(row);
-        Table::new("Measured runs", "Test|Tokens/s []|Model|Engine|Date|Source", rows)
+        table(self.entries.iter().filter(matches))
     }
+
+    /// The scored runs of one user on one such chip, from the newest.
+    pub fn on(&self, chip: &Chip) -> Table {
+        let is_on_it = |entry: &&Entry| {
+            let Run { setup, users, exclusion, .. } = &entry.replay.run;
+            setup.chip.id == chip.id && (setup.chips(), *users) == (1, 1) && exclusion.is_none()
+        };
+        table(self.entries.iter().filter(is_on_it).sorted_by_key(|entry| Reverse(&entry.row.date)))
+    }
+}
+
+fn table<'a>(entries: impl Iterator<Item = &'a Entry>) -> Table {
+    let row = |entry: &Entry| {
+        let RunRow { model_as_run: model, quant: format, date, .. } = &entry.row;
+        cells![
+            test_words(&entry.replay.run),
+            Cell::maybe(Some(entry.rate.measured), figure::exact),
+            format!("{model} {format}"),
+            entry.engine(),
+            if date.is_empty() { "not given" } else { date },
+            credit(&entry.source)
+        ]
+    };
+    Table::new("Measured runs", "Test|Tokens/s []|Model|Engine|Date|Source", entries.map(row))
 }
 
 impl Entry {

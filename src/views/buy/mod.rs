@@ -19,7 +19,7 @@ pub use hand_over::open_in_my_machine;
 pub use json::document;
 pub use listing::{Listing, Section};
 pub use monthly::monthly;
-pub use verdict::verdict;
+pub use verdict::{in_brief, verdict};
 
 use super::compare::about_the_model;
 use super::machine::machine_name;

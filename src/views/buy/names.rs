@@ -4,7 +4,7 @@ use crate::catalog::{ChipKind, Part, Platform, Price, PriceKind, Product, Setup,
 use crate::estimate::Fit;
 use crate::report::words;
 use crate::search::{Asked, Bill, BillLine, BuySearch, Item, Offer, Quote, Step};
-use crate::text::{figure, listed};
+use crate::text::{figure, listed, with_article};
 
 /// "Mac Studio M5 Max 40-core, 128 GB", "PC with 2 × RTX 3090" or "Add an RTX 3060".
 pub fn machine(setup: &Setup, bill: &Bill) -> String {
@@ -28,9 +28,7 @@ pub fn machine(setup: &Setup, bill: &Bill) -> String {
 fn cards(line: &BillLine) -> Option<String> {
     let Item::Chip(card) = &line.item else { return None };
     let name = Setup { count: line.count, ..card.clone() }.full_name();
-    let article =
-        if name.starts_with("Ra") || name.starts_with(['G', 'T', 'Q', 'V']) { "a" } else { "an" };
-    Some(if line.count > 1 { name } else { format!("{article} {name}") })
+    Some(if line.count > 1 { name } else { with_article(&name) })
 }
 
 pub fn of(offer: &Offer) -> String {

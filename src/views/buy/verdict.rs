@@ -37,6 +37,18 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
     [Block::Answer(headline(search))].into_iter().chain(paragraphs).collect()
 }
 
+/// The headline in a few words, for a title.
+pub fn in_brief(search: &BuySearch) -> String {
+    match search.pick() {
+        Some(pick) => {
+            let (name, ram) = (names::machine(pick.setup(), &pick.bill), names::with_its_ram(pick));
+            let used = if pick.bill.has_used_parts() { ", partly used" } else { "" };
+            format!("{name}{ram}, at {}{used}", names::usd(pick.bill.known_part()))
+        }
+        None => "No machine with a current price is a safe buy".into(),
+    }
+}
+
 fn headline(search: &BuySearch) -> Line {
     let (name, needs) = (|it| Hue::Ink.on(names::in_a_sentence(it)), search.buyer.needs);
     let within = needs.budget.map_or(String::new(), |usd| format!(" within {}", names::usd(usd)));

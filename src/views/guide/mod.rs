@@ -19,6 +19,15 @@ pub use figure::{Control, Figure, Meter, Panel};
 use crate::estimate::Limit;
 use crate::report::{Line, sentence};
 
+/// HTML, which the front page holds so that it reads without the wasm.
+pub const PROSE: [&str; 4] = [
+    include_str!("../../../assets/prose/opening.html"),
+    include_str!("../../../assets/prose/phases.html"),
+    include_str!("../../../assets/prose/ideas.html"),
+    include_str!("../../../assets/prose/buying.html"),
+];
+pub const GLOSSARY: &str = include_str!("../../../assets/prose/glossary.html");
+
 /// The guide in one sentence, as its prose opens.
 pub fn answer() -> Line {
     sentence!(

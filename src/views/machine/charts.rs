@@ -95,25 +95,21 @@ pub fn unpinning(pins: &[Pin]) -> Vec<Action> {
     pins.iter().map(action).collect()
 }
 
-pub fn bars(title: &str, scenario: &Scenario, ways: &[&Assessment]) -> Block {
-    let bar = |way: &&Assessment| {
-        let (figure, caption, shape) = match rows::result(way, 1.0) {
-            RowResult::Timed(times) => (times.total.value, bars::caption(way), bars::shape(way)),
-            RowResult::Untimed => {
-                ("Fits; ceilings only".into(), bars::caption(way), Bar::default())
-            }
-            RowResult::Stopped { label, reason } => (label, reason.into(), Bar::default()),
-        };
-        let aside = format!(
-            "{} · {} · {}",
-            way.format().name,
-            way.engine.name(),
-            quality::rated(way.model())
-        );
-        Bar { name: way.model().name.clone(), aside, figure, caption, ..shape }
+/// A model's whole task, or why it has none.
+pub fn bar(way: &Assessment) -> Bar {
+    let (figure, caption, shape) = match rows::result(way, 1.0) {
+        RowResult::Timed(times) => (times.total.value, bars::caption(way), bars::shape(way)),
+        RowResult::Untimed => ("Fits; ceilings only".into(), bars::caption(way), Bar::default()),
+        RowResult::Stopped { label, reason } => (label, reason.into(), Bar::default()),
     };
+    let aside =
+        format!("{} · {} · {}", way.format().name, way.engine.name(), quality::rated(way.model()));
+    Bar { name: way.model().name.clone(), aside, figure, caption, ..shape }
+}
+
+pub fn bars(title: &str, scenario: &Scenario, ways: &[&Assessment]) -> Block {
     let bars = Bars {
-        bars: ways.iter().map(bar).collect(),
+        bars: ways.iter().copied().map(bar).collect(),
         legend: Keys::of(ways.iter().copied()).legend(),
     };
     Block::chart(bars, rows::table(title, ways)).assuming(credited(&assumptions(scenario)))

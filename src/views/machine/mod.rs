@@ -12,12 +12,12 @@ mod task;
 pub mod ui;
 mod verdict;
 
-pub use charts::{frontier, pinned, race, unpinning};
+pub use charts::{bar, frontier, pinned, race, unpinning};
 pub use formats::{Formats, NextSteps, chosen_way};
 pub use json::ModelsDocument;
 pub use proposal::Proposal;
 pub use quality::{coding_credit, credit, facts, rated};
-pub use rows::{Section, group_name};
+pub use rows::{Section, group_name, lack, table};
 pub use task::Task;
 pub use verdict::{
     advised_row, alternatives, example, newcomers, on_their_machine, reason, verdict,

@@ -80,7 +80,7 @@ impl Section {
 }
 
 /// What keeps a model that runs from being one to rely on.
-fn lack(way: &Assessment) -> Option<&'static str> {
+pub fn lack(way: &Assessment) -> Option<&'static str> {
     let deployment = way.deployment();
     let lacks = [
         (deployment.file_format().fork.is_some(), "needs a fork"),

@@ -6,16 +6,8 @@ use crate::scenario::{Anchor, View};
 use crate::testing::{number, open, table};
 use crate::text::figure::rounded;
 use crate::views::compare::EstimateDocument;
-use crate::views::guide::{self, terms};
+use crate::views::guide::{self, GLOSSARY, PROSE, terms};
 use itertools::Itertools;
-
-const PROSE: [&str; 4] = [
-    include_str!("../../../assets/prose/opening.html"),
-    include_str!("../../../assets/prose/phases.html"),
-    include_str!("../../../assets/prose/ideas.html"),
-    include_str!("../../../assets/prose/buying.html"),
-];
-const GLOSSARY: &str = include_str!("../../../assets/prose/glossary.html");
 
 /// Each value of an attribute, and the text that follows its tag.
 pub fn attributes(start: &str) -> Vec<(String, String)> {

@@ -21,7 +21,7 @@ export async function pressEachJob(count) {
     const [before, start] = [shown(), performance.now()];
     jobs[index % jobs.length].click();
     // Leptos redraws in microtasks, which have all run before a message arrives.
-        do await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
+    do await new Promise((resolve) => ((channel.port1.onmessage = resolve), channel.port2.postMessage(0)));
     while (document.querySelector("[aria-busy=true]"));
     void document.body.offsetHeight;
     times.push(performance.now() - start);
@@ -36,13 +36,13 @@ export function bypassTheApp() {
   const slider = original.cloneNode();
   original.replaceWith(slider);
   const field = document.querySelector(".length input[type=text]");
-  const stripes = document.querySelectorAll(".row .track i");
+  const stripes = document.querySelectorAll(".row .track rect");
   const figures = document.querySelectorAll(".length.reading .hint, .verdict b, .row :is(.first-word, .rate, .total) b");
   const texts = [...figures].map((it) => it.firstChild).filter((text) => /^(about )?\d/.test(text.data));
   const patterns = texts.map((text) => text.data);
   slider.addEventListener("input", () => {
     field.value = slider.value;
-    stripes.forEach((stripe) => (stripe.style.left = stripe.style.width = `${slider.value / 4}%`));
+    stripes.forEach((stripe) => ["x", "width"].forEach((name) => stripe.setAttribute(name, `${slider.value / 4}%`)));
     texts.forEach((text, index) => (text.data = patterns[index].replace(/\d+/, (Number(slider.value) + index) % 60)));
   });
 }
@@ -55,10 +55,9 @@ export function instrument() {
     history[name] = (...given) => (window.writes.push(performance.now()), original(...given));
   }
   const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = async (...given) => {
-    const result = await instantiate(...given);
-    window.wasmMemory ??= result.instance.exports.memory;
-    return result;
+  WebAssembly.instantiateStreaming = (file, imports) => {
+    window.wasmMemory ??= imports.__wasm_split.memory;
+    return instantiate(file, imports);
   };
   const add = (list) => list.getEntries().forEach((entry) => (window.shift += entry.value));
   new PerformanceObserver(add).observe({ type: "layout-shift", buffered: true });

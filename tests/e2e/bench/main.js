@@ -1,4 +1,4 @@
-// Measures the release bundle, and prints each figure beside its target.
+// Measures the release bundle, and prints each figure beside its target. The argument is the folder of the baseline's build.
 
 import { chromium } from "@playwright/test";
 import lighthouse from "lighthouse";
@@ -6,12 +6,20 @@ import { launchOptions } from "../browser.js";
 import { serve } from "../server.js";
 import { timeDrag } from "./drag.js";
 import { bypassTheApp, instrument, moveSlider, pressEachJob } from "./input.js";
-import { bytesBeforeFirstBars } from "./size.js";
+import { MOST_BYTES, wasmBytes } from "./size.js";
+import { timeFirstResult } from "./start.js";
 
 const DEBUG_PORT = 9333;
 // One page load can be slow throughout, so each slider figure pools several.
 const LOADS = 3;
 
+/** Each with the share of the baseline's time that it should take at most. */
+const ARRIVALS = [
+  ["the bare address", "", 0.35],
+  ["a link to Try it", "?model=qwen3-8b&precision=4&prompt=8192&answer=512&chips=rtx-4070,m4-pro-20c", 0.9],
+  ["a link to My machine", "?view=machine&machine=rtx-3060&offload=32", 0.55],
+  ["a link to What to buy", "?plan=needs&model=gpt-oss-120b&budget=4000", 0.55],
+];
 const BUYERS = ["", "budget=4000&have=rtx-3060", "order=fastest&budget=5000", "model=gpt-oss-120b&users=200", "users=10", "users=200"];
 const DEEP_SHAPE = [
   "body:blocks=4096:hidden=1024:context=131072:output=38895616",
@@ -83,6 +91,15 @@ async function search(name, buyers, presses, bound) {
   print("The longest task of those searches", Math.max(...tasks), "ms", 100);
 }
 
+async function arrive() {
+  const baseline = await serve(process.argv[2], { brotli: true });
+  for (const [name, link, bound] of ARRIVALS) {
+    const [now, before] = await timeFirstResult(browser, [site, baseline], link);
+    print(`First result, ${name} (${Math.round(now)} ms over ${Math.round(before)} ms)`, now / before, "×", bound);
+  }
+  baseline.close();
+}
+
 async function endure() {
   const page = await open("");
   const session = await page.context().newCDPSession(page);
@@ -111,7 +128,8 @@ async function shift(name, viewport) {
   await page.close();
 }
 
-print("Fetched before the first bars, Brotli", (await bytesBeforeFirstBars(browser)) / 1000, "KB", 400);
+for (const [name, bytes] of Object.entries(wasmBytes())) print(`Wasm in Brotli, ${name}`, bytes / 1000, "KB", MOST_BYTES[name] / 1000);
+await arrive();
 await slide();
 await rank();
 await search("A search", BUYERS, 12, 500);

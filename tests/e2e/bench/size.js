@@ -1,20 +1,13 @@
-import { serve } from "../server.js";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { DIST } from "../server.js";
 
-/** The Brotli size of the page and all that it asked for before its first bar appeared. */
-export async function bytesBeforeFirstBars(browser) {
-  const site = await serve(undefined, { brotli: true });
-  const page = await browser.newPage({ serviceWorkers: "block" });
-  await page.addInitScript(() => {
-    const note = () => document.querySelector(".row .track i") && (window.firstBars ??= performance.now());
-    new MutationObserver(note).observe(document, { childList: true, subtree: true });
-  });
-  await page.goto(site.url);
-  await page.locator("[data-ready]").waitFor({ state: "attached" });
-  const late = await page.evaluate(() =>
-    performance.getEntriesByType("resource").filter((it) => it.startTime > window.firstBars).map((it) => it.name),
-  );
-  const early = site.requests.filter(({ file }) => !late.includes(site.url + file));
-  await page.close();
-  site.close();
-  return early.reduce((sum, { bytes }) => sum + bytes, 0);
+/** The most bytes of Brotli that the first wasm file, and all of them together, may take. It guards against accidents. */
+export const MOST_BYTES = { first: 400_000, all: 1_400_000 };
+
+export function wasmBytes() {
+  const files = readdirSync(DIST, { recursive: true }).filter((name) => name.endsWith(".wasm"));
+  const sizes = files.map((name) => brotliCompressSync(readFileSync(join(DIST, name))).length);
+  return { first: sizes[files.findIndex((name) => name.endsWith("first_bg.wasm"))], all: sizes.reduce((sum, size) => sum + size) };
 }

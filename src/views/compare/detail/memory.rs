@@ -33,7 +33,7 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
     } else {
         ", by estimate"
     };
-    let file = figure::file_size(memory.file);
+    let (file, size) = (figure::file_size(memory.file), figure::memory(memory.file));
     let format = &deployment.file_format().name;
     vec![
         Block::Heading("Memory".into()),
@@ -41,7 +41,8 @@ pub fn report(scenario: &Scenario, deployment: &Deployment, memory: Memory) -> V
         chart(deployment, memory),
         Block::Paragraph(room),
         Block::note(format!(
-            "The weights are a {file} download in {format}{estimated}. {}",
+            "The weights are a {file} download in {format}{estimated}, which is {size}. Memory is counted in \
+             GiB, as it is sold: a 32 GB card holds 32 GiB. {}",
             habits(deployment, memory)
         )),
     ]

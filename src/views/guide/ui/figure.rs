@@ -3,6 +3,7 @@
 use super::diagram::{DiagramView, Playback};
 use crate::report::Hue;
 use crate::scenario::Change;
+use crate::ui::controls::Slider;
 use crate::ui::page::{Page, use_page};
 use crate::ui::report::{Spans, Track};
 use crate::views::guide::disappointments::{Disappointment, Number};
@@ -33,18 +34,18 @@ pub fn FigureView(id: String, first: Figure) -> impl IntoView {
 
     let control = match control {
         Control::None => ().into_any(),
-        Control::Buttons(name) => view! { <Buttons name labels id=id.get_value() place /> }.into_any(),
+        Control::Buttons(name) => {
+            view! { <Buttons name labels id=id.get_value() place /> }.into_any()
+        }
         Control::Slider(name) => view! {
             <label class="knob">
                 <span>{name} ": " <b>{move || stop().label}</b></span>
-                <input
-                    type="range"
-                    min="0"
-                    max=last.to_string()
-                    aria-label=name
-                    aria-valuetext=move || stop().label
-                    prop:value=move || place.get().to_string()
-                    on:input=move |event| page.slide(moved(page, &id.read_value(), event_target_value(&event).parse().unwrap_or_default()))
+                <Slider
+                    label=name
+                    range=0..=last
+                    position=place.into()
+                    spoken=Signal::derive(move || stop().label)
+                    change=move |place| Some(moved(page, &id.read_value(), place))
                 />
             </label>
         }

@@ -1,0 +1,154 @@
+//! "What runs gpt-oss-120b?": What to buy's answer for one model, and My machine's on common machines.
+
+use super::machine::{task_bars, trust};
+use super::page::{Section, StaticPage, app_link, linked};
+use crate::catalog::{Chip, Engine, Model, Setup};
+use crate::estimate::Offload;
+use crate::report::{Bar, Block, Cell, Line, Span, Table, cells, sentence, words};
+use crate::scenario::{Change, OpenRow, Scenario, View};
+use crate::search::{Assessment, BuySearch, Group, Machine};
+use crate::text::figure;
+use crate::views::buy;
+use crate::views::machine::{self, Inputs, machine_name};
+use crate::workload::Work;
+use itertools::Itertools;
+use std::sync::Arc;
+
+/// Machines that many own or weigh up: a chip, its memory, and the RAM of a card's PC, in GiB.
+const COMMON: [(&str, f64, f64); 12] = [
+    ("rtx-4060-laptop", 8.0, 16.0),
+    ("rtx-3060", 12.0, 32.0),
+    ("rtx-5060-ti", 16.0, 32.0),
+    ("rtx-3090", 24.0, 64.0),
+    ("rtx-5090", 32.0, 64.0),
+    ("rtx-pro-6000", 96.0, 128.0),
+    ("m4-10c", 16.0, 0.0),
+    ("m5-pro-20c", 48.0, 0.0),
+    ("m5-max-40c", 128.0, 0.0),
+    ("m5-ultra-80c", 512.0, 0.0),
+    ("ryzen-ai-max-395", 128.0, 0.0),
+    ("dgx-spark", 128.0, 0.0),
+];
+
+pub fn page(model: &Arc<Model>) -> StaticPage {
+    let buying = Scenario::default().with([
+        Change::View(View::Buy),
+        Change::Work(Work::Chat),
+        Change::Model(model.clone()),
+    ]);
+    let search = BuySearch::of(buy::buyer(&buying));
+    let lines = buy::verdict(&search).into_iter().filter_map(|block| block.line().cloned());
+    let mut lines = lines.map(|line| linked(line, &buying));
+    let headline = lines.next().unwrap_or_default();
+    let needs = Block::note(format!("Your needs are taken to be: {}.", buy::assumptions(&buying)));
+    let blocks = [Block::Answer(headline.clone())]
+        .into_iter()
+        .chain(lines.map(Block::Paragraph))
+        .chain([needs]);
+    let cheapest = Section {
+        opens: Some(("Change the budget and the work", buying.clone())),
+        ..Section::new("The cheapest sound machine", blocks.collect())
+    };
+    let answer = buy::in_brief(&search);
+    let mut lead = Line::from(format!(
+        "{} parameters.",
+        words::model_size(model).replace(", ", " in all, with ")
+    ));
+    lead.append(sentence!(" "));
+    lead.append(machine::facts(model));
+    StaticPage {
+        path: format!("model/{}/", model.id),
+        question: format!("What runs {}?", model.name),
+        description: format!(
+            "{} takes {} at 4 bits. For chat: {answer}. See its speed on {} common machines.",
+            model.name,
+            figure::memory(buying.config().weights()),
+            COMMON.len()
+        ),
+        answer,
+        lead,
+        sections: vec![
+            cheapest,
+            Section::new("Chat on common machines", on_common_machines(model)),
+            Section::new("Its sizes", sizes(model)),
+            Section::new("How far to trust this", trust()),
+        ],
+    }
+}
+
+/// My machine on each common machine, with the model's row open.
+fn common_machines(model: &Arc<Model>) -> impl Iterator<Item = Scenario> {
+    COMMON.into_iter().filter_map(|(id, memory_gib, ram_gib)| {
+        let setup = Setup { memory_gib, ..Setup::single(Chip::find(id, &[])?) };
+        let machine =
+            Machine::new(setup, Offload { ram_gib, ram_gb_per_s: None }, Default::default());
+        let changes = [
+            Change::View(View::Machine),
+            Change::Work(Work::Chat),
+            Change::Hardware(machine),
+            OpenRow::of(model).into(),
+        ];
+        Some(Scenario::default().with(changes))
+    })
+}
+
+fn on_common_machines(model: &Arc<Model>) -> Vec<Block> {
+    let assessed = common_machines(model).filter_map(|scenario| {
+        Some((Inputs::of(&scenario).rank_only([model]).models.pop()?.way, scenario))
+    });
+    let (running, stopped): (Vec<_>, Vec<_>) = assessed.partition(|(way, _)| way.runs());
+    let running =
+        running.into_iter().sorted_by(|a, b| a.0.time().0.total_cmp(&b.0.time().0)).collect_vec();
+    let bar = |(way, scenario): &(Assessment, Scenario)| {
+        let mut bar = machine::bar(way);
+        let slow = if way.group() == Group::RunsSlowly { " · slow" } else { "" };
+        bar.caption
+            .append(sentence!("{slow} · {}", Span::link("how to run it", app_link(scenario))));
+        let aside = [&way.format().name, way.engine.name()]
+            .into_iter()
+            .chain(machine::lack(way))
+            .join(" · ");
+        Bar { name: machine_name(&way.candidate.machine()), aside, ..bar }
+    };
+    let ways = running.iter().map(|(way, _)| way).collect_vec();
+    let mut blocks = Vec::from_iter(
+        (!ways.is_empty())
+            .then(|| task_bars("Common machines", &ways, running.iter().map(bar).collect())),
+    );
+    let row = |(way, scenario): &(Assessment, Scenario)| {
+        cells![
+            Span::link(machine_name(&way.candidate.machine()), app_link(scenario)),
+            machine::bar(way).figure
+        ]
+    };
+    blocks.extend((!stopped.is_empty()).then(|| {
+        Block::table(Table::new("Where it does not start", "Machine|Why", stopped.iter().map(row)))
+    }));
+    blocks
+}
+
+/// The files that My machine offers for llama.cpp, or else for the engine that knows the model.
+fn sizes(model: &Arc<Model>) -> Vec<Block> {
+    let files = common_machines(model).next().map(|scenario| {
+        let ranking = Inputs::of(&scenario).rank_only([]);
+        let files =
+            ranking.space.files(model, &[Engine::LlamaCpp, Engine::Vllm], &ranking.machine.setup);
+        files.into_iter().sorted_by(|a, b| a.size.0.total_cmp(&b.size.0))
+    });
+    let row = |file: crate::search::ModelFile| {
+        let download = Cell::number(file.size.gb(), figure::file_size(file.size));
+        cells![
+            format!("{}, for {}", file.format.name, file.engine.name()),
+            download,
+            Cell::number(file.size.gib(), figure::memory(file.size))
+        ]
+    };
+    let table = Table::new(
+        "The weights alone",
+        "Format|Download [GB]|Memory [GiB]",
+        files.into_iter().flatten().map(row),
+    );
+    let note = "Memory is counted in GiB, as it is sold: a 24 GB card holds 24 GiB. The context and the engine need some more. \
+        Where we know of no file in a format, its size is an estimate.";
+    vec![Block::table(table), Block::note(note)]
+}
