@@ -288,6 +288,7 @@ fn layers_that_cannot_be_worked_out_give_way_to_the_cards_sizes() {
         code == 0 && printed.lines().nth(2).unwrap().starts_with("On your RTX 3090"),
         "{printed}"
     );
+    assert!(printed.lines().nth(2).unwrap().contains("engine support is unknown"), "{printed}");
 }
 
 #[test]

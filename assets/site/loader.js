@@ -6,21 +6,11 @@ const given = /** @type {HTMLElement} */ (document.querySelector("script[data-wa
 /** How long the wasm may take before the page says that it is late. */
 const PATIENCE_MS = 10_000;
 
-/** The section of the guide that was being read before the app took its place, and where it was. */
-let place = { id: "", top: 0 };
-
-/** @returns {void} */
+/** Notes the section of the guide that is being read. @returns {() => void} What scrolls back to it, once it is the app's. */
 function notePlace() {
-  for (const section of Array.from(document.querySelectorAll("#guide section"))) {
-    const { top, bottom } = section.getBoundingClientRect();
-    if (scrollY > 0 && top <= innerHeight / 2 && bottom > 0) place = { id: section.id, top };
-  }
-}
-
-/** @returns {void} */
-function returnToPlace() {
-  const section = document.getElementById(place.id);
-  if (section) scrollBy(0, section.getBoundingClientRect().top - place.top);
+  const sections = Array.from(document.querySelectorAll("#guide section"), (section) => ({ id: section.id, box: section.getBoundingClientRect() }));
+  const place = sections.filter(({ box }) => scrollY > 0 && box.top <= innerHeight / 2 && box.bottom > 0).at(-1);
+  return () => place && scrollBy(0, (document.getElementById(place.id)?.getBoundingClientRect().top ?? place.box.top) - place.box.top);
 }
 
 /**
@@ -53,13 +43,27 @@ function question() {
   return /[?&]view=how\b/i.test(location.search) ? "guide" : "other";
 }
 
+/** This script does not wait for the rest of the HTML. @returns {Promise<unknown>} */
+async function whenParsed() {
+  return document.readyState !== "loading" || new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+}
+
+/** A tab in the background paints nothing, and does not wait. @returns {Promise<unknown>} */
+async function whenPainted() {
+  await whenParsed();
+  return document.hidden || new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 /** @returns {Promise<void>} */
 async function start() {
+  // An answer that is in the HTML already should not have to share the connection with the wasm.
+  if (question() === "default") await whenPainted();
   const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");
   const files = [import(new URL(given.js ?? "", location.href).href), WebAssembly.compileStreaming(fetch(given.wasm ?? ""))];
   const [bindings, module] = await Promise.all(files).finally(() => clearTimeout(late));
+  await whenParsed();
   await whenIdle();
-  const replayInput = handOver();
+  const [returnToPlace, replayInput] = [notePlace(), handOver()];
   bindings.initSync({ module });
   requestAnimationFrame(() => {
     returnToPlace();
@@ -70,9 +74,10 @@ async function start() {
 /**
  * Puts a problem in the place of "Loading", and shows the guide. A late start replaces both.
  * @param {string} problem
- * @returns {void}
+ * @returns {Promise<void>}
  */
-function report(problem) {
+async function report(problem) {
+  await whenParsed();
   const message = Object.assign(document.createElement("p"), { id: "loading", className: "notice" });
   message.setAttribute("role", "alert");
   message.textContent = `${problem} The guide below reads without it.`;
@@ -86,11 +91,9 @@ function keepForOffline() {
 }
 
 document.documentElement.dataset.asks = question();
-addEventListener("scroll", notePlace);
 addEventListener("click", showTerm);
 addEventListener("keydown", leaveTerm);
 watchInput();
-notePlace();
 
 start().then(
   () => setTimeout(keepForOffline, 500),

@@ -38,16 +38,21 @@ pub fn read(place: &Path, sizes: &Sizes) -> Result<Imported> {
         Some(address) => from_the_hub(address),
         None => disk::read_model(place),
     };
-    match (read, &sizes.total) {
-        (Err(cause), total) if cause.downcast_ref().is_some_and(ImportError::needs_sizes) => {
-            let Some(total) = total else { bail!("{cause} Use --total and --active.") };
-            let typical =
-                by_hand::model("", total, sizes.active.as_deref().unwrap_or_default(), "")?;
-            let shape = Shape { unsure: Shape::FROM_ITS_CARD, ..typical.model.shape.clone() };
-            Ok(Imported { model: Model::own(&typical.model.name, &shape)?, ..typical })
-        }
-        (read, _) => sizes.applied_to(read?),
-    }
+    let cause = match read {
+        Ok(imported) => return sizes.applied_to(imported),
+        Err(cause) => cause,
+    };
+    let Some(kind) = cause.downcast_ref().and_then(ImportError::foreign_type) else {
+        return Err(cause);
+    };
+    let Some(total) = &sizes.total else { bail!("{cause} Use --total and --active.") };
+    let typical = by_hand::model("", total, sizes.active.as_deref().unwrap_or_default(), "")?;
+    let shape = Shape {
+        architecture: kind.into(),
+        unsure: Shape::FROM_ITS_CARD,
+        ..typical.model.shape.clone()
+    };
+    Ok(Imported { model: Model::own(&typical.model.name, &shape)?, ..typical })
 }
 
 /// A mistyped path is not sent to the Hub: an id has no file's ending, and begins with no folder here.

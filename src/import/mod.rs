@@ -47,9 +47,13 @@ pub enum ImportError {
 }
 
 impl ImportError {
-    /// Whether it is a model all the same, for which the sizes on its card could stand.
-    pub fn needs_sizes(&self) -> bool {
-        matches!(self, Self::Config(config::ConfigError::ForeignLayers(..)))
+    /// The type of what is a model all the same, for which the sizes on its card could stand.
+    pub fn foreign_type(&self) -> Option<&str> {
+        let Self::Config(config::ConfigError::ForeignLayers(kind, _)) = self else { return None };
+        Some(match kind {
+            config::UnknownArchitecture::Named(name) if Shape::is_architecture(name) => name,
+            _ => "unknown",
+        })
     }
 }
 

@@ -69,6 +69,17 @@ pub fn files(
     }
 }
 
+/// Whether Ollama's library has the model, and no known repository has a usual GGUF file of it.
+pub fn needs_ollamas_library(model: &Model) -> bool {
+    let is_usual = |id: &String| {
+        id == Download::AS_RELEASED
+            || Format::with_id(id).is_some_and(|format| format.advice == Some(Advice::Usual))
+    };
+    let has_usual = |it: &Download| it.formats.is_empty() || it.formats.iter().any(is_usual);
+    Download::of(model, DownloadKind::Ollama).next().is_some()
+        && !Download::of(model, DownloadKind::Gguf).any(has_usual)
+}
+
 /// One model's files for one engine.
 struct Files<'a> {
     model: &'a Arc<Model>,

@@ -80,9 +80,8 @@ impl Ranking {
         machine: Machine,
         models: impl IntoIterator<Item = &'a Arc<Model>>,
     ) -> Self {
-        let engines = space.engines(&machine.setup);
         let rank = |model| {
-            let way = space.best_in(&machine, model, &engines)?;
+            let way = space.best(&machine, model)?;
             Some(Ranked {
                 group: way.group(),
                 merit: Merit::of(model),

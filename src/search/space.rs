@@ -74,8 +74,8 @@ impl Preference {
 
 impl Space {
     /// The engine that the user chose, if the machine has it. Otherwise its usual one, llama.cpp, and
-    /// the servers: Ollama is never quicker than llama.cpp.
-    pub fn engines(&self, setup: &Setup) -> Vec<Engine> {
+    /// the servers. Ollama is never quicker than llama.cpp, so it is tried only for its downloads.
+    pub fn engines(&self, setup: &Setup, model: &Model) -> Vec<Engine> {
         if let Some(engine) = self.fixed.engine.filter(|engine| engine.runs_on_all_of(setup)) {
             return vec![engine];
         }
@@ -83,7 +83,7 @@ impl Space {
         let is_a_server = |engine: Engine| engine.backend(chip).runtime() == Runtime::Server;
         let is_worth_trying = |&engine: &Engine| match engine {
             _ if engine == Engine::usual_for(setup) => true,
-            Engine::Ollama => false,
+            Engine::Ollama => files::needs_ollamas_library(model),
             Engine::LlamaCpp | Engine::Mlx => true,
             _ => {
                 is_a_server(engine)
@@ -183,7 +183,7 @@ impl Space {
     }
 
     pub fn best(&self, machine: &Machine, model: &Arc<Model>) -> Option<Assessment> {
-        self.best_in(machine, model, &self.engines(&machine.setup))
+        self.best_in(machine, model, &self.engines(&machine.setup, model))
     }
 
     /// The file to download: 4 bits as a rule, wider where that costs nothing that matters, and 3 bits

@@ -57,9 +57,8 @@ fn loader(Site { folder, release, .. }: &Site) -> io::Result<String> {
     let code = files.iter().map(|file| format!("./{release}/{}", file.file_name().display()));
     let data = FILES.map(|file| format!("./data/{file}?release={release}"));
     Ok(format!(
-        r#"<script type="module" blocking="render" src="./{release}/loader.js" data-js="./{release}/first.js" data-wasm="./{release}/first_bg.wasm" data-release="{release}" data-default="{default}" data-files="{files}"></script>
-<link rel="modulepreload" href="./{release}/early-input.js">
-<link rel="preload" as="fetch" crossorigin fetchpriority="low" href="./{release}/first_bg.wasm">"#,
+        r#"<script type="module" async blocking="render" src="./{release}/loader.js" data-js="./{release}/first.js" data-wasm="./{release}/first_bg.wasm" data-release="{release}" data-default="{default}" data-files="{files}"></script>
+<link rel="modulepreload" href="./{release}/early-input.js">"#,
         default = html_escape::encode_double_quoted_attribute(&Scenario::default().link()),
         files = code.sorted().chain(data).join(" "),
     ))

@@ -1,7 +1,7 @@
 //! The lists of the machines' pages and the models'.
 
 use super::page::{Section, StaticPage};
-use crate::catalog::{Chip, Model, Setup};
+use crate::catalog::{Chip, ChipKind, Model, Platform};
 use crate::report::{Span, sentence};
 use itertools::Itertools;
 
@@ -13,15 +13,35 @@ const SIZES: [(&str, f64); 4] = [
     ("Over 150B", f64::INFINITY),
 ];
 
+type Sort = fn(&Chip) -> bool;
+
+/// The machines' sections, each with the test for its chips.
+const SORTS: [(&str, Sort); 8] = [
+    ("Macs", |chip| chip.family.platform == Platform::Metal),
+    ("NVIDIA graphics cards", |chip| {
+        chip.kind == ChipKind::Card && chip.family.platform == Platform::Cuda
+    }),
+    ("AMD and Intel graphics cards", |chip| {
+        chip.kind == ChipKind::Card && chip.family.platform != Platform::Cuda
+    }),
+    ("Laptop GPUs", |chip| chip.kind == ChipKind::LaptopCard),
+    ("Other machines with unified memory", |chip| {
+        chip.kind == ChipKind::Machine
+            && !chip.is_integrated()
+            && chip.family.platform != Platform::Metal
+    }),
+    ("Integrated GPUs", Chip::is_integrated),
+    ("No GPU", |chip| chip.kind == ChipKind::Cpu),
+    ("Datacenter chips", |chip| matches!(chip.kind, ChipKind::Datacenter | ChipKind::Sram)),
+];
+
 pub fn machines() -> StaticPage {
-    let families = Chip::all().iter().into_group_map_by(|chip| chip.family.name.as_str());
-    let section = |(family, chips): (&str, Vec<_>)| {
-        let link = |chip: &std::sync::Arc<Chip>| {
-            Span::link(Setup::single(chip.clone()).name(), format!("{}/", chip.id))
-        };
+    let section = |&(title, holds): &(&str, Sort)| {
+        let chips =
+            Chip::all().iter().filter(|chip| holds(chip)).sorted_by_key(|chip| &chip.short_name);
         let index =
-            chips.into_iter().map(link).sorted_by_key(|link| link.text().to_owned()).collect();
-        Section { title: family.into(), index, ..Section::default() }
+            chips.map(|chip| Span::link(&chip.short_name, format!("{}/", chip.id))).collect();
+        Section { title: title.into(), index, ..Section::default() }
     };
     StaticPage {
         path: "machine/".into(),
@@ -29,7 +49,7 @@ pub fn machines() -> StaticPage {
         answer: format!("{} Macs, GPUs and PCs", Chip::all().len()),
         description: "The language model to start with on each machine, for chat and for a coding agent, with its speed.".into(),
         lead: sentence!("Each page gives the model to start with, and its speed. There is also {}.", Span::link("a page for each model", "../model/")),
-        sections: families.into_iter().sorted_by_key(|(family, _)| *family).map(section).collect(),
+        sections: SORTS.iter().map(section).collect(),
     }
 }
 

@@ -1,12 +1,13 @@
 //! "What can an RTX 4070 run?": My machine's answers for one chip.
 
 use super::page::{ROOT, Section, StaticPage, app_link, linked};
-use crate::catalog::{Chip, RamKind, Setup};
+use crate::catalog::{Chip, ChipKind, Os, RamKind, Setup};
+use crate::estimate::Offload;
 use crate::report::{Bar, Bars, Block, Cell, Line, Span, Table, bars, cells, sentence, words};
 use crate::scenario::{Change, OpenRow, Scenario, View};
 use crate::search::{Assessment, Group, Machine, Ranking};
 use crate::text::{figure, with_article};
-use crate::views::accuracy::published::Published;
+use crate::views::accuracy::published::{self, Published};
 use crate::views::machine::{self, file_name, machine_name};
 use crate::workload::Work;
 use itertools::Itertools;
@@ -14,7 +15,9 @@ use std::sync::Arc;
 
 /// The pick and the next best.
 const MODELS: usize = 4;
-const NEWEST_RUNS: usize = 12;
+const MOST_RUNS: usize = 10;
+/// What a card's PC may have, in GiB.
+const RAM_SIZES: [f64; 3] = [16.0, Machine::USUAL_RAM, 64.0];
 
 /// What My machine says of one machine and one kind of work.
 struct Advice {
@@ -22,26 +25,39 @@ struct Advice {
     ranking: Ranking,
 }
 
-/// The answer is for the smallest memory that the chip is sold with, so that every owner can follow it.
+/// The answer is for the machine as My machine would first take it: with the smallest memory that the
+/// chip is sold with, and the usual RAM beside a card.
 pub fn page(chip: &Arc<Chip>, published: &Published) -> StaticPage {
-    let in_size = |&memory_gib: &f64| {
-        let setup = Setup { memory_gib, ..Setup::single(chip.clone()) };
-        [Work::Chat, Work::Agent].map(|work| Advice::on(setup.clone(), work))
+    let sizes = chip.memory_options.iter().copied().sorted_by(f64::total_cmp);
+    let ram_sizes: &[f64] = match chip.kind {
+        ChipKind::Card | ChipKind::LaptopCard => &RAM_SIZES,
+        _ => &[Machine::USUAL_RAM],
     };
-    let sizes: Vec<_> =
-        chip.memory_options.iter().sorted_by(|a, b| a.total_cmp(b)).map(in_size).collect();
-    let [chat, agent] = &sizes[0];
-    let (machine, has_sizes) = (&chat.ranking.machine, sizes.len() > 1);
+    let advise = |(memory_gib, &ram_gib)| {
+        let setup = Setup { memory_gib, ..Setup::single(chip.clone()) };
+        let machine = Machine::new(setup, Offload { ram_gib, ram_gb_per_s: None }, Os::default());
+        [Work::Chat, Work::Agent].map(|work| Advice::on(machine.clone(), work))
+    };
+    let variants = sizes.cartesian_product(ram_sizes).map(advise).collect_vec();
+    let [chat, agent] = &variants[ram_sizes.partition_point(|&gib| gib < Machine::USUAL_RAM)];
+    let (machine, has_sizes) = (&chat.ranking.machine, chip.memory_options.len() > 1);
     let mut sections = vec![chat.section("For chat"), agent.section("For a coding agent")];
-    sections.extend(has_sizes.then(|| Section::new("With more memory", vec![by_size(&sizes)])));
+    sections.extend(
+        (variants.len() > 1)
+            .then(|| Section::new("With other amounts of memory", vec![by_memory(&variants)])),
+    );
     sections.push(Section::new("Measured runs", runs(chip, published)));
     sections.push(Section::new("How far to trust this", trust()));
-    let size =
-        if has_sizes { format!("With {} GB: ", machine.setup.memory_gib) } else { String::new() };
+    let needs_ram = chip.is_card() && chat.pick().is_some_and(Assessment::is_offloaded);
+    let condition = if has_sizes || needs_ram {
+        format!("With {}: ", memory(machine, needs_ram))
+    } else {
+        String::new()
+    };
     StaticPage {
         path: format!("machine/{}/", chip.id),
         question: format!("What can {} run?", with_article(&chip.short_name)),
-        answer: format!("{size}{}", chat.in_brief()),
+        answer: format!("{condition}{}", chat.in_brief()),
         description: format!(
             "{}. For chat: {}. For a coding agent: {}.",
             machine_name(machine),
@@ -53,10 +69,25 @@ pub fn page(chip: &Arc<Chip>, published: &Published) -> StaticPage {
     }
 }
 
+/// "24 GB", or for a card with its PC, "12 GB + 32 GB of RAM".
+pub fn memory(Machine { setup, ram, .. }: &Machine, with_ram: bool) -> String {
+    match with_ram && ram.is_on() {
+        true => format!("{} GB + {} GB of RAM", setup.memory_gib, ram.ram_gib),
+        false => format!("{} GB", setup.memory_gib),
+    }
+}
+
+pub fn my_machine(machine: Machine, work: Work) -> Scenario {
+    Scenario::default().with([
+        Change::View(View::Machine),
+        Change::Work(work),
+        Change::Hardware(machine),
+    ])
+}
+
 impl Advice {
-    fn on(setup: Setup, work: Work) -> Self {
-        let usual = Scenario::default().with([Change::View(View::Machine), Change::Work(work)]);
-        let scenario = usual.with([Change::Hardware(usual.machine.with_chips(setup))]);
+    fn on(machine: Machine, work: Work) -> Self {
+        let scenario = my_machine(machine, work);
         Self { ranking: machine::ranking(&scenario), scenario }
     }
 
@@ -132,30 +163,32 @@ fn given(Advice { scenario, ranking }: &Advice, has_sizes: bool) -> Line {
     line
 }
 
-fn by_size(sizes: &[[Advice; 2]]) -> Block {
+fn by_memory(sizes: &[[Advice; 2]]) -> Block {
     let cell =
         |advice: &Advice| Cell::from(Span::link(advice.in_brief(), app_link(&advice.scenario)));
     let row = |[chat, agent]: &[Advice; 2]| {
-        cells![format!("{} GB", chat.ranking.machine.setup.memory_gib), cell(chat), cell(agent)]
+        cells![memory(&chat.ranking.machine, true), cell(chat), cell(agent)]
     };
-    Block::table(Table::new(
-        "The pick in each size",
-        "Memory|Chat|Coding agent",
-        sizes.iter().map(row),
-    ))
+    Block::table(Table::new("The pick for each", "Memory|Chat|Coding agent", sizes.iter().map(row)))
 }
 
 fn runs(chip: &Chip, published: &Published) -> Vec<Block> {
-    let mut table = published.on(chip);
-    let count = table.rows.len();
-    if count == 0 {
+    let all = published.on(chip);
+    if all.is_empty() {
         let text = "We know of no published run on one of these alone. The estimates rest on its specifications, and on runs of other chips.";
         return vec![Block::Paragraph(text.into())];
     }
-    table.rows.truncate(NEWEST_RUNS);
-    table.title = match count {
-        ..=NEWEST_RUNS => format!("{} that others published", figure::counted(count as f64, "run")),
-        _ => format!("The newest {NEWEST_RUNS} of {count} runs that others published"),
+    let varied =
+        all.iter().copied().unique_by(|entry| (&entry.replay.run.model.id, entry.replay.run.phase));
+    let mut table = published::table(varied.take(MOST_RUNS));
+    table.title = match table.rows.len() {
+        shown if shown == all.len() => {
+            format!("{} that others published", figure::counted(shown as f64, "run"))
+        }
+        shown => format!(
+            "{shown} of the {} runs that others published: the newest of each model",
+            all.len()
+        ),
     };
     vec![Block::table(table)]
 }

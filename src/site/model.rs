@@ -1,12 +1,12 @@
 //! "What runs gpt-oss-120b?": What to buy's answer for one model, and My machine's on common machines.
 
-use super::machine::{task_bars, trust};
+use super::machine::{memory, my_machine, task_bars, trust};
 use super::page::{Section, StaticPage, app_link, linked};
-use crate::catalog::{Chip, Engine, Model, Setup};
+use crate::catalog::{Chip, Engine, Model, Os, RamKind, Setup};
 use crate::estimate::Offload;
-use crate::report::{Bar, Block, Cell, Line, Span, Table, cells, sentence, words};
+use crate::report::{Bar, Block, Cell, Span, Table, cells, sentence};
 use crate::scenario::{Change, OpenRow, Scenario, View};
-use crate::search::{Assessment, BuySearch, Group, Machine};
+use crate::search::{Assessment, BuySearch, Group, Machine, ModelFile};
 use crate::text::figure;
 use crate::views::buy;
 use crate::views::machine::{self, Inputs, machine_name};
@@ -30,6 +30,9 @@ const COMMON: [(&str, f64, f64); 12] = [
     ("dgx-spark", 128.0, 0.0),
 ];
 
+/// The same in every PC, so that the cards compare.
+const RAM_GB_PER_S: f64 = 89.6;
+
 pub fn page(model: &Arc<Model>) -> StaticPage {
     let buying = Scenario::default().with([
         Change::View(View::Buy),
@@ -50,27 +53,27 @@ pub fn page(model: &Arc<Model>) -> StaticPage {
         ..Section::new("The cheapest sound machine", blocks.collect())
     };
     let answer = buy::in_brief(&search);
-    let mut lead = Line::from(format!(
-        "{} parameters.",
-        words::model_size(model).replace(", ", " in all, with ")
-    ));
-    lead.append(sentence!(" "));
-    lead.append(machine::facts(model));
+    let weights = figure::memory(buying.config().weights());
+    let (total, active) = (model.shape.total_parameters(), model.shape.active_parameters());
+    let uses = if model.shape.has_experts() {
+        format!(", of which a token uses {}", figure::parameters(active))
+    } else {
+        String::new()
+    };
+    let size = format!(
+        "It has {} parameters{uses}. Its usual file takes about {weights}.",
+        figure::parameters(total)
+    );
     StaticPage {
         path: format!("model/{}/", model.id),
         question: format!("What runs {}?", model.name),
-        description: format!(
-            "{} takes {} at 4 bits. For chat: {answer}. See its speed on {} common machines.",
-            model.name,
-            figure::memory(buying.config().weights()),
-            COMMON.len()
-        ),
+        description: format!("{answer}. That is for one person's chat. {size}"),
         answer,
-        lead,
+        lead: size.into(),
         sections: vec![
             cheapest,
             Section::new("Chat on common machines", on_common_machines(model)),
-            Section::new("Its sizes", sizes(model)),
+            Section::new("About the model", sizes(model)),
             Section::new("How far to trust this", trust()),
         ],
     }
@@ -80,15 +83,12 @@ pub fn page(model: &Arc<Model>) -> StaticPage {
 fn common_machines(model: &Arc<Model>) -> impl Iterator<Item = Scenario> {
     COMMON.into_iter().filter_map(|(id, memory_gib, ram_gib)| {
         let setup = Setup { memory_gib, ..Setup::single(Chip::find(id, &[])?) };
-        let machine =
-            Machine::new(setup, Offload { ram_gib, ram_gb_per_s: None }, Default::default());
-        let changes = [
-            Change::View(View::Machine),
-            Change::Work(Work::Chat),
-            Change::Hardware(machine),
-            OpenRow::of(model).into(),
-        ];
-        Some(Scenario::default().with(changes))
+        let machine = Machine::new(
+            setup,
+            Offload { ram_gib, ram_gb_per_s: Some(RAM_GB_PER_S) },
+            Os::default(),
+        );
+        Some(my_machine(machine, Work::Chat).with([OpenRow::of(model).into()]))
     })
 }
 
@@ -104,11 +104,12 @@ fn on_common_machines(model: &Arc<Model>) -> Vec<Block> {
         let slow = if way.group() == Group::RunsSlowly { " · slow" } else { "" };
         bar.caption
             .append(sentence!("{slow} · {}", Span::link("how to run it", app_link(scenario))));
-        let aside = [&way.format().name, way.engine.name()]
+        let size = memory(&way.candidate.machine(), true);
+        let aside = [&size, &way.format().name, way.engine.name()]
             .into_iter()
             .chain(machine::lack(way))
             .join(" · ");
-        Bar { name: machine_name(&way.candidate.machine()), aside, ..bar }
+        Bar { name: way.setup().name(), aside, ..bar }
     };
     let ways = running.iter().map(|(way, _)| way).collect_vec();
     let mut blocks = Vec::from_iter(
@@ -124,18 +125,23 @@ fn on_common_machines(model: &Arc<Model>) -> Vec<Block> {
     blocks.extend((!stopped.is_empty()).then(|| {
         Block::table(Table::new("Where it does not start", "Machine|Why", stopped.iter().map(row)))
     }));
+    blocks.push(Block::note(format!(
+        "Each PC has Linux, and its RAM is {}.",
+        RamKind::name_of(RAM_GB_PER_S, None)
+    )));
     blocks
 }
 
-/// The files that My machine offers for llama.cpp, or else for the engine that knows the model.
+/// The files that My machine offers.
 fn sizes(model: &Arc<Model>) -> Vec<Block> {
     let files = common_machines(model).next().map(|scenario| {
         let ranking = Inputs::of(&scenario).rank_only([]);
-        let files =
-            ranking.space.files(model, &[Engine::LlamaCpp, Engine::Vllm], &ranking.machine.setup);
+        let mut engines = ranking.space.engines(&ranking.machine.setup, model);
+        engines.extend([Engine::Mlx, Engine::Vllm]);
+        let files = ranking.space.files(model, &engines, &ranking.machine.setup);
         files.into_iter().sorted_by(|a, b| a.size.0.total_cmp(&b.size.0))
     });
-    let row = |file: crate::search::ModelFile| {
+    let row = |file: ModelFile| {
         let download = Cell::number(file.size.gb(), figure::file_size(file.size));
         cells![
             format!("{}, for {}", file.format.name, file.engine.name()),
@@ -150,5 +156,5 @@ fn sizes(model: &Arc<Model>) -> Vec<Block> {
     );
     let note = "Memory is counted in GiB, as it is sold: a 24 GB card holds 24 GiB. The context and the engine need some more. \
         Where we know of no file in a format, its size is an estimate.";
-    vec![Block::table(table), Block::note(note)]
+    vec![Block::Paragraph(machine::facts(model)), Block::table(table), Block::note(note)]
 }

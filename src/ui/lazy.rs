@@ -7,6 +7,7 @@ use super::page::use_page;
 use super::race::RaceTrack;
 use super::settings::{ModelPicker, MoreSettings};
 use super::share::ShareMenu;
+use crate::command::Command;
 use crate::report::Row;
 use crate::report::race::Race;
 use crate::scenario::View;
@@ -16,6 +17,7 @@ use crate::views::compare::rows::Comparison;
 use crate::views::compare::ui::{AfterRows, DeeperQuestion, Offers, RowDetail};
 use crate::views::guide::ui::Figures;
 use crate::views::machine::ui::MyMachine;
+use crate::views::recipe::ui::SpeedCheck;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::wasm_split::SplitLoaderError;
@@ -36,6 +38,7 @@ pub enum Part {
     Race { race: Option<Memo<Race>>, on_close: Callback<()> },
     RowDetail,
     ShareMenu,
+    SpeedCheck { command: Memo<Option<Command>> },
 }
 
 fn render(part: Part) -> AnyView {
@@ -54,6 +57,7 @@ fn render(part: Part) -> AnyView {
         }
         Part::RowDetail => view! { <RowDetail /> }.into_any(),
         Part::ShareMenu => view! { <ShareMenu /> }.into_any(),
+        Part::SpeedCheck { command } => view! { <SpeedCheck command /> }.into_any(),
     }
 }
 

@@ -43,7 +43,7 @@ test.describe("when a wasm file", () => {
     test(`${mishap}, the page says so and the guide still reads`, async ({ app, page }) => {
       await page.clock.install();
       await page.route("**/*.wasm", route);
-      await page.goto(app.url, { waitUntil: "domcontentloaded" });
+      await Promise.all([page.waitForRequest("**/*.wasm"), page.goto(app.url, { waitUntil: "domcontentloaded" })]);
       await page.clock.fastForward(11_000);
       await expect(page.getByRole("alert")).toContainText(/calculator (could not load|has not loaded)/);
       await expect(page.getByRole("heading", { name: "Choosing a Mac" })).toBeVisible();

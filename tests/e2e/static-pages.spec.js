@@ -15,7 +15,7 @@ test("a machine's page gives My machine's picks without a script, and opens it o
     const answer = await page.locator(".answer").nth(index).textContent();
     const pick = answer.match(/^Start with (.+? at \w+)/)[1];
     expect(await meta(page, "description")).toContain(pick);
-    if (work === "chat") expect(await meta(page, "title")).toContain(`What can an RTX 4070 run? ${pick}`);
+    if (work === "chat") expect(await meta(page, "title")).toMatch(new RegExp(`^What can an RTX 4070 run\\? .*${pick}`));
     await expect(page.getByRole("table", { name: /others published/ })).toBeVisible();
     await page.locator(".open-app").nth(index).click();
     await app.ready();
@@ -27,7 +27,7 @@ test("a machine's page gives My machine's picks without a script, and opens it o
 test("a Mac's page answers for its smallest memory, and lists the larger ones", async ({ app, page }) => {
   await page.goto(`${app.url}machine/m4-pro-20c/`);
   await expect(page).toHaveTitle(/With 24 GB/);
-  await expect(page.getByRole("table", { name: "The pick in each size" }).getByRole("rowheader")).toHaveText(["24 GB", "48 GB", "64 GB"]);
+  await expect(page.getByRole("table", { name: "The pick for each" }).getByRole("rowheader")).toHaveText(["24 GB", "48 GB", "64 GB"]);
 });
 
 test("a model's page gives What to buy's answer, and My machine's speed on each common machine", async ({ app, page }) => {

@@ -23,8 +23,8 @@ use crate::catalog::Shape;
 use crate::text::figure;
 use crate::units::Bytes;
 pub(super) use architectures::Architecture;
-pub use error::ConfigError;
 use error::KeyError;
+pub use error::{ConfigError, UnknownArchitecture};
 use fields::Fields;
 
 use matrices::Matrices;

@@ -72,7 +72,7 @@ impl Buyer {
         kept.or_else(|| {
             let job = Job { shuns: self.shunned(), ..self.job().clone() };
             let careful = Space { job: job.into(), ..self.space.clone() };
-            let mut engines = careful.engines(setup);
+            let mut engines = careful.engines(setup, self.model());
             let needs_a_server = self.needs_a_server(setup);
             engines.retain(|it| {
                 !needs_a_server || it.backend(&setup.chip).runtime() == Runtime::Server

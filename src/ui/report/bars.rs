@@ -31,7 +31,7 @@ pub fn BarList(bars: Bars) -> impl IntoView {
 /// SVG because the security policy forbids the `style` attributes that written HTML would need.
 #[component]
 pub fn Track(stripes: Vec<Stripe>) -> impl IntoView {
-    let percent = |share: f64| format!("{}%", (share * 1e3).round() / 10.0);
+    let percent = |share: f64| format!("{}%", (share * 1e5).round() / 1e3);
     let stripe = move |Stripe { kind, from, to }| {
         let (y, width, height) = match kind {
             StripeKind::Solid(_) | StripeKind::Pale(_) => ("0", percent(to - from), "100%"),

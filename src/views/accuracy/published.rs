@@ -8,7 +8,7 @@ use crate::estimate::{
 };
 use crate::report::{Cell, Line, Span, Table, cells, sentence};
 use crate::scenario::{Compare, Scenario};
-use crate::text::{figure, number};
+use crate::text::{figure, number, squeezed};
 use itertools::Itertools;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -104,28 +104,36 @@ impl Published {
     }
 
     /// The scored runs of one user on one such chip, from the newest.
-    pub fn on(&self, chip: &Chip) -> Table {
+    pub fn on(&self, chip: &Chip) -> Vec<&Entry> {
         let is_on_it = |entry: &&Entry| {
             let Run { setup, users, exclusion, .. } = &entry.replay.run;
             setup.chip.id == chip.id && (setup.chips(), *users) == (1, 1) && exclusion.is_none()
         };
-        table(self.entries.iter().filter(is_on_it).sorted_by_key(|entry| Reverse(&entry.row.date)))
+        self.entries
+            .iter()
+            .filter(is_on_it)
+            .sorted_by_key(|entry| Reverse(&entry.row.date))
+            .collect()
     }
 }
 
-fn table<'a>(entries: impl Iterator<Item = &'a Entry>) -> Table {
+pub fn table<'a>(entries: impl Iterator<Item = &'a Entry>) -> Table {
     let row = |entry: &Entry| {
         let RunRow { model_as_run: model, quant: format, date, .. } = &entry.row;
         cells![
             test_words(&entry.replay.run),
-            Cell::maybe(Some(entry.rate.measured), figure::exact),
-            format!("{model} {format}"),
+            Cell::maybe(Some(entry.rate.measured), figure::precise),
+            if squeezed(model).contains(&squeezed(format)) {
+                model.clone()
+            } else {
+                format!("{model} {format}")
+            },
             entry.engine(),
             if date.is_empty() { "not given" } else { date },
             credit(&entry.source)
         ]
     };
-    Table::new("Measured runs", "Test|Tokens/s []|Model|Engine|Date|Source", entries.map(row))
+    Table::new("Measured runs", "Test|Tokens/s []|Model|Engine|Date []|Source", entries.map(row))
 }
 
 impl Entry {

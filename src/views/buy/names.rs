@@ -106,13 +106,9 @@ fn product(setup: &Setup, asked: Option<&Product>) -> String {
         .filter(|_| setup.chip.family.platform == Platform::Metal);
     match asked.map(|it| &it.name).or(priced).or(usual.map(|it| &it.name)) {
         Some(name) if setup.chip.family.platform == Platform::Metal => {
-            let chip = &setup.chip.short_name;
-            // One chip's name has its memory already.
-            if chip.ends_with("GB)") {
-                format!("{name} {chip}")
-            } else {
-                format!("{name} {chip}, {} GB", setup.memory_gib)
-            }
+            // One chip's name has its memory in brackets.
+            let chip = setup.chip.short_name.split(" (").next().unwrap_or_default();
+            format!("{name} {chip}, {} GB", setup.memory_gib)
         }
         Some(name) => format!("{name}, {} GB", setup.memory_gib),
         None => setup.full_name(),

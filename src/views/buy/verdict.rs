@@ -11,6 +11,8 @@ use crate::views::machine::{newcomers, rated};
 
 /// An owner's machine is worth a word if it misses a need by at most this factor.
 const NEARLY: f64 = 2.0;
+/// So is an unproven machine that costs at most this share of the pick.
+const FAR_CHEAPER: f64 = 0.25;
 
 /// The headline, then its reason, what other sums would buy, the load, and any other format that is
 /// worth a word.
@@ -24,6 +26,14 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
             )
         }),
         what_would_do(search),
+        far_cheaper(search).map(|it| {
+            sentence!(
+                "For far less, {} might do, {}, but {}.",
+                opener(search, it),
+                at_its_price(search, it),
+                reasons::doubts(it)
+            )
+        }),
         monthly::against_the_api(search),
         more_money(search),
         newcomers(search.newcomers.iter().map(|it| {
@@ -39,14 +49,28 @@ pub fn verdict(search: &BuySearch) -> Vec<Block> {
 
 /// The headline in a few words, for a title.
 pub fn in_brief(search: &BuySearch) -> String {
-    match search.pick() {
-        Some(pick) => {
-            let (name, ram) = (names::machine(pick.setup(), &pick.bill), names::with_its_ram(pick));
-            let used = if pick.bill.has_used_parts() { ", partly used" } else { "" };
-            format!("{name}{ram}, at {}{used}", names::usd(pick.bill.known_part()))
+    let priced = |offer: &Offer| {
+        let (name, ram) = (names::machine(offer.setup(), &offer.bill), names::with_its_ram(offer));
+        let used = if offer.bill.has_used_parts() { " with used parts" } else { "" };
+        format!("{name}{ram}, at {}{used}", names::usd(offer.bill.known_part()))
+    };
+    match (search.lead(), far_cheaper(search)) {
+        (Some((Role::Pick, pick)), None) => priced(pick),
+        (Some((Role::Pick, pick)), Some(other)) => {
+            format!("Surely: {}. Perhaps: {}", priced(pick), priced(other))
         }
-        None => "No machine with a current price is a safe buy".into(),
+        (Some((_, lead)), _) if lead.runs_well() && lead.price().is_some() => {
+            format!("Unproven, but on paper: {}", priced(lead))
+        }
+        _ => "No machine with a current price is fast enough".into(),
     }
+}
+
+/// The least doubtful of the machines that meet the needs on paper for a fraction of the pick's price.
+fn far_cheaper(search: &BuySearch) -> Option<&Offer> {
+    let most =
+        search.pick().filter(|pick| pick.needs.order == Order::Cheapest)?.price()? * FAR_CHEAPER;
+    search.gambles.iter().filter(|it| it.bill.known_part() <= most).min_by_key(|it| it.doubts.len())
 }
 
 fn headline(search: &BuySearch) -> Line {

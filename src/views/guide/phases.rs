@@ -38,7 +38,7 @@ pub fn three_numbers(chip: &str) -> Option<Figure> {
     let caption = sentence!(
         "{} takes {} of this {}'s memory. It writes {}, after a wait of {} to read six pages.",
         case.model_name(),
-        Hue::Capacity.on(figure::file_size(case.scenario.compare.config.weights())),
+        Hue::Capacity.on(figure::memory(case.scenario.compare.config.weights())),
         setup.name(),
         Hue::Bandwidth.on(figure::speed(timing.writing_rate())),
         Hue::Compute.on(figure::time(timing.ttft()))

@@ -6,6 +6,8 @@ use crate::report::Action;
 use crate::scenario::Change;
 use crate::ui::controls::{Fold, Presets};
 use crate::ui::copy::{Copier, CopyStatus, use_copier};
+use crate::ui::lazy::{Lazy, Part};
+use crate::ui::messages::Loading;
 use crate::ui::report::Report;
 use crate::views::recipe::check_speed;
 use leptos::prelude::*;
@@ -44,7 +46,7 @@ pub fn Recipe(command: Memo<Option<Command>>) -> impl IntoView {
                     </Show>
                     <Fold title="Check my speed">
                         <Steps steps=benchmark copier />
-                        <SpeedCheck command />
+                        <Lazy part=Part::SpeedCheck { command } fallback=Loading />
                     </Fold>
                 </div>
             </section>
@@ -71,7 +73,7 @@ fn Steps(steps: Memo<Vec<Step>>, copier: Copier) -> impl IntoView {
 }
 
 #[component]
-fn SpeedCheck(command: Memo<Option<Command>>) -> impl IntoView {
+pub fn SpeedCheck(command: Memo<Option<Command>>) -> impl IntoView {
     let (typed, asked) = (RwSignal::new(String::new()), RwSignal::new(None::<String>));
     let answer =
         Memo::new(move |_| Some(check_speed(command.read().as_ref()?, asked.read().as_ref()?)));

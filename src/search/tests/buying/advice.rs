@@ -162,3 +162,17 @@ fn a_teams_server_keeps_the_conversations_of_those_who_are_reading() {
     let peak = f64::from(pick.load.peak);
     assert!(memory.pool.unwrap() >= memory.caches * ((peak + 11.0) / peak));
 }
+
+#[test]
+fn a_model_that_only_ollamas_library_has_at_4_bits_needs_no_server() {
+    for model in ["mixtral-8x7b", "laguna-xs-2.1", "llama-4-scout"] {
+        let search = search(&format!("model={model}"));
+        let pick = search.pick().unwrap();
+        assert!(
+            pick.setup().suits_a_desk() && pick.has_download(),
+            "{model}: {}",
+            pick.setup().entry()
+        );
+        assert_eq!(pick.engine, Engine::Ollama, "{model}");
+    }
+}
