@@ -35,4 +35,4 @@ pub use cli::run as run_cli;
 #[cfg(all(feature = "web", not(target_arch = "wasm32")))]
 pub use site::run as write_site;
 #[cfg(feature = "web")]
-pub use ui::start as start_page;
+pub use ui::{prepare as prepare_page, start as start_page};

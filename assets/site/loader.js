@@ -5,6 +5,7 @@ import { handOver, watchInput, whenIdle } from "./early-input.js";
 const given = /** @type {HTMLElement} */ (document.querySelector("script[data-wasm]")).dataset;
 /** How long the wasm may take before the page says that it is late. */
 const PATIENCE_MS = 10_000;
+const PAINT_MS = 1000;
 
 /** Notes the section of the guide that is being read. @returns {() => void} What scrolls back to it, once it is the app's. */
 function notePlace() {
@@ -48,10 +49,19 @@ async function whenParsed() {
   return document.readyState !== "loading" || new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 }
 
-/** A tab in the background paints nothing, and does not wait. @returns {Promise<unknown>} */
-async function whenPainted() {
-  await whenParsed();
-  return document.hidden || new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+/** A tab in the background paints nothing, so this does not wait for long. @returns {Promise<unknown>} */
+function whenPainted() {
+  return new Promise((resolve) => {
+    new PerformanceObserver(resolve).observe({ type: "paint", buffered: true });
+    setTimeout(resolve, PAINT_MS);
+  });
+}
+
+/** @returns {Promise<{ prepare: () => Promise<void>, show: () => void }>} What src/bin/web.rs exports. */
+async function load() {
+  const [app, wasm] = await Promise.all([import(new URL(given.js ?? "", location.href).href), fetch(given.wasm ?? "")]);
+  await app.default({ module_or_path: wasm });
+  return app;
 }
 
 /** @returns {Promise<void>} */
@@ -59,12 +69,12 @@ async function start() {
   // An answer that is in the HTML already should not have to share the connection with the wasm.
   if (question() === "default") await whenPainted();
   const late = setTimeout(report, PATIENCE_MS, "The calculator has not loaded yet. Check your connection, or reload the page.");
-  const files = [import(new URL(given.js ?? "", location.href).href), WebAssembly.compileStreaming(fetch(given.wasm ?? ""))];
-  const [bindings, module] = await Promise.all(files).finally(() => clearTimeout(late));
+  const app = await load().finally(() => clearTimeout(late));
+  await app.prepare();
   await whenParsed();
   await whenIdle();
   const [returnToPlace, replayInput] = [notePlace(), handOver()];
-  bindings.initSync({ module });
+  app.show();
   requestAnimationFrame(() => {
     returnToPlace();
     replayInput();

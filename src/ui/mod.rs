@@ -25,8 +25,29 @@ mod share;
 pub mod verdict;
 pub mod work;
 
+use crate::catalog::{Chip, Download, Model};
+use crate::estimate::Calibration;
+use crate::scenario::Scenario;
+use crate::views::compare::rows::Comparison;
 use app::App;
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
+
+/// Reads the largest data files, each in a task of its own, so that the first screen can still be
+/// scrolled and used meanwhile.
+pub async fn prepare() {
+    let steps: [fn(); 5] = [
+        || _ = Chip::all(),
+        || _ = Model::all(),
+        || _ = Download::all(),
+        || _ = Calibration::shipped(),
+        || _ = Comparison::of(&Scenario::default()),
+    ];
+    for step in steps {
+        step();
+        TimeoutFuture::new(0).await;
+    }
+}
 
 /// Starts the page, in the place of what its HTML shows while it loads. Outside a browser it does
 /// nothing, which keeps the later parts out of the program that writes the site.

@@ -1,7 +1,7 @@
 //! The browser's local storage, as the [`Library`] that it holds.
 
 use crate::scenario::saved::{Entry, Library, Revision};
-use gloo::storage::{LocalStorage, Storage};
+use gloo_storage::{LocalStorage, Storage};
 use leptos::ev;
 use leptos::prelude::*;
 use std::sync::LazyLock;

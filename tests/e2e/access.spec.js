@@ -82,7 +82,7 @@ for (const [width, view] of [...VIEWS.map((view) => [320, view]), [640, "view=tr
 test("the longest model's name and its size are whole at 320 px", async ({ app, page }) => {
   await page.setViewportSize({ width: 320, height: 640 });
   await app.open("?model=nemotron-3-nano-30b-a3b");
-  await expect(page.locator(".model .hint")).toHaveText(/B MoE · [\d.]+ GB/);
+  await expect(page.locator(".model .hint")).toHaveText(/B MoE · [\d.]+ GiB/);
   expect(await page.evaluate(measure)).toEqual({ width: 320, ...NOTHING_WRONG });
 });
 

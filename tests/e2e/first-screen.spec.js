@@ -94,7 +94,8 @@ test("the app waits for the end of a drag, and keeps the place on the page", asy
   await page.mouse.move(x + width, y + height / 2, { steps: 3 });
   await page.mouse.up();
   await app.expectKey("prompt", "1048576");
-  expect(await page.evaluate(() => scrollY)).toBe(100);
+  await app.ready();
+  expect((await app.promptSlider.boundingBox()).y).toBe(y);
 });
 
 test.describe("with scripts off", () => {

@@ -26,7 +26,7 @@ test("the chosen chip is the same in each drawing of it", async ({ app, page }) 
 test.describe("reading beside writing", () => {
   /** Whether the drawing changes in half a second. */
   const moves = async (page) => {
-    const picture = page.locator("#reading svg").last();
+    const picture = page.locator("#reading svg:not(.track)").last();
     const before = await picture.innerHTML();
     await page.waitForTimeout(500);
     return (await picture.innerHTML()) !== before;
@@ -41,7 +41,7 @@ test.describe("reading beside writing", () => {
     await expect.poll(() => moves(page)).toBe(true);
     await app.button("Pause", figure).click();
     expect(await moves(page)).toBe(false);
-    const newest = figure.locator("svg").last().locator(".on-lit");
+    const newest = figure.locator("svg:not(.track)").last().locator(".on-lit");
     const before = await newest.textContent();
     await app.button("Step", figure).click();
     await expect(newest).not.toHaveText(before);

@@ -45,7 +45,7 @@ test.describe("when a wasm file", () => {
       await page.route("**/*.wasm", route);
       await Promise.all([page.waitForRequest("**/*.wasm"), page.goto(app.url, { waitUntil: "domcontentloaded" })]);
       await page.clock.fastForward(11_000);
-      await expect(page.getByRole("alert")).toContainText(/calculator (could not load|has not loaded)/);
+      await expect(page.locator("#loading[role=alert]")).toContainText(/calculator (could not load|has not loaded)/);
       await expect(page.getByRole("heading", { name: "Choosing a Mac" })).toBeVisible();
     });
 

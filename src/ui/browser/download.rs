@@ -1,7 +1,7 @@
 //! Saving text and pictures as files.
 
-use gloo::timers::callback::Timeout;
 use gloo_file::{Blob, ObjectUrl};
+use gloo_timers::callback::Timeout;
 use leptos::prelude::document;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;

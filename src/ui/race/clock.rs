@@ -2,7 +2,7 @@
 
 use crate::ui::browser::media;
 use crate::units::Seconds;
-use gloo::timers::callback::Interval;
+use gloo_timers::callback::Interval;
 use leptos::prelude::*;
 
 /// How often the race is redrawn, and how often for those who ask for reduced motion.

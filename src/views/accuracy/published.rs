@@ -122,7 +122,7 @@ pub fn table<'a>(entries: impl Iterator<Item = &'a Entry>) -> Table {
         let RunRow { model_as_run: model, quant: format, date, .. } = &entry.row;
         cells![
             test_words(&entry.replay.run),
-            Cell::maybe(Some(entry.rate.measured), figure::precise),
+            Cell::maybe(Some(entry.rate.measured), figure::exact),
             if squeezed(model).contains(&squeezed(format)) {
                 model.clone()
             } else {

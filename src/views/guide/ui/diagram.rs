@@ -5,7 +5,7 @@ use crate::report::Hue;
 use crate::ui::browser::media;
 use crate::views::guide::diagram::{Diagram, Shape, WIDTH};
 use crate::views::guide::pictures::SLICES;
-use gloo::timers::callback::Interval;
+use gloo_timers::callback::Interval;
 use leptos::ev;
 use leptos::html::Figure;
 use leptos::prelude::*;

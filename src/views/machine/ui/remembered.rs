@@ -11,7 +11,7 @@ use crate::ui::browser::media;
 use crate::ui::controls::ActionButton;
 use crate::ui::page::{Page, use_page};
 use crate::ui::saved::is_allowed;
-use gloo::storage::{LocalStorage, Storage};
+use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::*;
 
 const KEY: &str = "tokenpace-machine";
