@@ -53,17 +53,20 @@ pub fn page(model: &Arc<Model>) -> StaticPage {
         ..Section::new("The cheapest sound machine", blocks.collect())
     };
     let answer = buy::in_brief(&search);
-    let weights = figure::memory(buying.config().weights());
+    let file = search.lead().map_or(String::new(), |(_, it)| {
+        format!(
+            " At {}, its weights take {}.",
+            it.format().name,
+            figure::memory(it.estimate.memory.file)
+        )
+    });
     let (total, active) = (model.shape.total_parameters(), model.shape.active_parameters());
     let uses = if model.shape.has_experts() {
         format!(", of which a token uses {}", figure::parameters(active))
     } else {
         String::new()
     };
-    let size = format!(
-        "It has {} parameters{uses}. Its usual file takes about {weights}.",
-        figure::parameters(total)
-    );
+    let size = format!("It has {} parameters{uses}.{file}", figure::parameters(total));
     StaticPage {
         path: format!("model/{}/", model.id),
         question: format!("What runs {}?", model.name),
@@ -104,7 +107,7 @@ fn on_common_machines(model: &Arc<Model>) -> Vec<Block> {
         let slow = if way.group() == Group::RunsSlowly { " · slow" } else { "" };
         bar.caption
             .append(sentence!("{slow} · {}", Span::link("how to run it", app_link(scenario))));
-        let size = memory(&way.candidate.machine(), true);
+        let size = memory(&way.candidate.machine(), way.is_offloaded());
         let aside = [&size, &way.format().name, way.engine.name()]
             .into_iter()
             .chain(machine::lack(way))
