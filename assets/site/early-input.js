@@ -8,8 +8,6 @@ const POLL_MS = 50;
 const actions = [];
 const watching = new AbortController();
 let isPressing = false;
-/** @type {EventTarget | null} The last field whose text was confirmed, until it is typed in again. */
-let confirmed = null;
 
 /** @returns {HTMLElement[]} */
 function controls() {
@@ -33,8 +31,9 @@ function keep(control, value) {
 /** @param {Event} event @returns {void} */
 function keepValue({ type, target }) {
   if (!(target instanceof HTMLInputElement) || target.type === "radio") return;
-  confirmed = type === "change" ? target : null;
-  if (confirmed || target.type === "range") keep(target, target.value);
+  if (type === "input" && target.type === "text") return;
+  target.defaultValue = target.value;
+  keep(target, target.value);
 }
 
 /** A link is left to the browser, unless that would lose something. @param {MouseEvent} event @returns {void} */
@@ -59,26 +58,44 @@ export function watchInput() {
   }
 }
 
-/** Waits until no drag, click or typing would be cut short. @returns {Promise<void>} */
-export async function whenIdle() {
-  const isTyping = () => document.activeElement?.matches("input[type=text]") && document.activeElement !== confirmed;
-  while (isPressing || isTyping()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+/** @returns {HTMLInputElement | null} */
+function focusedField() {
+  return document.querySelector("input[type=text]:focus");
 }
 
-/** Call this just before the app starts. @returns {() => void} What to call once it has. */
-export function handOver() {
+/** Waits until no drag, click or unconfirmed text would be cut short. @returns {Promise<void>} */
+export async function whenIdle() {
+  while (isPressing || focusedField()?.value !== focusedField()?.defaultValue) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/**
+ * Has the app take the first screen's place, and gives it the input, the focus and the selection.
+ * @param {() => void} show
+ * @returns {Promise<void>}
+ */
+export async function handOver(show) {
   watching.abort();
   const focused = controls().findIndex((control) => control === document.activeElement);
-  return () => {
-    const replacements = controls();
-    replacements[focused]?.focus({ preventScroll: true });
-    for (const { place, value } of actions) {
-      const control = replacements[place];
-      if (value === undefined) control?.click();
-      else if (control instanceof HTMLInputElement) {
-        control.value = value;
-        control.dispatchEvent(new Event(control.type === "range" ? "input" : "change"));
-      }
+  const { selectionStart = null, selectionEnd = null } = focusedField() ?? {};
+  show();
+  await redrawn();
+  const replacements = controls();
+  for (const { place, value } of actions) {
+    const control = replacements[place];
+    if (value === undefined) control?.click();
+    else if (control instanceof HTMLInputElement) {
+      control.value = value;
+      control.dispatchEvent(new Event(control.type === "range" ? "input" : "change"));
     }
-  };
+  }
+  await redrawn();
+  replacements[focused]?.focus({ preventScroll: true });
+  focusedField()?.setSelectionRange(selectionStart, selectionEnd);
+}
+
+/** The app redraws in a microtask, so no key or frame comes between. @returns {Promise<void>} */
+function redrawn() {
+  return new Promise((resolve) => queueMicrotask(resolve));
 }

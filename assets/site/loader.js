@@ -6,6 +6,8 @@ const given = /** @type {HTMLElement} */ (document.querySelector("script[data-wa
 /** How long the wasm may take before the page says that it is late. */
 const PATIENCE_MS = 10_000;
 const PAINT_MS = 1000;
+/** Keys that other sites add to a link, which ask nothing. */
+const TRACKING = /^(utm_\w+|fbclid|gclid|ref)$/;
 
 /** Notes the section of the guide that is being read. @returns {() => void} What scrolls back to it, once it is the app's. */
 function notePlace() {
@@ -40,7 +42,8 @@ function leaveTerm(event) {
 
 /** The first screen is shown only where the address asks its very question. @returns {string} */
 function question() {
-  if (!location.hash && ["", given.default].includes(location.search)) return "default";
+  const isBare = [...new URLSearchParams(location.search).keys()].every((key) => TRACKING.test(key));
+  if (!location.hash && (isBare || location.search === given.default)) return "default";
   return /[?&]view=how\b/i.test(location.search) ? "guide" : "other";
 }
 
@@ -73,12 +76,8 @@ async function start() {
   await app.prepare();
   await whenParsed();
   await whenIdle();
-  const [returnToPlace, replayInput] = [notePlace(), handOver()];
-  app.show();
-  requestAnimationFrame(() => {
-    returnToPlace();
-    replayInput();
-  });
+  requestAnimationFrame(notePlace());
+  await handOver(app.show);
 }
 
 /**

@@ -166,7 +166,7 @@ pub fn lengths(request: Request) -> String {
     format!("a prompt of {prompt} tokens and an answer of {answer}")
 }
 
-/// "27 turns starting from 15,000 tokens, each adding 1,200 and writing 250".
+/// "27 turns starting from 15,000 tokens, each adding 1,200 tokens and writing 250".
 pub fn conversation(conversation: Conversation) -> String {
     let Conversation { start, turns, added, written, miss, reread, .. } = conversation;
     let from = if start > 0 {
@@ -176,7 +176,7 @@ pub fn conversation(conversation: Conversation) -> String {
     };
     let [added, written] = [added, written].map(figure::whole);
     let mut text = format!(
-        "{}{from}, each adding {added} and writing {written}",
+        "{}{from}, each adding {added} tokens and writing {written}",
         figure::counted(turns, "turn")
     );
     match conversation.thinking.unwrap_or(conversation.work.preset().thinking) {

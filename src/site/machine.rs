@@ -26,12 +26,12 @@ struct Advice {
 }
 
 /// The answer is for the machine as My machine would first take it: with the smallest memory that the
-/// chip is sold with, and the usual RAM beside a card.
+/// chip is sold with, and the usual RAM beside a PC's card.
 pub fn page(chip: &Arc<Chip>, published: &Published) -> StaticPage {
     let sizes = chip.memory_options.iter().copied().sorted_by(f64::total_cmp);
     let ram_sizes: &[f64] = match chip.kind {
         ChipKind::Card | ChipKind::LaptopCard => &RAM_SIZES,
-        _ => &[Machine::USUAL_RAM],
+        _ => &[0.0],
     };
     let advise = |(memory_gib, &ram_gib)| {
         let setup = Setup { memory_gib, ..Setup::single(chip.clone()) };
@@ -39,7 +39,8 @@ pub fn page(chip: &Arc<Chip>, published: &Published) -> StaticPage {
         [Work::Chat, Work::Agent].map(|work| Advice::on(machine.clone(), work))
     };
     let variants = sizes.cartesian_product(ram_sizes).map(advise).collect_vec();
-    let [chat, agent] = &variants[ram_sizes.partition_point(|&gib| gib < Machine::USUAL_RAM)];
+    let [chat, agent] =
+        &variants[ram_sizes.iter().position(|&gib| gib == Machine::USUAL_RAM).unwrap_or(0)];
     let (machine, has_sizes) = (&chat.ranking.machine, chip.memory_options.len() > 1);
     let mut sections = vec![chat.section("For chat"), agent.section("For a coding agent")];
     sections.extend(
@@ -102,7 +103,7 @@ impl Advice {
             (Some(pick), _) => format!("{}{}", file_name(pick), about_its_speed(pick)),
             (None, Some(way)) => format!("{}, but slowly", way.model().name),
             (None, None) if self.ranking.machine.setup.chip.is_sram() => {
-                "Only its ceilings are known".into()
+                "We know what fits, but not how fast".into()
             }
             (None, None) => "No model fits this work".into(),
         }
@@ -137,8 +138,11 @@ impl Advice {
     }
 }
 
-fn about_its_speed(way: &Assessment) -> String {
-    way.timing().map_or(String::new(), |it| format!(", about {}", figure::speed(it.writing_rate())))
+pub fn about_its_speed(way: &Assessment) -> String {
+    let untested = if way.is_untested() { " (untested)" } else { "" };
+    way.timing().map_or(String::new(), |it| {
+        format!(", about {}{untested}", figure::speed(it.writing_rate()))
+    })
 }
 
 /// Bars of whole tasks, which are those of `ways`.
@@ -150,11 +154,15 @@ pub fn task_bars(title: &str, ways: &[&Assessment], bars: Vec<Bar>) -> Block {
 /// The machine, with what was assumed of it.
 fn given(Advice { scenario, ranking }: &Advice, has_sizes: bool) -> Line {
     let Machine { setup, .. } = &ranking.machine;
-    let smallest = if has_sizes { ", the least that it comes with" } else { "" };
+    let smallest = if has_sizes { ", the smallest size that we list" } else { "" };
     let system = if setup.chip.is_in_a_pc() { ", on Linux" } else { "" };
     let mut line =
         sentence!("For {}{smallest}{system}.", with_article(&machine_name(&ranking.machine)));
-    if let Some(first) = ranking.models.first().filter(|_| setup.chip.uses_system_ram()) {
+    if let Some(first) = ranking
+        .models
+        .first()
+        .filter(|_| setup.chip.uses_system_ram() && setup.chip.kind != ChipKind::Datacenter)
+    {
         let kind =
             RamKind::name_of(first.way.deployment().ram_bandwidth().gb_per_s(), Some(&setup.chip));
         line.push(format!(" Its RAM is taken to be {kind}."));
@@ -175,7 +183,7 @@ fn by_memory(sizes: &[[Advice; 2]]) -> Block {
 fn runs(chip: &Chip, published: &Published) -> Vec<Block> {
     let all = published.on(chip);
     if all.is_empty() {
-        let text = "We know of no published run on one of these alone. The estimates rest on its specifications, and on runs of other chips.";
+        let text = "We know of no published run on one of these alone. Its figures rest on its specifications, and on any runs of related chips.";
         return vec![Block::Paragraph(text.into())];
     }
     let varied =

@@ -51,15 +51,24 @@ impl History {
         if self.slide.read_value().is_none() {
             self.add();
         }
-        let rest =
-            move || if self.is_held.get_value() { self.save_slide() } else { self.end_slide() };
-        self.slide.set_value(Some(Slide(set_timeout_with_handle(rest, REST).ok())));
+        self.slide
+            .set_value(Some(Slide(set_timeout_with_handle(move || self.rest_slide(), REST).ok())));
     }
 
     /// A pointer has taken hold of a slider. Its drag is one step, however long it pauses.
     pub fn hold_slide(self) {
         self.end_slide();
         self.is_held.set_value(true);
+    }
+
+    pub fn release_slide(self) {
+        self.is_held.set_value(false);
+        self.end_slide();
+    }
+
+    /// Ends a slide by keyboard. A drag goes on, also as the slider before it loses the focus.
+    pub fn rest_slide(self) {
+        if self.is_held.get_value() { self.save_slide() } else { self.end_slide() }
     }
 
     /// Brings the slide's entry up to date, and lets the slide go on.
@@ -77,6 +86,5 @@ impl History {
     /// For when Back or Forward has left the slide's entry.
     pub fn abandon_slide(self) {
         self.slide.set_value(None);
-        self.is_held.set_value(false);
     }
 }

@@ -82,6 +82,18 @@ test("the app waits for a figure that is half typed", async ({ app, page }) => {
   await expect(app.field("Prompt tokens")).toBeFocused();
 });
 
+test("a field that is only selected does not hold the app up, and keeps its selection", async ({ app, page }) => {
+  const release = await openWithoutTheApp(app, "?utm_source=forum");
+  await app.button("Documents").click();
+  await app.field("Answer tokens").selectText();
+  release();
+  await app.ready();
+  await page.keyboard.type("64");
+  await page.keyboard.press("Enter");
+  await app.expectKey("answer", "64");
+  await expect(app.field("Prompt tokens")).toHaveValue(/^32,/);
+});
+
 test("the app waits for the end of a drag, and keeps the place on the page", async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 500 });
   const release = await openWithoutTheApp(app);

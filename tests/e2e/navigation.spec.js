@@ -34,6 +34,8 @@ test("Back undoes each of several changes, however quickly they came", async ({ 
 
 test("a drag is one step however long it pauses, which Back undoes and Forward restores", async ({ app, page }) => {
   await app.open();
+  // Another slider loses the focus as the drag begins.
+  await page.getByRole("slider", { name: "Answer tokens" }).focus();
   const { x, y, width, height } = await app.promptSlider.boundingBox();
   const entries = await page.evaluate(() => history.length);
   await page.mouse.move(x + width / 2, y + height / 2);

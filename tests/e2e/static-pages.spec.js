@@ -35,7 +35,8 @@ test("a model's page gives What to buy's answer, and My machine's speed on each 
   const answer = await app.answer.textContent();
   expect(await page.title()).toContain(answer.match(/\$[\d,]+\d/)[0]);
   await expect(page.getByRole("table", { name: "The weights alone" })).toContainText("MXFP4");
-  await page.locator(".open-app").click();
+  await expect(page.getByRole("heading", { name: "for a coding agent" })).toBeVisible();
+  await page.locator(".open-app").first().click();
   await expect(page.locator(".buying .answer")).toHaveText(answer);
   await page.goBack();
   const spark = page.locator(".bars li", { hasText: "DGX Spark" });
@@ -43,6 +44,12 @@ test("a model's page gives What to buy's answer, and My machine's speed on each 
   await spark.getByRole("link").click();
   await expect(page.locator(".row.open > button .total b")).toHaveText(time);
   await expect(app.notices).toHaveText("");
+});
+
+test("a model that a plain PC runs well sends nobody shopping", async ({ app, page }) => {
+  await page.goto(`${app.url}model/qwen3-0.6b/`);
+  await expect(page).toHaveTitle(/Almost any computer/);
+  await expect(app.answer).toContainText("no GPU");
 });
 
 test("the indexes reach every page, and every relative link leads to a file", () => {
@@ -54,6 +61,7 @@ test("the indexes reach every page, and every relative link leads to a file", ()
   }
   expect([...linked].filter((file) => !existsSync(join(DIST, file)))).toEqual([]);
   expect(PAGES.filter((name) => !linked.has(name))).toEqual([]);
+  expect(readFileSync(join(DIST, "model/qwen3-0.6b/index.html"), "utf8").match(/how to run it/g), "every common machine").toHaveLength(13);
   expect(PAGES.filter((name) => /^machine\/.+\//.test(name))).toHaveLength(CHIPS);
 });
 

@@ -34,9 +34,9 @@ pub fn Slider(
             on:input=slide
             on:keyup=move |_| page.history.save_slide()
             on:pointerdown=move |_| page.history.hold_slide()
-            on:pointerup=move |_| page.history.end_slide()
-            on:pointercancel=move |_| page.history.end_slide()
-            on:blur=move |_| page.history.end_slide()
+            on:pointerup=move |_| page.history.release_slide()
+            on:pointercancel=move |_| page.history.release_slide()
+            on:blur=move |_| page.history.rest_slide()
         />
     }
 }

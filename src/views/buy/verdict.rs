@@ -4,7 +4,7 @@ use super::{BuySearch, Order, monthly, names, reasons, team};
 use crate::catalog::{Format, Math};
 use crate::report::{Block, Hue, Line, Span, sentence, words};
 use crate::scenario::{Change, Setting};
-use crate::search::{Buyer, Offer, OtherFormat, Role, Step};
+use crate::search::{Buyer, Doubt, Offer, OtherFormat, Role, Step};
 use crate::text::figure;
 use crate::units::Seconds;
 use crate::views::machine::{newcomers, rated};
@@ -13,6 +13,7 @@ use crate::views::machine::{newcomers, rated};
 const NEARLY: f64 = 2.0;
 /// So is an unproven machine that costs at most this share of the pick.
 const FAR_CHEAPER: f64 = 0.25;
+const MOST_DOUBTS: usize = 2;
 
 /// The headline, then its reason, what other sums would buy, the load, and any other format that is
 /// worth a word.
@@ -59,6 +60,9 @@ pub fn in_brief(search: &BuySearch) -> String {
         (Some((Role::Pick, pick)), Some(other)) => {
             format!("Surely: {}. Perhaps: {}", priced(pick), priced(other))
         }
+        (Some((_, lead)), _) if lacks_only_a_download(lead) => {
+            format!("{}, if you can find its file", priced(lead))
+        }
         (Some((_, lead)), _) if lead.runs_well() && lead.price().is_some() => {
             format!("Unproven, but on paper: {}", priced(lead))
         }
@@ -70,7 +74,13 @@ pub fn in_brief(search: &BuySearch) -> String {
 fn far_cheaper(search: &BuySearch) -> Option<&Offer> {
     let most =
         search.pick().filter(|pick| pick.needs.order == Order::Cheapest)?.price()? * FAR_CHEAPER;
-    search.gambles.iter().filter(|it| it.bill.known_part() <= most).min_by_key(|it| it.doubts.len())
+    let others = search.gambles.iter().chain(search.boxes.iter().flat_map(|(_, offer)| offer));
+    let is_tempting = |it: &&Offer| {
+        it.qualifies()
+            && it.price().is_some_and(|usd| usd <= most)
+            && (1..=MOST_DOUBTS).contains(&it.doubts.len())
+    };
+    others.filter(is_tempting).min_by_key(|it| it.doubts.len())
 }
 
 fn headline(search: &BuySearch) -> Line {
@@ -90,6 +100,13 @@ fn headline(search: &BuySearch) -> Line {
         Some((Role::Unpriced, unpriced)) => sentence!(
             "No machine with a current price surely meets your needs. The smallest that would is {}, for which you would need a quote.",
             name(unpriced)
+        ),
+        Some((_, nearest)) if lacks_only_a_download(nearest) => sentence!(
+            "{} should run well on {}, {}. We know no download of its {} file, so find one before you buy.",
+            nearest.model().name.as_str(),
+            name(nearest),
+            at_its_price(search, nearest),
+            nearest.format().name.as_str()
         ),
         Some((role, nearest)) => {
             let best =
@@ -121,6 +138,11 @@ fn headline(search: &BuySearch) -> Line {
              settings. Try fewer bits, fewer people, a shorter prompt or more chips."
         ),
     }
+}
+
+fn lacks_only_a_download(offer: &Offer) -> bool {
+    let has_steps = offer.engine.has_command() && offer.setup().machines() == 1;
+    offer.qualifies() && has_steps && offer.doubts == [Doubt::NoRecipe]
 }
 
 fn the_pick(search: &BuySearch, pick: &Offer) -> Line {
@@ -190,7 +212,9 @@ fn at_its_price(search: &BuySearch, offer: &Offer) -> String {
 
 /// Where nothing qualifies: the ways out.
 fn what_would_do(search: &BuySearch) -> Option<Line> {
-    let (role, _) = search.lead().filter(|_| search.pick().is_none())?;
+    let (role, _) = search
+        .lead()
+        .filter(|(_, lead)| search.pick().is_none() && !lacks_only_a_download(lead))?;
     let mut line = Line::default();
     let over = search.shortlist().into_iter().find(|(role, _)| *role == Role::OverBudget);
     if let Some((_, over)) = over.filter(|_| role != Role::OverBudget) {

@@ -4,9 +4,10 @@ use super::quality::Losses;
 use super::{Model, Setting, rows};
 use crate::catalog::{Advice, Engine};
 use crate::command::Command;
-use crate::report::{Action, Extra, Line, Row, Span};
+use crate::report::{Action, Extra, Line, Row, RowResult, Span};
 use crate::scenario::{Change, OpenRow, Pin};
-use crate::search::{Assessment, Ranking, Variation, engines};
+use crate::search::{Assessment, Group, Ranking, Variation, engines};
+use crate::text::figure;
 use crate::views::compare::open_in_try_it;
 use itertools::Itertools;
 
@@ -65,6 +66,7 @@ impl Formats {
         let extent = rows::extent(&Vec::from_iter(&ways));
         let row = |way: &Assessment| {
             let format = way.format();
+            let is_selected = chosen.as_ref().is_some_and(|chosen| chosen.format() == format);
             let loss =
                 losses.as_ref().and_then(|losses| Some((Extra::Quality, losses.figure(format)?)));
             Row {
@@ -73,9 +75,13 @@ impl Formats {
                 tag: String::new(),
                 about: rows::size_and_place(way)
                     + if is_poor(format) { " · worse answers" } else { "" },
-                result: rows::result(way, extent),
+                result: if is_selected {
+                    with_its_sum(rows::result(way, extent), way)
+                } else {
+                    rows::result(way, extent)
+                },
                 extras: rows::context(way).into_iter().chain(loss).collect(),
-                is_selected: chosen.as_ref().is_some_and(|chosen| chosen.format() == format),
+                is_selected,
                 press: OpenRow { format: Some(format), ..wanted.clone() }.into(),
             }
         };
@@ -88,6 +94,24 @@ impl Formats {
             next: chosen.as_ref().map(NextSteps::of),
         }
     }
+}
+
+/// Adds the sum behind a lack of memory.
+fn with_its_sum(result: RowResult, way: &Assessment) -> RowResult {
+    let (RowResult::Stopped { label, .. }, Group::NeedsMemory) = (&result, way.group()) else {
+        return result;
+    };
+    let memory = way.estimate.memory;
+    let (needed, lacking) =
+        (memory.weights + memory.caches + memory.buffers, memory.fit.shortfall());
+    let [weights, caches, buffers, all, room] =
+        [memory.weights, memory.caches, memory.buffers, needed, needed - lacking]
+            .map(figure::memory);
+    let reason = format!(
+        "It takes {all}: {weights} of weights, {caches} of KV cache for this work and {buffers} of buffers. \
+         After the system's share, this machine has room for {room}."
+    );
+    RowResult::Stopped { label: label.clone(), reason }
 }
 
 fn earlier_versions(ranking: &Ranking, model: &Model) -> Line {

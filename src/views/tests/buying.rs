@@ -222,3 +222,17 @@ fn an_owner_is_told_when_their_machine_nearly_does_it() {
     let said = prose::plain(&buy::report(&open_buy("have=m4-pro-20c:48&budget=3000")));
     assert!(said.contains("Yours runs Qwen3.8 27B too, but writes"), "{said}");
 }
+
+#[test]
+fn a_missing_download_and_a_far_cheaper_gamble_are_said_in_the_answer() {
+    let answer =
+        |model| prose::plain(&buy::verdict(&search_in(&open_buy(&format!("model={model}")))));
+    let unlisted = answer("hermes-3-llama-3.1-8b");
+    assert!(
+        unlisted.contains("should run well on the Mac mini")
+            && unlisted.contains("find one before you buy"),
+        "{unlisted}"
+    );
+    assert!(!unlisted.contains("needs less"), "{unlisted}");
+    assert!(answer("glm-5.1").contains("For far less, the Mac Studio"), "{}", answer("glm-5.1"));
+}

@@ -195,3 +195,19 @@ fn a_weak_integrated_gpu_is_told_that_its_cpu_is_as_fast() {
     let says = |link| advice(link).contains("The CPU alone would be as fast");
     assert!(says("machine=intel-uhd-620:16") && !says("machine=arc-b390:32"));
 }
+
+#[test]
+fn an_open_row_adds_up_the_memory_that_it_lacks() {
+    let rows = formats("machine=rtx-4070&offload=32&work=agent&open=llama-3.3-70b").rows;
+    let chosen = rows.into_iter().find(|row| row.is_selected).unwrap();
+    let crate::report::RowResult::Stopped { label, reason } = chosen.result else { unreachable!() };
+    let figures: Vec<f64> = format!("{label} {reason}").split(' ').flat_map(str::parse).collect();
+    let [lacking, all, weights, caches, buffers, room] = figures[..] else {
+        unreachable!("{reason}")
+    };
+    assert!(
+        (weights + caches + buffers - all).abs() < 0.2 && (all - room - lacking).abs() < 0.2,
+        "{reason}"
+    );
+    assert!((32.0..44.0).contains(&room), "{reason}");
+}
