@@ -76,8 +76,10 @@ async function start() {
   await app.prepare();
   await whenParsed();
   await whenIdle();
-  requestAnimationFrame(notePlace());
+  const returnToPlace = notePlace();
   await handOver(app.show);
+  // The app scrolls a view to its top as it opens it, so this must come after.
+  requestAnimationFrame(returnToPlace);
 }
 
 /**

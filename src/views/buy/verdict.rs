@@ -12,7 +12,7 @@ use crate::views::machine::{newcomers, rated};
 /// An owner's machine is worth a word if it misses a need by at most this factor.
 const NEARLY: f64 = 2.0;
 /// So is an unproven machine that costs at most this share of the pick.
-const FAR_CHEAPER: f64 = 0.25;
+const FAR_CHEAPER: f64 = 0.5;
 const MOST_DOUBTS: usize = 2;
 
 /// The headline, then its reason, what other sums would buy, the load, and any other format that is
