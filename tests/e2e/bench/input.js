@@ -56,7 +56,7 @@ export function instrument() {
   }
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = (file, imports) => {
-    window.wasmMemory ??= imports.__wasm_split.memory;
+    window.wasmMemory ??= imports.__wasm_split?.memory;
     return instantiate(file, imports);
   };
   const add = (list) => list.getEntries().forEach((entry) => (window.shift += entry.value));
