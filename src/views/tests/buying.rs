@@ -234,5 +234,8 @@ fn a_missing_download_and_a_far_cheaper_gamble_are_said_in_the_answer() {
         "{unlisted}"
     );
     assert!(!unlisted.contains("needs less"), "{unlisted}");
-    assert!(answer("glm-5.1").contains("For far less, the Mac Studio"), "{}", answer("glm-5.1"));
+    // For DeepSeek, the Mac costs a third of the sound server.
+    for said in ["glm-5.1", "deepseek-v4-flash"].map(answer) {
+        assert!(said.contains("For far less, the Mac Studio"), "{said}");
+    }
 }
